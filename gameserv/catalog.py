@@ -1,0 +1,78 @@
+"""The installed games, each checked and with its converters built."""
+
+import re
+import sys
+from collections.abc import Mapping
+from importlib.metadata import entry_points
+from typing import Any, get_args, get_origin
+
+import attrs
+
+from gameserv import codec
+from gameserv.commands import ROOM_COMMANDS
+from gameserv.errors import CannotStart
+from gameserv.game import Game
+
+# A game's name is also a path, a room id and a section of the settings.
+_RESERVED = {
+    "api",
+    "bots",
+    "cluster",
+    "healthz",
+    "limits",
+    "metrics",
+    "r",
+    "store",
+    "web",
+}
+
+
+class Rulebook:
+    """A game under its installed name, with all that is worked out from it once."""
+
+    def __init__(self, name: str, kind: type[Game[Any]]) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9_-]*", name) or name in _RESERVED:
+            raise TypeError(f"{name!r} cannot be the name of a game")
+        self.name = name
+        self.game = kind()
+        self.title = kind.title or name.replace("_", " ").title()
+        self.state_kind = _state_kind(kind)
+        self.commands = codec.Tagged([*kind.commands, *ROOM_COMMANDS])
+        self.events = codec.Tagged(kind.events)
+        self.has_own_view = kind.own_view is not Game.own_view
+        codec.prepare([self.state_kind, kind.Options, *kind.commands, *kind.events])
+        # Every option and setting has a default, or this raises.
+        self.default_options = kind.Options()
+        self.default_settings = kind.Settings()
+
+    def read_options(self, raw: object, over: object = None) -> Any:
+        """Options as a client gave them, laid over those that a room has."""
+        if over is not None and isinstance(raw, dict):
+            raw = codec.parse(codec.encode(over)) | raw
+        return codec.structure(raw, self.game.Options, "options")
+
+
+Catalog = Mapping[str, Rulebook]
+
+
+def installed_games(must_load: str | None = None) -> Catalog:
+    """Every game that loads. One that does not is reported, and harms no other."""
+    games = {}
+    for entry in sorted(entry_points(group="gameserv.games"), key=lambda e: e.name):
+        try:
+            games[entry.name] = Rulebook(entry.name, entry.load())
+        except Exception as error:
+            problem = f"the game {entry.name} does not load: {error!r}"
+            if entry.name == must_load:
+                raise CannotStart(problem) from None
+            # Not the log, which has yet to be opened.
+            print(f"gameserv: {problem}", file=sys.stderr)
+    return games
+
+
+def _state_kind(kind: type) -> Any:
+    for ancestor in kind.__mro__:
+        for base in vars(ancestor).get("__orig_bases__", ()):
+            if get_origin(base) is Game and attrs.has(get_args(base)[0]):
+                return get_args(base)[0]
+    raise TypeError(f"{kind.__name__} must subclass Game[State], for an attrs State")

@@ -1,0 +1,19 @@
+"""Errors that are somebody else's to mend, and so never show a traceback."""
+
+
+class Refusal(Exception):
+    """A request that is turned down and changes nothing.
+
+    `code` is stable and meant for programs; `message` tells a person what to do.
+    Any `details` become further fields of the error on the native API.
+    """
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.details = details
+
+
+class CannotStart(Exception):
+    """The server cannot start, for the reason given in one line."""

@@ -1,0 +1,189 @@
+"""The operator's settings: defaults, then a file, the environment and `--set`."""
+
+import codecs
+import difflib
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import attrs
+from attrs import frozen
+
+from gameserv import codec
+from gameserv.catalog import Catalog
+from gameserv.errors import CannotStart
+from gameserv.schema import Schema, schema_of
+from gameserv.values import Between
+
+Count = Annotated[int, Between(0)]
+
+
+@frozen
+class Limits:
+    messages_per_second: Annotated[
+        Count, "Per WebSocket or token; per address for joins and classic POSTs"
+    ] = 200
+    rooms_per_minute: Annotated[Count, "Rooms that one address may make"] = 120
+    connections_per_address: Annotated[Count, "Open connections per address"] = 1000
+    body_bytes: Annotated[Count, "The largest HTTP request body"] = 65536
+    frame_bytes: Annotated[Count, "The largest incoming WebSocket message"] = 65536
+
+
+@frozen
+class Storage:
+    sync: Annotated[
+        Literal["full", "normal"],
+        "`full` survives a power loss; `normal` survives a killed process",
+    ] = "full"
+
+
+@frozen
+class Web:
+    public_url: Annotated[
+        str, "The address put in invitations; by default the one that was dialled"
+    ] = ""
+    client_dir: Annotated[
+        str, "A folder with your copy of an original client, served at `/`"
+    ] = ""
+
+    def __attrs_post_init__(self) -> None:
+        if self.public_url and not self.public_url.startswith(("http://", "https://")):
+            raise codec.Misshapen("public_url", "must begin with http:// or https://")
+        if self.client_dir and not Path(self.client_dir).is_dir():
+            raise codec.Misshapen("client_dir", "must be a folder that exists")
+
+
+@frozen
+class Settings:
+    limits: Limits = Limits()
+    store: Storage = Storage()
+    web: Web = Web()
+    games: Mapping[str, Any] = attrs.field(factory=dict)
+
+
+_CORE = {"limits": Limits, "store": Storage, "web": Web}
+
+
+def reference(games: Catalog) -> dict[str, Schema]:
+    """The schema of every key, by its dotted name."""
+    return {
+        f"{section}.{key}": schema
+        for section, kind in _sections(games).items()
+        for key, schema in schema_of(kind)["properties"].items()
+    }
+
+
+def read_settings(
+    games: Catalog,
+    file: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    assignments: Iterable[str] = (),
+) -> Settings:
+    keys = reference(games)
+    values = dict(_from_file(file, keys)) if file else {}
+    values |= _from_environment(environment or {}, keys)
+    values |= _from_assignments(assignments, keys)
+    if folder := values.get("web.client_dir"):
+        # A daemon changes its directory after this.
+        values["web.client_dir"] = _absolute(folder)
+
+    sections = {}
+    for section, kind in _sections(games).items():
+        prefix = f"{section}."
+        given = {
+            key.removeprefix(prefix): value
+            for key, value in values.items()
+            if key.startswith(prefix)
+        }
+        try:
+            sections[section] = codec.structure(given, kind, section)
+        except codec.Misshapen as error:
+            raise CannotStart(f"the setting {error.field} {error.problem}") from None
+    return Settings(
+        **{section: sections.pop(section) for section in _CORE}, games=sections
+    )
+
+
+def _absolute(folder: object) -> object:
+    return str(Path(folder).expanduser().absolute()) if type(folder) is str else folder
+
+
+def _sections(games: Catalog) -> dict[str, type[Any]]:
+    return _CORE | {name: rules.game.Settings for name, rules in games.items()}
+
+
+def _known(key: str, keys: Iterable[str], where: str) -> str:
+    if key not in keys:
+        (nearest,) = difflib.get_close_matches(key, list(keys), n=1, cutoff=0)
+        raise CannotStart(f"unknown setting {key!r} {where}; the nearest is {nearest}")
+    return key
+
+
+def _from_file(file: Path, keys: dict[str, Schema]) -> Iterator[tuple[str, Any]]:
+    try:
+        document = tomllib.loads(_text_of(file.read_bytes()))
+    except OSError as error:
+        raise CannotStart(f"cannot read {file}: {error.strerror}") from None
+    except ValueError as error:
+        raise CannotStart(f"cannot read {file}: {error}") from None
+    for section, table in document.items():
+        if not isinstance(table, dict):
+            yield _known(section, keys, f"in {file}"), table
+            continue
+        for key, value in table.items():
+            yield _known(f"{section}.{key}", keys, f"in {file}"), value
+
+
+def _text_of(data: bytes) -> str:
+    """A file's text, however an editor saved it."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _from_environment(
+    environment: Mapping[str, str], keys: dict[str, Schema]
+) -> dict[str, Any]:
+    names = {
+        "GAMESERV_" + key.upper().replace(".", "_").replace("-", "_"): key
+        for key in keys
+    }
+    values = {}
+    for name, text in environment.items():
+        if name.startswith("GAMESERV_"):
+            key = names[_known(name, names, "in the environment")]
+            values[key] = _typed(text, keys[key])
+    return values
+
+
+def _from_assignments(
+    assignments: Iterable[str], keys: dict[str, Schema]
+) -> dict[str, Any]:
+    values = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        key = _known(key.strip(), keys, "after --set")
+        if not equals:
+            raise CannotStart(f"--set {key} needs a value, as in --set {key}=VALUE")
+        values[key] = _typed(text.strip(), keys[key])
+    return values
+
+
+def _typed(text: str, schema: Schema) -> Any:
+    """Text as the key's type. What does not fit stays text, and is refused later."""
+    if schema.get("type") == "string":
+        return text
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    for number in (int, float):
+        try:
+            return number(text)
+        except ValueError:
+            continue
+    return text

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="gameserv",
+    version="0.1.0",
+    description="A server for multiplayer table and party games",
+    long_description=Path(__file__).with_name("README.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    # twisted/ must stay without __init__.py, so it is named here and not found.
+    packages=[*find_packages(include=["gameserv", "gameserv.*"]), "twisted.plugins"],
+    package_dir={"": "."},
+    package_data={"gameserv": ["py.typed"], "gameserv.store": ["migrations/*.sql"]},
+    install_requires=[
+        "attrs>=24.2",
+        "autobahn>=24.4.2",
+        "cattrs>=24.1",
+        "klein>=24.8",
+        "orjson>=3.10",
+        "rpds-py>=0.20",
+        "twisted[tls]>=25.5",
+    ],
+    extras_require={
+        "examples": ["websockets>=15"],
+        "test": [
+            "build>=1.2",
+            "hypothesis>=6.112",
+            "jsonschema>=4.23",
+            "openapi-spec-validator>=0.7",
+            "psutil>=6",
+            "setuptools>=70.1",
+            "sgfmill>=1.1.1",
+            "websockets>=15",
+        ],
+        "lint": [
+            "import-linter>=2.18",
+            "mypy>=1.13",
+            "mypy-zope>=1.0.9",
+            "ruff>=0.8",
+        ],
+    },
+    entry_points={
+        "gameserv.games": [
+            "booth = gameserv.games.booth.rules:Booth",
+            "go = gameserv.games.go.rules:Go",
+        ],
+    },
+)
