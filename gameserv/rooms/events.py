@@ -1,0 +1,76 @@
+"""What happens to a room besides its game. These names and fields are stored."""
+
+from typing import Any
+
+from attrs import frozen
+
+from gameserv.rooms.roster import Player
+
+
+@frozen
+class Opened:
+    options: Any
+    listed: bool = False
+    password_hash: str = ""
+    standing: bool = False
+
+
+@frozen
+class Configured:
+    options: Any
+    password_hash: str
+
+
+@frozen
+class PlayerJoined:
+    player: Player
+
+
+@frozen
+class PlayerLeft:
+    player: int
+    kicked: bool = False
+    reason: str = ""
+
+
+@frozen
+class PlayerRenamed:
+    player: int
+    name: str
+
+
+@frozen
+class HostChanged:
+    host: int | None
+
+
+@frozen
+class Arranged:
+    seats: tuple[int, ...]
+
+
+@frozen
+class MatchStarted:
+    state: Any
+
+
+@frozen
+class MatchEnded:
+    winners: tuple[int, ...]
+    forfeit: bool = False
+
+
+@frozen
+class RematchAgreed:
+    player: int
+
+
+ROSTER_EVENTS = (PlayerJoined, PlayerLeft, PlayerRenamed, HostChanged, Arranged)
+ROOM_EVENTS = (
+    *ROSTER_EVENTS,
+    Opened,
+    Configured,
+    MatchStarted,
+    MatchEnded,
+    RematchAgreed,
+)

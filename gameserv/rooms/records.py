@@ -1,0 +1,122 @@
+"""Entries and snapshots as they are stored. docs/storage.md gives the format."""
+
+from typing import Any
+
+from attrs import evolve
+
+from gameserv import codec
+from gameserv.catalog import Rulebook
+from gameserv.game import Move
+from gameserv.rooms import events as room
+from gameserv.rooms.roster import Player, Roster
+from gameserv.rooms.table import Change, Fold, Lobby, Receipt, Table
+from gameserv.store.base import StoredRoom
+
+# A game may name its events as it likes, so the room's own carry a prefix.
+_PREFIX = "room."
+_OURS = {kind: _PREFIX + codec.tag_of(kind) for kind in (*room.ROOM_EVENTS, Move)}
+_OURS_BY_TAG = {tag: kind for kind, tag in _OURS.items()}
+
+
+def write_entry(rules: Rulebook, change: Change) -> bytes:
+    entry = {
+        "version": rules.game.version,
+        "at": change.after.at,
+        "events": [_write_event(rules, event) for event in change.events],
+    }
+    if receipt := change.receipt:
+        entry["receipt"] = (receipt.player, receipt.id, receipt.digest)
+    return codec.encode(entry)
+
+
+def write_snapshot(rules: Rulebook, table: Table) -> bytes:
+    lobby = codec.fields_of(table.lobby)
+    players = list(lobby.pop("players"))
+    return codec.encode(
+        {
+            "version": rules.game.version,
+            "players": players,
+            "table": codec.fields_of(table) | {"lobby": lobby},
+        }
+    )
+
+
+def read_snapshot(rules: Rulebook, body: bytes) -> Table:
+    raw = codec.parse(body)
+    if raw["version"] != rules.game.version:
+        raise ValueError("the snapshot is of another version of the game")
+    table = codec.structure(raw["table"], Table)
+    lobby: Lobby = evolve(
+        table.lobby,
+        options=rules.read_options(table.lobby.options),
+        players=Roster.of(codec.structure(each, Player) for each in raw["players"]),
+    )
+    state = codec.structure(table.state, rules.state_kind) if lobby.match else None
+    return evolve(table, lobby=lobby, state=state)
+
+
+def rebuild(rules: Rulebook, stored: StoredRoom) -> Table:
+    """Replay the entries over the snapshot. Raises if anything is unreadable."""
+    table = read_snapshot(rules, stored.snapshot) if stored.snapshot else Table()
+    for seq, body in stored.entries:
+        if seq != table.seq + 1:
+            raise ValueError(f"entry {table.seq + 1} is missing")
+        table = replay(rules, table, body)
+    if table.seq < 0:
+        raise ValueError("it has no entries")
+    return table
+
+
+def replay(rules: Rulebook, table: Table, body: bytes) -> Table:
+    entry = codec.parse(body)
+    if entry["version"] > rules.game.version:
+        raise ValueError(f"a newer version of {rules.name} stored it")
+    fold = Fold(rules.game, table, entry["at"])
+    for raw in entry["events"]:
+        fold.apply(_read_event(rules, entry["version"], raw))
+    if "receipt" not in entry:
+        return fold.table(None)
+    player, id, digest = entry["receipt"]
+    return fold.table(Receipt(player, id, digest, table.seq + 1))
+
+
+def _write_event(rules: Rulebook, event: Any) -> dict[str, Any]:
+    kind = type(event)
+    if kind is Move:
+        command = _listed(rules.commands, event.command)
+        return {"type": _OURS[Move], "player": event.player, "command": command}
+    if kind in _OURS:
+        return {"type": _OURS[kind], **codec.fields_of(event)}
+    return _listed(rules.events, event)
+
+
+def _listed(reader: codec.Tagged, value: Any) -> dict[str, Any]:
+    """Refuse now what could be stored, but never read again."""
+    fields = codec.tagged(value)
+    if reader.kinds.get(fields["type"]) is not type(value):
+        name = type(value).__name__
+        raise TypeError(f"{name} is not among the game's `commands` or `events`")
+    return fields
+
+
+def _read_event(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
+    def upcast(kind: str, fields: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        for old in range(version, rules.game.version):
+            kind, fields = rules.game.upcast(old, kind, fields)
+        return kind, fields
+
+    def read(reader: codec.Tagged, fields: dict[str, Any]) -> Any:
+        kind, fields = upcast(fields.pop("type"), fields)
+        return reader.structure({**fields, "type": kind})
+
+    if raw["type"] not in _OURS_BY_TAG:
+        return read(rules.events, raw)
+    ours = _OURS_BY_TAG[raw.pop("type")]
+    if "command" in raw:
+        raw["command"] = read(rules.commands, raw["command"])
+    if "options" in raw:
+        raw["options"] = rules.read_options(upcast("options", raw["options"])[1])
+    if "state" in raw:
+        state = upcast("state", raw["state"])[1]
+        raw["state"] = codec.structure(state, rules.state_kind, "state")
+    return codec.structure(raw, ours)

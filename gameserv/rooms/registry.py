@@ -1,0 +1,222 @@
+"""All the rooms of a server: made, loaded on demand, and let go when idle."""
+
+import re
+from collections.abc import Mapping
+from random import Random, SystemRandom
+from typing import Any
+from weakref import WeakValueDictionary
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import LoopingCall
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from gameserv import codec
+from gameserv.catalog import Catalog, Rulebook
+from gameserv.errors import Refusal
+from gameserv.rooms import credentials, records
+from gameserv.rooms.clock import RoomClock, Scheduler
+from gameserv.rooms.door import Passwords
+from gameserv.rooms.events import Opened
+from gameserv.rooms.listing import Listing
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.room import Room, Services, Step
+from gameserv.rooms.table import Status, Table
+from gameserv.store.base import Store
+from gameserv.store.journal import Journal, Worker
+
+IDLE_SECONDS = 60
+_BEAT_SECONDS = 1
+
+_log = Logger()
+
+
+def no_such_room() -> Refusal:
+    return Refusal("no_such_room", "There is no such room; check the link.")
+
+
+class Rooms:
+    def __init__(
+        self,
+        games: Catalog,
+        settings: Mapping[str, Any],
+        store: Store,
+        clock: IReactorTime,
+        store_worker: Worker,
+        hash_worker: Worker,
+        random: Random | None = None,
+    ) -> None:
+        self.games = games
+        self.clock = clock
+        self.passwords = Passwords(hash_worker)
+        self._settings = settings
+        time = RoomClock(clock, store.clock())
+        self.journal = Journal(store, store_worker, clock, time.now)
+        self._scheduler = Scheduler(clock, time, self._wake)
+        self._services = Services(
+            clock, time, self._scheduler, self.journal, random or SystemRandom()
+        )
+        # A room stays the same object for as long as anything refers to it, so it
+        # never has two writers. Being asked for lately is one such reference.
+        self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._recent: dict[str, Room] = {}
+        self._older: dict[str, Room] = {}
+        self._arriving: dict[str, list[Deferred[Room]]] = {}
+        self._unreadable: set[str] = set()
+        self._closed = False
+        for id, due in store.deadlines():
+            self._scheduler.book(id, due)
+        self._loops = [self._every(_BEAT_SECONDS, self._beat)]
+        self._loops.append(self._every(IDLE_SECONDS, self._age))
+
+    def rules_for(self, game: str) -> Rulebook:
+        if game not in self.games:
+            known = ", ".join(self.games)
+            raise Refusal(
+                "unknown_game", f"game must be one of: {known}.", field="game"
+            )
+        return self.games[game]
+
+    async def create(
+        self,
+        rules: Rulebook,
+        options: Any,
+        listed: bool = False,
+        password: str | None = None,
+        then: Step | None = None,
+    ) -> Room:
+        """A new room, once it is stored. `then` is done in its first entry too."""
+        opened = Opened(options, listed, await self.passwords.hash(password))
+        while True:
+            id = credentials.new_room_id(rules.game.id_length)
+            if not await self._is_stored(id) and id not in self._live:
+                return await self._open(id, rules, opened, then)
+
+    async def get(self, id: str) -> Room:
+        id = id.lower()
+        room = self._live.get(id)
+        if room is not None and room.table.seq >= 0:
+            self._recent[id] = room
+            return room
+        if not re.fullmatch(r"[a-z0-9_-]{1,64}", id):
+            raise no_such_room()
+        arrival: Deferred[Room] = Deferred()
+        waiting = self._arriving.setdefault(id, [])
+        waiting.append(arrival)
+        if len(waiting) == 1:
+            Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
+        return await arrival
+
+    async def listed(
+        self, game: str | None, after: int, limit: int
+    ) -> list[tuple[int, Listing]]:
+        """Listed rooms, oldest first, each with the number that pages past it."""
+        rows = await self.journal.call(lambda store: store.listed(game, after, limit))
+        return [(n, codec.structure(codec.parse(body), Listing)) for n, body in rows]
+
+    async def history(self, room: Room, seq: int) -> Table:
+        if not 0 <= seq <= room.table.seq:
+            raise Refusal("no_such_seq", f"This room is at seq {room.table.seq}.")
+        found = await self._rebuild(room.id, seq)
+        if found is None:
+            raise no_such_room()
+        past, now = found[1], room.table.lobby
+        running = now.status is Status.PLAYING and past.lobby.match in (0, now.match)
+        if running and not room.rules.game.open_past:
+            raise Refusal("forbidden", "A match's history opens when it is over.")
+        return past
+
+    async def close(self) -> None:
+        """Commit what is on its way, and store nothing after it."""
+        self._closed = True
+        for loop in self._loops:
+            loop.stop()
+        for room in list(self._live.values()):
+            room.stop()
+        self._scheduler.stop()
+        await self.journal.close()
+
+    async def _is_stored(self, id: str) -> bool:
+        return bool(await self.journal.call(lambda store: store.load(id, 0, False)))
+
+    async def _open(
+        self, id: str, rules: Rulebook, opened: Opened, then: Step | None = None
+    ) -> Room:
+        def step(draft: Draft) -> None:
+            draft.open(opened)
+            if then is not None:
+                then(draft)
+
+        room = self._add(id, rules, Table())
+        await room.ask(step)
+        return room
+
+    async def _load(self, id: str) -> Room:
+        found = await self._rebuild(id, None)
+        if found is not None:
+            room = self._add(id, *found)
+            room.resume()
+            return room
+        rules = self.games.get(id)
+        if rules is None or rules.game.standing is None:
+            raise no_such_room()
+        return await self._open(id, rules, Opened(rules.default_options, standing=True))
+
+    async def _rebuild(
+        self, id: str, upto: int | None, snapshots: bool = True
+    ) -> tuple[Rulebook, Table, int] | None:
+        """A room's game, its table, and how many entries had to be replayed."""
+        stored = await self.journal.call(lambda store: store.load(id, upto, snapshots))
+        if stored is None or stored.game not in self.games:
+            return None
+        rules = self.games[stored.game]
+        try:
+            return rules, records.rebuild(rules, stored), len(stored.entries)
+        except Exception as error:
+            if stored.snapshot is not None:
+                return await self._rebuild(id, upto, snapshots=False)
+            if id not in self._unreadable:
+                self._unreadable.add(id)
+                _log.error("Room {id} cannot be read: {error!r}", id=id, error=error)
+            raise Refusal("unreadable", "This room's record cannot be read.") from None
+
+    def _add(self, id: str, rules: Rulebook, table: Table, replayed: int = 0) -> Room:
+        settings = self._settings.get(rules.name, rules.default_settings)
+        room = Room(id, rules, settings, self._services, table, replayed)
+        self._live[id] = self._recent[id] = room
+        if self._closed:
+            room.stop()
+        return room
+
+    def _arrived(self, outcome: Room | Failure, id: str) -> None:
+        for arrival in self._arriving.pop(id):
+            if isinstance(outcome, Failure):
+                arrival.errback(outcome)
+            else:
+                arrival.callback(outcome)
+
+    def _wake(self, id: str) -> None:
+        async def wake() -> None:
+            try:
+                (await self.get(id)).wake()
+            except Refusal as refusal:
+                if refusal.code == "unavailable" and not self._closed:
+                    self._scheduler.book(id, self._services.time.now() + _BEAT_SECONDS)
+
+        Deferred.fromCoroutine(wake())
+
+    def _beat(self) -> None:
+        # Keeps a crash from winding a running clock back by more than a beat, and
+        # finds out when a failing store works again.
+        if self._scheduler or not self.journal.healthy:
+            self.journal.commit_soon()
+
+    def _age(self) -> None:
+        self._older, self._recent = self._recent, {}
+
+    def _every(self, seconds: float, action: Any) -> LoopingCall:
+        loop = LoopingCall(action)
+        loop.clock = self.clock
+        loop.start(seconds, now=False)
+        return loop

@@ -1,0 +1,83 @@
+"""The SQLite schema: its numbered migrations, and whether a file is ours to open."""
+
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+from gameserv.errors import CannotStart
+
+APPLICATION_ID = int.from_bytes(b"game")
+
+# Checking every page takes time in proportion to the file. In a larger store,
+# damage is found when the room that it touches is loaded.
+_FULL_CHECK_BYTES = 32 * 2**20
+
+
+def migrations() -> list[str]:
+    """The scripts in order. A store of version N has had the first N."""
+    scripts = (files("gameserv.store") / "migrations").iterdir()
+    return [each.read_text("utf-8") for each in sorted(scripts, key=lambda s: s.name)]
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    done = _pragma(db, "user_version")
+    for version, script in enumerate(migrations()[done:], done + 1):
+        with db:
+            db.executescript(
+                f"BEGIN IMMEDIATE; {script}\n"
+                f"PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA user_version = {version};"
+            )
+
+
+def inspect(path: Path) -> None:
+    """Raise `CannotStart` if the file may not be opened. Never writes to it."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise CannotStart(f"the store {path} is not a file")
+    # Even a reader leaves files beside the store, unless it is told that nothing
+    # changes; but then it would miss a log that a killed server left.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as db:
+            problem = _problem(db, path.stat().st_size)
+    except sqlite3.OperationalError as error:
+        problem = f"cannot be read ({error})"
+    except sqlite3.Error as error:
+        problem = f"is damaged ({error})"
+    if problem:
+        raise CannotStart(f"the store {path} {problem}; it was left untouched")
+
+
+def _problem(db: sqlite3.Connection, size: int) -> str | None:
+    version, newest = _pragma(db, "user_version"), len(migrations())
+    tables = _tables(db)
+    if version > newest:
+        return (
+            f"has version {version}, newer than the {newest} that this gameserv reads"
+        )
+    if (tables or version) and _pragma(db, "application_id") != APPLICATION_ID:
+        return "is another program's database"
+    # SQLite takes a file of one byte for an empty database.
+    if size % 512:
+        return "is damaged (it ends in the middle of a page)"
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript("".join(migrations()[:version]))
+        if missing := _tables(model) - tables:
+            return f"is damaged (it has no table {min(missing)})"
+    if size <= _FULL_CHECK_BYTES:
+        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            return f"is damaged ({verdict.splitlines()[-1]})"
+    return None
+
+
+def _tables(db: sqlite3.Connection) -> set[str]:
+    rows = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+    return {name for (name,) in rows}
+
+
+def _pragma(db: sqlite3.Connection, name: str) -> int:
+    return int(db.execute(f"PRAGMA {name}").fetchone()[0])

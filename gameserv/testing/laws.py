@@ -1,0 +1,170 @@
+"""What holds for every game, checked over random matches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, ClassVar
+
+from attrs import evolve
+from hypothesis import HealthCheck, given, note, settings
+from hypothesis import strategies as st
+
+from gameserv import codec
+from gameserv.errors import Refusal
+from gameserv.game import Game
+from gameserv.rooms import records
+from gameserv.rooms.table import Fold, Status, Table
+from gameserv.testing.play import arbitrary_command, random_play
+from gameserv.testing.sandbox import Sandbox
+
+_MOST_PLAYERS = 6
+_TRIES_A_STEP = 4
+
+
+class GameLaws:
+    """Mix this into a `TestCase`, and name the `game`."""
+
+    game: ClassVar[type[Game[Any]]]
+    options: ClassVar[Sequence[Any]] = (None,)
+    """The values of the game's `Options` to play under; None is the default."""
+    settings: ClassVar[Sequence[Any]] = (None,)
+    matches: ClassVar[int] = 12
+    """How many to play for each law."""
+
+    def test_random_play_ends(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            *_, sandbox = steps
+            ever = range(sandbox.table.lobby.next_player)
+            assert all(winner in ever for winner in sandbox.winners or ()), (
+                f"The winners {sandbox.winners} are not all players."
+            )
+
+        self.holds(law)
+
+    def test_whatever_legal_lists_is_accepted(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            for sandbox in steps:
+                offers = [(p, c) for p in sandbox.players for c in sandbox.legal(p)]
+                tried = random.sample(offers, min(len(offers), _TRIES_A_STEP))
+                for player, command in tried:
+                    # As a client would send it back.
+                    sent = codec.parse(codec.encode(codec.tagged(command)))
+                    try:
+                        read = sandbox.rules.commands.structure(sent)
+                        sandbox.draft().command(player, read)
+                    except Refusal as refusal:
+                        raise AssertionError(
+                            f"{command} is legal for {player}, but: {refusal}"
+                        ) from None
+
+        self.holds(law)
+
+    def test_a_refusal_changes_nothing(self) -> None:
+        """Nor does anything else change a state in place, or fail without refusing."""
+
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            for sandbox in steps:
+                before = codec.encode(sandbox.state)
+                for player in sandbox.players:
+                    borrowed = sandbox.legal(random.choice(sandbox.players))[:1]
+                    for command in [*borrowed, None]:
+                        with suppress(Refusal):
+                            command = command or arbitrary_command(sandbox, random)
+                            sandbox.draft().command(player, command)
+                assert codec.encode(sandbox.state) == before, "A state was changed."
+
+        self.holds(law)
+
+    def test_replaying_the_events_gives_the_state(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            *_, sandbox = steps
+            table = Table()
+            for change in sandbox.changes:
+                fold = Fold(self.game(), table, change.after.at)
+                for event in change.events:
+                    fold.apply(event)
+                table = fold.table(change.receipt)
+                assert table == change.after, f"{change.events} replay otherwise."
+
+        self.holds(law)
+
+    def test_states_and_events_survive_the_store(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            *_, sandbox = steps
+            rules, changes = sandbox.rules, sandbox.changes
+            for change in changes:
+                entry = records.write_entry(rules, change)
+                assert records.replay(rules, change.before, entry) == change.after, (
+                    f"{change.events} do not come back as they were stored."
+                )
+            for change in [*random.sample(changes, min(len(changes), 20)), changes[-1]]:
+                snapshot = records.write_snapshot(rules, change.after)
+                assert records.read_snapshot(rules, snapshot) == change.after, (
+                    f"{change.after.state} does not come back as it was stored."
+                )
+
+        self.holds(law)
+
+    def test_every_viewer_can_be_shown_every_state(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            for sandbox in steps:
+                if sandbox.table.lobby.status is not Status.WAITING:
+                    _check_view(sandbox, random.choice([None, *sandbox.players]))
+
+        self.holds(law)
+
+    def holds(self, law: Callable[[Iterator[Sandbox], Random], None]) -> None:
+        """Try `law` on random matches. It gets their steps, and a generator."""
+
+        @settings(
+            max_examples=self.matches,
+            derandomize=True,
+            database=None,
+            deadline=None,
+            report_multiple_bugs=False,
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(st.data())
+        def check(data: st.DataObject) -> None:
+            seed = data.draw(st.integers(0, 2**32), "seed")
+            sandbox = self._seat(data, seed)
+            mischief = data.draw(st.integers(0, 8), "mischief")
+            try:
+                law(random_play(sandbox, seed, mischief), Random(seed))
+            except Exception:
+                for change in sandbox.changes[-10:]:
+                    note(f"{change.seq}: {change.events}"[:300])
+                raise
+
+        check()
+
+    def _seat(self, data: st.DataObject, seed: int) -> Sandbox:
+        options = data.draw(st.sampled_from(self.options), "options")
+        chosen = data.draw(st.sampled_from(self.settings), "settings")
+        sandbox = Sandbox(self.game, 0, options, chosen, seed)
+        setup = sandbox.table.lobby.setup(sandbox.rules.game)
+        most = max(min(setup.players, _MOST_PLAYERS), setup.min_players)
+        count = data.draw(st.integers(max(setup.min_players, 1), most), "players")
+        # Somebody may have come and gone, so that seats are not numbered from 0.
+        if setup.players > 1 and data.draw(st.booleans(), "one left first"):
+            sandbox.leave(sandbox.join())
+        for _ in range(count):
+            sandbox.join()
+        return sandbox
+
+
+def _check_view(sandbox: Sandbox, player: int | None) -> None:
+    game = sandbox.rules.game
+    if not sandbox.table.lobby.in_match(player):
+        player = None
+    view = sandbox.view(player)
+    raw = codec.parse(codec.encode(view))
+    assert isinstance(raw, dict), "A view must be a dict or an attrs value."
+    if game.View is not None:
+        codec.structure(raw, game.View, "view")
+    if sandbox.rules.has_own_view and player is not None:
+        shared = sandbox.view(None)
+        assert codec.encode(shared).endswith(b'"mine":null}'), "`mine` must be last."
+        assert view == evolve(shared, mine=game.own_view(sandbox.state, player)), (
+            "With `own_view`, views may differ in `mine` alone."
+        )

@@ -1,0 +1,117 @@
+"""Random matches, for the laws and for a game's own properties."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from gameserv import codec
+from gameserv.errors import Refusal
+from gameserv.game import Attended, Deserted, Dropped, Returned
+from gameserv.schema import Schema, tagged_schema
+from gameserv.testing.sandbox import Sandbox
+
+MOST_STEPS = 20_000
+_TIMEOUT_CHANCE = 0.05
+
+
+def random_play(sandbox: Sandbox, seed: int, mischief: int = 0) -> Iterator[Sandbox]:
+    """Play to the end by legal commands and timeouts, yielding before each step.
+
+    `mischief` is how many steps, early on, are instead a join, a leave, a drop or an
+    arbitrary command. Raises AssertionError if the match gets stuck or never ends.
+    """
+    random = Random(seed)
+    for _ in range(MOST_STEPS):
+        yield sandbox
+        if sandbox.winners is not None:
+            return
+        if mischief and random.random() < 0.2:
+            mischief -= 1
+            with suppress(Refusal):
+                _make_mischief(sandbox, random)
+        else:
+            _step(sandbox, random)
+    raise AssertionError(f"The match is not over after {MOST_STEPS} steps.")
+
+
+def arbitrary_command(sandbox: Sandbox, random: Random) -> Any:
+    """One of the game's commands, of the right shape and with no thought for rules."""
+    kind = random.choice(list(sandbox.rules.game.commands))
+    raw = codec.parse(codec.encode(_arbitrary(tagged_schema(kind), random)))
+    return sandbox.rules.commands.structure(raw)
+
+
+def _step(sandbox: Sandbox, random: Random) -> None:
+    awaited = {p: legal for p in sandbox.players if (legal := sandbox.legal(p))}
+    has_deadline = sandbox.table.due is not None
+    if has_deadline and (not awaited or random.random() < _TIMEOUT_CHANCE):
+        sandbox.time_out()
+    elif awaited:
+        player = random.choice(list(awaited))
+        command = random.choice(awaited[player])
+        try:
+            sandbox.do(player, command)
+        except Refusal as refusal:
+            raise AssertionError(f"{command} is legal, but: {refusal}") from None
+    elif not _reinforce(sandbox):
+        raise AssertionError(f"Nobody can move and no clock runs: {sandbox.state}")
+
+
+def _reinforce(sandbox: Sandbox) -> bool:
+    """A table that is short of players may wait for them; a larger one may not."""
+    setup = sandbox.table.lobby.setup(sandbox.rules.game)
+    if len(sandbox.players) >= min(max(setup.min_players, 4), setup.players):
+        return False
+    try:
+        sandbox.join()
+    except Refusal:
+        return False
+    return True
+
+
+def _make_mischief(sandbox: Sandbox, random: Random) -> None:
+    player = random.choice(sandbox.players) if sandbox.players else None
+    deed = random.choice(["join", "leave", "drop", "desert", *["command"] * 4])
+    if player is None or deed == "join":
+        sandbox.join()
+    elif deed == "leave":
+        sandbox.leave(player)
+    elif deed == "drop":
+        sandbox.tell(player, random.choice([Dropped(), Returned()]))
+    elif deed == "desert":
+        sandbox.tell(None, Deserted())
+        sandbox.tell(None, Attended())
+    else:
+        sandbox.do(player, arbitrary_command(sandbox, random))
+
+
+def _arbitrary(schema: Schema, random: Random) -> Any:
+    if "const" in schema:
+        return schema["const"]
+    if "enum" in schema:
+        return random.choice(schema["enum"])
+    if "anyOf" in schema:
+        return _arbitrary(schema | random.choice(schema.pop("anyOf")), random)
+    match schema.get("type"):
+        case "object":
+            fields = schema.get("properties", {})
+            return {name: _arbitrary(each, random) for name, each in fields.items()}
+        case "array" if "prefixItems" in schema:
+            return [_arbitrary(each, random) for each in schema["prefixItems"]]
+        case "array":
+            low = schema.get("minItems", 0)
+            count = random.randint(low, min(schema.get("maxItems", low + 4), low + 4))
+            return [_arbitrary(dict(schema["items"]), random) for _ in range(count)]
+        case "string":
+            low = schema.get("minLength", 0)
+            count = random.randint(low, min(schema.get("maxLength", low + 4), low + 4))
+            return "".join(random.choices("ab7 <é", k=count))
+        case "integer" | "number":
+            low = schema.get("minimum", -2)
+            high = schema.get("maximum", low + random.choice([8, 100, 10**6]))
+            draw = random.randint if schema["type"] == "integer" else random.uniform
+            return draw(low, high)
+        case "boolean":
+            return random.random() < 0.5
+    return None

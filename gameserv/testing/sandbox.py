@@ -1,0 +1,123 @@
+"""A room with no server, no store and no real clock."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from gameserv.catalog import Rulebook
+from gameserv.game import Attended, Context, Deserted, Game
+from gameserv.rooms import referee
+from gameserv.rooms.events import Opened
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.roster import Hold
+from gameserv.rooms.table import Change, Status, Table
+
+_TICK = 1e-9
+
+
+class Sandbox:
+    """Runs a game under the same referee as a live room.
+
+    Refusals and faults are raised. `options` and `settings` are the game's own attrs
+    values; `players` join at once, and are numbered from 0.
+    """
+
+    def __init__(
+        self,
+        game: type[Game[Any]],
+        players: int = 0,
+        options: Any = None,
+        settings: Any = None,
+        seed: int = 0,
+        standing: bool = False,
+    ) -> None:
+        self.rules = Rulebook("sandbox", game)
+        self.settings = settings or self.rules.default_settings
+        self.random = Random(seed)
+        self.now = 0.0
+        self.table = Table()
+        self.changes: list[Change] = []
+        self._attended = True
+        opened = Opened(options or self.rules.default_options, standing=standing)
+        self._enter(lambda draft: draft.open(opened))
+        for _ in range(players):
+            self.join()
+
+    @property
+    def state(self) -> Any:
+        return self.table.state
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return self.table.lobby.players.seats()
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        """None until the match is over."""
+        lobby = self.table.lobby
+        return lobby.winners if lobby.status is Status.OVER else None
+
+    def legal(self, player: int) -> list[Any]:
+        return list(referee.legal(self.rules, self.table, player))
+
+    def view(self, player: int | None = None) -> Any:
+        return self.rules.game.view(self.state, player)
+
+    def join(self, name: str = "") -> int:
+        player = self.table.lobby.next_player
+        self._enter(lambda draft: draft.join(name or f"Player {player}", Hold.TOKEN))
+        return player
+
+    def leave(self, player: int) -> list[Any]:
+        return self._enter(lambda draft: draft.leave(player))
+
+    def do(self, player: int | None, command: object) -> list[Any]:
+        """Give a command, and get its events."""
+        return self._enter(lambda draft: draft.command(player, command))
+
+    def tell(self, player: int | None, news: object) -> list[Any]:
+        """Pass on `Dropped` or `Returned`, or with None `Attended` or `Deserted`."""
+        if isinstance(news, Attended | Deserted):
+            self._attended = isinstance(news, Attended)
+        return self._enter(lambda draft: draft.tell(player, news))
+
+    def wait(self, seconds: float) -> list[Any]:
+        """Let time pass, and get the events of all the timeouts in it."""
+        until, events = self.now + seconds, []
+        while self.table.due is not None and self.table.due <= until:
+            events += self.time_out()
+        self.now = max(self.now, until)
+        return events
+
+    def time_out(self) -> list[Any]:
+        """Jump to the deadline."""
+        due = self.table.due
+        if due is None:
+            raise AssertionError("There is no deadline to wait for.")
+        self.now = max(self.now, due + _TICK)
+        events = self._enter(Draft.timeout)
+        if self.table.due == due:
+            raise AssertionError("A timeout left its deadline unmoved.")
+        return events
+
+    def draft(self) -> Draft:
+        """An entry to try things on; the sandbox stays as it is."""
+        lobby = self.table.lobby
+        context = Context(
+            self.now,
+            self.random,
+            self.settings,
+            lobby.host,
+            lobby.standing,
+            self._attended,
+        )
+        return Draft(self.rules, self.table, context)
+
+    def _enter(self, step: Callable[[Draft], object]) -> list[Any]:
+        draft = self.draft()
+        step(draft)
+        change = draft.finish()
+        if change.after is not change.before:
+            self.table = change.after
+            self.changes.append(change)
+        return list(change.events)
