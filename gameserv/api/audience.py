@@ -1,0 +1,161 @@
+"""Who watches a room through the native API, and when each is shown a new state."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+from gameserv import codec
+from gameserv.api.messages import Said
+from gameserv.api.scene import Scene
+from gameserv.game import Private
+from gameserv.net.socket import frame
+from gameserv.rooms.events import ROSTER_EVENTS, PlayerLeft
+from gameserv.rooms.room import Listener, Room
+from gameserv.rooms.roster import Player
+from gameserv.rooms.table import Change
+
+CROWD = 50
+"""More watchers than this get merged states."""
+STATE_SECONDS = 1 / 20
+ROSTER_SECONDS = 1
+
+
+class Watcher(Protocol):
+    player: int | None
+
+    def show(self, scene: Scene) -> None: ...
+
+    def hear(self, chat: bytes) -> None:
+        """A chat message, as a WebSocket frame."""
+
+    def dismiss(self, left: PlayerLeft) -> None: ...
+
+
+class Audience(Listener):
+    def __init__(self, room: Room, clock: IReactorTime) -> None:
+        self._room = room
+        self._clock = clock
+        self._all: dict[Watcher, None] = {}
+        self._by_player: dict[int | None, dict[Watcher, None]] = {}
+        self._all_behind = False
+        self._behind: set[int] = set()
+        self._shown_at = -STATE_SECONDS
+        self._state_timer: IDelayedCall | None = None
+        self._roster_timer: IDelayedCall | None = None
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def add(self, watcher: Watcher) -> None:
+        self._all[watcher] = None
+        self._by_player.setdefault(watcher.player, {})[watcher] = None
+
+    def remove(self, watcher: Watcher) -> None:
+        del self._all[watcher]
+        del self._by_player[watcher.player][watcher]
+        if not self._by_player[watcher.player]:
+            del self._by_player[watcher.player]
+        if not self._all:
+            _cancel(self._state_timer)
+            _cancel(self._roster_timer)
+
+    def merges(self, change: Change) -> bool:
+        """Whether the state for this change may come later, merged with others."""
+        return len(self._all) > CROWD
+
+    def changed(self, change: Change) -> None:
+        merges = self.merges(change)
+        if change.after.lobby is not change.before.lobby:
+            self._dismiss_leavers(change)
+        if not merges:
+            self._show(self._all)
+            return
+        if change.receipt is not None:
+            self._behind.add(change.receipt.player)
+        for event in change.events:
+            if isinstance(event, Private):
+                self._behind.add(event.player)
+            elif isinstance(event, ROSTER_EVENTS):
+                self._roster_changed()
+            else:
+                self._all_behind = True
+        self._catch_up_soon()
+
+    def presence_changed(self) -> None:
+        if len(self._all) > CROWD:
+            self._roster_changed()
+        else:
+            self._show(self._all)
+
+    def said(self, player: Player, text: str) -> None:
+        said = codec.fields_of(Said(player.id, player.name, text))
+        chat = frame(codec.encode({"type": "chat", **said}))
+        for watcher in list(self._all):
+            watcher.hear(chat)
+
+    def _dismiss_leavers(self, change: Change) -> None:
+        for event in change.events:
+            if isinstance(event, PlayerLeft):
+                for watcher in list(self._by_player.get(event.player, ())):
+                    watcher.dismiss(event)
+
+    def _roster_changed(self) -> None:
+        def tell_all() -> None:
+            self._roster_timer, self._all_behind = None, True
+            self._catch_up_soon()
+
+        if self._roster_timer is None:
+            self._roster_timer = self._clock.callLater(ROSTER_SECONDS, tell_all)
+
+    def _catch_up_soon(self) -> None:
+        if (
+            self._state_timer is None
+            and self._all
+            and (self._all_behind or self._behind)
+        ):
+            wait = max(self._shown_at + STATE_SECONDS - self._clock.seconds(), 0)
+            self._state_timer = self._clock.callLater(wait, self._catch_up)
+
+    def _catch_up(self) -> None:
+        watchers: Iterable[Watcher] = self._all
+        if self._all_behind:
+            _cancel(self._roster_timer)
+            self._roster_timer = None
+        else:
+            watchers = [w for p in self._behind for w in self._by_player.get(p, ())]
+        self._state_timer, self._all_behind, self._behind = None, False, set()
+        self._show(watchers)
+        self._shown_at = self._clock.seconds()
+
+    def _show(self, watchers: Iterable[Watcher]) -> None:
+        scene = Scene(self._room)
+        for watcher in list(watchers):
+            watcher.show(scene)
+
+
+class Audiences:
+    """The audience of each room that has one."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._by_room: dict[Room, Audience] = {}
+
+    def add(self, room: Room, watcher: Watcher) -> Audience:
+        audience = self._by_room.get(room)
+        if audience is None:
+            audience = self._by_room[room] = Audience(room, self._clock)
+            room.listen(audience)
+        audience.add(watcher)
+        return audience
+
+    def remove(self, room: Room, watcher: Watcher) -> None:
+        audience = self._by_room[room]
+        audience.remove(watcher)
+        if not audience:
+            room.unlisten(self._by_room.pop(room))
+
+
+def _cancel(timer: IDelayedCall | None) -> None:
+    if timer is not None and timer.active():
+        timer.cancel()

@@ -1,0 +1,147 @@
+"""The shapes of the native API. The OpenAPI document is generated from them."""
+
+from typing import Annotated, Any, Literal
+
+from attrs import field, frozen
+
+from gameserv.codec import Misshapen
+from gameserv.commands import Name, Password, clean_name
+from gameserv.rooms.listing import Listing
+from gameserv.rooms.table import Status
+from gameserv.values import Between, Length
+
+# As far as JavaScript counts exactly.
+CommandId = Annotated[int | None, Between(0, 2**53 - 1), "Raise it with each command"]
+Object = dict[str, Any]
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise Misshapen("text", "must not be blank")
+    return text
+
+
+@frozen
+class NewRoom:
+    game: str
+    options: Annotated[Any, "See the game's `options`; each has a default"] = None
+    listed: bool = False
+    password: Password = None
+
+
+@frozen
+class NewPlayer:
+    name: Name = field(converter=clean_name)
+    password: Password = None
+
+
+@frozen
+class Command:
+    command: Annotated[Any, "One of the game's `commands`"]
+    id: CommandId = None
+
+
+@frozen
+class Chat:
+    text: Annotated[str, Length(1, 500)] = field(converter=_not_blank)
+
+
+@frozen
+class Hello:
+    """The first message on a WebSocket. Without a token it makes a spectator."""
+
+    token: str | None = None
+    password: Password = None
+    legal: Annotated[bool, "Whether states carry `legal`"] = False
+
+
+@frozen
+class Health:
+    status: Literal["ok"] = "ok"
+
+
+@frozen
+class GameInfo:
+    name: str
+    title: str
+    min_players: int
+    max_players: int
+    options: Annotated[Object, "A JSON Schema"]
+    commands: Annotated[Object, "A JSON Schema"]
+    view: Annotated[Object, "A JSON Schema"]
+
+
+@frozen
+class Games:
+    games: tuple[GameInfo, ...]
+
+
+@frozen
+class RoomMade:
+    id: str
+    url: Annotated[str, "The page to share"]
+
+
+@frozen
+class RoomPage:
+    rooms: tuple[Listing, ...]
+    next: Annotated[str | None, "Pass it as `after` for more; null on the last page"]
+
+
+@frozen
+class Seat:
+    player: int
+    token: Annotated[str, "Send it as `Authorization: Bearer`; it is shown only once"]
+
+
+@frozen
+class Committed:
+    seq: int
+
+
+@frozen
+class Said:
+    player: int
+    name: str
+    text: str
+
+
+@frozen
+class You:
+    player: int
+    last_id: Annotated[int, "Of your last accepted command; 0 before the first"]
+
+
+@frozen
+class PlayerInfo:
+    player: int
+    name: str
+    connected: bool
+    bot: bool
+    host: bool
+
+
+@frozen
+class Result:
+    winners: tuple[int, ...]
+    forfeit: Annotated[bool, "Whether it ended because a player left"]
+
+
+@frozen
+class State:
+    """A room as one viewer may see it."""
+
+    type: Literal["state"]
+    seq: int
+    game: str
+    status: Status
+    options: Object
+    you: Annotated[You | None, "Null for a spectator"]
+    players: Annotated[tuple[PlayerInfo, ...], "The first 100, in seat order"]
+    player_count: int
+    view: Annotated[Any, "See the game's `view`; empty before the first match"]
+    seconds_left: float | None
+    result: Result | None
+    legal: Annotated[tuple[Object, ...], "Commands ready to send, 100 at most"] = ()
+    legal_truncated: bool = False
+    ack: Annotated[int | None, "On a WebSocket: the command that this answers"] = None

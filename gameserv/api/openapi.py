@@ -1,0 +1,222 @@
+"""The OpenAPI document and the list of games, generated from the attrs classes."""
+
+import re
+from collections.abc import Sequence
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+from attrs import frozen
+
+from gameserv.api import messages as m
+from gameserv.catalog import Catalog, Rulebook
+from gameserv.net.problems import CONTENT_TYPE, Problem
+from gameserv.schema import Schema, one_of, schema_of, tagged_schema
+
+_ROOM = "/api/v1/rooms/{room}"
+_NATURAL = {"type": "integer", "minimum": 0, "maximum": 10**18 - 1}
+_TEXT = {"type": "string"}
+_PARAMETERS: dict[str, tuple[str, Schema, str]] = {
+    "room": ("path", _TEXT, "A room's id, in either letter case"),
+    "player": ("path", _NATURAL, "A player's number"),
+    "seq": ("path", _NATURAL, "From 0 to the room's present `seq`"),
+    "game": ("query", _TEXT, "Only this game's rooms"),
+    "after": ("query", _NATURAL, "What you have already: a page's `next`, or a `seq`"),
+    "limit": ("query", _NATURAL | {"minimum": 1}, "50 by default; cut to 200"),
+    "Room-Password": ("header", _TEXT, "For a spectator; percent-encoded UTF-8"),
+}
+_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+_TOKEN_OR_NONE = [*_TOKEN, {}]
+
+
+@frozen
+class Operation:
+    method: str
+    path: str
+    summary: str
+    answer: type | None
+    status: int = 200
+    body: type | None = None
+    parameters: Sequence[str] = ()
+    security: Sequence[object] = ()
+    refusals: Sequence[int] = ()
+
+
+OPERATIONS = {
+    "health": Operation("get", "/healthz", "Whether the store works", m.Health),
+    "openapi": Operation("get", "/api/v1/openapi.json", "This document", object),
+    "games": Operation("get", "/api/v1/games", "The installed games", m.Games),
+    "create_room": Operation(
+        "post", "/api/v1/rooms", "Make a room", m.RoomMade, 201, m.NewRoom
+    ),
+    "list_rooms": Operation(
+        "get",
+        "/api/v1/rooms",
+        "The listed rooms, oldest first",
+        m.RoomPage,
+        parameters=["game", "after", "limit"],
+    ),
+    "join": Operation(
+        "post",
+        f"{_ROOM}/players",
+        "Join; the first player is the host",
+        m.Seat,
+        201,
+        m.NewPlayer,
+        refusals=[403, 409],
+    ),
+    "remove_player": Operation(
+        "delete",
+        f"{_ROOM}/players/{{player}}",
+        "Leave, or as the host kick",
+        m.Committed,
+        security=_TOKEN,
+        refusals=[403, 409],
+    ),
+    "state": Operation(
+        "get",
+        _ROOM,
+        "The state; with `after`, wait up to 25 s for a newer one",
+        m.State,
+        parameters=["after", "Room-Password"],
+        security=_TOKEN_OR_NONE,
+        refusals=[403],
+    ),
+    "history": Operation(
+        "get",
+        f"{_ROOM}/history/{{seq}}",
+        "The state as you could see it then",
+        m.State,
+        parameters=["Room-Password"],
+        security=_TOKEN_OR_NONE,
+        refusals=[403],
+    ),
+    "command": Operation(
+        "post",
+        f"{_ROOM}/commands",
+        "Give a command; the answer comes once it is stored",
+        m.Committed,
+        body=m.Command,
+        security=_TOKEN,
+        refusals=[403, 409],
+    ),
+    "chat": Operation(
+        "post",
+        f"{_ROOM}/chat",
+        "Say something to the room's WebSockets",
+        m.Said,
+        body=m.Chat,
+        security=_TOKEN,
+    ),
+    "socket": Operation(
+        "get",
+        f"{_ROOM}/ws",
+        "The WebSocket; a client's messages are the schema SocketMessage",
+        None,
+        101,
+    ),
+}
+
+
+def describe_games(games: Catalog) -> m.Games:
+    return m.Games(tuple(map(_describe, games.values())))
+
+
+def document(games: Catalog) -> dict[str, Any]:
+    paths: dict[str, dict[str, Any]] = {}
+    for name, operation in OPERATIONS.items():
+        paths.setdefault(operation.path, {})[operation.method] = {
+            "operationId": name,
+            **_operation(operation),
+        }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "gameserv", "version": version("gameserv")},
+        "paths": paths,
+        "components": {
+            "schemas": _schemas(games),
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _describe(rules: Rulebook) -> m.GameInfo:
+    game = rules.game
+    return m.GameInfo(
+        rules.name,
+        rules.title,
+        game.setup.min_players,
+        game.setup.players,
+        schema_of(game.Options),
+        one_of(rules.commands.kinds.values()),
+        schema_of(game.View) if game.View else {"type": "object"},
+    )
+
+
+def _schemas(games: Catalog) -> dict[str, Schema]:
+    kinds = [kind for each in OPERATIONS.values() for kind in (each.body, each.answer)]
+    schemas = {kind.__name__: schema_of(kind) for kind in [*kinds, Problem] if kind}
+    schemas["SocketMessage"] = {
+        "oneOf": [tagged_schema(kind) for kind in (m.Hello, m.Command, m.Chat)]
+    }
+    for game in describe_games(games).games:
+        for part in ("options", "commands", "view"):
+            schemas[f"{game.name}.{part}"] = getattr(game, part)
+
+    def widen(schema: str, field: str, part: str, *others: Schema) -> None:
+        choices = [*(_reference(f"{name}.{part}") for name in games), *others]
+        if choices:
+            schemas[schema]["properties"][field]["anyOf"] = choices
+
+    widen("NewRoom", "options", "options", {"type": "null"})
+    widen("Command", "command", "commands")
+    widen("State", "view", "view", {"type": "object", "maxProperties": 0})
+    schemas["NewRoom"]["properties"]["game"]["enum"] = list(games)
+    return schemas
+
+
+def _operation(operation: Operation) -> dict[str, Any]:
+    names = [*re.findall(r"{(\w+)}", operation.path), *operation.parameters]
+    refusals = {400, 429, 503, *operation.refusals}
+    refusals |= {404} if "room" in names else set()
+    refusals |= {401} if operation.security else set()
+    refusals |= {422} if operation.parameters else set()
+    refusals |= {413, 422} if operation.body else set()
+    responses = {str(operation.status): _response(operation.status, operation.answer)}
+    for status in sorted(refusals):
+        responses[str(status)] = _response(status, Problem, CONTENT_TYPE.decode())
+    described: dict[str, Any] = {
+        "summary": operation.summary,
+        "parameters": [_parameter(name) for name in names],
+        "security": operation.security,
+        "responses": responses,
+    }
+    if operation.body:
+        described["requestBody"] = {"required": True, **_content(operation.body)}
+    return described
+
+
+def _parameter(name: str) -> dict[str, Any]:
+    place, schema, description = _PARAMETERS[name]
+    return {
+        "name": name,
+        "in": place,
+        "required": place == "path",
+        "description": description,
+        "schema": schema,
+    }
+
+
+def _response(
+    status: int, kind: type | None, media: str = "application/json"
+) -> dict[str, Any]:
+    content = _content(kind, media) if kind else {}
+    return {"description": HTTPStatus(status).phrase, **content}
+
+
+def _content(kind: type, media: str = "application/json") -> dict[str, Any]:
+    return {"content": {media: {"schema": _reference(kind.__name__)}}}
+
+
+def _reference(name: str) -> Schema:
+    return {"$ref": f"#/components/schemas/{name}"}

@@ -1,0 +1,171 @@
+"""The native REST routes."""
+
+from urllib.parse import unquote
+
+from attrs import evolve
+from twisted.web.resource import IResource
+
+from gameserv import codec
+from gameserv.api import messages, openapi
+from gameserv.api.audience import Audiences
+from gameserv.api.poll import LongPoll
+from gameserv.api.scene import Scene
+from gameserv.api.socket import NativeSocket
+from gameserv.codec import Misshapen
+from gameserv.errors import Refusal
+from gameserv.net import http
+from gameserv.net.http import answer, answer_json, read_json
+from gameserv.net.site import Request
+from gameserv.rooms.door import join_with_token, player_for
+from gameserv.rooms.room import Room
+from gameserv.server import Server
+from gameserv.store.journal import unavailable
+
+_ROOM = "/api/v1/rooms/<room>"
+_PAGE_SIZE, _LARGEST_PAGE = 50, 200
+
+
+class NativeApi:
+    app = http.routes()
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._rooms = server.rooms
+        self._audiences = Audiences(server.rooms.clock)
+        self._games = codec.encode(openapi.describe_games(server.rooms.games))
+        self._openapi = codec.encode(openapi.document(server.rooms.games))
+
+    @app.route("/healthz", methods=["GET"])
+    def health(self, request: Request) -> bytes:
+        if not self._rooms.journal.healthy:
+            raise unavailable()
+        return answer_json(request, messages.Health())
+
+    @app.route("/api/v1/openapi.json", methods=["GET"])
+    def openapi(self, request: Request) -> bytes:
+        return answer(request, self._openapi)
+
+    @app.route("/api/v1/games", methods=["GET"])
+    def games(self, request: Request) -> bytes:
+        return answer(request, self._games)
+
+    @app.route("/api/v1/rooms", methods=["POST"])
+    async def create_room(self, request: Request) -> bytes:
+        asked = read_json(request, messages.NewRoom)
+        rules = self._rooms.rules_for(asked.game)
+        options = rules.read_options({} if asked.options is None else asked.options)
+        self._server.new_rooms.charge(http.address_of(request))
+        room = await self._rooms.create(rules, options, asked.listed, asked.password)
+        url = f"{self._server.public_url(request)}/r/{room.id}"
+        return answer_json(request, messages.RoomMade(room.id, url), 201)
+
+    @app.route("/api/v1/rooms", methods=["GET"])
+    async def list_rooms(self, request: Request) -> bytes:
+        if game := http.argument(request, "game"):
+            self._rooms.rules_for(game)
+        limit = _number(request, "limit")
+        if limit == 0:
+            raise Misshapen("limit", "must be at least 1")
+        limit = min(limit or _PAGE_SIZE, _LARGEST_PAGE)
+        found = await self._rooms.listed(
+            game, _number(request, "after") or 0, limit + 1
+        )
+        page = tuple(
+            evolve(room, host=None, options=None) if room.locked else room
+            for _, room in found[:limit]
+            if room.game in self._rooms.games
+        )
+        more = str(found[limit - 1][0]) if len(found) > limit else None
+        return answer_json(request, messages.RoomPage(page, more))
+
+    @app.route(f"{_ROOM}/players", methods=["POST"])
+    async def join(self, request: Request, room: str) -> bytes:
+        found = await self._rooms.get(room)
+        asked = read_json(request, messages.NewPlayer)
+        self._server.requests.charge(http.address_of(request))
+        await self._rooms.passwords.check(found, asked.password)
+        seat = messages.Seat(*await join_with_token(found, asked.name))
+        return answer_json(request, seat, 201)
+
+    @app.route(f"{_ROOM}/players/<player>", methods=["DELETE"])
+    async def remove_player(self, request: Request, room: str, player: str) -> bytes:
+        found, caller = await self._as_player(request, room)
+        leaver = http.natural(player)
+        if leaver is None:
+            raise Refusal("no_such_player", "A player is named by his number.")
+        change = await found.ask(lambda draft: draft.leave(leaver, by=caller))
+        return answer_json(request, messages.Committed(change.seq))
+
+    @app.route(_ROOM, methods=["GET"])
+    async def state(self, request: Request, room: str) -> bytes:
+        after = _number(request, "after")
+        found, player = await self._as_viewer(request, room)
+        await found.settled()
+        poll = LongPoll(found, player, -1 if after is None else after)
+        scene = await poll.wait(self._audiences, self._rooms.clock)
+        if player is not None:
+            player_for(found, http.bearer(request) or "")  # unless kicked meanwhile
+            found.presence.touch(player)
+        return answer(request, scene.state(player, legal=True))
+
+    @app.route(f"{_ROOM}/history/<seq>", methods=["GET"])
+    async def history(self, request: Request, room: str, seq: str) -> bytes:
+        found, player = await self._as_viewer(request, room)
+        if player is None:
+            self._server.requests.charge(http.address_of(request))
+        past = await self._rooms.history(found, _natural(seq, "seq"))
+        return answer(request, Scene(found, past).state(player, legal=True))
+
+    @app.route(f"{_ROOM}/commands", methods=["POST"])
+    async def command(self, request: Request, room: str) -> bytes:
+        found, player = await self._as_player(request, room)
+        asked = read_json(request, messages.Command)
+        command = found.rules.commands.structure(asked.command, "command")
+        step = await self._rooms.passwords.step_for(found, player, command, asked.id)
+        return answer_json(request, messages.Committed((await found.ask(step)).seq))
+
+    @app.route(f"{_ROOM}/chat", methods=["POST"])
+    async def chat(self, request: Request, room: str) -> bytes:
+        found, player = await self._as_player(request, room)
+        text = read_json(request, messages.Chat).text
+        name = found.table.lobby.players[player].name
+        found.say(player, text)
+        return answer_json(request, messages.Said(player, name, text))
+
+    @app.route(f"{_ROOM}/ws", methods=["GET"])
+    async def socket(self, request: Request, room: str) -> IResource:
+        found = await self._rooms.get(room)
+        socket = NativeSocket(found, self._audiences, self._rooms.passwords)
+        return self._server.sockets.accept(request, socket)
+
+    async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
+        room = await self._rooms.get(id)
+        token = http.bearer(request)
+        if not token:
+            raise Refusal("unknown_token", "Send your token as Authorization: Bearer.")
+        player = player_for(room, token)
+        self._server.requests.charge((room.id, player))
+        room.presence.touch(player)
+        return room, player
+
+    async def _as_viewer(self, request: Request, id: str) -> tuple[Room, int | None]:
+        if http.bearer(request) is not None:
+            return await self._as_player(request, id)
+        room = await self._rooms.get(id)
+        password = unquote(http.header(request, b"room-password") or "")
+        if password:
+            self._server.requests.charge(http.address_of(request))
+        await self._rooms.passwords.check(room, password)
+        return room, None
+
+
+def _number(request: Request, name: str) -> int | None:
+    text = http.argument(request, name)
+    return None if text is None else _natural(text, name)
+
+
+def _natural(text: str, name: str) -> int:
+    number = http.natural(text)
+    if number is None:
+        raise Misshapen(name, "must be a whole number, 0 or more")
+    return number

@@ -1,0 +1,103 @@
+"""A room's table as the `State` that each viewer gets."""
+
+from itertools import islice
+from typing import Any
+
+from orjson import Fragment
+
+from gameserv import codec
+from gameserv.errors import Refusal
+from gameserv.rooms import referee
+from gameserv.rooms.room import Room
+from gameserv.rooms.table import Status, Table
+
+MOST_PLAYERS = 100
+MOST_LEGAL = 100
+
+_NOT_MINE = b'"mine":null}'
+
+
+class Scene:
+    """Encodes what all viewers share once, and splices each one's own part in."""
+
+    def __init__(self, room: Room, past: Table | None = None) -> None:
+        self._room = room
+        self._table = table = past or room.table
+        now = past.at if past else room.now()
+        self._shared = codec.encode(_shared_fields(room, table, now))[:-1] + b","
+        self._public_view: bytes | None = None
+        self._last_legal: tuple[object, Fragment, bool] | None = None
+
+    def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
+        table = self._table
+        own: dict[str, Any] = {"you": None}
+        if player is not None and player in table.lobby.players:
+            receipt = table.receipts.get(player)
+            own["you"] = {"player": player, "last_id": receipt.id if receipt else 0}
+        if ack is not None:
+            own["ack"] = ack
+        try:
+            own["view"] = self._view(player if table.lobby.in_match(player) else None)
+            if legal:
+                own["legal"], own["legal_truncated"] = self._legal(player)
+            return self._shared + codec.encode(own)[1:]
+        except Exception as error:
+            self._room.report(error)
+            raise Refusal(
+                "internal_error", "The game failed to show this state."
+            ) from None
+
+    def _view(self, player: int | None) -> Any:
+        rules, state = self._room.rules, self._table.state
+        if state is None:
+            return {}
+        if player is not None and not rules.has_own_view:
+            return rules.game.view(state, player)
+        if self._public_view is None:
+            self._public_view = codec.encode(rules.game.view(state, None))
+        if player is None:
+            return Fragment(self._public_view)
+        mine = codec.encode(rules.game.own_view(state, player))
+        return Fragment(
+            self._public_view.removesuffix(_NOT_MINE) + b'"mine":%b}' % mine
+        )
+
+    def _legal(self, player: int | None) -> tuple[Fragment, bool]:
+        offered = referee.legal(self._room.rules, self._table, player)
+        # A crowd's game hands everybody the same tuple.
+        if self._last_legal is None or self._last_legal[0] is not offered:
+            commands = [codec.tagged(each) for each in islice(offered, MOST_LEGAL + 1)]
+            encoded = Fragment(codec.encode(commands[:MOST_LEGAL]))
+            if not commands:
+                return encoded, False
+            self._last_legal = offered, encoded, len(commands) > MOST_LEGAL
+        return self._last_legal[1:]
+
+
+def _shared_fields(room: Room, table: Table, now: float) -> dict[str, Any]:
+    lobby, connected = table.lobby, room.presence.connected
+    over = lobby.status is Status.OVER
+    return {
+        "type": "state",
+        "seq": table.seq,
+        "game": room.rules.name,
+        "status": lobby.status,
+        "options": lobby.options,
+        "players": [
+            {
+                "player": player.id,
+                "name": player.name,
+                "connected": connected(player.id),
+                "bot": False,
+                "host": player.id == lobby.host,
+            }
+            for player in islice(lobby.players, MOST_PLAYERS)
+        ],
+        "player_count": len(lobby.players),
+        "seconds_left": None
+        if table.due is None
+        else round(max(table.due - now, 0), 3),
+        "result": {"winners": lobby.winners, "forfeit": lobby.forfeit}
+        if over
+        else None,
+    }

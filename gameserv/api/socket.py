@@ -1,0 +1,161 @@
+"""The native WebSocket."""
+
+from functools import partial
+from typing import Any
+
+from gameserv import codec
+from gameserv.api.audience import Audience, Audiences
+from gameserv.api.messages import Chat, Command, Hello
+from gameserv.api.scene import Scene
+from gameserv.errors import Refusal
+from gameserv.net.socket import NORMAL, POLICY, Socket
+from gameserv.rooms.door import Passwords, player_for, sets_password
+from gameserv.rooms.events import PlayerLeft
+from gameserv.rooms.room import Outcome, Room
+
+HELLO_SECONDS = 10
+
+_MESSAGES = codec.Tagged([Hello, Command, Chat])
+
+
+class NativeSocket(Socket):
+    player: int | None = None
+    _audience: Audience | None = None
+    _attached = False
+    _wants_legal = False
+    _missed_a_state = False
+    _ack: tuple[int, int] | None = None
+    """An id and its `seq`, to ride in the state that is about to be shown."""
+
+    def __init__(self, room: Room, audiences: Audiences, passwords: Passwords) -> None:
+        super().__init__()
+        self._room = room
+        self._audiences = audiences
+        self._passwords = passwords
+
+    def opened(self) -> None:
+        self._hello_timer = self.factory.clock.callLater(
+            HELLO_SECONDS, self.close, POLICY, "No hello came in time."
+        )
+
+    def closed(self) -> None:
+        if self._hello_timer.active():
+            self._hello_timer.cancel()
+        if self._audience is not None:
+            self._audiences.remove(self._room, self)
+        if self._attached:
+            self._room.presence.detach(self.player)
+
+    def received(self, message: bytes) -> None:
+        raw = None
+        try:
+            raw = codec.parse(message)
+            self._handle(_MESSAGES.structure(raw))
+        except Refusal as refusal:
+            self._refuse_in_turn(raw, refusal)
+
+    def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
+        try:
+            raw = codec.parse(message)
+        except Refusal:
+            raw = None
+        self._refuse_in_turn(raw, refusal)
+
+    def show(self, scene: Scene) -> None:
+        ack, self._ack = self._ack, None
+        self._missed_a_state = self.backed_up
+        try:
+            if not self.backed_up:
+                self.send(scene.state(self.player, self._wants_legal, ack and ack[0]))
+                return
+        except Refusal as refusal:
+            self._send_error(None, refusal)
+        if ack is not None:
+            self._send_ack(*ack)
+
+    def caught_up(self) -> None:
+        if self._missed_a_state:
+            self.show(Scene(self._room))
+
+    def hear(self, chat: bytes) -> None:
+        self.send_frames(chat)
+
+    def dismiss(self, left: PlayerLeft) -> None:
+        if left.kicked:
+            why = f"The host removed you from the room. {left.reason}".strip()
+            self._send_error(None, Refusal("kicked", why))
+        else:
+            self._send_error(None, Refusal("left", "You have left the room."))
+        self.close(NORMAL)
+
+    def _handle(self, message: Hello | Command | Chat) -> None:
+        room, player = self._room, self.player
+        if isinstance(message, Hello):
+            if self._attached:
+                raise Refusal("already_greeted", "To say hello again, connect again.")
+            self.finish_first(self._greet(message))
+        elif not self._attached:
+            raise Refusal("hello_first", 'The first message must be a "hello".')
+        elif player is None:
+            raise Refusal("forbidden", "A spectator only watches; join to take part.")
+        elif isinstance(message, Chat):
+            room.say(player, message.text)
+        else:
+            command = room.rules.commands.structure(message.command, "command")
+            if sets_password(command):
+                self.finish_first(self._set_password(player, command, message.id))
+            else:
+                room.propose(
+                    lambda draft: draft.command(player, command, message.id),
+                    partial(self._answer, message.id),
+                )
+
+    async def _greet(self, hello: Hello) -> None:
+        room = self._room
+        try:
+            if hello.token is None:
+                await self._passwords.check(room, hello.password)
+            else:
+                self.player = player_for(room, hello.token)
+            if not self.alive:
+                return
+            self._hello_timer.cancel()
+            self._attached, self._wants_legal = True, hello.legal
+            room.presence.attach(self.player)
+            await room.settled()
+            if hello.token is not None:
+                player_for(room, hello.token)  # he may have been kicked meanwhile
+        except Refusal as refusal:
+            self._send_error(None, refusal)
+            self.close(POLICY, refusal.code)
+        if self.alive:
+            self._audience = self._audiences.add(room, self)
+            self.show(Scene(room))
+
+    async def _set_password(self, player: int, command: Any, id: int | None) -> None:
+        step = await self._passwords.step_for(self._room, player, command, id)
+        self._room.propose(step, partial(self._answer, id))
+
+    def _answer(self, id: int | None, outcome: Outcome) -> None:
+        audience = self._audience
+        if isinstance(outcome, Refusal):
+            self._send_error(id, outcome)
+        elif (
+            id is None or not outcome.events or not audience or audience.merges(outcome)
+        ):
+            self._send_ack(id, outcome.seq)
+        else:
+            self._ack = id, outcome.seq
+
+    def _refuse_in_turn(self, raw: object, refusal: Refusal) -> None:
+        id = raw.get("id") if isinstance(raw, dict) else None
+        self._room.in_turn(
+            partial(self._send_error, id if type(id) is int else None, refusal)
+        )
+
+    def _send_ack(self, id: int | None, seq: int) -> None:
+        self.send(codec.encode({"type": "ack", "id": id, "seq": seq}))
+
+    def _send_error(self, id: int | None, refusal: Refusal) -> None:
+        error = {"type": "error", "id": id, "code": refusal.code}
+        self.send(codec.encode({**refusal.details, **error, "detail": refusal.message}))

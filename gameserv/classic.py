@@ -1,0 +1,45 @@
+"""The base of a wire that lets the clients of another server connect unchanged."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from gameserv.catalog import Rulebook
+from gameserv.net.http import argument
+from gameserv.net.site import Request
+from gameserv.rooms.registry import no_such_room
+from gameserv.rooms.room import Room
+from gameserv.server import Server
+
+
+class ClassicWire:
+    """Turns messages into commands, and committed changes into messages.
+
+    It is served under `/NAME/`, and at `/` as well by `twistd gameserv-NAME`. It
+    holds no rule.
+    """
+
+    app: Any
+    """Its routes: made by `http.routes()`."""
+    addresses: ClassVar[Sequence[str]] = ()
+    """What to dial, for the front page: `ws:PATH` or `http:PATH` below its root."""
+    root_segments: ClassVar[Sequence[str]] = ()
+    """First path segments that reach it at the host's root under any command."""
+
+    def __init__(self, server: Server, rules: Rulebook) -> None:
+        self.server = server
+        self.rules = rules
+        self.settings = server.settings.games.get(rules.name, rules.default_settings)
+
+    def body_limit(self, method: str, path: str) -> int | None:
+        """A limit in bytes for a route that takes more than `limits.body_bytes`."""
+        return None
+
+    async def room_for(self, request: Request, key: str = "room") -> Room:
+        """The room that the query names, or else the standing one.
+
+        A room with a password is absent, since these wires have no field for one.
+        """
+        room = await self.server.rooms.get(argument(request, key) or self.rules.name)
+        if room.rules is not self.rules or room.head.lobby.password_hash:
+            raise no_such_room()
+        return room

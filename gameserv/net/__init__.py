@@ -1,0 +1,1 @@
+"""HTTP and WebSocket bases with the limits built in. They know no game."""

@@ -1,0 +1,130 @@
+"""Reading requests and writing answers, for every Klein app here."""
+
+import codecs
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+from klein import Klein
+from twisted.internet.defer import CancelledError
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from gameserv import codec
+from gameserv.errors import Refusal
+from gameserv.net import problems
+from gameserv.net.site import Request, host_of
+
+T = TypeVar("T")
+
+_log = Logger()
+
+
+def address_of(request: Request) -> str | None:
+    return host_of(request.getClientAddress())
+
+
+def header(request: Request, name: bytes) -> str | None:
+    value = request.getHeader(name)
+    return None if value is None else value.decode(errors="replace")
+
+
+def origin_of(request: Request) -> str:
+    """The scheme and host that the client dialled."""
+    scheme = "https" if request.isSecure() else "http"
+    return f"{scheme}://{header(request, b'host')}"
+
+
+def set_headers(request: Request, headers: Mapping[bytes, bytes]) -> None:
+    for name, value in headers.items():
+        request.setHeader(name, value)
+
+
+def argument(request: Request, name: str) -> str | None:
+    """A value from the query. An empty one counts as absent."""
+    values = (request.args or {}).get(name.encode())
+    return values[0].decode(errors="replace") or None if values else None
+
+
+def bearer(request: Request) -> str | None:
+    scheme, _, credential = (header(request, b"authorization") or "").partition(" ")
+    # Basic is a proxy's own login, and no word to us.
+    if scheme.lower() in ("", "basic"):
+        return None
+    return credential.strip() if scheme.lower() == "bearer" else ""
+
+
+def natural(text: str) -> int | None:
+    """A number of plain digits that any store can hold, or None."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+def wants_socket(request: Request) -> bool:
+    return "websocket" in (header(request, b"upgrade") or "").lower()
+
+
+def read_json(request: Request, kind: type[T]) -> T:
+    """The body, whatever its Content-Type: `curl -d` and `fetch` both misname it."""
+    assert request.content is not None
+    body = request.content.read().removeprefix(codecs.BOM_UTF8)
+    return codec.structure(codec.parse(body), kind)
+
+
+def answer(
+    request: Request,
+    body: bytes,
+    status: int = 200,
+    content_type: bytes = b"application/json",
+) -> bytes:
+    request.setResponseCode(status)
+    request.setHeader(b"Content-Type", content_type)
+    request.setHeader(b"Content-Length", b"%d" % len(body))
+    request.setHeader(b"Cache-Control", b"no-store")
+    return body
+
+
+def answer_json(request: Request, value: Any, status: int = 200) -> bytes:
+    return answer(request, codec.encode(value), status)
+
+
+def answer_problem(request: Request, refusal: Refusal) -> bytes:
+    set_headers(request, problems.headers_of(refusal))
+    body, status = problems.body_of(refusal), problems.status_of(refusal)
+    return answer(request, body, status, problems.CONTENT_TYPE)
+
+
+def answer_preflight(request: Request) -> bytes:
+    request.setResponseCode(204)
+    request.setHeader(b"Access-Control-Allow-Methods", b"GET, POST, DELETE")
+    request.setHeader(
+        b"Access-Control-Allow-Headers", b"Authorization, Content-Type, Room-Password"
+    )
+    request.setHeader(b"Access-Control-Max-Age", b"86400")
+    return b""
+
+
+def routes(refuse: Callable[[Request, Refusal], bytes] = answer_problem) -> Klein:
+    """A Klein app for a class, whose routes may raise `Refusal`."""
+
+    def on_error(owner: object, request: Request, failure: Failure) -> bytes:
+        return refuse(request, _refusal_for(request, failure))
+
+    app = Klein()
+    app.handle_errors(cast(Any, on_error))
+    return app
+
+
+def _refusal_for(request: Request, failure: Failure) -> Refusal:
+    """Whatever a route raised, or Klein in looking for one, as a refusal."""
+    error = failure.value
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        request.setHeader(b"Allow", allowed.encode())
+        return Refusal("method_not_allowed", f"This address takes {allowed}.")
+    if isinstance(error, HTTPException):
+        return Refusal("not_found", "There is nothing at this address.")
+    if not isinstance(error, CancelledError):
+        _log.failure("A request failed", failure)
+    return Refusal("internal_error", "The server failed; its log says why.")

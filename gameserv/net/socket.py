@@ -1,0 +1,249 @@
+"""Autobahn's WebSocket with the limits, the heartbeat and slow readers handled."""
+
+import struct
+from collections.abc import Coroutine
+from typing import Any
+
+from autobahn.twisted.resource import WebSocketResource
+from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import LoopingCall
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from twisted.web.resource import IResource
+
+from gameserv.errors import Refusal
+from gameserv.net.http import wants_socket
+from gameserv.net.limits import Occupancy, Pace, too_fast
+from gameserv.net.site import Request, host_of
+from gameserv.settings import Limits
+
+NORMAL, NOT_JSON, POLICY, FAULT, RESTART = 1000, 1007, 1008, 1011, 1012
+
+_SWEEP_SECONDS = 15
+_CLOSE_SECONDS = 2
+_BACKLOG_BYTES = 2**20
+_HELD_MESSAGES = 1000
+
+_log = Logger()
+
+
+def frame(text: bytes) -> bytes:
+    """A whole text frame. A server does not mask, so one serves every reader."""
+    size = len(text)
+    if size < 126:
+        return b"\x81%c%b" % (size, text)
+    if size < 2**16:
+        return struct.pack("!BBH", 0x81, 126, size) + text
+    return struct.pack("!BBQ", 0x81, 127, size) + text
+
+
+class _Quiet:
+    """Autobahn warns of each rude client; that is no news to an operator."""
+
+    def debug(self, *arguments: object, **fields: object) -> None:
+        pass
+
+    info = warn = debug
+    error = staticmethod(_log.error)
+    failure = staticmethod(_log.failure)
+
+
+class Socket(WebSocketServerProtocol):
+    """One connection. Override `opened`, `received` and `closed`."""
+
+    log: Any = _Quiet()
+    transport: Any
+    factory: "Sockets"
+    # Autobahn's own timers run on the global reactor, so ours stand in for them.
+    openHandshakeTimeout = closeHandshakeTimeout = 0
+    failByDrop = False
+
+    backed_up = False
+    """Whether the client has yet to read what was sent before."""
+    _begun = False
+    _backlog = 0
+    _silent_sweeps = 0
+    _held: list[tuple[bytes, float]] | None = None
+    _abort: IDelayedCall | None = None
+
+    def opened(self) -> None:
+        pass
+
+    def received(self, message: bytes) -> None:
+        raise NotImplementedError
+
+    def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
+        self.close(POLICY, refusal.message)
+
+    def caught_up(self) -> None:
+        """The client is no longer backed up."""
+
+    def closed(self) -> None:
+        """The end of a connection that `opened`."""
+
+    @property
+    def alive(self) -> bool:
+        return bool(self.state == self.STATE_OPEN)
+
+    def send(self, text: bytes) -> None:
+        self.send_frames(frame(text))
+
+    def send_frames(self, frames: bytes) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        if self.backed_up:
+            self._backlog += len(frames)
+            if self._backlog > _BACKLOG_BYTES:
+                self.dropConnection(abort=True)
+                return
+        self.transport.write(frames)
+
+    def close(self, code: int = NORMAL, reason: str = "") -> None:
+        if self.alive:
+            # `sendClose` refuses the codes that only a server may send.
+            self.sendCloseFrame(code, reason.encode("ascii", "replace")[:123])
+
+    def finish_first(self, work: Coroutine[Any, Any, None]) -> None:
+        """Hold back later messages until `work` is done, to keep answers in order."""
+        self._held = []
+        done = Deferred.fromCoroutine(work)
+        done.addErrback(self._fail).addCallback(lambda _: self._release())
+
+    def sweep(self) -> None:
+        self._silent_sweeps += 1
+        if self._silent_sweeps > 2:
+            self.dropConnection(abort=True)
+        elif self._silent_sweeps == 2 and self.alive:
+            self.sendPing()
+
+    def connectionMade(self) -> None:
+        self._pace = Pace(self.factory.limits.messages_per_second)
+        self._address = host_of(self.transport.getPeer())
+        super().connectionMade()
+        # The HTTP channel was the producer; this also lets it be freed.
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, True)
+        self.factory.open[self] = None
+
+    def connectionLost(self, reason: Any = None) -> None:
+        if self._abort is not None and self._abort.active():
+            self._abort.cancel()
+        super().connectionLost(reason)
+        self.factory.lost(self, self._address)
+        if self._begun:
+            self.closed()
+
+    def dataReceived(self, data: bytes) -> None:
+        self._silent_sweeps = 0
+        super().dataReceived(data)
+
+    def sendCloseFrame(self, *arguments: Any, **named: Any) -> None:
+        super().sendCloseFrame(*arguments, **named)
+        if self._abort is None:
+            self._abort = self.factory.clock.callLater(
+                _CLOSE_SECONDS, self.transport.abortConnection
+            )
+
+    def onOpen(self) -> None:
+        self._begun = True
+        self._guarded(self.opened)
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        self._deliver(payload, self._pace.take(self.factory.clock.seconds()))
+
+    def pauseProducing(self) -> None:
+        self.backed_up = True
+
+    def resumeProducing(self) -> None:
+        self.backed_up, self._backlog = False, 0
+        self._guarded(self.caught_up)
+
+    def stopProducing(self) -> None:
+        pass
+
+    def _deliver(self, message: bytes, wait: float) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        if self._held is not None:
+            self._held.append((message, wait))
+            if len(self._held) > _HELD_MESSAGES:
+                self.close(POLICY, "Too many messages await an answer.")
+        elif wait:
+            self._guarded(self.received_too_fast, message, too_fast("messages", wait))
+        else:
+            self._guarded(self.received, message)
+
+    def _release(self) -> None:
+        held, self._held = self._held or [], None
+        for message, wait in held:
+            self._deliver(message, wait)
+
+    def _guarded(self, action: Any, *arguments: object) -> None:
+        try:
+            action(*arguments)
+        except Exception:
+            self._fail(Failure())
+
+    def _fail(self, failure: Failure) -> None:
+        _log.failure("A WebSocket failed", failure)
+        self.close(FAULT, "The server failed; its log says why.")
+
+
+class Sockets(WebSocketServerFactory):
+    """All the WebSockets of a server."""
+
+    def __init__(
+        self, clock: IReactorTime, limits: Limits, occupancy: Occupancy
+    ) -> None:
+        super().__init__(server="gameserv", reactor=clock)
+        self.setProtocolOptions(
+            maxMessagePayloadSize=limits.frame_bytes,
+            webStatus=False,
+            allowNullOrigin=True,
+            versions=[13],
+        )
+        self.clock = clock
+        self.limits = limits
+        self.open: dict[Socket, None] = {}
+        self._occupancy = occupancy
+        self._all_closed: Deferred[None] | None = None
+        self._heartbeat = LoopingCall(self._sweep)
+        self._heartbeat.clock = clock
+        self._heartbeat.start(_SWEEP_SECONDS, now=False)
+
+    def accept(self, request: Request, socket: Socket) -> IResource:
+        """The resource that hands this request's connection over to `socket`."""
+        if not wants_socket(request):
+            raise Refusal("bad_request", "Connect to this address with a WebSocket.")
+        socket.factory = self
+        return WebSocketResource(_Prepared(socket))
+
+    def lost(self, socket: Socket, address: str | None) -> None:
+        # The HTTP channel counted this connection in, and never hears of its end.
+        self._occupancy.leave(address)
+        del self.open[socket]
+        if self._all_closed is not None and not self.open:
+            self._all_closed.callback(None)
+
+    async def close(self) -> None:
+        self._heartbeat.stop()
+        if self.open:
+            done = self._all_closed = Deferred()
+            for socket in list(self.open):
+                socket.close(RESTART, "The server is restarting.")
+            await done.addTimeout(_CLOSE_SECONDS, self.clock, lambda *_: None)
+            self._all_closed = None
+
+    def _sweep(self) -> None:
+        for socket in list(self.open):
+            socket.sweep()
+
+
+class _Prepared:
+    def __init__(self, socket: Socket) -> None:
+        self._socket = socket
+
+    def buildProtocol(self, address: object) -> Socket:
+        return self._socket

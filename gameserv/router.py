@@ -1,0 +1,96 @@
+"""Which wire a request goes to."""
+
+from pkgutil import resolve_name
+
+from twisted.web.resource import IResource, Resource
+
+from gameserv.api.rest import NativeApi
+from gameserv.classic import ClassicWire
+from gameserv.net import http
+from gameserv.net.files import file_in
+from gameserv.net.site import Request, Site
+from gameserv.server import Server
+from gameserv.web.pages import Pages
+
+
+def make_site(server: Server, featured: str | None = None) -> Site:
+    """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
+    router = _Router(server, featured)
+    return Site(router, server.rooms.clock, server.occupancy, router.body_limit)
+
+
+class _Preflight(Resource):
+    isLeaf = True
+
+    def render(self, request: Request) -> bytes:
+        return http.answer_preflight(request)
+
+
+class _Router(Resource):
+    def __init__(self, server: Server, featured: str | None) -> None:
+        super().__init__()
+        self._settings = server.settings
+        self._wires: dict[str, ClassicWire] = {
+            name: resolve_name(rules.game.classic)(server, rules)
+            for name, rules in server.rooms.games.items()
+            if rules.game.classic
+        }
+        self._featured = self._wires.get(featured or "")
+        self._at_root = {
+            segment: wire
+            for wire in self._wires.values()
+            for segment in wire.root_segments
+        }
+        self._resources: dict[ClassicWire, IResource] = {
+            wire: wire.app.resource() for wire in self._wires.values()
+        }
+        self._api: IResource = NativeApi(server).app.resource()
+        roots = {
+            "/" if name == featured else f"/{name}/": wire
+            for name, wire in self._wires.items()
+        }
+        self._pages: IResource = Pages(server, roots).app.resource()
+
+    def getChild(self, path: bytes, request: Request) -> IResource:
+        assert request.prepath is not None and request.postpath is not None
+        first = path.decode()
+        if first in self._wires and request.method != b"OPTIONS":
+            if request.postpath in ([], [b""]) and not http.wants_socket(request):
+                request.postpath = [b""]
+                return self._pages
+            request.postpath = request.postpath or [b""]
+            return self._resources[self._wires[first]]
+        request.postpath.insert(0, request.prepath.pop())
+        if first in self._at_root:
+            return self._resources[self._at_root[first]]
+        if request.method == b"OPTIONS":
+            return _Preflight()
+        if first in ("api", "healthz"):
+            return self._api
+        if not http.wants_socket(request):
+            if (file := self._client_file(request)) is not None:
+                return file
+            if first in ("", "r"):
+                return self._pages
+        return self._resources[self._featured] if self._featured else self._pages
+
+    def body_limit(self, request_line: bytes) -> int:
+        method, _, rest = request_line.decode(errors="replace").partition(" ")
+        path = rest.partition(" ")[0].partition("?")[0]
+        first, _, below = path[1:].partition("/")
+        if first in self._wires:
+            limit = self._wires[first].body_limit(method, f"/{below}")
+        else:
+            wire = self._at_root.get(first, self._featured)
+            limit = wire.body_limit(method, path) if wire else None
+        default = self._settings.limits.body_bytes
+        return max(limit or 0, default) if default else 0
+
+    def _client_file(self, request: Request) -> IResource | None:
+        folder = self._settings.web.client_dir
+        if not folder or request.method not in (b"GET", b"HEAD"):
+            return None
+        file = file_in(folder, request.postpath or [])
+        if file is not None:
+            request.postpath = []
+        return file

@@ -1,0 +1,28 @@
+"""What every wire of a server works with, native or classic."""
+
+from gameserv.net.http import origin_of
+from gameserv.net.limits import Occupancy, Paces
+from gameserv.net.site import Request
+from gameserv.net.socket import Sockets
+from gameserv.rooms.registry import Rooms
+from gameserv.settings import Settings
+
+
+class Server:
+    def __init__(self, rooms: Rooms, settings: Settings) -> None:
+        clock, limits = rooms.clock, settings.limits
+        self.rooms = rooms
+        self.settings = settings
+        self.occupancy = Occupancy(limits.connections_per_address)
+        self.sockets = Sockets(clock, limits, self.occupancy)
+        self.requests = Paces(clock, "requests", limits.messages_per_second)
+        self.new_rooms = Paces(clock, "new rooms", limits.rooms_per_minute, 60)
+
+    def public_url(self, request: Request) -> str:
+        """Where others reach this server, without a last slash."""
+        return self.settings.web.public_url.rstrip("/") or origin_of(request)
+
+    async def close(self) -> None:
+        """Answer what is on its way to the store, then hang up."""
+        await self.rooms.close()
+        await self.sockets.close()

@@ -1,0 +1,174 @@
+"""The one place where a running server is wired together."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.interfaces import IDelayedCall, IListeningPort, IReactorTime
+from twisted.internet.protocol import Factory
+from twisted.internet.threads import deferToThreadPool
+from twisted.logger import Logger
+from twisted.python.threadpool import ThreadPool
+from zope.interface import implementer
+
+from gameserv.catalog import Catalog
+from gameserv.errors import CannotStart
+from gameserv.net.listen import Listen
+from gameserv.rooms.registry import Rooms
+from gameserv.router import make_site
+from gameserv.server import Server
+from gameserv.settings import Settings
+from gameserv.store import schema
+from gameserv.store.base import StoreError
+from gameserv.store.journal import Worker
+from gameserv.store.lock import StoreLock
+from gameserv.store.sqlite import SqliteStore
+
+_log = Logger(namespace="gameserv")
+
+
+def stop_with(error: object) -> SystemExit:
+    """One line and a non-zero exit, under twistd and twist alike."""
+    return SystemExit(f"gameserv: {' '.join(str(error).split())}")
+
+
+@implementer(IReactorTime)
+class MonotonicClock:
+    """The reactor's timers with a time that setting the wall clock does not move."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+
+    def seconds(self) -> float:
+        return time.monotonic()
+
+    def callLater(
+        self,
+        delay: float,
+        callable: Callable[..., Any],
+        *args: object,
+        **kwargs: object,
+    ) -> IDelayedCall:
+        call: IDelayedCall = self._reactor.callLater(delay, callable, *args, **kwargs)
+        return call
+
+    def getDelayedCalls(self) -> list[IDelayedCall]:
+        return list(self._reactor.getDelayedCalls())
+
+
+class _Doorway(Factory):
+    """Lets the port be bound, perhaps as root, before there is a site behind it."""
+
+    noisy = False
+    site: Any
+
+    def buildProtocol(self, addr: Any) -> Any:
+        return self.site.buildProtocol(addr)
+
+
+class GameService(Service):
+    """Making one checks all that can be checked before a daemon forks."""
+
+    def __init__(
+        self,
+        reactor: Any,
+        games: Catalog,
+        settings: Settings,
+        listen: Listen,
+        store: Path | None,
+        featured: str | None,
+    ) -> None:
+        self._reactor = reactor
+        self._games = games
+        self._settings = settings
+        self._listen = listen
+        self._store = store
+        self._featured = featured
+        self._endpoint = listen.endpoint(reactor)
+        self._doorway = _Doorway()
+        self._binding: Deferred[IListeningPort] | None = None
+        self._port: IListeningPort | None = None
+        self._pools: list[ThreadPool] = []
+        listen.check_free()
+        self._lock = None if store is None else StoreLock(store)
+        try:
+            if store is not None:
+                schema.inspect(store)
+        except CannotStart:
+            self._unlock()
+            raise
+
+    def privilegedStartService(self) -> None:
+        failures: list[Any] = []
+        self._binding = self._endpoint.listen(self._doorway)
+        self._binding.addCallbacks(self._bound, failures.append)
+        if failures:
+            raise self._give_up(self._listen.failure(failures[0].value))
+
+    def startService(self) -> None:
+        if self._binding is None:  # twist has no privileged step
+            self.privilegedStartService()
+        try:
+            store = SqliteStore(
+                str(self._store or ":memory:"), self._settings.store.sync
+            )
+            rooms = Rooms(
+                self._games,
+                self._settings.games,
+                store,
+                MonotonicClock(self._reactor),
+                store_worker=self._worker("store"),
+                hash_worker=self._worker("passwords"),
+            )
+        except (CannotStart, StoreError) as error:
+            raise self._give_up(error) from None
+        self._server = Server(rooms, self._settings)
+        self._doorway.site = make_site(self._server, self._featured)
+        # Started last: their threads would keep a failed start from exiting.
+        self._reactor.callWhenRunning(self._begin)
+        super().startService()
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    def _begin(self) -> None:
+        for pool in self._pools:
+            pool.start()
+        if self._port is not None:
+            _log.info(
+                "Serving {games} at {url} (store: {store})",
+                games=", ".join(self._games),
+                url=self._listen.url(self._port.getHost()),
+                store=self._store or "in memory",
+            )
+
+    async def _stop(self) -> None:
+        try:
+            if self._port is not None:
+                await maybeDeferred(self._port.stopListening)
+            await self._server.close()
+        finally:
+            for pool in self._pools:
+                pool.stop()
+            self._unlock()
+
+    def _bound(self, port: IListeningPort) -> None:
+        self._port = port
+
+    def _worker(self, name: str) -> Worker:
+        pool = ThreadPool(1, 1, name)
+        self._pools.append(pool)
+        return partial(deferToThreadPool, self._reactor, pool)
+
+    def _give_up(self, error: Exception) -> SystemExit:
+        self._unlock()
+        return stop_with(error)
+
+    def _unlock(self) -> None:
+        if self._lock is not None:
+            self._lock.release()

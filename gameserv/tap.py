@@ -1,0 +1,80 @@
+"""The command line of `twistd gameserv` and `twistd gameserv-NAME`."""
+
+import os
+from pathlib import Path
+from typing import Any, ClassVar
+
+from twisted.application.service import IService
+from twisted.python import usage
+
+from gameserv.catalog import installed_games
+from gameserv.errors import CannotStart
+from gameserv.game import Game
+from gameserv.net.listen import parse_listen
+from gameserv.service import GameService, stop_with
+from gameserv.settings import read_settings
+
+
+class Options(usage.Options):
+    longdesc = "Every key for --set, --config and GAMESERV_* is in docs/settings.md."
+    optParameters: ClassVar[list[list[str | None]]] = [
+        [
+            "listen",
+            "l",
+            None,
+            "PORT, HOST:PORT or a Twisted endpoint; loopback unless a host is named",
+        ],
+        ["port", "p", None, "The same as --listen"],
+        [
+            "store",
+            None,
+            None,
+            "A SQLite file, or :memory: [default: the command's name plus .db]",
+        ],
+        ["config", "c", None, "A TOML file of settings"],
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self["set"] = []
+
+    def opt_set(self, assignment: str) -> None:
+        """section.key=value; may be repeated"""
+        self["set"].append(assignment)
+
+    def postOptions(self) -> None:
+        # Or two servers in the foreground of one folder would quarrel over it.
+        twistd: Any = self.parent or {}
+        if twistd.get("nodaemon") and twistd.get("pidfile") == "twistd.pid":
+            twistd["pidfile"] = ""
+
+
+def make_service(options: Options, command: str, featured: str | None) -> IService:
+    from twisted.internet import reactor
+
+    try:
+        games = installed_games(must_load=featured)
+        config = options["config"] and Path(options["config"]).expanduser()
+        settings = read_settings(games, config, os.environ, options["set"])
+        port = games[featured].game.port if featured else Game.port
+        return GameService(
+            reactor,
+            {featured: games[featured]} if featured else games,
+            settings,
+            parse_listen(options["listen"] or options["port"] or str(port)),
+            _store_path(options["store"] or f"{command}.db"),
+            featured,
+        )
+    except CannotStart as error:
+        raise stop_with(error) from None
+
+
+def _store_path(asked: str) -> Path | None:
+    if asked == ":memory:":
+        return None
+    scheme, is_url, rest = asked.partition("://")
+    if is_url and scheme != "sqlite":
+        # Only the scheme: the rest may hold a password.
+        raise CannotStart(f"--store takes a SQLite file, not a {scheme}:// address")
+    # Absolute, because a daemon changes its directory after this.
+    return Path(rest if is_url else asked).expanduser().resolve()

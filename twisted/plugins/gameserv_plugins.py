@@ -1,0 +1,49 @@
+"""`gameserv`, and one `gameserv-NAME` for each installed game."""
+
+import os
+import time
+from contextlib import suppress
+from importlib.metadata import entry_points
+from typing import Any
+
+from twisted.application.service import IService, IServiceMaker
+from twisted.plugin import IPlugin
+from zope.interface import implementer
+
+
+@implementer(IPlugin, IServiceMaker)
+class _Maker:
+    def __init__(self, game: str | None = None) -> None:
+        self._game = game
+        self.tapname = f"gameserv-{game}" if game else "gameserv"
+        self.description = (
+            f"The game {game} alone, with its classic wire at the root."
+            if game
+            else "A server for every installed table and party game."
+        )
+
+    def options(self) -> Any:
+        from gameserv.tap import Options
+
+        return Options()
+
+    def makeService(self, options: Any) -> IService:
+        from gameserv.tap import make_service
+
+        return make_service(options, self.tapname, self._game)
+
+
+every_game = _Maker()
+for _entry in entry_points(group="gameserv.games"):
+    globals()[f"game_{_entry.name.replace('.', '_')}"] = _Maker(_entry.name)
+
+# Twisted trusts its dropin.cache unless this file is the newer one, but our plugins
+# change whenever a game is installed. So this file stays the newer one.
+with suppress(OSError):
+    os.utime(__file__, (time.time(), time.time() + 3600))
+
+
+def __getattr__(name: str) -> None:
+    """Twisted skips None, should a cache still name a game that is gone."""
+    if not name.startswith("game_"):
+        raise AttributeError(name)
