@@ -1,0 +1,145 @@
+"""Stones on a board: captures, superko and area scoring. Nothing about voting."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from hashlib import blake2b
+
+from attrs import frozen
+
+BLACK, WHITE, EMPTY = 1, -1, 0
+KOMI = 7.5
+
+MARKS = {BLACK: "X", WHITE: "O", EMPTY: "."}
+_COLOURS = {mark: colour for colour, mark in MARKS.items()}
+
+
+@frozen
+class Region:
+    """Connected points of one kind: a group of stones, or an empty area."""
+
+    points: frozenset[int]
+    border: frozenset[int]
+
+
+@frozen
+class Position:
+    size: int
+    stones: str
+    """A mark for each point, row by row from the top left."""
+    turn: int = BLACK
+    seen: frozenset[str] = frozenset()
+    """Fingerprints of the boards that came before this one."""
+
+    @classmethod
+    def empty(cls, size: int) -> "Position":
+        return cls(size, MARKS[EMPTY] * size**2)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.stones.strip(MARKS[EMPTY])
+
+    @cached_property
+    def colours(self) -> tuple[int, ...]:
+        return tuple(_COLOURS[mark] for mark in self.stones)
+
+    @cached_property
+    def open_points(self) -> tuple[int, ...]:
+        """Where the colour on turn may play; worked out once, however many ask."""
+        return tuple(p for p in range(self.size**2) if self.objection(p) is None)
+
+    def objection(self, point: int) -> str | None:
+        """Why the colour on turn may not play here, if it may not."""
+        if not 0 <= point < self.size**2:
+            return "off_board"
+        if self.colours[point] != EMPTY:
+            return "occupied"
+        captured = self.captures(point)
+        if not captured and not any(
+            self.colours[near] == EMPTY
+            or (self.colours[near] == self.turn and self._liberties[near] > 1)
+            for near in _neighbours(self.size)[point]
+        ):
+            return "suicide"
+        if _fingerprint(self._stones_after(point, captured)) in self.seen:
+            return "superko"
+        return None
+
+    def captures(self, point: int) -> tuple[int, ...]:
+        """The stones that a stone on this empty point would take."""
+        taken: set[int] = set()
+        for near in _neighbours(self.size)[point]:
+            if self.colours[near] == -self.turn and self._liberties[near] == 1:
+                taken |= self._regions[near].points
+        return tuple(sorted(taken))
+
+    def placed(self, point: int, captured: Iterable[int]) -> "Position":
+        seen = self.seen | {_fingerprint(self.stones)}
+        return Position(
+            self.size, self._stones_after(point, captured), -self.turn, seen
+        )
+
+    def passed(self) -> "Position":
+        return Position(self.size, self.stones, -self.turn, self.seen)
+
+    def owners(self) -> tuple[int, ...]:
+        """Whose each point is: its stone's, or the one colour its area touches."""
+        owners = list(self.colours)
+        for region in set(self._regions):
+            touching = {self.colours[point] for point in region.border}
+            if self.colours[min(region.points)] == EMPTY and len(touching) == 1:
+                for point in region.points:
+                    (owners[point],) = touching
+        return tuple(owners)
+
+    @cached_property
+    def _regions(self) -> tuple[Region, ...]:
+        """The region that each point is in."""
+        found: dict[int, Region] = {}
+        for point in range(self.size**2):
+            if point not in found:
+                region = self._flood(point)
+                found |= dict.fromkeys(region.points, region)
+        return tuple(found[point] for point in range(self.size**2))
+
+    @cached_property
+    def _liberties(self) -> tuple[int, ...]:
+        counts = {
+            region: sum(self.colours[point] == EMPTY for point in region.border)
+            for region in set(self._regions)
+        }
+        return tuple(counts[region] for region in self._regions)
+
+    def _flood(self, start: int) -> Region:
+        stones, neighbours = self.stones, _neighbours(self.size)
+        points, border, frontier = {start}, set(), [start]
+        while frontier:
+            for near in neighbours[frontier.pop()]:
+                if stones[near] != stones[start]:
+                    border.add(near)
+                elif near not in points:
+                    points.add(near)
+                    frontier.append(near)
+        return Region(frozenset(points), frozenset(border))
+
+    def _stones_after(self, point: int, captured: Iterable[int]) -> str:
+        stones = self.stones[:point] + MARKS[self.turn] + self.stones[point + 1 :]
+        for each in captured:
+            stones = stones[:each] + MARKS[EMPTY] + stones[each + 1 :]
+        return stones
+
+
+@cache
+def _neighbours(size: int) -> tuple[tuple[int, ...], ...]:
+    return tuple(
+        tuple(
+            size * r + c
+            for r, c in ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col))
+            if 0 <= r < size and 0 <= c < size
+        )
+        for row in range(size)
+        for col in range(size)
+    )
+
+
+def _fingerprint(stones: str) -> str:
+    return blake2b(stones.encode(), digest_size=12).hexdigest()

@@ -1,0 +1,181 @@
+"""The classic wire: a nameless crowd votes on one 9×9 board."""
+
+from functools import partial
+from typing import Any
+
+from twisted.web.resource import IResource
+
+from gameserv import codec
+from gameserv.catalog import Rulebook
+from gameserv.classic import ClassicWire
+from gameserv.errors import Refusal
+from gameserv.games.go import model as m
+from gameserv.games.go.model import PASS
+from gameserv.net import http
+from gameserv.net.site import Request
+from gameserv.net.socket import NORMAL, Socket, frame
+from gameserv.rooms.events import MatchStarted, PlayerLeft
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.registry import no_such_room
+from gameserv.rooms.room import Listener, Outcome, Room
+from gameserv.rooms.roster import Hold
+from gameserv.rooms.table import Change
+from gameserv.server import Server
+
+
+def _fits(options: m.Options) -> bool:
+    return options.size == 9 and not options.teams
+
+
+def _initial_state(state: m.State) -> bytes:
+    position = state.position
+    return codec.encode(
+        {"type": "initial state", "board": position.colours, "team": position.turn}
+    )
+
+
+def _confirmation(move: int, accepted: bool) -> bytes:
+    return codec.encode({"type": "move confirmed", "move": move, "accepted": accepted})
+
+
+def pushes(change: Change) -> list[bytes]:
+    """What every connection is told of a change."""
+    ended: dict[str, Any] = {}
+    stones_vanished = False
+    for event in change.events:
+        match event:
+            case m.StonePlayed(team, point, captured):
+                ended = {"type": "round ended", "move": point, "team": team}
+                stones_vanished = bool(captured)
+            case m.Passed(team):
+                ended = {"type": "round ended", "move": PASS, "team": team}
+            case m.Scored(score):
+                ended["result"] = score
+            case MatchStarted():
+                stones_vanished = True
+    messages = [codec.encode(ended)] if ended else []
+    return (
+        [*messages, _initial_state(change.after.state)] if stones_vanished else messages
+    )
+
+
+class Gallery(Listener):
+    """A room's classic connections, as one listener: a vote wakes none of them."""
+
+    def __init__(self) -> None:
+        self.sockets: dict[Voter, None] = {}
+        self.seated: dict[int, Voter] = {}
+
+    def changed(self, change: Change) -> None:
+        for event in change.events:
+            if isinstance(event, PlayerLeft) and event.player in self.seated:
+                self.seated[event.player].close(NORMAL, "The host removed you.")
+        if not _fits(change.after.lobby.options):
+            for socket in list(self.sockets):
+                socket.close(NORMAL, "This room now plays another kind of Go.")
+        elif frames := b"".join(map(frame, pushes(change))):
+            for socket in list(self.sockets):
+                socket.send_frames(frames)
+
+
+class Voter(Socket):
+    """A spectator until its first vote is accepted."""
+
+    _player: int | None = None
+
+    def __init__(self, room: Room, galleries: dict[Room, Gallery]) -> None:
+        super().__init__()
+        self._room = room
+        self._galleries = galleries
+
+    def opened(self) -> None:
+        room = self._room
+        if room not in self._galleries:
+            self._galleries[room] = Gallery()
+            room.listen(self._galleries[room])
+        self._gallery = self._galleries[room]
+        self._gallery.sockets[self] = None
+        room.presence.attach(None)
+
+    def closed(self) -> None:
+        room, gallery = self._room, self._gallery
+        del gallery.sockets[self]
+        if not gallery.sockets:
+            room.unlisten(self._galleries.pop(room))
+        if self._player is not None:
+            del gallery.seated[self._player]
+            room.presence.detach(self._player)
+        room.presence.detach(None)
+
+    def received(self, message: bytes) -> None:
+        match _read(message):
+            case {"type": "request initial state"}:
+                self._room.in_turn(
+                    lambda: self.send(_initial_state(self._room.table.state))
+                )
+            case {"type": "submit move", "move": move} if type(move) is int:
+                self._vote(move)
+            case {"type": "submit move"}:
+                self._refuse()
+
+    def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
+        match _read(message):
+            case {"type": "submit move"}:
+                self._refuse()
+            case {"type": "request initial state"}:
+                super().received_too_fast(message, refusal)
+
+    def _vote(self, move: int) -> None:
+        known = self._player
+
+        def step(draft: Draft) -> None:
+            player = known
+            if player is None:
+                name = f"Voter {draft.lobby.next_player}"
+                player = draft.join(name, Hold.CONNECTION, may_host=False)
+            draft.command(player, m.Pass() if move == PASS else m.Vote(move))
+
+        forecast = self._room.propose(step, partial(self._confirm, move, known is None))
+        if known is None and isinstance(forecast, Change):
+            self._player = forecast.before.lobby.next_player
+            self._gallery.seated[self._player] = self
+
+    def _confirm(self, move: int, was_join: bool, outcome: Outcome) -> None:
+        accepted = isinstance(outcome, Change)
+        self.send(_confirmation(move if accepted else PASS, accepted))
+        player = self._player
+        if (
+            was_join
+            and player is not None
+            and player >= self._room.head.lobby.next_player
+        ):
+            # The store lost the join, and the number may go to another.
+            self._gallery.seated.pop(player, None)
+            self._player = None
+
+    def _refuse(self) -> None:
+        self._room.in_turn(lambda: self.send(_confirmation(PASS, False)))
+
+
+def _read(message: bytes) -> object:
+    try:
+        return codec.parse(message)
+    except Refusal:
+        return None
+
+
+class GoWire(ClassicWire):
+    addresses = ("ws:ws",)
+    app = http.routes()
+
+    def __init__(self, server: Server, rules: Rulebook) -> None:
+        super().__init__(server, rules)
+        self._galleries: dict[Room, Gallery] = {}
+
+    @app.route("/", methods=["GET"])
+    @app.route("/ws", methods=["GET"])
+    async def connect(self, request: Request) -> IResource:
+        room = await self.room_for(request)
+        if not _fits(room.head.lobby.options):
+            raise no_such_room()
+        return self.server.sockets.accept(request, Voter(room, self._galleries))
