@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+QUICK := $(filter-out tests/e2e/ tests/bench/,$(dir $(wildcard tests/*/__init__.py))) \
+	$(wildcard tests/test_*.py)
+
+.PHONY: run test quick lint bench clean
+
+run: .venv/serving
+	@exec $(BIN)/twistd -n gameserv $(if $(LISTEN),--listen '$(LISTEN)') $(ARGS)
+
+test: .venv/testing
+	@tests/install-programs curl:curl
+	$(BIN)/trial -j 2 tests
+
+# All but the tests that start real servers.
+quick: .venv/testing
+	$(BIN)/trial -j 2 $(QUICK)
+
+lint: .venv/linting
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+bench: .venv/testing
+	$(BIN)/python -m tests.bench $(ARGS)
+
+clean:
+	rm -rf .venv build dist *.egg-info _trial_temp*
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gameserv needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/serving: setup.py | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[examples]'
+	@touch $@
+
+.venv/testing: setup.py | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[test]'
+	@touch $@ .venv/serving
+
+.venv/linting: setup.py | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[lint]'
+	@touch $@

@@ -1,0 +1,71 @@
+import re
+
+from jsonschema import Draft202012Validator, ValidationError
+from openapi_spec_validator import validate
+
+from gameserv.api.openapi import OPERATIONS
+from gameserv.api.rest import NativeApi
+from tests.support.memory import GAMES, ServerTest
+
+
+class OpenApi(ServerTest):
+    def setUp(self):
+        super().setUp()
+        self.document = self.server.request("GET", "/api/v1/openapi.json").json
+
+    def check(self, value, schema):
+        Draft202012Validator(
+            schema | {"components": self.document["components"]}
+        ).validate(value)
+
+    def test_it_is_valid_openapi_3_1(self):
+        validate(self.document)
+        self.assertEqual(self.document["openapi"], "3.1.0")
+
+    def test_it_has_exactly_the_routes_that_are_served(self):
+        served = {
+            (method.lower(), re.sub("<(.*?)>", r"{\1}", rule.rule))
+            for rule in NativeApi.app.url_map.iter_rules()
+            for method in rule.methods - {"HEAD"}
+        }
+        self.assertEqual(
+            served, {(each.method, each.path) for each in OPERATIONS.values()}
+        )
+
+    def test_real_answers_fit_it(self):
+        room, (token, _) = self.server.table("go")
+        self.server.create("booth", listed=True)
+        bodies = {
+            "create_room": {"game": "go", "options": {"size": 13}},
+            "join": {"name": "Cy"},
+            "command": {"id": 1, "command": {"type": "pass"}},
+            "chat": {"text": "hi"},
+        }
+        for name, operation in OPERATIONS.items():
+            path = operation.path.format(room=room, player=1, seq=1)
+            described = self.document["paths"][operation.path][operation.method]
+            answer = self.server.request(
+                operation.method.upper(), path, bodies.get(name), token
+            )
+            self.assertEqual(
+                answer.status, 400 if name == "socket" else operation.status
+            )
+            content = described["responses"][str(answer.status)]["content"]
+            self.check(answer.json, content[answer.headers["Content-Type"]]["schema"])
+            if name in bodies:
+                body = described["requestBody"]["content"]["application/json"]
+                self.check(bodies[name], body["schema"])
+                self.assertRaises(ValidationError, self.check, {}, body["schema"])
+
+    def test_each_games_schemas_fit_its_states(self):
+        games = self.server.request("GET", "/api/v1/games").json["games"]
+        self.assertEqual([game["name"] for game in games], list(GAMES))
+        for game in games:
+            room, tokens = self.server.table(game["name"], game["min_players"])
+            if self.server.state(room)["status"] == "waiting":
+                self.server.command(room, tokens[0], "start")
+            state = self.server.state(room, tokens[0])
+            self.check(state["options"], game["options"])
+            self.check(state["view"], game["view"])
+            for command in state["legal"]:
+                self.check(command, game["commands"])

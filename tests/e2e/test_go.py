@@ -1,0 +1,45 @@
+from tests.support.players import play_by_rest
+from tests.support.process import ProcessTest
+
+
+class Go(ProcessTest):
+    def test_by_rest_alone(self):
+        server = self.serve(
+            "gameserv", "go.round_seconds=0.002", "limits.messages_per_second=0"
+        )
+        for teams in True, False:
+            state = play_by_rest(server, *server.table("go", teams=teams))
+            view = state["view"]
+            self.assertEqual(
+                (state["status"], view["score"]["black"]),
+                ("over", view["owners"].count(1)),
+            )
+            self.assertEqual(len(state["result"]["winners"]), teams)
+
+    def test_as_its_description_says_under_default_settings(self):
+        server = self.serve("gameserv-go")
+        voter, other = (
+            server.socket("/ws", origin="http://elsewhere.test"),
+            server.socket("/"),
+        )
+        voter.send({"type": "submit move", "move": 40})
+        voter.send({"type": "submit move", "move": 81})
+        answers = [voter.receive(), voter.receive()]
+        self.assertEqual(
+            [(m["type"], m["move"]) for m in answers],
+            [("move confirmed", 40), ("move confirmed", -1)],
+        )
+        for socket in voter, other:
+            self.assertEqual(
+                socket.receive(), {"type": "round ended", "move": 40, "team": 1}
+            )
+        other.send({"type": "request initial state"})
+        self.assertEqual(other.receive()["board"], [0] * 40 + [1] + [0] * 40)
+
+    def test_a_whole_classic_game(self):
+        voter = self.serve("gameserv", "go.round_seconds=0.05").socket("/go/ws")
+        for move in 1, 0, 9, -1, -1:
+            voter.send({"type": "submit move", "move": move})
+            last = voter.receive(lambda message: message["type"] == "round ended")
+        self.assertEqual(last["result"], {"black": 81, "white": 7.5, "winner": 1})
+        self.assertEqual(voter.receive()["board"], [0] * 81)

@@ -1,0 +1,164 @@
+import os
+import shutil
+import signal
+import socket
+import sqlite3
+from contextlib import closing
+
+from websockets.exceptions import ConnectionClosed
+
+from tests.support.paths import BIN
+from tests.support.process import ProcessTest, Remote, environment, install_game, until
+from tests.support.tls import tls_on_loopback
+
+RUNNERS = [(BIN / "twistd", "-n"), (BIN / "twistd",), (BIN / "twist",)]
+
+
+class Running(ProcessTest):
+    def test_ctrl_c_closes_the_sockets_and_the_store(self):
+        server = self.serve()
+        watcher = server.hello("go")
+        watcher.receive()
+        server.stop(signal.SIGINT)
+        self.assertEqual(
+            self.assertRaises(ConnectionClosed, watcher.receive).rcvd.code, 1012
+        )
+        self.assertIn("Server Shut Down", server.log)
+        self.assertEqual(
+            [p.name for p in self.folder.glob("gameserv*")], ["gameserv.db"]
+        )
+
+    def test_as_a_daemon(self):
+        (self.folder / "run").mkdir()
+        started = self.run_to_end(
+            *(BIN / "twistd", "--rundir=run", "--pidfile=my.pid", "--logfile=my.log"),
+            *("gameserv-booth", "--port=0", "--store=my.db"),
+        )
+        self.assertEqual((started.returncode, started.stdout), (0, ""))
+        pid_file = self.folder / "my.pid"
+        pid = int(pid_file.read_text())
+        try:
+            daemon = Remote(self.folder / "my.log")
+            daemon.await_address()
+            self.assertEqual(daemon.request("POST", "/start").status, 200)
+            second = self.run_to_end(
+                *RUNNERS[0], "gameserv", "--port=0", "--store=my.db"
+            )
+            self.assertIn("in use by another server", second.stdout)
+        finally:
+            os.kill(pid, signal.SIGTERM)
+        until(lambda: not pid_file.exists(), "the daemon to stop")
+        self.assertNotIn("Traceback", daemon.log)
+        self.assertTrue((self.folder / "my.db").exists())
+
+    def test_under_twist_and_in_memory(self):
+        server = self.start(
+            BIN / "twist",
+            "--log-format=text",
+            "gameserv-go",
+            "--listen=0",
+            "--store=:memory:",
+        )
+        self.assertEqual(server.state(server.create("go"))["status"], "playing")
+        server.stop(signal.SIGTERM)
+        self.assertEqual(list(self.folder.glob("*.db")), [])
+
+    def test_two_in_one_folder(self):
+        go, booth = self.serve("gameserv-go"), self.serve("gameserv-booth")
+        games = [s.request("GET", "/api/v1/games").json["games"] for s in (go, booth)]
+        self.assertEqual(
+            [[game["name"] for game in each] for each in games], [["go"], ["booth"]]
+        )
+
+    def test_over_tls(self):
+        listen, context = tls_on_loopback(self.folder)
+        server = self.serve(listen=listen)
+        server.tls = context
+        made = server.request("POST", "/api/v1/rooms", {"game": "go"}).json
+        self.assertTrue(made["url"].startswith("https://127.0.0.1:"))
+        player = server.hello(made["id"], server.join(made["id"]))
+        player.send({"type": "command", "id": 1, "command": {"type": "pass"}})
+        self.assertEqual(
+            player.receive(lambda m: "ack" in m)["view"]["mine"]["vote"], -1
+        )
+
+    def test_on_a_unix_socket(self):
+        self.serve(listen="unix:game.sock")
+        with socket.socket(socket.AF_UNIX) as client:
+            client.connect(str(self.folder / "game.sock"))
+            client.sendall(b"GET /booth/gamestate HTTP/1.0\r\n\r\n")
+            self.assertIn(b"GameWaiting", client.makefile("rb").read())
+
+    def test_what_is_too_large_hears_why(self):
+        server = self.serve()
+        self.assertEqual(
+            server.request("POST", "/api/v1/rooms", b" " * 5_000_000).status, 413
+        )
+        voter = server.socket("/go/ws")
+        voter.send("x" * 100_000)
+        self.assertEqual(
+            self.assertRaises(ConnectionClosed, voter.receive).rcvd.code, 1009
+        )
+
+
+class FailingToStart(ProcessTest):
+    def fails(self, reason, *arguments, runners=RUNNERS[:1], env=None):
+        for runner in runners:
+            result = self.run_to_end(
+                *runner, "gameserv", "--port=0", *arguments, env=env
+            )
+            self.assertRegex(result.stdout, rf"\Agameserv: .*{reason}.*\n\Z")
+            self.assertEqual(result.returncode, 1)
+
+    def test_a_busy_port(self):
+        with socket.create_server(("127.0.0.1", 0)) as busy:
+            port = busy.getsockname()[1]
+            self.fails(
+                f"{port}: Address already in use", f"--listen={port}", runners=RUNNERS
+            )
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_store_in_use(self):
+        server = self.serve()
+        self.fails("in use by another server", runners=RUNNERS)
+        self.assertEqual(server.state(server.create("go"))["seq"], 0)
+
+    def test_a_damaged_or_newer_store_is_left_untouched(self):
+        store = self.folder / "gameserv.db"
+        with closing(sqlite3.connect(store)) as db:
+            db.execute("PRAGMA user_version = 99")
+        for data, reason in (store.read_bytes(), "newer"), (b"ruin" * 1024, "damaged"):
+            store.write_bytes(data)
+            self.fails(reason, runners=RUNNERS[:2])
+            self.assertEqual(
+                (list(self.folder.iterdir()), store.read_bytes()), ([store], data)
+            )
+
+    def test_a_store_in_no_folder(self):
+        self.fails("No such file or directory", "--store=absent/games.db")
+
+    def test_a_bad_setting(self):
+        self.fails("nearest is booth.speed", "--set", "booth.sped=2")
+        self.fails("store.sync must be", env=environment(GAMESERV_STORE_SYNC="never"))
+
+
+class OtherPeoplesGames(ProcessTest):
+    def commands(self, env):
+        shown = self.run_to_end(BIN / "twistd", "--help", env=env).stdout
+        self.assertNotIn("Traceback", shown)
+        return shown.split()
+
+    def test_help_is_right_after_installing_and_after_removing(self):
+        before = self.commands(environment())
+        env = install_game(self.folder, "highcard", "tests.support.highcard:HighCard")
+        self.assertEqual(
+            ("gameserv-highcard" in before, "gameserv-highcard" in self.commands(env)),
+            (False, True),
+        )
+        shutil.rmtree(self.folder / "highcard-1.dist-info")
+        self.assertEqual(self.commands(env), before)
+
+    def test_one_that_does_not_load_is_reported_and_the_rest_start(self):
+        server = self.serve(env=install_game(self.folder, "broken", "absent:Game"))
+        self.assertIn("the game broken does not load", server.log)
+        self.assertEqual(server.state("go")["status"], "playing")

@@ -1,0 +1,86 @@
+from twisted.logger import capturedLogs
+
+from tests.api.test_socket import SocketTest, command, gist
+
+
+class FaultyGames(SocketTest):
+    def explode(self, place):
+        command = {"type": "explode", "place": place}
+        return self.server.try_command(self.room, self.tokens[0], command)
+
+    def test_an_exception_refuses_one_command_and_is_logged_once(self):
+        before = self.server.state(self.room)
+        for place in ["decide", "evolve", "result", "deadline", "events"]:
+            for _ in range(2):
+                self.assertProblem(self.explode(place), 409, "game_error")
+            self.assertEqual(len(self.flushLoggedErrors()), 1, place)
+        self.assertEqual((self.server.state(self.room), self.bo.take()), (before, []))
+        self.assertEqual(
+            self.server.command(self.room, self.tokens[0], "add"), before["seq"] + 1
+        )
+
+    def test_a_view_that_raises_loses_no_answer_and_no_other_room(self):
+        other, (token,) = self.server.table("tally", players=1)
+        self.ana.send(command(1, "explode", place="view"), settle=False)
+        self.server.command(other, token, "add")
+        self.assertEqual(
+            gist(self.ana.take()), [("error", None, "internal_error"), ("ack", 1)]
+        )
+        answer = self.server.request("GET", f"/api/v1/rooms/{self.room}")
+        self.assertProblem(answer, 500, "internal_error")
+        self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+
+
+class FailingStore(SocketTest):
+    def test_all_that_built_on_a_failed_commit_is_refused_and_undone(self):
+        self.server.disk.held = self.server.store.failing = True
+        self.ana.send(command(1))
+        self.bo.send(command(1), command(2, amount=-1))
+        self.server.disk.release()
+        self.assertEqual(gist(self.ana.take()), [("error", 1, "unavailable")])
+        self.assertEqual(
+            gist(self.bo.take()), [("error", n, "unavailable") for n in (1, 2)]
+        )
+        self.assertEqual(self.server.state(self.room)["view"], {"total": 0})
+        self.server.store.failing = False
+        self.ana.send(command(1))
+        self.assertEqual([m["view"] for m in self.bo.take()], [{"total": 1}])
+
+    def test_health_shows_it_and_heals_by_itself(self):
+        self.server.store.failing = True
+        with capturedLogs() as logs:
+            self.assertProblem(self.server.try_join(self.room), 503, "unavailable")
+            made = self.server.request("POST", "/api/v1/rooms", {"game": "go"})
+            self.assertProblem(made, 503, "unavailable")
+            self.server.advance(5)
+        self.assertEqual(len(logs), 1)
+        self.assertProblem(self.server.request("GET", "/healthz"), 503, "unavailable")
+        self.server.store.failing = False
+        self.server.advance(1)
+        self.assertEqual(self.server.request("GET", "/healthz").json, {"status": "ok"})
+        self.assertEqual(self.server.try_join(self.room).json["player"], 2)
+
+    def test_a_timeout_that_could_not_be_stored_fires_once_later(self):
+        room, _ = self.server.table("highcard")
+        self.server.store.failing = True
+        self.server.advance(40)
+        self.assertEqual(self.server.state(room)["view"]["played"], [])
+        self.server.store.failing = False
+        self.server.advance(2)
+        self.assertEqual(
+            self.server.store.sql("SELECT max(seq) FROM entries WHERE room = ?", room),
+            [(3,)],
+        )
+
+    def test_a_standing_room_that_could_not_be_made_is_made_later(self):
+        self.server.store.failing = True
+        self.assertEqual(self.server.request("GET", "/booth/gamestate").status, 503)
+        self.server.store.failing = False
+        self.assertEqual(self.server.request("GET", "/booth/gamestate").status, 200)
+
+    def test_reads_see_only_what_is_committed(self):
+        self.server.disk.held = self.server.store.failing = True
+        self.ana.send(command(1))
+        reader = self.server.begin("GET", f"/api/v1/rooms/{self.room}")
+        self.server.disk.release()
+        self.assertEqual(reader.answer().json["view"], {"total": 0})

@@ -1,0 +1,76 @@
+from pathlib import Path
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from gameserv.catalog import installed_games
+from gameserv.errors import CannotStart
+from gameserv.settings import read_settings
+from tests.support import settings_page
+from tests.support.settings_page import PAGE, current_page
+
+GAMES = installed_games()
+TOML = '# café\n[go]\nround_seconds = 3\n\n[booth]\nkey = "é"\nspeed = 2\n'
+
+
+class Reading(SynchronousTestCase):
+    def file(self, data):
+        path = Path(self.mktemp())
+        path.write_bytes(data)
+        return path
+
+    def problem(self, **sources):
+        return str(self.assertRaises(CannotStart, read_settings, GAMES, **sources))
+
+    def test_set_beats_the_environment_which_beats_the_file(self):
+        environment = {"GAMESERV_GO_ROUND_SECONDS": "4", "GAMESERV_BOOTH_SPEED": "5"}
+        games = read_settings(
+            GAMES, self.file(TOML.encode()), environment, ["go.round_seconds = 0.05"]
+        ).games
+        self.assertEqual(
+            (games["go"].round_seconds, games["booth"].speed, games["booth"].key),
+            (0.05, 5, "é"),
+        )
+
+    def test_a_file_reads_the_same_however_it_was_saved(self):
+        clean = read_settings(GAMES, self.file(TOML.encode()))
+        for encoding in ["utf-8-sig", "utf-16", "cp1252"]:
+            for newline in ["\r\n", "\r"]:
+                saved = self.file(TOML.replace("\n", newline).encode(encoding))
+                self.assertEqual(read_settings(GAMES, saved), clean)
+
+    def test_an_unknown_key_names_the_nearest(self):
+        self.assertEqual(
+            self.problem(assignments=["go.round_second=1"]),
+            "unknown setting 'go.round_second' after --set; "
+            "the nearest is go.round_seconds",
+        )
+        self.assertIn(
+            "nearest is booth.speed", self.problem(file=self.file(b"[both]\nspeed=1"))
+        )
+        self.assertIn(
+            "nearest is store.sync", self.problem(file=self.file(b"sync='full'"))
+        )
+        self.assertIn(
+            "is GAMESERV_STORE_SYNC", self.problem(environment={"GAMESERV_SYNC": "x"})
+        )
+
+    def test_a_bad_value_names_its_key_and_what_it_takes(self):
+        for assignment, message in [
+            ("go.round_seconds=0", "go.round_seconds must be at least 0.001"),
+            ("go.idle_seconds=nan", "go.idle_seconds must be a number"),
+            ("limits.body_bytes=1.5", "limits.body_bytes must be an integer"),
+            ("store.sync=off", 'store.sync must be one of "full", "normal"'),
+            ("web.public_url=example.org", "web.public_url must begin with http"),
+            ("web.client_dir=no/such/folder", "web.client_dir must be a folder"),
+            ("booth.speed", "booth.speed needs a value"),
+        ]:
+            self.assertIn(message, self.problem(assignments=[assignment]))
+
+    def test_a_bad_file_names_its_line(self):
+        self.assertIn("line 2", self.problem(file=self.file(b"[go]\nround_seconds 3")))
+        self.assertIn("No such file", self.problem(file=Path("absent.toml")))
+
+
+class ReferencePage(SynchronousTestCase):
+    def test_it_has_every_key_with_its_default_and_meaning(self):
+        self.assertEqual(PAGE.read_text(), current_page(), settings_page.__doc__)

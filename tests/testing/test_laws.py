@@ -1,0 +1,106 @@
+"""The laws hold for sound games, and each fails for a game that breaks it."""
+
+from itertools import count
+from pathlib import Path
+
+from attrs import evolve, frozen
+from twisted.trial.unittest import SynchronousTestCase
+
+from gameserv import Game, Map, Refusal, Setup
+from gameserv.testing import GameLaws
+from tests.support import highcard
+from tests.support.highcard import HighCard, Play
+from tests.support.toys import Fingers
+
+
+class HighCardLaws(GameLaws, SynchronousTestCase):
+    game = HighCard
+
+    def test_it_takes_at_most_40_lines(self):
+        lines = Path(highcard.__file__).read_text().splitlines()
+        self.assertLessEqual(len([line for line in lines if line.strip()]), 40)
+
+
+class FingersLaws(GameLaws, SynchronousTestCase):
+    game = Fingers
+
+
+@frozen
+class Pile:
+    cards: list[int]
+
+
+class BrokenGames(SynchronousTestCase):
+    def breaks(self, broken, law, message):
+        class Laws(GameLaws):
+            game = broken
+
+        error = self.assertRaises(AssertionError, getattr(Laws(), f"test_{law}"))
+        self.assertIn(message, str(error))
+
+    def test_a_legal_command_that_is_refused(self):
+        class Fussy(HighCard):
+            def decide(self, state, player, command, context):
+                if command == Play(13):
+                    raise Refusal("unlucky", "Not that one.")
+                return super().decide(state, player, command, context)
+
+        self.breaks(Fussy, "whatever_legal_lists_is_accepted", "Not that one")
+
+    def test_a_state_changed_in_place(self):
+        class Careless(Game[Pile]):
+            setup = Setup(players=1)
+            commands = (Play,)
+
+            def start(self, options, seats, random):
+                return Pile([])
+
+            def legal(self, state, player):
+                return [Play(1)]
+
+            def decide(self, state, player, command, context):
+                state.cards.append(command.card)
+                raise Refusal("no", "No.")
+
+            def result(self, state):
+                return None
+
+        self.breaks(Careless, "a_refusal_changes_nothing", "A state was changed")
+
+    def test_an_evolve_that_depends_on_more_than_its_event(self):
+        ticks = count()
+
+        class Moody(HighCard):
+            def evolve(self, state, move):
+                state = super().evolve(state, move)
+                return evolve(
+                    state, played=(*state.played[:-1], (next(ticks), move.player))
+                )
+
+        self.breaks(Moody, "replaying_the_events_gives_the_state", "replay otherwise")
+
+    def test_a_state_that_belies_its_type(self):
+        class Loose(HighCard):
+            def start(self, options, seats, random):
+                hands = super().start(options, seats, random).hands
+                return highcard.State(Map((p, list(hands[p])) for p in hands))
+
+        self.breaks(Loose, "states_and_events_survive_the_store", "do not come back")
+
+    def test_a_game_that_gets_stuck(self):
+        class Stuck(HighCard):
+            setup = Setup(players=2)
+
+            def result(self, state):
+                return None
+
+        self.breaks(Stuck, "random_play_ends", "Nobody can move")
+
+    def test_a_view_that_forgets_spectators(self):
+        class Exclusive(HighCard):
+            def view(self, state, player):
+                return state.hands.get(player) and {"hand": state.hands[player]}
+
+        self.breaks(
+            Exclusive, "every_viewer_can_be_shown_every_state", "must be a dict"
+        )
