@@ -38,6 +38,7 @@ class Audience(Listener):
         self._clock = clock
         self._all: dict[Watcher, None] = {}
         self._by_player: dict[int | None, dict[Watcher, None]] = {}
+        self._scene: Scene | None = None
         self._all_behind = False
         self._behind: set[int] = set()
         self._shown_at = -STATE_SECONDS
@@ -129,7 +130,7 @@ class Audience(Listener):
         self._shown_at = self._clock.seconds()
 
     def _show(self, watchers: Iterable[Watcher]) -> None:
-        scene = Scene(self._room)
+        scene = self._scene = Scene(self._room, earlier=self._scene)
         for watcher in list(watchers):
             watcher.show(scene)
 

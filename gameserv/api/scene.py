@@ -9,7 +9,7 @@ from gameserv import codec
 from gameserv.errors import Refusal
 from gameserv.rooms import referee
 from gameserv.rooms.room import Room
-from gameserv.rooms.table import Status, Table
+from gameserv.rooms.table import Lobby, Status, Table
 
 MOST_PLAYERS = 100
 MOST_LEGAL = 100
@@ -20,17 +20,39 @@ _NOT_MINE = b'"mine":null}'
 class Scene:
     """Encodes what all viewers share once, and splices each one's own part in."""
 
-    def __init__(self, room: Room, past: Table | None = None) -> None:
+    def __init__(
+        self, room: Room, past: Table | None = None, earlier: "Scene | None" = None
+    ) -> None:
+        """`earlier` lends what a move leaves alone."""
         self._room = room
-        self._table = table = past or room.table
-        now = past.at if past else room.now()
-        self._shared = codec.encode(_shared_fields(room, table, now))[:-1] + b","
+        self._table: Table = past or room.table
+        table = self._table
+        self._presence: int = room.presence.version
+        self._lobby_part: bytes
+        if (
+            earlier is not None
+            and earlier._table.lobby is table.lobby
+            and earlier._presence == self._presence
+        ):
+            self._lobby_part = earlier._lobby_part
+        else:
+            self._lobby_part = (
+                codec.encode(_lobby_fields(room, table.lobby))[:-1] + b","
+            )
+        self._seconds_left = None
+        if table.due is not None:
+            now = past.at if past else room.now()
+            self._seconds_left = round(max(table.due - now, 0), 3)
         self._public_view: bytes | None = None
         self._last_legal: tuple[object, Fragment, bool] | None = None
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
         table = self._table
-        own: dict[str, Any] = {"you": None}
+        own: dict[str, Any] = {
+            "seq": table.seq,
+            "seconds_left": self._seconds_left,
+            "you": None,
+        }
         if player is not None and player in table.lobby.players:
             receipt = table.receipts.get(player)
             own["you"] = {"player": player, "last_id": receipt.id if receipt else 0}
@@ -40,7 +62,7 @@ class Scene:
             own["view"] = self._view(player if table.lobby.in_match(player) else None)
             if legal:
                 own["legal"], own["legal_truncated"] = self._legal(player)
-            return self._shared + codec.encode(own)[1:]
+            return self._lobby_part + codec.encode(own)[1:]
         except Exception as error:
             self._room.report(error)
             raise Refusal(
@@ -74,12 +96,11 @@ class Scene:
         return self._last_legal[1:]
 
 
-def _shared_fields(room: Room, table: Table, now: float) -> dict[str, Any]:
-    lobby, connected = table.lobby, room.presence.connected
+def _lobby_fields(room: Room, lobby: Lobby) -> dict[str, Any]:
+    connected = room.presence.connected
     over = lobby.status is Status.OVER
     return {
         "type": "state",
-        "seq": table.seq,
         "game": room.rules.name,
         "status": lobby.status,
         "options": lobby.options,
@@ -94,9 +115,6 @@ def _shared_fields(room: Room, table: Table, now: float) -> dict[str, Any]:
             for player in islice(lobby.players, MOST_PLAYERS)
         ],
         "player_count": len(lobby.players),
-        "seconds_left": None
-        if table.due is None
-        else round(max(table.due - now, 0), 3),
         "result": {"winners": lobby.winners, "forfeit": lobby.forfeit}
         if over
         else None,

@@ -16,6 +16,7 @@ from twisted.web.resource import IResource
 from gameserv.errors import Refusal
 from gameserv.net.http import wants_socket
 from gameserv.net.limits import Occupancy, Pace, too_fast
+from gameserv.net.shortcuts import can_write_directly, write_directly
 from gameserv.net.site import Request, host_of
 from gameserv.settings import Limits
 
@@ -98,7 +99,10 @@ class Socket(WebSocketServerProtocol):
             if self._backlog > _BACKLOG_BYTES:
                 self.dropConnection(abort=True)
                 return
-        self.transport.write(frames)
+        if self._direct:
+            write_directly(self.transport, frames)
+        else:
+            self.transport.write(frames)
 
     def close(self, code: int = NORMAL, reason: str = "") -> None:
         if self.alive:
@@ -121,6 +125,7 @@ class Socket(WebSocketServerProtocol):
     def connectionMade(self) -> None:
         self._pace = Pace(self.factory.limits.messages_per_second)
         self._address = host_of(self.transport.getPeer())
+        self._direct = can_write_directly(self.transport)
         super().connectionMade()
         # The HTTP channel was the producer; this also lets it be freed.
         self.transport.unregisterProducer()
