@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Mapping
 from importlib.metadata import entry_points
+from pkgutil import resolve_name
 from typing import Any, get_args, get_origin
 
 import attrs
@@ -39,6 +40,7 @@ class Rulebook:
         self.state_kind = _state_kind(kind)
         self.commands = codec.Tagged([*kind.commands, *ROOM_COMMANDS])
         self.events = codec.Tagged(kind.events)
+        self.prepare = resolve_name(kind.prepare) if kind.prepare else None
         self.has_own_view = kind.own_view is not Game.own_view
         codec.prepare([self.state_kind, kind.Options, *kind.commands, *kind.events])
         # Every option and setting has a default, or this raises.

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from attrs import Factory, field, frozen
 
 from gameserv.errors import Refusal
-from gameserv.values import Between, Length, Map
+from gameserv.values import Between, Length, Map, Secret
 
 __all__ = [
     "Attended",
@@ -28,6 +28,7 @@ __all__ = [
     "Refusal",
     "Rematch",
     "Returned",
+    "Secret",
     "Setup",
     "Start",
     "Timeout",
@@ -181,6 +182,11 @@ class Game(Generic[State]):
     """The setup of the room that always exists under the game's name, if any."""
     classic: ClassVar[str | None] = None
     """`module:Class` of a `ClassicWire`. A name, so that rules import no Twisted."""
+    prepare: ClassVar[str | None] = None
+    """`module:function` of `(options, shelf)`, whose result `start` gets for options.
+
+    It runs outside the rules, so may read the game's shelf; and it may refuse.
+    """
     port: ClassVar[int] = 8080
     """Where `twistd gameserv-NAME` listens by default."""
     id_length: ClassVar[int] = 10

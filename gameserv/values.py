@@ -1,7 +1,7 @@
 """Building blocks for states, commands and options."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, TypeVar
 
 from attrs import frozen
 from rpds import HashTrieMap
@@ -77,3 +77,23 @@ class Length:
         if not self.low <= len(value) <= self.high:
             unit = "characters" if isinstance(value, str) else "items"
             raise ValueError(f"must have {self.low} to {self.high} {unit}")
+
+
+@frozen
+class Secret:
+    """Marks a field of a state or event, for the laws to check that it never leaks.
+
+    `known(holder, key, viewer)` says whether a viewer may know one item: `holder` has
+    the field, and `key` is the item's key or index, or None in a field of one value.
+    By default nobody may know. `Annotated[Map[int, Hand], Secret.OWN]` lets each
+    player know the item under his number.
+    """
+
+    OWN: ClassVar["Secret"]
+
+    known: Callable[[Any, Any, int | None], bool] = lambda holder, key, viewer: False
+    order_only: bool = False
+    """Whether all may know which items there are, but not which is where."""
+
+
+Secret.OWN = Secret(lambda holder, key, viewer: key == viewer)

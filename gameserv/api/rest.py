@@ -121,7 +121,7 @@ class NativeApi:
         found, player = await self._as_player(request, room)
         asked = read_json(request, messages.Command)
         command = found.rules.commands.structure(asked.command, "command")
-        step = await self._rooms.passwords.step_for(found, player, command, asked.id)
+        step = await self._rooms.step_for(found, player, command, asked.id)
         return answer_json(request, messages.Committed((await found.ask(step)).seq))
 
     @app.route(f"{_ROOM}/chat", methods=["POST"])
@@ -135,7 +135,7 @@ class NativeApi:
     @app.route(f"{_ROOM}/ws", methods=["GET"])
     async def socket(self, request: Request, room: str) -> IResource:
         found = await self._rooms.get(room)
-        socket = NativeSocket(found, self._audiences, self._rooms.passwords)
+        socket = NativeSocket(found, self._audiences, self._rooms)
         return self._server.sockets.accept(request, socket)
 
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:

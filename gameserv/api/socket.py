@@ -9,8 +9,9 @@ from gameserv.api.messages import Chat, Command, Hello
 from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
 from gameserv.net.socket import NORMAL, POLICY, Socket
-from gameserv.rooms.door import Passwords, player_for, sets_password
+from gameserv.rooms.door import player_for
 from gameserv.rooms.events import PlayerLeft
+from gameserv.rooms.registry import Rooms, is_slow
 from gameserv.rooms.room import Outcome, Room
 
 HELLO_SECONDS = 10
@@ -27,11 +28,11 @@ class NativeSocket(Socket):
     _ack: tuple[int, int] | None = None
     """An id and its `seq`, to ride in the state that is about to be shown."""
 
-    def __init__(self, room: Room, audiences: Audiences, passwords: Passwords) -> None:
+    def __init__(self, room: Room, audiences: Audiences, rooms: Rooms) -> None:
         super().__init__()
         self._room = room
         self._audiences = audiences
-        self._passwords = passwords
+        self._rooms = rooms
 
     def opened(self) -> None:
         self._hello_timer = self.factory.clock.callLater(
@@ -102,8 +103,8 @@ class NativeSocket(Socket):
             room.say(player, message.text)
         else:
             command = room.rules.commands.structure(message.command, "command")
-            if sets_password(command):
-                self.finish_first(self._set_password(player, command, message.id))
+            if is_slow(command):
+                self.finish_first(self._propose_slowly(player, command, message.id))
             else:
                 room.propose(
                     lambda draft: draft.command(player, command, message.id),
@@ -114,7 +115,7 @@ class NativeSocket(Socket):
         room = self._room
         try:
             if hello.token is None:
-                await self._passwords.check(room, hello.password)
+                await self._rooms.passwords.check(room, hello.password)
             else:
                 self.player = player_for(room, hello.token)
             if not self.alive:
@@ -132,9 +133,13 @@ class NativeSocket(Socket):
             self._audience = self._audiences.add(room, self)
             self.show(Scene(room))
 
-    async def _set_password(self, player: int, command: Any, id: int | None) -> None:
-        step = await self._passwords.step_for(self._room, player, command, id)
-        self._room.propose(step, partial(self._answer, id))
+    async def _propose_slowly(self, player: int, command: Any, id: int | None) -> None:
+        try:
+            step = await self._rooms.step_for(self._room, player, command, id)
+        except Refusal as refusal:
+            self._refuse_in_turn({"id": id}, refusal)
+        else:
+            self._room.propose(step, partial(self._answer, id))
 
     def _answer(self, id: int | None, outcome: Outcome) -> None:
         audience = self._audience

@@ -2,14 +2,10 @@
 
 import hashlib
 import hmac
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from gameserv.commands import Configure
 from gameserv.errors import Refusal
 from gameserv.rooms import credentials
-from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Room
 from gameserv.rooms.roster import Hold
 from gameserv.store.journal import Worker
@@ -63,16 +59,3 @@ class Passwords:
             ):
                 raise Refusal("wrong_password", "That is not this room's password.")
             room.password_seen = quick
-
-    async def step_for(
-        self, room: Room, player: int, command: Any, id: int | None
-    ) -> Callable[[Draft], None]:
-        """The step that does `command`, with any new password in it hashed."""
-        hashed = None
-        if sets_password(command) and player == room.head.lobby.host:
-            hashed = await self.hash(command.password)
-        return lambda draft: draft.command(player, command, id, hashed)
-
-
-def sets_password(command: object) -> bool:
-    return isinstance(command, Configure) and command.password is not None

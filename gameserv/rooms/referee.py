@@ -1,6 +1,6 @@
 """The rules of a room: who may join, start and move, and what follows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any
 
@@ -39,10 +39,18 @@ def legal(rules: Rulebook, table: Table, player: int | None) -> Iterable[Any]:
 class Draft(Fold):
     """One entry in the making. Dropping it, as after a refusal, changes nothing."""
 
-    def __init__(self, rules: Rulebook, table: Table, context: Context) -> None:
+    def __init__(
+        self,
+        rules: Rulebook,
+        table: Table,
+        context: Context,
+        supplies: Mapping[Any, Any],
+    ) -> None:
+        """`supplies` has what the game's `prepare` made, by its options."""
         super().__init__(rules.game, table, context.now)
         self._rules = rules
         self._context = context
+        self._supplies = supplies
         self._events: list[Any] = []
         self._receipt: Receipt | None = None
         self._resent: Receipt | None = None
@@ -242,7 +250,14 @@ class Draft(Fold):
 
     def _start(self) -> None:
         lobby, game = self.lobby, self.game
-        state = game.start(lobby.options, lobby.players.seats(), self._context.random)
+        options = lobby.options
+        if game.prepare:
+            if options not in self._supplies:
+                raise Refusal(
+                    "not_ready", "What the match needs is not at hand; try again."
+                )
+            options = self._supplies[options]
+        state = game.start(options, lobby.players.seats(), self._context.random)
         if lobby.match:
             state = game.carry(self.state, state)
         self._emit(room.MatchStarted(state))

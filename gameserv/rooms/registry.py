@@ -1,9 +1,11 @@
 """All the rooms of a server: made, loaded on demand, and let go when idle."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from twisted.internet.defer import Deferred
@@ -14,6 +16,7 @@ from twisted.python.failure import Failure
 
 from gameserv import codec
 from gameserv.catalog import Catalog, Rulebook
+from gameserv.commands import Configure, Rematch, Start
 from gameserv.errors import Refusal
 from gameserv.rooms import credentials, records
 from gameserv.rooms.clock import RoomClock, Scheduler
@@ -25,11 +28,19 @@ from gameserv.rooms.room import Room, Services, Step
 from gameserv.rooms.table import Status, Table
 from gameserv.store.base import Store
 from gameserv.store.journal import Journal, Worker
+from gameserv.store.shelf import Shelf
+
+T = TypeVar("T")
 
 IDLE_SECONDS = 60
 _BEAT_SECONDS = 1
 
 _log = Logger()
+
+
+def is_slow(command: object) -> bool:
+    """Whether a command must go by way of `Rooms.step_for`."""
+    return isinstance(command, Configure | Rematch | Start)
 
 
 def no_such_room() -> Refusal:
@@ -65,6 +76,7 @@ class Rooms:
         self._arriving: dict[str, list[Deferred[Room]]] = {}
         self._unreadable: set[str] = set()
         self._closed = False
+        store.forget_connections()
         for id, due in store.deadlines():
             self._scheduler.book(id, due)
         self._loops = [self._every(_BEAT_SECONDS, self._beat)]
@@ -108,6 +120,26 @@ class Rooms:
             Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
         return await arrival
 
+    async def step_for(
+        self, room: Room, player: int, command: Any, id: int | None = None
+    ) -> Step:
+        """The step that does `command`, once any slow work for it is done."""
+        hashed, lobby = None, room.head.lobby
+        if isinstance(command, Configure) and player == lobby.host:
+            options = room.rules.read_options(command.options, over=lobby.options)
+            await self._stock(room, options)
+            if command.password is not None:
+                hashed = await self.passwords.hash(command.password)
+        elif (
+            isinstance(command, Start | Rematch) and lobby.status is not Status.PLAYING
+        ):
+            await self._stock(room, lobby.options)
+        return lambda draft: draft.command(player, command, id, hashed)
+
+    async def with_shelf(self, rules: Rulebook, use: Callable[[Shelf], T]) -> T:
+        """Run `use` off the reactor, with no other use of the store in between."""
+        return await self.journal.call(lambda store: use(Shelf(store, rules.name)))
+
     async def listed(
         self, game: str | None, after: int, limit: int
     ) -> list[tuple[int, Listing]]:
@@ -149,14 +181,26 @@ class Rooms:
                 then(draft)
 
         room = self._add(id, rules, Table())
+        await self._stock(room, opened.options)
         await room.ask(step)
         return room
+
+    async def _stock(self, room: Room, options: Any) -> None:
+        """Run the game's `prepare`, so that a match can start with these options."""
+        if prepare := room.rules.prepare:
+            made = await self.with_shelf(room.rules, partial(prepare, options))
+            current = room.head.lobby.options
+            room.supplies = {k: v for k, v in room.supplies.items() if k == current}
+            room.supplies[options] = made
 
     async def _load(self, id: str) -> Room:
         found = await self._rebuild(id, None)
         if found is not None:
             room = self._add(id, *found)
             room.resume()
+            # A running match needs nothing more from the shelf, so may have lost it.
+            with suppress(Refusal):
+                await self._stock(room, room.head.lobby.options)
             return room
         rules = self.games.get(id)
         if rules is None or rules.game.standing is None:

@@ -86,6 +86,7 @@ class Room:
         """What will be, if the commits succeed: what commands are judged on."""
         self.presence = Presence(services.clock, self._presence_changed)
         self.password_seen = b""
+        self.supplies: dict[Any, Any] = {}
         self._services = services
         self._absence = Absence(self, services.clock)
         self._listeners: dict[Listener, None] = {}
@@ -209,7 +210,7 @@ class Room:
                 raise Refusal(
                     "unavailable", "The server is restarting; try again soon."
                 )
-            draft = Draft(self.rules, self.head, self._context())
+            draft = Draft(self.rules, self.head, self._context(), self.supplies)
             step(draft)
             outcome = draft.finish()
             if outcome.after is not outcome.before:

@@ -57,4 +57,21 @@ class Store(Protocol):
     def deadlines(self) -> Sequence[tuple[str, float]]:
         """Each room that has a deadline, with it."""
 
+    def forget_connections(self) -> None:
+        """Drop the claims that were to last only until a restart."""
+
+    # See `Shelf` for these.
+
+    def shelf_count(self, game: str, key: str) -> int: ...
+
+    def shelf_put(
+        self, game: str, key: str, value: bytes, replace: bool, until_restart: bool
+    ) -> bytes: ...
+
+    def shelf_get(self, game: str, key: str) -> bytes | None: ...
+
+    def shelf_keys(self, game: str, prefix: str) -> list[str]: ...
+
+    def shelf_remove(self, game: str, key: str, holding: bytes | None) -> bool: ...
+
     def close(self) -> None: ...

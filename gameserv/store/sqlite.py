@@ -92,6 +92,53 @@ class SqliteStore:
     def deadlines(self) -> Sequence[tuple[str, float]]:
         return self._rows("SELECT id, due FROM rooms WHERE due IS NOT NULL")
 
+    def forget_connections(self) -> None:
+        self._rows("DELETE FROM shelf WHERE until_restart")
+
+    def shelf_count(self, game: str, key: str) -> int:
+        with self._transaction() as db:
+            db.execute(
+                "INSERT INTO counters VALUES (?,?,1) "
+                "ON CONFLICT (game, key) DO UPDATE SET last = last + 1",
+                (game, key),
+            )
+            query = "SELECT last FROM counters WHERE game = ? AND key = ?"
+            return int(self._rows(query, game, key)[0][0])
+
+    def shelf_put(
+        self, game: str, key: str, value: bytes, replace: bool, until_restart: bool
+    ) -> bytes:
+        with self._transaction() as db:
+            held = None if replace else self.shelf_get(game, key)
+            if held is not None:
+                return held
+            row = (game, key, value, until_restart)
+            db.execute("INSERT OR REPLACE INTO shelf VALUES (?,?,?,?)", row)
+            return value
+
+    def shelf_get(self, game: str, key: str) -> bytes | None:
+        found = self._rows(
+            "SELECT value FROM shelf WHERE game = ? AND key = ?", game, key
+        )
+        return found[0][0] if found else None
+
+    def shelf_keys(self, game: str, prefix: str) -> list[str]:
+        query = (
+            "SELECT key FROM shelf WHERE game = ? AND key >= ? AND key < ? ORDER BY key"
+        )
+        return [
+            key for (key,) in self._rows(query, game, prefix, prefix + "\U0010ffff")
+        ]
+
+    def shelf_remove(self, game: str, key: str, holding: bytes | None) -> bool:
+        with self._transaction() as db:
+            removal = db.execute(
+                "DELETE FROM shelf WHERE game = ? AND key = ? "
+                "AND value = coalesce(?, value)",
+                (game, key, holding),
+            )
+            return removal.rowcount > 0
+
     def close(self) -> None:
         self._db.close()
 

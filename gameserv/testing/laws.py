@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from gameserv import codec
 from gameserv.errors import Refusal
 from gameserv.game import Game
-from gameserv.rooms import records
-from gameserv.rooms.table import Fold, Status, Table
+from gameserv.rooms import records, referee
+from gameserv.rooms.table import Change, Fold, Status, Table
 from gameserv.testing.play import arbitrary_command, random_play
 from gameserv.testing.sandbox import Sandbox
+from gameserv.testing.secrecy import Twins
 
 _MOST_PLAYERS = 6
 _TRIES_A_STEP = 4
@@ -28,6 +29,8 @@ class GameLaws:
     options: ClassVar[Sequence[Any]] = (None,)
     """The values of the game's `Options` to play under; None is the default."""
     settings: ClassVar[Sequence[Any]] = (None,)
+    classic_tells: ClassVar[Sequence[str]] = ()
+    """Names of secret fields that the classic wire is bound to give away."""
     matches: ClassVar[int] = 12
     """How many to play for each law."""
 
@@ -112,6 +115,46 @@ class GameLaws:
                     _check_view(sandbox, random.choice([None, *sandbox.players]))
 
         self.holds(law)
+
+    def test_no_secret_leaks(self) -> None:
+        """What differs only in a viewer's `Secret`s looks the same to him."""
+
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            twins, checked = Twins(random), 0
+            for sandbox in steps:
+                for change in sandbox.changes[checked:]:
+                    viewer = random.choice([None, *change.after.lobby.players.seats()])
+                    self._check_secrecy(sandbox, twins, change, viewer)
+                checked = len(sandbox.changes)
+
+        self.holds(law)
+
+    def classic_messages(self, change: Change, viewer: int) -> object:
+        """Override this to return what the classic wire tells a player of a change."""
+        return None
+
+    def _check_secrecy(
+        self, sandbox: Sandbox, twins: Twins, change: Change, viewer: int | None
+    ) -> None:
+        def twin(table: Table, told: Sequence[str] = ()) -> Table:
+            return evolve(table, state=twins.of(table.state, viewer, told))
+
+        def shown(table: Table) -> bytes:
+            player = viewer if table.lobby.in_match(viewer) else None
+            view = table.state and sandbox.rules.game.view(table.state, player)
+            legal = referee.legal(sandbox.rules, table, viewer)
+            return codec.encode([view, [codec.tagged(each) for each in legal]])
+
+        real, other = shown(change.after), shown(twin(change.after))
+        assert real == other, f"{viewer} is shown a secret: {real!r} or {other!r}"
+        told = self.classic_tells
+        sent = None if viewer is None else self.classic_messages(change, viewer)
+        if viewer is not None and sent is not None:
+            events = twins.of(change.events, viewer, told)
+            before, after = twin(change.before, told), twin(change.after, told)
+            twin_change = evolve(change, before=before, events=events, after=after)
+            sent_too = self.classic_messages(twin_change, viewer)
+            assert sent == sent_too, f"{viewer} is sent a secret: {sent} or {sent_too}"
 
     def holds(self, law: Callable[[Iterator[Sandbox], Random], None]) -> None:
         """Try `law` on random matches. It gets their steps, and a generator."""

@@ -1,6 +1,7 @@
 """A room with no server, no store and no real clock."""
 
 from collections.abc import Callable
+from contextlib import closing
 from random import Random
 from typing import Any
 
@@ -11,6 +12,8 @@ from gameserv.rooms.events import Opened
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.roster import Hold
 from gameserv.rooms.table import Change, Status, Table
+from gameserv.store.shelf import Shelf
+from gameserv.store.sqlite import SqliteStore
 
 _TICK = 1e-9
 
@@ -39,6 +42,11 @@ class Sandbox:
         self.changes: list[Change] = []
         self._attended = True
         opened = Opened(options or self.rules.default_options, standing=standing)
+        self._supplies: dict[Any, Any] = {}
+        if prepare := self.rules.prepare:
+            with closing(SqliteStore(":memory:")) as store:
+                empty = Shelf(store, self.rules.name)
+                self._supplies[opened.options] = prepare(opened.options, empty)
         self._enter(lambda draft: draft.open(opened))
         for _ in range(players):
             self.join()
@@ -111,7 +119,7 @@ class Sandbox:
             lobby.standing,
             self._attended,
         )
-        return Draft(self.rules, self.table, context)
+        return Draft(self.rules, self.table, context, self._supplies)
 
     def _enter(self, step: Callable[[Draft], object]) -> list[Any]:
         draft = self.draft()

@@ -1,6 +1,6 @@
 import re
 
-from tests.support.paths import BIN
+from tests.support.paths import BIN, ROOT
 from tests.support.process import ProcessTest, environment
 from tests.support.programs import require
 

@@ -1,6 +1,8 @@
+from typing import Annotated
+
 from attrs import evolve, frozen
 
-from gameserv import Game, Map, Setup
+from gameserv import Game, Map, Secret, Setup
 
 
 @frozen
@@ -10,7 +12,7 @@ class Play:
 
 @frozen
 class State:
-    hands: Map[int, tuple[int, ...]]
+    hands: Annotated[Map[int, tuple[int, ...]], Secret.OWN]
     played: tuple[tuple[int, int], ...] = ()
 
 

@@ -16,6 +16,7 @@ from gameserv import (
     Refusal,
     Rematch,
     Returned,
+    Secret,
     Setup,
     Start,
     Timeout,
@@ -144,7 +145,7 @@ class Show:
 @frozen
 class Hands:
     seats: tuple[int, ...]
-    shown: Map[int, int] = Map()
+    shown: Annotated[Map[int, int], Secret.OWN] = Map()
     earlier: int = 0
 
 

@@ -104,3 +104,30 @@ class BrokenGames(SynchronousTestCase):
         self.breaks(
             Exclusive, "every_viewer_can_be_shown_every_state", "must be a dict"
         )
+
+    def test_a_view_that_hints_at_a_secret(self):
+        class Boastful(HighCard):
+            def view(self, state, player):
+                return {
+                    "best": max(max(hand, default=0) for hand in state.hands.values())
+                }
+
+        self.breaks(Boastful, "no_secret_leaks", "is shown a secret")
+
+    def test_a_legal_that_depends_on_a_secret(self):
+        class Helpful(HighCard):
+            def legal(self, state, player):
+                others = sum(sum(state.hands[p]) for p in state.hands if p != player)
+                return super().legal(state, player)[:: 1 if others % 2 else -1]
+
+        self.breaks(Helpful, "no_secret_leaks", "is shown a secret")
+
+    def test_a_classic_message_that_carries_the_deal(self):
+        class Laws(GameLaws):
+            game = HighCard
+
+            def classic_messages(self, change, viewer):
+                return [repr(event) for event in change.events]
+
+        error = self.assertRaises(AssertionError, Laws().test_no_secret_leaks)
+        self.assertIn("is sent a secret", str(error))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv.game import Between, Map, Private
+from gameserv.game import Between, Map, Private, Secret
 from gameserv.games.go.board import Position
 
 PASS = -1
@@ -57,7 +57,7 @@ class Score:
 
 @frozen
 class Voted(Private):
-    choice: int
+    choice: Annotated[int, Secret(lambda vote, _, viewer: viewer == vote.player)]
 
 
 @frozen
@@ -118,7 +118,7 @@ class State:
     position: Position
     teams: Map[int, int] = Map()
     team_sizes: Sides = Sides()
-    votes: Map[int, int] = Map()
+    votes: Annotated[Map[int, int], Secret.OWN] = Map()
     clock: Clock | None = None
     due: float | None = None
     moves: int = 0

@@ -27,3 +27,20 @@ CREATE TABLE snapshots (
 -- Room time at the last commit, where the next server takes it up.
 CREATE TABLE clock (now REAL NOT NULL);
 INSERT INTO clock VALUES (0);
+
+-- What a game keeps outside its rooms.
+CREATE TABLE shelf (
+    game TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value BLOB NOT NULL,
+    until_restart INTEGER NOT NULL,
+    PRIMARY KEY (game, key)
+);
+CREATE INDEX shelf_until_restart ON shelf (game) WHERE until_restart;
+
+CREATE TABLE counters (
+    game TEXT NOT NULL,
+    key TEXT NOT NULL,
+    last INTEGER NOT NULL,
+    PRIMARY KEY (game, key)
+) WITHOUT ROWID;

@@ -4,6 +4,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gameserv import Attended, Deserted, Refusal
 from gameserv.commands import Rematch
 from gameserv.games.go.board import BLACK, WHITE, Position
+from gameserv.games.go.classic import pushes
 from gameserv.games.go.model import PASS, LastMove, Options, Pass, Score, Settings, Vote
 from gameserv.games.go.rules import Go
 from gameserv.testing import GameLaws, Sandbox
@@ -13,6 +14,9 @@ class Laws(GameLaws, SynchronousTestCase):
     game = Go
     options = (Options(), Options(teams=True), Options(teams=True, silence_passes=True))
     matches = 6
+
+    def classic_messages(self, change, viewer):
+        return pushes(change)
 
 
 class Crowd(SynchronousTestCase):
