@@ -1,0 +1,37 @@
+import re
+import unittest
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from gameserv.catalog import installed_games
+from tests.support.paths import ROOT
+
+
+class Docs(SynchronousTestCase):
+    def test_the_game_in_the_guide_passes_the_tests_in_the_guide(self):
+        page = (ROOT / "docs/writing-a-game.md").read_text()
+        game, tests = re.findall(r"```python\n(.*?)```", page, re.S)
+        self.assertEqual(game, (ROOT / "tests/support/highcard.py").read_text())
+        names = {"__name__": __name__}
+        exec(game + tests, names)
+        result = unittest.TestResult()
+        unittest.defaultTestLoader.loadTestsFromTestCase(names["HighCardTests"]).run(
+            result
+        )
+        self.assertEqual(result.errors + result.failures, [])
+        self.assertGreater(result.testsRun, 1)
+
+    def test_every_built_in_game_has_a_page(self):
+        built_in = {
+            name
+            for name, rules in installed_games().items()
+            if type(rules.game).__module__.startswith("gameserv.games.")
+        }
+        self.assertEqual({page.stem for page in ROOT.glob("docs/games/*.md")}, built_in)
+
+    def test_every_link_leads_somewhere(self):
+        for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+                self.assertTrue(
+                    (page.parent / target).exists(), f"{page.name}: {target}"
+                )
