@@ -42,9 +42,11 @@ setup(
         ],
     },
     entry_points={
+        "console_scripts": ["gameserv = gameserv.cli:main"],
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",
             "go = gameserv.games.go.rules:Go",
+            "cardsity = gameserv.games.cardsity.rules:Cardsity",
         ],
     },
 )
