@@ -1,0 +1,1 @@
+"""Cardsity: a party game in which a czar judges answers to a prompt."""

@@ -1,0 +1,214 @@
+"""The values of a game of Cardsity: options, commands, events, state and view."""
+
+from enum import Enum
+from typing import Annotated
+
+from attrs import frozen
+
+from gameserv.game import Between, Length, Map, Private, Secret
+
+HAND_SIZE = 10
+FEWEST_PLAYERS, MOST_PLAYERS = 3, 15
+MOST_ROUNDS = 20
+MOST_BLANKS = 10
+MOST_DECKS = 10
+
+Cards = tuple[str, ...]
+
+_ITS_PLAYER = Secret(lambda event, _, viewer: viewer == event.player)
+
+
+@frozen
+class Options:
+    name: Annotated[str, Length(1, 40), "The lobby's name"] = "Cardsity"
+    decks: Annotated[tuple[int, ...], Length(1, MOST_DECKS), "Deck ids"] = (1, 2)
+    pick_seconds: Annotated[
+        float, Between(30, 300), "The time to answer, and again to judge"
+    ] = 60
+    max_players: Annotated[int, Between(FEWEST_PLAYERS, MOST_PLAYERS), "Seats"] = 10
+    max_rounds: Annotated[int, Between(5, MOST_ROUNDS), "Rounds that end a game"] = 10
+    max_points: Annotated[int, Between(5, 25), "Points that end a game"] = 10
+    jokers: Annotated[int, Between(0, 10), "Cards that each player may write"] = 2
+    winner_becomes_czar: Annotated[bool, "A round's winner judges the next"] = False
+    jokers_to_deck: Annotated[bool, "A written card joins the draw pile too"] = False
+
+
+@frozen
+class Settings:
+    pause_seconds: Annotated[
+        float, Between(0), "How long a round's winner is shown"
+    ] = 10
+    uploads_per_minute: Annotated[
+        int, Between(0), "Decks that one address may upload; 0 lifts the limit"
+    ] = 20
+
+
+@frozen
+class Prompt:
+    text: Annotated[str, "A run of four or more underscores is a blank"]
+    blanks: Annotated[int, "The cards in an answer, and the points that it wins"]
+
+
+@frozen
+class Supply:
+    """What a match starts from: the options, and the cards of the decks they name."""
+
+    options: Options
+    deck_names: Map[int, str]
+    prompts: tuple[Prompt, ...]
+    cards: Cards
+
+
+@frozen
+class Play:
+    """Answer the prompt."""
+
+    cards: Annotated[Cards, "Texts from your hand, in the order of the blanks"]
+
+
+@frozen
+class Joker:
+    """Write a card of your own, which joins your hand."""
+
+    text: Annotated[str, Length(1, 64)]
+
+
+@frozen
+class Pick:
+    """As czar, choose the winning answer."""
+
+    answer: Annotated[int, "The `id` of one of the view's `answers`"]
+
+
+class Phase(Enum):
+    ANSWERING = "answering"
+    JUDGING = "judging"
+    PAUSE = "pause"
+    OVER = "over"
+
+
+@frozen
+class Reshuffled:
+    pile: Annotated[Cards, Secret()]
+
+
+@frozen
+class Dealt:
+    hands: Annotated[Map[int, Cards], Secret.OWN]
+
+
+@frozen
+class RoundOpened:
+    czar: int
+    prompt: Prompt
+    due: float
+
+
+@frozen
+class JokerWritten(Private):
+    text: Annotated[str, _ITS_PLAYER]
+    place_in_pile: Annotated[int | None, Secret()]
+
+
+@frozen
+class Answered:
+    player: int
+    cards: Annotated[Cards, _ITS_PLAYER]
+    late: bool = False
+
+
+@frozen
+class Revealed:
+    answers: tuple[Cards, ...]
+    authors: Annotated[tuple[int, ...], Secret(order_only=True)]
+    due: float
+
+
+@frozen
+class Win:
+    """A round's winning answer."""
+
+    player: int
+    prompt: Prompt
+    cards: Cards
+    points: int
+
+
+@frozen
+class RoundWon:
+    win: Win
+    due: float
+
+
+@frozen
+class Departed:
+    player: int
+    withdraws: bool
+
+
+@frozen
+class Finished:
+    winner: int | None
+
+
+@frozen
+class State:
+    options: Options
+    seats: tuple[int, ...]
+    """Those who are still here."""
+    prompts: Annotated[tuple[Prompt, ...], Secret()]
+    pile: Annotated[Cards, Secret()]
+    hands: Annotated[Map[int, Cards], Secret.OWN]
+    jokers: Annotated[Map[int, int], Secret.OWN]
+    points: Map[int, int]
+    drawn: Annotated[Cards, Secret()] = ()
+    """The deck's cards that are not in the pile. Those in no hand are the discards."""
+    phase: Phase = Phase.PAUSE
+    due: float | None = None
+    round: int = 0
+    czar: int | None = None
+    prompt: Prompt | None = None
+    played: Annotated[Map[int, Cards], Secret.OWN] = Map()
+    answers: Map[int, Cards] = Map()
+    """The revealed answers, by an id that is their place in a shuffle."""
+    authors: Annotated[
+        Map[int, int],
+        Secret(lambda state, *_: state.phase is not Phase.JUDGING, order_only=True),
+    ] = Map()
+    history: tuple[Win, ...] = ()
+    winner: int | None = None
+
+
+@frozen
+class Answer:
+    id: Annotated[int, "What `pick` takes; it says nothing of the author"]
+    cards: Cards
+    author: Annotated[int | None, "Null until the pick"]
+
+
+@frozen
+class Score:
+    player: int
+    points: int
+
+
+@frozen
+class Mine:
+    hand: Cards
+    answer: Annotated[Cards | None, "What you played this round"]
+    jokers: Annotated[int, "How many cards you may still write"]
+
+
+@frozen
+class View:
+    phase: Annotated[Phase, "What `seconds_left` counts down"]
+    round: Annotated[int, "From 1"]
+    czar: Annotated[int | None, "He may have left"]
+    prompt: Prompt | None
+    scores: Annotated[tuple[Score, ...], "Of those still in the game, in seat order"]
+    answered: Annotated[tuple[int, ...], "Who has answered, in seat order"]
+    answers: Annotated[tuple[Answer, ...], "Shuffled; empty until judging"]
+    round_winner: Annotated[int | None, "During the pause"]
+    history: Annotated[tuple[Win, ...], "Each round's winning answer, oldest first"]
+    winner: Annotated[int | None, "Of the game, once it is over"]
+    mine: Annotated[Mine | None, "Null for a spectator"]
