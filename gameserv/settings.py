@@ -1,6 +1,5 @@
 """The operator's settings: defaults, then a file, the environment and `--set`."""
 
-import codecs
 import difflib
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +13,7 @@ from gameserv import codec
 from gameserv.catalog import Catalog
 from gameserv.errors import CannotStart
 from gameserv.schema import Schema, schema_of
+from gameserv.text import text_of
 from gameserv.values import Between
 
 Count = Annotated[int, Between(0)]
@@ -122,7 +122,7 @@ def _known(key: str, keys: Iterable[str], where: str) -> str:
 
 def _from_file(file: Path, keys: dict[str, Schema]) -> Iterator[tuple[str, Any]]:
     try:
-        document = tomllib.loads(_text_of(file.read_bytes()))
+        document = tomllib.loads(text_of(file.read_bytes()))
     except OSError as error:
         raise CannotStart(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:
@@ -133,18 +133,6 @@ def _from_file(file: Path, keys: dict[str, Schema]) -> Iterator[tuple[str, Any]]
             continue
         for key, value in table.items():
             yield _known(f"{section}.{key}", keys, f"in {file}"), value
-
-
-def _text_of(data: bytes) -> str:
-    """A file's text, however an editor saved it."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _from_environment(

@@ -13,6 +13,7 @@ from gameserv.game import Game
 from gameserv.net.listen import parse_listen
 from gameserv.service import GameService, stop_with
 from gameserv.settings import read_settings
+from gameserv.store.location import store_path
 
 
 class Options(usage.Options):
@@ -62,19 +63,8 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
             {featured: games[featured]} if featured else games,
             settings,
             parse_listen(options["listen"] or options["port"] or str(port)),
-            _store_path(options["store"] or f"{command}.db"),
+            store_path(options["store"] or f"{command}.db"),
             featured,
         )
     except CannotStart as error:
         raise stop_with(error) from None
-
-
-def _store_path(asked: str) -> Path | None:
-    if asked == ":memory:":
-        return None
-    scheme, is_url, rest = asked.partition("://")
-    if is_url and scheme != "sqlite":
-        # Only the scheme: the rest may hold a password.
-        raise CannotStart(f"--store takes a SQLite file, not a {scheme}:// address")
-    # Absolute, because a daemon changes its directory after this.
-    return Path(rest if is_url else asked).expanduser().resolve()

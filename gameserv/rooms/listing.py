@@ -1,11 +1,15 @@
 """What the list of rooms says of one."""
 
+from itertools import islice
 from typing import Annotated, Any
 
-from attrs import frozen
+from attrs import fields, frozen
 
 from gameserv.catalog import Rulebook
+from gameserv.rooms.roster import Hold
 from gameserv.rooms.table import Lobby, Status
+
+_PLAYERS_LOOKED_AT = 20
 
 
 @frozen
@@ -20,8 +24,19 @@ class Listing:
     options: Annotated[Any, "Null in a locked room"]
 
 
-def listing_of(id: str, rules: Rulebook, lobby: Lobby) -> Listing:
-    return Listing(
+@frozen
+class StoredListing(Listing):
+    fleeting: bool = False
+    """Whether connections hold seats, so that a restart makes it untrue."""
+
+    def shown(self) -> Listing:
+        return Listing(*(getattr(self, field.name) for field in fields(Listing)))
+
+
+def listing_of(id: str, rules: Rulebook, lobby: Lobby) -> StoredListing:
+    # In a crowd, one join must not cost a look at everybody.
+    first_players = islice(lobby.players, _PLAYERS_LOOKED_AT)
+    return StoredListing(
         id,
         rules.name,
         lobby.status,
@@ -30,4 +45,5 @@ def listing_of(id: str, rules: Rulebook, lobby: Lobby) -> Listing:
         bool(lobby.password_hash),
         None if lobby.host is None else lobby.players[lobby.host].name,
         lobby.options,
+        any(player.hold is Hold.CONNECTION for player in first_players),
     )

@@ -22,12 +22,12 @@ from gameserv.rooms import credentials, records
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.door import Passwords
 from gameserv.rooms.events import Opened
-from gameserv.rooms.listing import Listing
+from gameserv.rooms.listing import Listing, StoredListing
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Room, Services, Step
 from gameserv.rooms.table import Status, Table
 from gameserv.store.base import Store
-from gameserv.store.journal import Journal, Worker
+from gameserv.store.journal import Journal, Worker, unavailable
 from gameserv.store.shelf import Shelf
 
 T = TypeVar("T")
@@ -61,6 +61,7 @@ class Rooms:
         self.games = games
         self.clock = clock
         self.passwords = Passwords(hash_worker)
+        self._hash_worker = hash_worker
         self._settings = settings
         time = RoomClock(clock, store.clock())
         self.journal = Journal(store, store_worker, clock, time.now)
@@ -75,7 +76,7 @@ class Rooms:
         self._older: dict[str, Room] = {}
         self._arriving: dict[str, list[Deferred[Room]]] = {}
         self._unreadable: set[str] = set()
-        self._closed = False
+        self.closed = False
         store.forget_connections()
         for id, due in store.deadlines():
             self._scheduler.book(id, due)
@@ -138,14 +139,34 @@ class Rooms:
 
     async def with_shelf(self, rules: Rulebook, use: Callable[[Shelf], T]) -> T:
         """Run `use` off the reactor, with no other use of the store in between."""
+        if self.closed:
+            raise unavailable()
         return await self.journal.call(lambda store: use(Shelf(store, rules.name)))
+
+    async def compute(self, job: Callable[[], T]) -> T:
+        """Run slow work where it holds up neither the reactor nor a commit."""
+        result: T = await self._hash_worker(job)
+        return result
 
     async def listed(
         self, game: str | None, after: int, limit: int
     ) -> list[tuple[int, Listing]]:
         """Listed rooms, oldest first, each with the number that pages past it."""
-        rows = await self.journal.call(lambda store: store.listed(game, after, limit))
-        return [(n, codec.structure(codec.parse(body), Listing)) for n, body in rows]
+        found = await self._listings(game, after, limit)
+        # A connection keeps its room in memory, so these are a stopped server's.
+        stale = [
+            one.id for _, one in found if one.fleeting and one.id not in self._live
+        ]
+        for id in stale:
+            with suppress(Refusal):
+                await (await self.get(id)).settled()
+        if stale:
+            found = await self._listings(game, after, limit)
+        return [(number, listing.shown()) for number, listing in found]
+
+    async def number_of(self, room: Room) -> int:
+        """The number that `listed` gives this room."""
+        return await self.journal.call(lambda store: store.number_of(room.id))
 
     async def history(self, room: Room, seq: int) -> Table:
         if not 0 <= seq <= room.table.seq:
@@ -161,13 +182,21 @@ class Rooms:
 
     async def close(self) -> None:
         """Commit what is on its way, and store nothing after it."""
-        self._closed = True
+        self.closed = True
         for loop in self._loops:
             loop.stop()
         for room in list(self._live.values()):
             room.stop()
         self._scheduler.stop()
         await self.journal.close()
+
+    async def _listings(
+        self, game: str | None, after: int, limit: int
+    ) -> list[tuple[int, StoredListing]]:
+        rows = await self.journal.call(lambda store: store.listed(game, after, limit))
+        return [
+            (n, codec.structure(codec.parse(row), StoredListing)) for n, row in rows
+        ]
 
     async def _is_stored(self, id: str) -> bool:
         return bool(await self.journal.call(lambda store: store.load(id, 0, False)))
@@ -229,7 +258,7 @@ class Rooms:
         settings = self._settings.get(rules.name, rules.default_settings)
         room = Room(id, rules, settings, self._services, table, replayed)
         self._live[id] = self._recent[id] = room
-        if self._closed:
+        if self.closed:
             room.stop()
         return room
 
@@ -245,7 +274,7 @@ class Rooms:
             try:
                 (await self.get(id)).wake()
             except Refusal as refusal:
-                if refusal.code == "unavailable" and not self._closed:
+                if refusal.code == "unavailable" and not self.closed:
                     self._scheduler.book(id, self._services.time.now() + _BEAT_SECONDS)
 
         Deferred.fromCoroutine(wake())

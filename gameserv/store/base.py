@@ -51,6 +51,9 @@ class Store(Protocol):
     ) -> Sequence[tuple[int, bytes]]:
         """Numbers and listings of listed rooms, oldest first."""
 
+    def number_of(self, room: str) -> int:
+        """The number that `listed` gives a stored room. It never changes."""
+
     def clock(self) -> float:
         """Room time at the last commit."""
 

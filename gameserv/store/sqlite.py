@@ -86,6 +86,9 @@ class SqliteStore:
             limit,
         )
 
+    def number_of(self, room: str) -> int:
+        return int(self._rows("SELECT number FROM rooms WHERE id = ?", room)[0][0])
+
     def clock(self) -> float:
         return float(self._rows("SELECT now FROM clock")[0][0])
 
