@@ -12,7 +12,11 @@ setup(
     # twisted/ must stay without __init__.py, so it is named here and not found.
     packages=[*find_packages(include=["gameserv", "gameserv.*"]), "twisted.plugins"],
     package_dir={"": "."},
-    package_data={"gameserv": ["py.typed"], "gameserv.store": ["migrations/*.sql"]},
+    package_data={
+        "gameserv": ["py.typed"],
+        "gameserv.games.cardsity.decks": ["*.txt"],
+        "gameserv.store": ["migrations/*.sql"],
+    },
     install_requires=[
         "attrs>=24.2",
         "autobahn>=24.4.2",
@@ -43,6 +47,7 @@ setup(
     },
     entry_points={
         "console_scripts": ["gameserv = gameserv.cli:main"],
+        "gameserv.commands": ["deck = gameserv.games.cardsity.decks.commands:add_to"],
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",
             "go = gameserv.games.go.rules:Go",

@@ -121,7 +121,9 @@ class Cardsity(Game[State]):
                     state,
                     hands=state.hands.set(player, (*state.hands[player], text)),
                     jokers=state.jokers.set(player, state.jokers[player] - 1),
-                    pile=pile if place is None else (*pile[:place], text, *pile[place:]),
+                    pile=pile
+                    if place is None
+                    else (*pile[:place], text, *pile[place:]),
                 )
             case m.Answered(player, cards):
                 hand = piles.without(state.hands[player], cards)

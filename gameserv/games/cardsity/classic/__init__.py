@@ -1,0 +1,1 @@
+"""The classic wire: one WebSocket with logins, lobbies and untyped packets."""

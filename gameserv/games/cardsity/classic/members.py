@@ -1,0 +1,100 @@
+"""The classic connections in one lobby, and what they remember between them."""
+
+from typing import Protocol
+
+from gameserv import codec
+from gameserv.games.cardsity.classic.packets import Packet, Wording, identity_of
+from gameserv.net.socket import frame
+from gameserv.rooms.events import PlayerJoined, PlayerLeft
+from gameserv.rooms.room import Listener, Room
+from gameserv.rooms.roster import Player
+from gameserv.rooms.table import Change, Status
+
+UNKNOWN_PASSWORD = "_unknown_"
+"""Stands for one that a native host set, which only its hash has outlived."""
+
+
+class Member(Protocol):
+    def send_frames(self, frames: bytes) -> None: ...
+
+    def unseated(self) -> None:
+        """He has left the lobby, or was kicked."""
+
+
+class Members(Listener):
+    """It lasts as long as one of them is there, and the clear password with it."""
+
+    def __init__(self, room: Room, number: int, lobbies: dict[Room, "Members"]) -> None:
+        self.room = room
+        self.number = number
+        self._lobbies = lobbies
+        self._seated: dict[int, Member] = {}
+        self._password_hash = self._password = ""
+        self._deck_names: dict[int, str] = {}
+        self._players: dict[int, Player] = {}
+
+    @property
+    def password(self) -> str:
+        stored = self.room.table.lobby.password_hash
+        if not stored:
+            return ""
+        return self._password if stored == self._password_hash else UNKNOWN_PASSWORD
+
+    def learn_password(self, password: str, password_hash: str) -> None:
+        self._password, self._password_hash = password, password_hash
+
+    def add(self, player: int, member: Member) -> None:
+        self._seated[player] = member
+        self._lobbies[self.room] = self
+        self.room.listen(self)
+
+    def remove(self, player: int) -> None:
+        self._seated.pop(player).unseated()
+        if not self._seated:
+            del self._lobbies[self.room]
+            self.room.unlisten(self)
+
+    def lobby_status(self) -> Packet:
+        table = self.room.table
+        return self._wording().lobby_status(table.lobby, table.state)
+
+    def changed(self, change: Change) -> None:
+        events = change.events
+        # A newcomer's reply has told him, and a leaver hears nothing but why.
+        quiet = {e.player.id for e in events if isinstance(e, PlayerJoined)}
+        gone = {e.player for e in events if isinstance(e, PlayerLeft)}
+        frames = {player: bytearray() for player in self._seated}
+        everybody = frames.keys() - quiet - gone
+        for only, packet in self._wording().pushes(change):
+            data = _framed(packet)
+            for player in everybody if only is None else frames.keys() & {only}:
+                frames[player] += data
+        for player, pending in frames.items():
+            if pending:
+                self._seated[player].send_frames(bytes(pending))
+        for player in gone & self._seated.keys():
+            self.remove(player)
+
+    def said(self, player: Player, text: str) -> None:
+        sender = identity_of(player, self.number).connection(self.number)
+        data = _framed({"sender": sender, "message": text})
+        for member in list(self._seated.values()):
+            member.send_frames(data)
+
+    def _wording(self) -> Wording:
+        lobby = self.room.table.lobby
+        for supply in self.room.supplies.values():
+            self._deck_names |= supply.deck_names
+        self._deck_names = {
+            id: name
+            for id, name in self._deck_names.items()
+            if id in lobby.options.decks
+        }
+        players = self._players | {player.id: player for player in lobby.players}
+        playing = lobby.status is Status.PLAYING
+        self._players = players if playing else {}
+        return Wording(self.number, self.password, self._deck_names, players)
+
+
+def _framed(packet: Packet) -> bytes:
+    return frame(codec.encode({"success": True, **packet}))

@@ -1,0 +1,142 @@
+"""What the members of a lobby are told, worded purely from a change."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from gameserv.games.cardsity import model as m
+from gameserv.games.cardsity.rules import Cardsity
+from gameserv.rooms.events import MatchEnded, PlayerLeft
+from gameserv.rooms.roster import Player
+from gameserv.rooms.table import Change, Fold, Lobby, Status
+from gameserv.values import Map
+
+Packet = dict[str, Any]
+Push = tuple[int | None, Packet]
+"""The one player whom it is for, or None for all; and the packet."""
+
+_GAME = Cardsity()
+_NOBODY = {"owner": {"id": 0, "lobbyId": 0, "name": "", "color": ""}, "points": 0}
+_NO_PROMPT = m.Prompt("", 1)
+# Logins are counted from 1, so those who join by the native API go far above them.
+_NATIVE_IDS, _NATIVE_IDS_A_LOBBY = 10**9, 10**6
+_NATIVE_COLOURS = ("#F44336", "#2196F3", "#4CAF50", "#FF9800", "#9C27B0", "#009688")
+
+
+@frozen
+class Identity:
+    id: int
+    name: str
+    color: str
+
+    def traits(self) -> Map[str, str]:
+        return Map({"id": str(self.id), "color": self.color})
+
+    def connection(self, lobby: int) -> Packet:
+        return {"id": self.id, "lobbyId": lobby, "name": self.name, "color": self.color}
+
+
+def identity_of(player: Player, lobby: int) -> Identity:
+    if "id" in player.traits:
+        return Identity(int(player.traits["id"]), player.name, player.traits["color"])
+    id = _NATIVE_IDS + lobby * _NATIVE_IDS_A_LOBBY + player.id
+    return Identity(id, player.name, _NATIVE_COLOURS[player.id % len(_NATIVE_COLOURS)])
+
+
+@frozen
+class Wording:
+    """Words packets, with what a lobby's members know beyond its table."""
+
+    number: int
+    password: str
+    deck_names: Mapping[int, str]
+    players: Mapping[int, Player]
+    """All who began this game, since the client goes on naming those who left."""
+
+    def pushes(self, change: Change) -> Iterator[Push]:
+        # One entry may hold a departure and the end, each with its own LobbyStatus.
+        fold = Fold(_GAME, change.before, change.after.at)
+        for event in change.events:
+            fold.apply(event)
+            yield from self._tell(event, fold.lobby, fold.state)
+        before, after = change.before.lobby, change.after.lobby
+        if after is not before and Status.PLAYING not in (before.status, after.status):
+            yield None, self.lobby_status(after, None)
+
+    def lobby_status(self, lobby: Lobby, state: m.State | None) -> Packet:
+        options: m.Options = lobby.options
+        state = state if lobby.status is Status.PLAYING else None
+        # The client takes the first for the host, whom a native room may seat anywhere.
+        seats = sorted(lobby.players.seats(), key=lambda seat: seat != lobby.host)
+        czar = state.czar if state else None
+        return {
+            "id": self.number,
+            "name": options.name,
+            "password": self.password,
+            "decks": [
+                {"id": id, "name": self.deck_names.get(id, f"Deck {id}")}
+                for id in options.decks
+            ],
+            "players": [self._player(seat, state) for seat in seats],
+            "currentRound": state.round if state else 0,
+            "blackCard": (state and state.prompt) or _NO_PROMPT,
+            "czar": _NOBODY if czar is None else self._player(czar, state),
+            "pickLimit": round(options.pick_seconds * 1000),
+            "maxPlayers": options.max_players,
+            "maxRounds": options.max_rounds,
+            "maxPoints": options.max_points,
+            "maxJokerRequests": options.jokers,
+            "winnerBecomesCzar": options.winner_becomes_czar,
+            "jokerCardsToDeck": options.jokers_to_deck,
+        }
+
+    def _tell(self, event: Any, lobby: Lobby, state: m.State) -> Iterator[Push]:
+        match event:
+            case PlayerLeft(player, kicked, reason) if kicked:
+                yield player, {"kickReason": reason}
+            case m.RoundOpened():
+                for seat in state.seats:
+                    yield seat, self._hand(seat, state, by_joker=False)
+            case m.JokerWritten(player):
+                yield player, self._hand(player, state, by_joker=True)
+            case m.Answered(player, cards, late) if not late:
+                for _ in cards:
+                    yield None, {"unrevealedCardOwnerId": self._id(player)}
+            case m.Revealed(answers, authors):
+                pairs = zip(authors, answers, strict=True)
+                yield None, {"cards": [c for p in pairs for c in self._whites(*p)]}
+            case m.RoundWon(win):
+                yield None, {"winnerId": self._id(win.player)}
+            case m.Finished(winner) if winner is not None:
+                yield None, self._game_end(winner, state)
+        if isinstance(event, m.RoundOpened | m.RoundWon | m.Departed | MatchEnded):
+            yield None, self.lobby_status(lobby, state)
+
+    def _game_end(self, winner: int, state: m.State) -> Packet:
+        history = [
+            [self._owner(win.player), win.prompt, self._whites(win.player, win.cards)]
+            for win in state.history
+        ]
+        return {"winner": self._player(winner, state), "cardHistory": history}
+
+    def _hand(self, player: int, state: m.State, by_joker: bool) -> Packet:
+        return {
+            "newHand": self._whites(player, state.hands[player]),
+            "isCausedByJokerRequest": by_joker,
+            "jokerRequestsRemaining": state.jokers[player],
+        }
+
+    def _whites(self, player: int, cards: m.Cards) -> list[Packet]:
+        owner = self._id(player)
+        return [{"text": text, "ownerId": owner} for text in cards]
+
+    def _player(self, player: int, state: m.State | None) -> Packet:
+        points = state.points[player] if state else 0
+        return {"owner": self._owner(player), "points": points}
+
+    def _owner(self, player: int) -> Packet:
+        return identity_of(self.players[player], self.number).connection(self.number)
+
+    def _id(self, player: int) -> int:
+        return identity_of(self.players[player], self.number).id

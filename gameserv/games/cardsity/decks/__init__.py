@@ -1,0 +1,1 @@
+"""Decks: the built-in ones, and those that players import or upload."""
