@@ -19,8 +19,7 @@ _EXCEL_HINT = re.compile(r'"?sep=.?"?$', re.IGNORECASE)
 def rows(text: str, separator: str) -> Iterator[Row]:
     """Those that are not empty."""
     reader = csv.reader(
-        # Spaces after a closing quote are harmless, but would be an error.
-        (re.sub(r'" +$', '"', line) for line in StringIO(text)),
+        (_mended(line, separator) for line in StringIO(text)),
         delimiter=separator,
         skipinitialspace=True,
         strict=True,
@@ -31,7 +30,11 @@ def rows(text: str, separator: str) -> Iterator[Row]:
             cells = [cell.strip() for cell in next(reader)]
         except StopIteration:
             return
-        except csv.Error:
+        except csv.Error as error:
+            if "limit" in str(error):
+                raise BadDeck(
+                    "a cell here is far too long for a card.", place
+                ) from None
             raise BadDeck(
                 "a cell that begins with a quote must end with one, with any quote "
                 'inside it doubled: """Hello,"" she said."',
@@ -41,6 +44,24 @@ def rows(text: str, separator: str) -> Iterator[Row]:
             cells.pop()
         if cells and not (reader.line_num == 1 and _EXCEL_HINT.match(cells[0])):
             yield place, cells
+
+
+def _mended(line: str, separator: str) -> str:
+    """Put right what is harmless, but would be an error to a strict reader."""
+    if '"' not in line:
+        return line
+    line = line.rstrip("\n").rstrip(" ")
+    if separator == "\t":
+        line = "\t".join(map(_quoted_if_bare, line.split("\t")))
+    return line + "\n"
+
+
+def _quoted_if_bare(cell: str) -> str:
+    """Some spreadsheets quote nothing in TSV, not even `"Hello," she said.`"""
+    bare = cell.startswith('"') and cell.count('"') % 2 == 0
+    if bare and not (cell.endswith('"') and '"' not in cell[1:-1].replace('""', "")):
+        return '"' + cell.replace('"', '""') + '"'
+    return cell
 
 
 def as_text(card: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from enum import Enum
 
 from attrs import frozen
@@ -16,9 +17,9 @@ LONGEST_NAME = 100
 
 _BLANK = re.compile(r"_{4,}")
 # One to three underscores, unless they join two words as in snake_case.
-_SHORT_BLANK = re.compile(r"(?<!\w)_{1,3}(?!_)|(?<!_)_{1,3}(?!\w)")
+_SHORT_BLANK = re.compile(r"(?<!\w)_{1,3}(?!_)|(?<!_)_{1,3}(?!\w)", re.ASCII)
 # Where nothing says that a card is a prompt, ^_^ must not make it one.
-_SURE_SIGN = re.compile(r"""_{4}|(?<![^\s"'(])_+(?![^\s.,!?:;"')])|\?$""")
+_SURE_SIGN = re.compile(r"""_{4}|(?<![^\s"'(])_+(?![^\s.,!?:;"')])|[?？]$""")
 _PLAIN = str.maketrans("“”„‘’‚", "\"\"\"'''", "\ufeff\u200b\u2060\xad")
 _NO_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -47,14 +48,43 @@ class BadDeck(Refusal):
         self.problem = problem
 
 
+def too_many_cards(place: str) -> BadDeck:
+    return BadDeck(f"a deck has {MOST_CARDS:,} cards at most.", place)
+
+
 def keyword(label: str) -> str:
-    """A header or key without its spelling: `Black_Cards:` is `black`."""
+    """A header or key without its spelling: `Black_Cards:` is `black`.
+
+    A sentence is a card and never a label, so `Questions.` has none.
+    """
+    if label.endswith((".", "!", "?")) or "__" in label:
+        return ""
     letters = re.sub(r"[\W_]", "", label.casefold()).removesuffix("s")
     return letters.removesuffix("card").removeprefix("card") or letters
 
 
 def colour_named(label: str) -> Colour | None:
     return _COLOURS.get(keyword(label))
+
+
+def has_blank(text: str) -> bool:
+    return _BLANK.search(text) is not None
+
+
+def check_title(place: str, line: str) -> None:
+    """What stands above a header is dropped, so it must not look like a card."""
+    if has_blank(line):
+        raise BadDeck("this card stands above the header; move it below.", place)
+
+
+def read_blanks(cell: str, place: str = "") -> int | None:
+    """A count as a spreadsheet may write it. None if it is left open."""
+    if cell.casefold() in ("", "-", "n/a", "na", "nan", "null", "none"):
+        return None
+    with suppress(ValueError):
+        if (number := float(cell.replace(",", "."))).is_integer():
+            return int(number) or None
+    raise BadDeck(f"{cell[:40]!r} is not a whole number of blanks.", place)
 
 
 def tidy(text: str) -> str:
@@ -86,7 +116,7 @@ class Collector:
             return
         self._count += 1
         if self._count > MOST_CARDS:
-            raise BadDeck(f"a deck has {MOST_CARDS:,} cards at most.", place)
+            raise too_many_cards(place)
         if odd := _NO_TEXT.search(text):
             raise BadDeck(f"U+{ord(odd[0]):04X} is not a printable character.", place)
         if colour is Colour.BLACK or (

@@ -11,6 +11,7 @@ from gameserv.games.cardsity.decks.deck import (
     Deck,
     colour_named,
     keyword,
+    read_blanks,
 )
 
 _STRAIGHT = str.maketrans("“”", '""')
@@ -61,8 +62,9 @@ def _parse(text: str) -> Any:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
+        if key in fields and fields[key] != value:
             raise BadDeck(f"The key {key[:40]!r} comes twice in one object.")
+        fields[key] = value
     return fields
 
 
@@ -84,11 +86,7 @@ def _add(cards: Collector, wording: object, colour: Colour, item: object) -> Non
     if not isinstance(wording, str):
         raise BadDeck('a card is a string, or an object with a string for "text".')
     blanks = _field(item, "blank", "pick") if colour is Colour.BLACK else None
-    if isinstance(blanks, str | float):
-        blanks = {str(n): n for n in range(100)}.get(str(blanks).removesuffix(".0"), "")
-    if blanks is not None and type(blanks) is not int:
-        raise BadDeck("the number of blanks must be a whole number.")
-    cards.add("", wording, colour, blanks)
+    cards.add("", wording, colour, read_blanks("" if blanks is None else str(blanks)))
 
 
 def _field(item: object, *names: str) -> Any:

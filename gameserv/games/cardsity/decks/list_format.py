@@ -1,16 +1,19 @@
 """One card a line: plain text, or a spreadsheet's single column."""
 
 import re
-from collections import Counter
 from io import StringIO
 
 from gameserv.games.cardsity.decks import cells
 from gameserv.games.cardsity.decks.deck import (
+    MOST_CARDS,
     BadDeck,
     Collector,
     Colour,
+    check_title,
     colour_named,
+    has_blank,
     keyword,
+    too_many_cards,
 )
 
 Line = tuple[str, str]
@@ -27,15 +30,21 @@ def read(text: str, cards: Collector, from_spreadsheet: bool) -> None:
     lines = [
         (f"line {number}", line.strip())
         for number, line in enumerate(StringIO(text), 1)
-        if line.strip()
+        if line.strip().strip(cells.SEPARATORS)
     ]
+    if len(lines) > 2 * MOST_CARDS:  # not worth a closer look
+        raise too_many_cards(lines[MOST_CARDS][0])
     _refuse_columns(lines)
     if from_spreadsheet:
-        lines = _only_column(text)
+        lines = _only_column(text, len(lines))
     colour = None
     for place, line in _below_title(lines, from_spreadsheet):
-        if heading := _heading(line):
+        if heading := colour_named(line):
             colour = heading
+        elif colour is Colour.WHITE and has_blank(line):
+            raise BadDeck(
+                "this has a blank, but a heading above makes it white.", place
+            )
         else:
             cards.add(place, line, colour)
 
@@ -50,11 +59,15 @@ def _refuse_columns(lines: list[Line]) -> None:
             raise BadDeck(_NEEDS_HEADER, split[0])
 
 
-def _only_column(text: str) -> list[Line]:
+def _only_column(text: str, lines: int) -> list[Line]:
     """A single column does not show its separator, so any that fits will do."""
     problems = []
-    ends = Counter(line.rstrip("\n")[-1:] for line in StringIO(text))
-    for separator in sorted(cells.SEPARATORS, key=lambda each: -ends[each]):
+    # Empty columns beside it leave their separator at the edge of most lines.
+    padding = {
+        each: text.count(f"{each}\n") + text.count(f"\n{each}") > lines / 2
+        for each in cells.SEPARATORS
+    }
+    for separator in sorted(padding, key=padding.__getitem__, reverse=True):
         try:
             return [_only_cell(*row) for row in cells.rows(text, separator)]
         except BadDeck as problem:
@@ -69,20 +82,12 @@ def _only_cell(place: str, row: list[str]) -> Line:
 
 
 def _below_title(lines: list[Line], from_spreadsheet: bool) -> list[Line]:
-    """A title can be told from a card only by a header or heading just below it."""
-    top = [line for _, line in lines[: _TITLE_LINES + 1]]
-    for index, line in enumerate(top):
-        if keyword(line) in ("text", "card") and (from_spreadsheet or not index):
-            return lines[index + 1 :]
-    colours = {_heading(line) for _, line in lines}
-    if colours >= set(Colour):
-        first = next(i for i, (_, line) in enumerate(lines) if _heading(line))
-        if first > _TITLE_LINES:
-            raise BadDeck("move this card below a heading.", lines[0][0])
-        return lines[first:]
-    return lines
-
-
-def _heading(line: str) -> Colour | None:
-    """`Prompts`, `[white]` or `Black cards:`. The sentence `Questions.` is a card."""
-    return None if line.endswith((".", "!", "?")) or "_" in line else colour_named(line)
+    """A title can be told from a card only by its `# `, or by a header below it."""
+    headed = from_spreadsheet or {colour_named(line) for _, line in lines} >= {*Colour}
+    for index, (_, line) in enumerate(lines[: _TITLE_LINES + 1 if headed else 1]):
+        names_column = keyword(line) in ("text", "card")
+        if names_column or colour_named(line):
+            for title in lines[:index]:
+                check_title(*title)
+            return lines[index + names_column :]
+    return lines[1:] if lines and lines[0][1].startswith("# ") else lines

@@ -15,6 +15,8 @@ from gameserv.games.cardsity.decks.deck import (
 from gameserv.text import text_of
 
 _OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
+# As copied from a chat or a Markdown page. The first line end keeps lines numbered.
+_FENCED = re.compile(r"```\w*(\n.*)```", re.DOTALL)
 _JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*["'“”}]|\s*\[\s*(["“”].*,|\]\s*$)""")
 
 
@@ -30,7 +32,9 @@ def read_deck(data: bytes, filename: str = "", name: str | None = None) -> Deck:
         raise BadDeck(f"{error}.") from None
     file, cards, own_name = PurePath(filename), Collector(), None
     suffix = file.suffix.lower()
-    if suffix == ".json" or _JSON_START.match(text):
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
+    if (suffix == ".json" and text.strip()) or _JSON_START.match(text):
         own_name = json_format.read(text, cards)
     elif not table_format.read(text, cards):
         list_format.read(text, cards, from_spreadsheet=suffix in (".csv", ".tsv"))

@@ -12,15 +12,19 @@ from attrs import frozen
 from gameserv.games.cardsity.decks import cells
 from gameserv.games.cardsity.decks.cells import Row
 from gameserv.games.cardsity.decks.deck import (
+    LONGEST_CARD,
     BadDeck,
     Collector,
     Colour,
     Deck,
+    check_title,
     colour_named,
     keyword,
+    read_blanks,
 )
 
 _TITLE_ROWS = 20
+_QUOTE_IT = "A card that contains the separator needs quotes around it."
 _COLUMNS = {
     **dict.fromkeys(("type", "kind", "color", "colour"), "type"),
     **dict.fromkeys(("text", "card", "content"), "text"),
@@ -56,7 +60,10 @@ def read(text: str, cards: Collector) -> bool:
         return False
     if _quotes_cells_curly(text, layout.separator):
         text = text.translate(str.maketrans("“”", '""'))
-    for place, row in islice(cells.rows(text, layout.separator), layout.skipped, None):
+    rows = cells.rows(text, layout.separator)
+    for place, row in islice(rows, layout.skipped):
+        check_title(place, "".join(row))
+    for place, row in rows:
         # Files that were joined repeat their header.
         if _header(row) != layout.columns or not _is_header(row):
             _add(cards, place, row, layout.columns)
@@ -71,8 +78,19 @@ def _layout(text: str, separator: str) -> _Layout | None:
         if _is_header(row):
             return _Layout(separator, _header(row), index + 1)
         if columns := _unheaded(row, (below for _, below in top[index:])):
-            return _Layout(separator, columns, index)
+            return _Layout(separator, columns, _rows_above(top[:index], columns))
     return None
+
+
+def _rows_above(above: list[Row], columns: tuple[str, ...]) -> int:
+    """How many are a title or a partly known header, and not cards of a bad type."""
+    for index, (place, row) in enumerate(above):
+        header = _header(row)
+        if len(row) > 1 and not any(header):
+            return index
+        if len(row) > 1 and header[columns.index("text")] == "blanks":
+            raise BadDeck("no column is named text.", place)
+    return len(above)
 
 
 def _header(row: list[str]) -> tuple[str | None, ...]:
@@ -102,8 +120,8 @@ def _unheaded(first: list[str], rows: Iterable[list[str]]) -> tuple[str, ...] | 
 
 def _quotes_cells_curly(text: str, separator: str) -> bool:
     """Whether a word processor has curled the quotes that hold cells together."""
-    edge = re.escape(separator)
-    cell = rf"(^|{edge})“[^“”\n]*({edge}[^“”\n]*”({edge}|$)|[“”]{{2}})"
+    edge, words = re.escape(separator), f"[^“”\n]{{0,{LONGEST_CARD}}}"
+    cell = rf"(^|{edge})“{words}({edge}{words}”({edge}|$)|[“”]{{2}})"
     return '"' not in text and re.search(cell, text, re.MULTILINE) is not None
 
 
@@ -112,15 +130,16 @@ def _add(
 ) -> None:
     if len(row) > len(columns):
         raise BadDeck(
-            f"{len(row)} cells for {len(columns)} columns; put quotes around a card "
-            "that contains the separator.",
-            place,
+            f"{len(row)} cells for {len(columns)} columns. {_QUOTE_IT}", place
         )
     named: dict[str, str] = {}
     for column, cell in zip(columns, row, strict=False):
         if column is not None and cell and named.setdefault(column, cell) != cell:
             raise BadDeck(f"two columns give a different {column}.", place)
-    blanks = _blanks(named.get("blanks"), place)
+    try:
+        blanks = read_blanks(named.get("blanks", ""))
+    except BadDeck as error:
+        raise BadDeck(f"{error} {_QUOTE_IT}", place) from None
     if "text" not in columns:
         for each in Colour:
             cards.add(place, cells.from_text(named.get(each.value, "")), each, blanks)
@@ -131,16 +150,3 @@ def _add(
     if "type" in columns and "text" in named and colour is None:
         raise BadDeck("this card has no type; write black or white.", place)
     cards.add(place, cells.from_text(named.get("text", "")), colour, blanks)
-
-
-def _blanks(cell: str | None, place: str) -> int | None:
-    if cell is None or cell.casefold() in ("-", "n/a", "na", "null", "none"):
-        return None
-    number = re.fullmatch(r"([0-9]{1,4})([.,]0*)?", cell)
-    if number is None:
-        raise BadDeck(
-            f"{cell[:40]!r} is no number of blanks. If it is part of the card, put "
-            "quotes around the card.",
-            place,
-        )
-    return int(number[1]) or None

@@ -1,0 +1,49 @@
+"""Games of Cardsity in a sandbox, with decks made to measure."""
+
+from attrs import evolve
+
+from gameserv import Map
+from gameserv.commands import Start
+from gameserv.games.cardsity.model import Options, Prompt, Supply
+from gameserv.games.cardsity.rules import Cardsity
+from gameserv.testing import Sandbox
+
+
+def with_deck(cards, blanks):
+    """The game with so many white cards, and one prompt for each item of `blanks`."""
+
+    class Dealt(Cardsity):
+        prepare = None
+
+        def start(self, options, seats, random):
+            prompts = tuple(Prompt(f"Prompt {i}", n) for i, n in enumerate(blanks))
+            whites = tuple(f"Card {n}" for n in range(cards))
+            return super().start(Supply(options, Map(), prompts, whites), seats, random)
+
+    return Dealt
+
+
+class Table(Sandbox):
+    def __init__(self, players=4, game=Cardsity, seed=0, **options):
+        super().__init__(game, players, evolve(Options(), **options), seed=seed)
+        self.do(0, Start())
+
+    @property
+    def czar(self):
+        return self.state.czar
+
+    @property
+    def others(self):
+        return [player for player in self.players if player != self.czar]
+
+    def answer(self, *players):
+        for player in players or self.others:
+            self.do(player, self.legal(player)[0])
+
+    def answer_of(self, player):
+        return next(id for id, who in self.state.authors.items() if who == player)
+
+    def play_round(self):
+        self.answer()
+        self.do(self.czar, self.legal(self.czar)[0])
+        self.time_out()

@@ -1,0 +1,131 @@
+import json
+import re
+
+from gameserv.games.cardsity.decks.deck import Deck
+from gameserv.games.cardsity.decks.library import Library
+from gameserv.games.cardsity.model import Prompt
+from gameserv.store.shelf import Shelf
+from tests.support.memory import ServerTest
+
+FILE = b"Ours is ____.\n" + b"".join(b"Our card %d\n" % n for n in range(60))
+
+
+class DeckTest(ServerTest):
+    def setUp(self):
+        super().setUp()
+        self.shelf = Shelf(self.server.store, "cardsity")
+        self.library = Library(self.shelf)
+        self.room, (self.host, self.guest, _) = self.server.table("cardsity", 3)
+        self.path = f"/cardsity/rooms/{self.room}/decks"
+
+    def get(self, path, **named):
+        return self.server.request("GET", path, **named)
+
+    def upload(self, body=FILE, query="?filename=ours.txt", token=None):
+        return self.server.request("POST", self.path + query, body, token or self.host)
+
+    def choose(self, *decks):
+        command = {"type": "configure", "options": {"decks": decks}}
+        return self.server.try_command(self.room, self.host, command)
+
+
+class PublicDecks(DeckTest):
+    def test_the_list(self):
+        self.library.add(Deck("Ours", (), ("A card.",)))
+        answer = self.get("/cardsity/deck/list/json/")
+        self.assertEqual(answer.headers["Access-Control-Allow-Origin"], "*")
+        self.assertEqual(
+            [tuple(deck.values()) for deck in answer.json["decks"]],
+            [(3, "Ours", False), (2, "Extra", True), (1, "Base", True)],
+        )
+        for id in "4", "x", "9" * 30:
+            self.assertProblem(self.get(f"/cardsity/deck/{id}/json/"), 404, "not_found")
+
+    def test_the_built_in_decks_are_large_and_share_no_card(self):
+        texts = []
+        for path in "/cardsity/deck/1/json/", "/cardsity/deck/2/json":
+            deck = self.get(path).json
+            black, white = deck["black_cards"], deck["white_cards"]
+            self.assertGreaterEqual(len(black), 60)
+            self.assertGreaterEqual(len(white), 250)
+            self.assertEqual({card["blanks"] for card in black}, {1, 2, 3})
+            for card in black:
+                runs = len(re.findall("_{4,}", card["text"]))
+                self.assertEqual(card["blanks"], runs or 1)
+            texts += [card["text"] for card in black + white]
+        self.assertEqual(len(texts), len(set(texts)))
+
+    def test_chosen_decks_need_both_colours_and_equal_cards_merge(self):
+        whites = self.library.add(Deck("W", (), ("a", "b"))).id
+        both = self.library.add(Deck("B", (Prompt("?", 1),), ("b", "c"))).id
+        self.assertProblem(self.choose(whites), 422, "invalid", field="options.decks")
+        self.assertProblem(self.choose(1, 99), 422, "invalid", field="options.decks")
+        self.choose(whites, both)
+        self.server.command(self.room, self.host, "start")
+        state = self.server.run(self.server.rooms.get(self.room)).table.state
+        self.assertCountEqual(state.drawn + state.pile, "abc")
+
+    def test_a_running_game_outlives_its_deck_and_the_next_asks_for_another(self):
+        id = self.upload().json["id"]
+        self.choose(id)
+        self.server.command(self.room, self.host, "start")
+        self.library.remove(id)
+        self.assertEqual(self.shelf.keys(""), [])
+        self.server.restart()
+        self.server.advance(1301)
+        history = self.server.state(self.room)["view"]["history"]
+        self.assertEqual([win["cards"][0][:8] for win in history], ["Our card"] * 10)
+        again = self.server.try_command(self.room, self.host, "rematch")
+        self.assertIn(f"no deck {id}", again.json["detail"])
+        self.choose(1)
+        self.server.command(self.room, self.host, "rematch")
+
+
+class Uploads(DeckTest):
+    settings = ("cardsity.uploads_per_minute=3",)
+
+    def test_an_upload_joins_the_rooms_decks_and_is_not_public(self):
+        answer = self.upload()
+        id = answer.json["id"]
+        expected = {"id": id, "name": "ours", "black": 1, "white": 60}
+        expected |= {"official": False, "room": self.room}
+        self.assertEqual((answer.status, answer.json), (201, expected))
+        self.assertEqual(self.server.state(self.room)["options"]["decks"], [1, 2, id])
+        self.assertEqual(self.get(f"/cardsity/deck/{id}/json/").status, 404)
+        self.assertEqual(len(self.get("/cardsity/deck/list/json/").json["decks"]), 2)
+        self.choose(1)
+        self.assertEqual(
+            self.get(self.path, token=self.guest).json["decks"][2], expected
+        )
+        other, (token,) = self.server.table("cardsity", 1)
+        offered = self.get(f"/cardsity/rooms/{other}/decks", token=token).json["decks"]
+        self.assertEqual([deck["id"] for deck in offered], [1, 2])
+
+    def test_the_largest_deck_goes_up_and_the_stored_match_stays_small(self):
+        white = [f"{n:05} " + "x" * 100 for n in range(19_999)]
+        body = json.dumps({"black": ["Why _?"], "white": white}).encode()
+        answer = self.upload(body, "?name=Gro%C3%9F")
+        self.assertEqual((answer.json["name"], answer.json["white"]), ("Groß", 19_999))
+        self.server.command(self.room, self.host, "start")
+        ((stored,),) = self.server.store.sql("SELECT sum(length(body)) FROM entries")
+        self.assertLess(stored, 25_000)
+
+    def test_what_is_refused_stores_nothing(self):
+        self.assertProblem(self.upload(token=self.guest), 403, "not_host")
+        self.assertProblem(self.upload(token="0.x"), 401, "unknown_token")
+        self.assertProblem(self.get(self.path), 401, "unknown_token")
+        self.assertProblem(self.get("/cardsity/rooms/go/decks"), 404, "no_such_room")
+        self.assertProblem(self.upload(b"x" * (5 * 2**20 + 1)), 413, "too_large")
+        bad = self.upload(b"type,text\ngreen,A frog.")
+        self.assertProblem(bad, 422, "invalid")
+        self.assertIn("line 2", bad.json["detail"])
+        self.server.store.failing = True
+        self.assertProblem(self.upload(), 503, "unavailable")
+        self.server.store.failing = False
+        self.upload(b"")
+        self.assertProblem(self.upload(), 429, "too_fast")
+        self.choose(*[1] * 10)
+        self.assertProblem(self.upload(), 409, "too_many_decks")
+        self.server.command(self.room, self.host, "start")
+        self.assertProblem(self.upload(), 409, "already_started")
+        self.assertEqual(self.shelf.keys(""), [])
