@@ -105,6 +105,9 @@ class Reading(SynchronousTestCase):
         deck = read_deck("type,text\nwhite,“Hi”\nwhite,“Bye” he said".encode())
         self.assertEqual(deck.cards, ('"Hi"', '"Bye" he said'))
 
+    def test_a_sheet_full_of_empty_rows(self):
+        self.assertEqual(read_deck((CSV + ",,\n" * 2**20).encode(), "party"), DECK)
+
     def test_tsv_that_quotes_nothing(self):
         deck = read_deck(b'type\ttext\nwhite\t"Hello," she said.\nwhite\t"a ""b"""')
         self.assertEqual(deck.cards, ('"Hello," she said.', 'a "b"'))
@@ -149,6 +152,7 @@ class Reading(SynchronousTestCase):
             ("csv", "left,right\na,b\nc,d", "line 1: this has several columns"),
             ("csv", "type,text\n", "no cards"),
             ("json", "", "no cards"),
+            ("txt", "\n" * 200_001 + "a", "line 200001: a deck has"),
             ("txt", "a\nAnswers\nb ____", "line 3: this has a blank, but a heading"),
             ("txt", "a\n" + "x" * 129, "line 2: this card has 129 characters"),
             ("txt", "a\nb\x1b[0m", "line 2: U+001B is not"),

@@ -13,6 +13,7 @@ from gameserv.games.cardsity.decks import cells
 from gameserv.games.cardsity.decks.cells import Row
 from gameserv.games.cardsity.decks.deck import (
     LONGEST_CARD,
+    MOST_CARDS,
     BadDeck,
     Collector,
     Colour,
@@ -21,6 +22,7 @@ from gameserv.games.cardsity.decks.deck import (
     colour_named,
     keyword,
     read_blanks,
+    too_many_cards,
 )
 
 _TITLE_ROWS = 20
@@ -63,7 +65,9 @@ def read(text: str, cards: Collector) -> bool:
     rows = cells.rows(text, layout.separator)
     for place, row in islice(rows, layout.skipped):
         check_title(place, "".join(row))
-    for place, row in rows:
+    for count, (place, row) in enumerate(rows):
+        if count > 2 * MOST_CARDS:  # rows without a card take time too
+            raise too_many_cards(place)
         # Files that were joined repeat their header.
         if _header(row) != layout.columns or not _is_header(row):
             _add(cards, place, row, layout.columns)
