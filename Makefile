@@ -4,10 +4,14 @@ BIN := .venv/bin
 QUICK := $(filter-out tests/e2e/ tests/bench/,$(dir $(wildcard tests/*/__init__.py))) \
 	$(wildcard tests/test_*.py)
 
-.PHONY: run test quick lint bench clean
+.PHONY: run party test quick lint bench clean
 
 run: .venv/serving
 	@exec $(BIN)/twistd -n gameserv $(if $(LISTEN),--listen '$(LISTEN)') $(ARGS)
+
+# For phones on the same network. A LISTEN of your own must name a host.
+party: .venv/serving
+	@exec $(BIN)/twistd -n gameserv --qr --listen '$(or $(LISTEN),0.0.0.0:8080)' $(ARGS)
 
 test: .venv/testing
 	@tests/install-programs curl:curl

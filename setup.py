@@ -12,14 +12,21 @@ setup(
     # twisted/ must stay without __init__.py, so it is named here and not found.
     packages=[*find_packages(include=["gameserv", "gameserv.*"]), "twisted.plugins"],
     package_dir={"": "."},
-    package_data={"gameserv": ["py.typed"], "gameserv.store": ["migrations/*.sql"]},
+    package_data={
+        "": ["web/*.css", "web/*.js", "web/*.svg"],
+        "gameserv": ["py.typed"],
+        "gameserv.store": ["migrations/*.sql"],
+        "gameserv.web": ["static/*.*", "static/vendor/*"],
+    },
     install_requires=[
         "attrs>=24.2",
         "autobahn>=24.4.2",
         "cattrs>=24.1",
+        "ifaddr>=0.2",
         "klein>=24.8",
         "orjson>=3.10",
         "rpds-py>=0.20",
+        "segno>=1.6",
         "twisted[tls]>=25.5",
     ],
     extras_require={
@@ -29,6 +36,7 @@ setup(
             "hypothesis>=6.112",
             "jsonschema>=4.23",
             "openapi-spec-validator>=0.7",
+            "playwright>=1.48",
             "psutil>=6",
             "setuptools>=70.1",
             "sgfmill>=1.1.1",

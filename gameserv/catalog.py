@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Mapping
 from importlib.metadata import entry_points
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, get_args, get_origin
 
@@ -37,6 +38,8 @@ class Rulebook:
         self.name = name
         self.game = kind()
         self.title = kind.title or name.replace("_", " ").title()
+        self.summary = (kind.__doc__ or "").strip().partition("\n")[0]
+        self.table_folder = _table_folder(kind)
         self.state_kind = _state_kind(kind)
         self.commands = codec.Tagged([*kind.commands, *ROOM_COMMANDS])
         self.events = codec.Tagged(kind.events)
@@ -70,6 +73,13 @@ def installed_games(must_load: str | None = None) -> Catalog:
             # Not the log, which has yet to be opened.
             print(f"gameserv: {problem}", file=sys.stderr)
     return games
+
+
+def _table_folder(kind: type) -> Path | None:
+    """The browser table, which lies in `web/` beside the rules."""
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    folder = Path(file).with_name("web") if file else None
+    return folder if folder and (folder / "table.js").is_file() else None
 
 
 def _state_kind(kind: type) -> Any:

@@ -1,5 +1,7 @@
 """Which wire a request goes to."""
 
+from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 
 from twisted.web.resource import IResource, Resource
@@ -19,11 +21,15 @@ def make_site(server: Server, featured: str | None = None) -> Site:
     return Site(router, server.rooms.clock, server.occupancy, router.body_limit)
 
 
-class _Preflight(Resource):
+class _Answer(Resource):
     isLeaf = True
 
+    def __init__(self, answer: Callable[[Request], bytes]) -> None:
+        super().__init__()
+        self._answer = answer
+
     def render(self, request: Request) -> bytes:
-        return http.answer_preflight(request)
+        return self._answer(request)
 
 
 class _Router(Resource):
@@ -56,21 +62,25 @@ class _Router(Resource):
         first = path.decode()
         if first in self._wires and request.method != b"OPTIONS":
             if request.postpath in ([], [b""]) and not http.wants_socket(request):
-                request.postpath = [b""]
-                return self._pages
+                return _Answer(
+                    partial(
+                        http.answer_redirect,
+                        location="../" if request.postpath else "./",
+                    )
+                )
             request.postpath = request.postpath or [b""]
             return self._resources[self._wires[first]]
         request.postpath.insert(0, request.prepath.pop())
         if first in self._at_root:
             return self._resources[self._at_root[first]]
         if request.method == b"OPTIONS":
-            return _Preflight()
+            return _Answer(http.answer_preflight)
         if first in ("api", "healthz"):
             return self._api
         if not http.wants_socket(request):
             if (file := self._client_file(request)) is not None:
                 return file
-            if first in ("", "r"):
+            if first in ("", "r", "web"):
                 return self._pages
         return self._resources[self._featured] if self._featured else self._pages
 

@@ -1,6 +1,7 @@
 """What every wire of a server works with, native or classic."""
 
 from gameserv.net.http import origin_of
+from gameserv.net.lan import for_others
 from gameserv.net.limits import Occupancy, Paces
 from gameserv.net.site import Request
 from gameserv.net.socket import Sockets
@@ -13,14 +14,16 @@ class Server:
         clock, limits = rooms.clock, settings.limits
         self.rooms = rooms
         self.settings = settings
+        self.listening_on: str | None = None
         self.occupancy = Occupancy(limits.connections_per_address)
         self.sockets = Sockets(clock, limits, self.occupancy)
         self.requests = Paces(clock, "requests", limits.messages_per_second)
         self.new_rooms = Paces(clock, "new rooms", limits.rooms_per_minute, 60)
 
-    def public_url(self, request: Request) -> str:
+    def public_url(self, request: Request, dialled: str | None = None) -> str:
         """Where others reach this server, without a last slash."""
-        return self.settings.web.public_url.rstrip("/") or origin_of(request)
+        dialled = for_others(dialled or origin_of(request), self.listening_on)
+        return (self.settings.web.public_url or dialled).rstrip("/")
 
     async def close(self) -> None:
         """Answer what is on its way to the store, then hang up."""

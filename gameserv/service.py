@@ -1,11 +1,13 @@
 """The one place where a running server is wired together."""
 
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import segno
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IDelayedCall, IListeningPort, IReactorTime
@@ -17,7 +19,9 @@ from zope.interface import implementer
 
 from gameserv.catalog import Catalog
 from gameserv.errors import CannotStart
+from gameserv.net.lan import for_others, is_local
 from gameserv.net.listen import Listen
+from gameserv.net.site import host_of
 from gameserv.rooms.registry import Rooms
 from gameserv.router import make_site
 from gameserv.server import Server
@@ -81,6 +85,7 @@ class GameService(Service):
         listen: Listen,
         store: Path | None,
         featured: str | None,
+        print_qr: bool,
     ) -> None:
         self._reactor = reactor
         self._games = games
@@ -88,6 +93,7 @@ class GameService(Service):
         self._listen = listen
         self._store = store
         self._featured = featured
+        self._print_qr = print_qr
         self._endpoint = listen.endpoint(reactor)
         self._doorway = _Doorway()
         self._binding: Deferred[IListeningPort] | None = None
@@ -140,11 +146,27 @@ class GameService(Service):
         for pool in self._pools:
             pool.start()
         if self._port is not None:
-            _log.info(
-                "Serving {games} at {url} (store: {store})",
-                games=", ".join(self._games),
-                url=self._listen.url(self._port.getHost()),
-                store=self._store or "in memory",
+            self._announce(self._port.getHost())
+
+    def _announce(self, bound: object) -> None:
+        url = self._listen.url(bound)
+        _log.info(
+            "Serving {games} at {url} (store: {store})",
+            games=", ".join(self._games),
+            url=url,
+            store=self._store or "in memory",
+        )
+        self._server.listening_on = host_of(bound)
+        shared = self._settings.web.public_url or for_others(url, host_of(bound))
+        if shared != url:
+            _log.info("Others can join at {url}", url=shared)
+        if self._print_qr and not is_local(shared):
+            # twistd turns sys.stdout into log lines, which no camera could read.
+            segno.make_qr(shared).terminal(out=sys.__stdout__)
+            print(f"Scan this, or open {shared}", file=sys.__stdout__, flush=True)
+        elif self._print_qr:
+            _log.warn(
+                "No QR code: this server is on no network that a phone could join"
             )
 
     async def _stop(self) -> None:

@@ -17,6 +17,9 @@ from gameserv.settings import read_settings
 
 class Options(usage.Options):
     longdesc = "Every key for --set, --config and GAMESERV_* is in docs/settings.md."
+    optFlags: ClassVar[list[list[str | None]]] = [
+        ["qr", None, "Print the address for phones as a QR code"]
+    ]
     optParameters: ClassVar[list[list[str | None]]] = [
         [
             "listen",
@@ -64,6 +67,7 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
             parse_listen(options["listen"] or options["port"] or str(port)),
             _store_path(options["store"] or f"{command}.db"),
             featured,
+            bool(options["qr"]),
         )
     except CannotStart as error:
         raise stop_with(error) from None

@@ -36,6 +36,12 @@ class NewPlayer:
 
 
 @frozen
+class QuickPlay:
+    game: str
+    name: Name = field(converter=clean_name)
+
+
+@frozen
 class Command:
     command: Annotated[Any, "One of the game's `commands`"]
     id: CommandId = None
@@ -56,6 +62,11 @@ class Hello:
 
 
 @frozen
+class Ping:
+    """Answered with a `pong`: a browser cannot see the protocol's own."""
+
+
+@frozen
 class Health:
     status: Literal["ok"] = "ok"
 
@@ -64,6 +75,8 @@ class Health:
 class GameInfo:
     name: str
     title: str
+    summary: str
+    has_table: Annotated[bool, "Whether it brings its own browser table"]
     min_players: int
     max_players: int
     options: Annotated[Object, "A JSON Schema"]
@@ -92,6 +105,21 @@ class RoomPage:
 class Seat:
     player: int
     token: Annotated[str, "Send it as `Authorization: Bearer`; it is shown only once"]
+
+
+@frozen
+class QuickSeat(Seat):
+    id: str
+    url: Annotated[str, "The page to share"]
+
+
+@frozen
+class Invitation:
+    game: str
+    locked: Annotated[bool, "Whether the room has a password"]
+    url: Annotated[str, "The page to share"]
+    qr: Annotated[tuple[str, ...], "The QR code of `url`, row by row; 1 is dark"]
+    local_only: Annotated[bool, "Whether `url` works on the server's machine alone"]
 
 
 @frozen

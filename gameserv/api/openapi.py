@@ -23,6 +23,12 @@ _PARAMETERS: dict[str, tuple[str, Schema, str]] = {
     "game": ("query", _TEXT, "Only this game's rooms"),
     "after": ("query", _NATURAL, "What you have already: a page's `next`, or a `seq`"),
     "limit": ("query", _NATURAL | {"minimum": 1}, "50 by default; cut to 200"),
+    "order": (
+        "query",
+        {"enum": ["oldest", "newest"]},
+        "Which come first; the oldest by default",
+    ),
+    "base": ("query", _TEXT | {"maxLength": 300}, "The server's root as you dial it"),
     "Room-Password": ("header", _TEXT, "For a spectator; percent-encoded UTF-8"),
 }
 _TOKEN: list[dict[str, list[str]]] = [{"token": []}]
@@ -52,9 +58,25 @@ OPERATIONS = {
     "list_rooms": Operation(
         "get",
         "/api/v1/rooms",
-        "The listed rooms, oldest first",
+        "The listed rooms",
         m.RoomPage,
-        parameters=["game", "after", "limit"],
+        parameters=["game", "after", "limit", "order"],
+    ),
+    "quick_play": Operation(
+        "post",
+        "/api/v1/quick-play",
+        "Join a listed room where others wait, or else make one",
+        m.QuickSeat,
+        201,
+        m.QuickPlay,
+        refusals=[409],
+    ),
+    "invitation": Operation(
+        "get",
+        f"{_ROOM}/invitation",
+        "The link to share, and its QR code",
+        m.Invitation,
+        parameters=["base"],
     ),
     "join": Operation(
         "post",
@@ -145,6 +167,8 @@ def _describe(rules: Rulebook) -> m.GameInfo:
     return m.GameInfo(
         rules.name,
         rules.title,
+        rules.summary,
+        rules.table_folder is not None,
         game.setup.min_players,
         game.setup.players,
         schema_of(game.Options),
@@ -157,7 +181,7 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
     kinds = [kind for each in OPERATIONS.values() for kind in (each.body, each.answer)]
     schemas = {kind.__name__: schema_of(kind) for kind in [*kinds, Problem] if kind}
     schemas["SocketMessage"] = {
-        "oneOf": [tagged_schema(kind) for kind in (m.Hello, m.Command, m.Chat)]
+        "oneOf": [tagged_schema(kind) for kind in (m.Hello, m.Command, m.Chat, m.Ping)]
     }
     for game in describe_games(games).games:
         for part in ("options", "commands", "view"):
@@ -171,7 +195,8 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
     widen("NewRoom", "options", "options", {"type": "null"})
     widen("Command", "command", "commands")
     widen("State", "view", "view", {"type": "object", "maxProperties": 0})
-    schemas["NewRoom"]["properties"]["game"]["enum"] = list(games)
+    for asks_for_a_game in "NewRoom", "QuickPlay":
+        schemas[asks_for_a_game]["properties"]["game"]["enum"] = list(games)
     return schemas
 
 

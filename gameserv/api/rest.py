@@ -1,13 +1,17 @@
 """The native REST routes."""
 
+import re
+from functools import lru_cache
 from urllib.parse import unquote
 
+import segno
 from attrs import evolve
 from twisted.web.resource import IResource
 
 from gameserv import codec
 from gameserv.api import messages, openapi
 from gameserv.api.audience import Audiences
+from gameserv.api.matchmaking import Matchmaker
 from gameserv.api.poll import LongPoll
 from gameserv.api.scene import Scene
 from gameserv.api.socket import NativeSocket
@@ -15,6 +19,7 @@ from gameserv.codec import Misshapen
 from gameserv.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
+from gameserv.net.lan import is_local
 from gameserv.net.site import Request
 from gameserv.rooms.door import join_with_token, player_for
 from gameserv.rooms.room import Room
@@ -32,6 +37,7 @@ class NativeApi:
         self._server = server
         self._rooms = server.rooms
         self._audiences = Audiences(server.rooms.clock)
+        self._matchmaker = Matchmaker(server)
         self._games = codec.encode(openapi.describe_games(server.rooms.games))
         self._openapi = codec.encode(openapi.document(server.rooms.games))
 
@@ -56,8 +62,34 @@ class NativeApi:
         options = rules.read_options({} if asked.options is None else asked.options)
         self._server.new_rooms.charge(http.address_of(request))
         room = await self._rooms.create(rules, options, asked.listed, asked.password)
-        url = f"{self._server.public_url(request)}/r/{room.id}"
-        return answer_json(request, messages.RoomMade(room.id, url), 201)
+        made = messages.RoomMade(room.id, self._page_of(room, request))
+        return answer_json(request, made, 201)
+
+    @app.route("/api/v1/quick-play", methods=["POST"])
+    async def quick_play(self, request: Request) -> bytes:
+        asked, address = (
+            read_json(request, messages.QuickPlay),
+            http.address_of(request),
+        )
+        rules = self._rooms.rules_for(asked.game)
+        self._server.requests.charge(address)
+        room, player, token = await self._matchmaker.seat(rules, asked.name, address)
+        seat = messages.QuickSeat(player, token, room.id, self._page_of(room, request))
+        return answer_json(request, seat, 201)
+
+    @app.route(f"{_ROOM}/invitation", methods=["GET"])
+    async def invitation(self, request: Request, room: str) -> bytes:
+        found = await self._rooms.get(room)
+        base = http.argument(request, "base")
+        if base and not re.fullmatch(r"https?://[!-~]{1,292}", base):
+            raise Misshapen("base", "must be an http or https address")
+        self._server.requests.charge(http.address_of(request))
+        url = self._page_of(found, request, base)
+        locked = bool(found.table.lobby.password_hash)
+        return answer_json(
+            request,
+            messages.Invitation(found.rules.name, locked, url, _qr(url), is_local(url)),
+        )
 
     @app.route("/api/v1/rooms", methods=["GET"])
     async def list_rooms(self, request: Request) -> bytes:
@@ -67,9 +99,11 @@ class NativeApi:
         if limit == 0:
             raise Misshapen("limit", "must be at least 1")
         limit = min(limit or _PAGE_SIZE, _LARGEST_PAGE)
-        found = await self._rooms.listed(
-            game, _number(request, "after") or 0, limit + 1
-        )
+        order = http.argument(request, "order") or "oldest"
+        if order not in ("oldest", "newest"):
+            raise Misshapen("order", 'must be "oldest" or "newest"')
+        after = _number(request, "after") or 0
+        found = await self._rooms.listed(game, after, limit + 1, order == "newest")
         page = tuple(
             evolve(room, host=None, options=None) if room.locked else room
             for _, room in found[:limit]
@@ -138,6 +172,9 @@ class NativeApi:
         socket = NativeSocket(found, self._audiences, self._rooms)
         return self._server.sockets.accept(request, socket)
 
+    def _page_of(self, room: Room, request: Request, base: str | None = None) -> str:
+        return f"{self._server.public_url(request, base)}/r/{room.id}"
+
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
         room = await self._rooms.get(id)
         token = http.bearer(request)
@@ -157,6 +194,11 @@ class NativeApi:
             self._server.requests.charge(http.address_of(request))
         await self._rooms.passwords.check(room, password)
         return room, None
+
+
+@lru_cache(maxsize=256)
+def _qr(url: str) -> tuple[str, ...]:
+    return tuple("".join(map(str, row)) for row in segno.make_qr(url).matrix)
 
 
 def _number(request: Request, name: str) -> int | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from gameserv import codec
 from gameserv.api.audience import Audience, Audiences
-from gameserv.api.messages import Chat, Command, Hello
+from gameserv.api.messages import Chat, Command, Hello, Ping
 from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
 from gameserv.net.socket import NORMAL, POLICY, Socket
@@ -16,7 +16,7 @@ from gameserv.rooms.room import Outcome, Room
 
 HELLO_SECONDS = 10
 
-_MESSAGES = codec.Tagged([Hello, Command, Chat])
+_MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
 
 
 class NativeSocket(Socket):
@@ -89,12 +89,14 @@ class NativeSocket(Socket):
             self._send_error(None, Refusal("left", "You have left the room."))
         self.close(NORMAL)
 
-    def _handle(self, message: Hello | Command | Chat) -> None:
+    def _handle(self, message: Hello | Command | Chat | Ping) -> None:
         room, player = self._room, self.player
         if isinstance(message, Hello):
             if self._attached:
                 raise Refusal("already_greeted", "To say hello again, connect again.")
             self.finish_first(self._greet(message))
+        elif isinstance(message, Ping):
+            room.in_turn(partial(self.send, b'{"type":"pong"}'))
         elif not self._attached:
             raise Refusal("hello_first", 'The first message must be a "hello".')
         elif player is None:

@@ -93,6 +93,12 @@ def answer_problem(request: Request, refusal: Refusal) -> bytes:
     return answer(request, body, status, problems.CONTENT_TYPE)
 
 
+def answer_redirect(request: Request, location: str) -> bytes:
+    """Keep `location` relative, and it holds under a proxy's prefix."""
+    request.setHeader(b"Location", location.encode())
+    return answer(request, b"", 303, b"text/plain")
+
+
 def answer_preflight(request: Request) -> bytes:
     request.setResponseCode(204)
     request.setHeader(b"Access-Control-Allow-Methods", b"GET, POST, DELETE")

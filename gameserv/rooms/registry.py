@@ -120,6 +120,11 @@ class Rooms:
             Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
         return await arrival
 
+    def in_use(self, rules: Rulebook) -> list[Room]:
+        """A game's rooms that somebody is in, or has lately asked for."""
+        rooms = self._live.values()
+        return [room for room in rooms if room.rules is rules and room.table.seq >= 0]
+
     async def step_for(
         self, room: Room, player: int, command: Any, id: int | None = None
     ) -> Step:
@@ -141,10 +146,12 @@ class Rooms:
         return await self.journal.call(lambda store: use(Shelf(store, rules.name)))
 
     async def listed(
-        self, game: str | None, after: int, limit: int
+        self, game: str | None, after: int, limit: int, newest_first: bool = False
     ) -> list[tuple[int, Listing]]:
-        """Listed rooms, oldest first, each with the number that pages past it."""
-        rows = await self.journal.call(lambda store: store.listed(game, after, limit))
+        """Listed rooms, each with the number that pages past it."""
+        rows = await self.journal.call(
+            lambda store: store.listed(game, after, limit, newest_first)
+        )
         return [(n, codec.structure(codec.parse(body), Listing)) for n, body in rows]
 
     async def history(self, room: Room, seq: int) -> Table:

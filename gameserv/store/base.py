@@ -47,9 +47,9 @@ class Store(Protocol):
         """What rebuilds a room as it was at `upto`, or as it is."""
 
     def listed(
-        self, game: str | None, after: int, limit: int
+        self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:
-        """Numbers and listings of listed rooms, oldest first."""
+        """Numbers and listings of listed rooms, from past number `after` if not 0."""
 
     def clock(self) -> float:
         """Room time at the last commit."""

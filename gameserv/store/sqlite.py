@@ -9,7 +9,7 @@ from gameserv.errors import CannotStart
 from gameserv.store.base import StoredRoom, StoreError, Write
 from gameserv.store.schema import migrate
 
-_LAST_SEQ = 2**63 - 1
+_LARGEST = 2**63 - 1
 _ROWS_PER_INSERT = 300
 
 
@@ -57,7 +57,7 @@ class SqliteStore:
         found = self._rows("SELECT game FROM rooms WHERE id = ?", room)
         if not found:
             return None
-        last = _LAST_SEQ if upto is None else upto
+        last = _LARGEST if upto is None else upto
         newest = self._rows(
             "SELECT seq, body FROM snapshots WHERE room = ? AND seq <= ? "
             "ORDER BY seq DESC LIMIT 1",
@@ -75,13 +75,14 @@ class SqliteStore:
         return StoredRoom(found[0][0], snapshot, entries)
 
     def listed(
-        self, game: str | None, after: int, limit: int
+        self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:
+        past, order = ("<", "DESC") if newest_first else (">", "ASC")
         return self._rows(
             "SELECT number, listing FROM rooms INDEXED BY rooms_listed "
-            "WHERE listing IS NOT NULL AND number > ? AND game = coalesce(?, game) "
-            "ORDER BY number LIMIT ?",
-            after,
+            f"WHERE listing IS NOT NULL AND number {past} ? "
+            f"AND game = coalesce(?, game) ORDER BY number {order} LIMIT ?",
+            after or (_LARGEST if newest_first else 0),
             game,
             limit,
         )

@@ -1,22 +1,52 @@
-"""The front page, which lists the games and their addresses, and a room's page."""
+"""The one page that the browser client runs in, and the list of classic addresses."""
 
+import hashlib
+from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
+from urllib.parse import quote
 
+from gameserv import codec
 from gameserv.classic import ClassicWire
-from gameserv.net import http
+from gameserv.errors import Refusal
+from gameserv.net import http, problems
 from gameserv.net.site import Request
 from gameserv.server import Server
+from gameserv.web.assets import SHELL, Assets
 
+_MODULES = {
+    "gameserv": "ui.js",
+    "htm": "vendor/htm.js",
+    "preact": "vendor/preact.js",
+    "preact/hooks": "vendor/hooks.js",
+}
+
+# Every address in it is relative, so that it works under a proxy's prefix.
 _PAGE = """<!doctype html>
 <html lang="en">
+<head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>{title}</title>
-<h1>{title}</h1>
-{body}
+<title>gameserv</title>
+<link rel="icon" href="{web}icon.svg">
+<link rel="stylesheet" href="{web}base.css">
+<link rel="stylesheet" href="{web}shell.css">
+<script type="importmap">{imports}</script>
+{preloads}
+<script type="module" src="{web}main.js"></script>
+</head>
+<body>
+<div id="app"></div>
+<noscript><p class="banner">These games need JavaScript.</p></noscript>
+{footer}
+</body>
+</html>
 """
+_POLICY = (
+    "default-src 'none'; script-src 'self' 'sha256-{imports}'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'"
+)
 
 
 class Pages:
@@ -26,34 +56,63 @@ class Pages:
         """`wires` are by the path that each is served under."""
         self._server = server
         self._wires = wires
+        self._assets = Assets(server.rooms.games)
+        self._scripts = [
+            *_MODULES.values(),
+            *(file.name for file in SHELL.glob("*.js")),
+        ]
 
     @app.route("/", methods=["GET"])
     def front(self, request: Request) -> bytes:
         base = self._server.public_url(request)
-        parts = [
-            f'<p>The <a href="api/v1/openapi.json">native API</a> for every game is '
-            f"at <code>{escape(base)}/api/v1</code>.</p>"
-        ]
-        for rules in self._server.rooms.games.values():
-            parts.append(f"<h2>{escape(rules.title)}</h2>")
-            parts.append(f"<p>Its name in the API: <code>{rules.name}</code></p>")
-            parts += [
-                f"<p>Classic clients: <code>{escape(_dial(base, root, at))}</code></p>"
-                for root, wire in self._wires.items()
-                if wire.rules is rules
-                for at in wire.addresses
-            ]
-        return _page(request, "gameserv", parts)
+        addresses = "".join(
+            f"<li>{escape(wire.rules.title)}: "
+            f"<code>{escape(_dial(base, root, address))}</code></li>"
+            for root, wire in self._wires.items()
+            for address in wire.addresses
+        )
+        footer = (
+            "<footer><details><summary>Addresses for other clients</summary><ul>"
+            f'<li>Every game: <a href="api/v1/openapi.json">the native API</a></li>'
+            f"{addresses}</ul></details></footer>"
+        )
+        return self._page(request, "./web/", footer)
 
     @app.route("/r/<id>", methods=["GET"])
     async def room(self, request: Request, id: str) -> bytes:
-        room = await self._server.rooms.get(id)
-        address = escape(f"{self._server.public_url(request)}/api/v1/rooms/{room.id}")
-        parts = [
-            f"<p>Join with <code>POST {address}/players</code></p>",
-            f"<p>Watch with <code>GET {address}</code></p>",
-        ]
-        return _page(request, f"Room {room.id}", parts)
+        status = 200
+        try:
+            await self._server.rooms.get(id)
+        except Refusal as refusal:
+            status = problems.status_of(refusal)  # the page says why
+        return self._page(request, "../web/", status=status)
+
+    @app.route("/r/<id>/", methods=["GET"])
+    def room_with_a_slash(self, request: Request, id: str) -> bytes:
+        return http.answer_redirect(request, f"../{quote(id, safe='')}")
+
+    @app.route("/web/<path:name>", methods=["GET"])
+    def asset(self, request: Request, name: str) -> bytes:
+        return self._assets.answer(request, name)
+
+    def _page(
+        self, request: Request, web: str, footer: str = "", status: int = 200
+    ) -> bytes:
+        imports = codec.encode({"imports": {k: web + v for k, v in _MODULES.items()}})
+        digest = b64encode(hashlib.sha256(imports).digest()).decode()
+        policy = _POLICY.format(imports=digest).encode()
+        http.set_headers(
+            request,
+            {b"Content-Security-Policy": policy, b"Referrer-Policy": b"no-referrer"},
+        )
+        preloads = "\n".join(
+            f'<link rel="modulepreload" href="{web}{script}">'
+            for script in sorted(set(self._scripts))
+        )
+        page = _PAGE.format(
+            web=web, imports=imports.decode(), preloads=preloads, footer=footer
+        )
+        return http.answer(request, page.encode(), status, b"text/html; charset=utf-8")
 
 
 def _dial(base: str, root: str, address: str) -> str:
@@ -61,9 +120,3 @@ def _dial(base: str, root: str, address: str) -> str:
     return (
         scheme + base.removeprefix("http") + (path if path[:1] == "/" else root + path)
     )
-
-
-def _page(request: Request, title: str, parts: list[str]) -> bytes:
-    http.set_headers(request, {b"Content-Security-Policy": b"default-src 'none'"})
-    page = _PAGE.format(title=escape(title), body="\n".join(parts))
-    return http.answer(request, page.encode(), content_type=b"text/html; charset=utf-8")

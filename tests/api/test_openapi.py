@@ -37,6 +37,7 @@ class OpenApi(ServerTest):
         self.server.create("booth", listed=True)
         bodies = {
             "create_room": {"game": "go", "options": {"size": 13}},
+            "quick_play": {"game": "go", "name": "Cy"},
             "join": {"name": "Cy"},
             "command": {"id": 1, "command": {"type": "pass"}},
             "chat": {"text": "hi"},

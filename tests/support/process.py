@@ -81,6 +81,10 @@ class Remote(NativeCalls):
 
         self.url = until(address, "the server")[1].rstrip("/")
 
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[2])
+
     def check_alive(self):
         pass
 

@@ -31,6 +31,8 @@ Events = list[object]
 
 
 class Booth(Game[State]):
+    """Half a minute to build the oddest animal that suits the habitat."""
+
     title = "Animal booth"
     setup = _SETUP
     # Visitors seldom say that they leave, and must not fill the standing room.

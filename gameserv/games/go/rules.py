@@ -38,6 +38,8 @@ _SETUP = Setup(
 
 
 class Go(Game[State]):
+    """Surround more of the board, one on one or as a crowd that votes."""
+
     title = "Go"
     setup = _SETUP
     standing = evolve(_SETUP, rematch=Rematch.AUTOMATIC)

@@ -1,0 +1,48 @@
+"""Quick play: a seat wherever others are waiting."""
+
+from contextlib import suppress
+
+from twisted.internet.defer import DeferredLock
+
+from gameserv.catalog import Rulebook
+from gameserv.errors import Refusal
+from gameserv.rooms.door import join_with_token
+from gameserv.rooms.room import Room
+from gameserv.rooms.table import Status
+from gameserv.server import Server
+
+
+class Matchmaker:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        # Or two who ask at once would each make a room, and wait there alone.
+        self._locks = {name: DeferredLock() for name in server.rooms.games}
+
+    async def seat(
+        self, rules: Rulebook, name: str, address: str | None
+    ) -> tuple[Room, int, str]:
+        """A room, and the player and token that `name` got there."""
+        rooms = self._server.rooms
+        async with self._locks[rules.name]:
+            for room in sorted(filter(_is_open, rooms.in_use(rules)), key=_rank):
+                with suppress(Refusal):
+                    return room, *await join_with_token(room, name)
+            self._server.new_rooms.charge(address)
+            room = await rooms.create(rules, rules.default_options, listed=True)
+            return room, *await join_with_token(room, name)
+
+
+def _is_open(room: Room) -> bool:
+    lobby = room.head.lobby
+    return (
+        lobby.listed
+        and not lobby.password_hash
+        and lobby.status is not Status.OVER
+        # Those who waited here may have given up.
+        and (room.presence.attended or not lobby.players)
+    )
+
+
+def _rank(room: Room) -> tuple[bool, int]:
+    lobby = room.head.lobby
+    return lobby.status is not Status.WAITING, -len(lobby.players)

@@ -1,0 +1,39 @@
+"""The address at which phones on the same network reach this machine."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+
+# Containers, virtual machines and tunnels: networks that no guest's phone is on.
+_VIRTUAL = ("br-", "bridge", "docker", "tailscale", "tun", "utun", "v", "wg", "zt")
+
+
+def lan_address() -> str | None:
+    found = [
+        (adapter.name.startswith(_VIRTUAL), not each.ip.startswith("192.168."), each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
+    ]
+    return min(found)[-1] if found else None
+
+
+def is_local(url: str) -> bool:
+    """Whether this address means "this very machine" to whoever dials it."""
+    try:
+        host = urlsplit(url).hostname or ""
+        if host == "localhost" or host.endswith(".localhost"):
+            return True
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+def for_others(url: str, listening_on: str | None) -> str:
+    """`url` with the machine's network address, if it is local and need not be."""
+    if listening_on not in ("0.0.0.0", "::") or not is_local(url):
+        return url
+    host, lan = urlsplit(url).hostname or "", lan_address()
+    named = f"[{host}]" if ":" in host else host
+    return url.replace(named, lan, 1) if lan else url

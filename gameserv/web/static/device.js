@@ -1,0 +1,78 @@
+// The phone itself. Over plain http a browser withholds much, so each has a second way.
+
+/** @type {AudioContext | undefined} */
+let audio;
+
+/** Call it first from a tap: only then may a page make sound. */
+function speaker() {
+  audio ??= new AudioContext();
+  audio.resume();
+  return audio;
+}
+
+export function chime() {
+  const context = speaker();
+  [660, 880].forEach((pitch, step) => {
+    const at = context.currentTime + step * 0.12;
+    const tone = new OscillatorNode(context, { frequency: pitch });
+    const fade = new GainNode(context);
+    fade.gain.setValueAtTime(0.15, at);
+    fade.gain.exponentialRampToValueAtTime(0.001, at + 0.3);
+    tone.connect(fade).connect(context.destination);
+    tone.start(at);
+    tone.stop(at + 0.3);
+  });
+}
+
+/** Whether it worked; if not, the text is at least selected. @param {HTMLInputElement} box */
+export async function copy(box) {
+  box.select();
+  try {
+    await navigator.clipboard.writeText(box.value);
+    return true;
+  } catch {
+    return document.execCommand("copy");
+  }
+}
+
+/** Keep the screen on, until the function returned is called. */
+export function stayAwake() {
+  const done = new AbortController();
+  const { signal } = done;
+  if (navigator.wakeLock) {
+    const hold = async () => {
+      const lock = await navigator.wakeLock.request("screen").catch(() => null);
+      if (signal.aborted) lock?.release();
+      else signal.addEventListener("abort", () => lock?.release());
+    };
+    document.addEventListener("visibilitychange", hold, { signal });
+    hold();
+  } else if (matchMedia("(pointer: coarse)").matches) {
+    playBlankVideo(signal);
+  }
+  return () => done.abort();
+}
+
+/** A phone stays on for a video that has a sound track. @param {AbortSignal} signal */
+function playBlankVideo(signal) {
+  const video = Object.assign(document.createElement("video"), {
+    className: "unseen",
+    playsInline: true,
+    ariaHidden: "true",
+  });
+  const canvas = Object.assign(document.createElement("canvas"), { width: 2, height: 2 });
+  const frames = setInterval(() => canvas.getContext("2d")?.fillRect(0, 0, 2, 2), 1000);
+  const play = () => {
+    video.srcObject ??= new MediaStream([
+      ...canvas.captureStream().getTracks(),
+      ...speaker().createMediaStreamDestination().stream.getTracks(),
+    ]);
+    video.play().catch(() => {}); // the next tap tries again
+  };
+  document.body.append(video);
+  addEventListener("click", play, { signal });
+  signal.addEventListener("abort", () => {
+    clearInterval(frames);
+    video.remove();
+  });
+}

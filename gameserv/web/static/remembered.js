@@ -1,0 +1,35 @@
+// What this browser keeps between visits: seats, a name, a wish for sound.
+
+import { root } from "./client.js";
+
+/** @import { Seat } from "./types.js" */
+
+// Stands in where storage is forbidden or full, until the page closes.
+const fallback = new Map();
+
+/** @template T @param {string} key @param {T} otherwise @returns {T} */
+export function recall(key, otherwise) {
+  try {
+    return fallback.get(key) ?? JSON.parse(localStorage.getItem(root.pathname + key) ?? "");
+  } catch {
+    return otherwise;
+  }
+}
+
+/** @param {string} key @param {unknown} value */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(root.pathname + key, JSON.stringify(value));
+  } catch {
+    fallback.set(key, value);
+  }
+}
+
+/** By room id, the latest first. @returns {[string, Seat][]} */
+export const seats = () => recall("seats", []);
+
+/** @param {string} id @param {Seat | null} seat */
+export function keepSeat(id, seat) {
+  const others = seats().filter(([room]) => room !== id);
+  remember("seats", seat ? [[id, seat], ...others].slice(0, 50) : others);
+}

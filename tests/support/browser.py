@@ -1,0 +1,114 @@
+"""Pages in the system's Chromium, at a made-up name: none is a secure context."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.paths import ROOT
+from tests.support.process import PATIENCE, ProcessTest
+from tests.support.programs import require, require_packages
+
+HOST = "table.test"
+PHONE, DESKTOP = {"width": 360, "height": 720}, {"width": 1280, "height": 800}
+MODULES = ROOT / "tests/web/node_modules"
+
+_FLAGS = [
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+]
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+class BrowserTest(ProcessTest):
+    """Fails on any console error that is not `expected`, and on any outside request."""
+
+    expected = None
+
+    def setUp(self):
+        require("chromium", "chromium")
+        require_packages(MODULES.parent)
+        super().setUp()
+        playwright = sync_playwright().start()
+        self.addCleanup(playwright.stop)
+        self.browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=_FLAGS
+        )
+        self.addCleanup(self.browser.close)
+        self.complaints = []
+
+    def tearDown(self):
+        unexpected = [
+            each
+            for each in self.complaints
+            if not re.search(self.expected or "$^", each)
+        ]
+        self.assertEqual(unexpected, [])
+
+    def open_server(self, *settings, **named):
+        self.server = self.serve("gameserv", *settings, **named)
+        self.base = self.server.url.replace("127.0.0.1", HOST)
+        return self.server
+
+    def page(self, path="/", viewport=PHONE, **context):
+        """A page on a device of its own."""
+        device = self.browser.new_context(
+            viewport=viewport, has_touch=viewport is PHONE, **context
+        )
+        device.set_default_timeout(PATIENCE * 1000)
+        page = device.new_page()
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on(
+            "console", lambda m: m.type == "error" and self.complaints.append(m.text)
+        )
+        page.on("request", self._check_request)
+        if path is not None:
+            page.goto(self.base + path)
+        return page
+
+    def join(self, room, name, viewport=PHONE, **context):
+        page = self.page(f"/r/{room}", viewport, **context)
+        self.enter(page, name)
+        return page
+
+    def enter(self, page, name):
+        page.get_by_label("Your name").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.locator("main[data-seq]")).to_be_visible()
+
+    def review(self, page, name):
+        """No serious fault for a screen reader, in either colour scheme; and it fits.
+
+        With SCREENSHOTS naming a folder, it also leaves pictures there to look at.
+        """
+        page.evaluate((MODULES / "axe-core/axe.min.js").read_text())
+        for scheme in "dark", "light":
+            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            found = page.evaluate("axe.run({resultTypes: ['violations']})")[
+                "violations"
+            ]
+            serious = [
+                (each["id"], [node["html"] for node in each["nodes"][:3]])
+                for each in found
+                if each["impact"] in ("serious", "critical")
+            ]
+            if folder := os.environ.get("SCREENSHOTS"):
+                width = page.viewport_size["width"]
+                page.screenshot(path=Path(folder, f"{name}-{width}-{scheme}.png"))
+            self.assertEqual(serious, [], f"{name}, {scheme}")
+        spill = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+        self.assertLessEqual(spill, 0, name)
+
+    def _check_request(self, request):
+        if urlsplit(request.url).netloc != urlsplit(self.base).netloc:
+            self.complaints.append(f"An outside request: {request.url}")

@@ -1,0 +1,46 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import DESKTOP, BrowserTest, button
+
+
+class Booth(BrowserTest):
+    def build(self, tray, *tiles):
+        for tile in tiles:
+            button(tray, tile).click()
+        expect(tray.locator("[aria-pressed=true]")).to_have_count(3)
+
+    def test_on_two_phones(self):
+        room = self.open_server("booth.speed=5").create("booth")
+        ana, bo = self.join(room, "Ana"), self.join(room, "Bo")
+        self.review(ana, "booth-waiting")
+        button(ana, "Take side 1").click()
+        button(bo, "Take side 2").click()
+        # These suit no habitat equally well, so somebody wins.
+        self.build(ana, "Walrus head", "Penguin body", "Polar bear legs")
+        self.build(bo, "Vulture head", "Camel body", "Lizard legs")
+        expect(
+            bo.get_by_role("img", name="Walrus, Penguin, Polar bear")
+        ).to_be_visible()
+        expect(button(ana, "Rematch")).to_be_visible()
+        (winner,) = self.server.state(room)["result"]["winners"]
+        expect(
+            (ana, bo)[winner].get_by_role("heading", name="You win!")
+        ).to_be_visible()
+        self.review(ana, "booth-over")
+
+    def test_on_one_screen(self):
+        room = self.open_server("booth.speed=0.1").create("booth")
+        page = self.join(room, "Ana", DESKTOP)
+        token = page.evaluate("JSON.parse(localStorage['/seats'])[0][1].token")
+        button(page, "Take side 1").click()
+        button(page, "Take side 2").click()
+        expect(page.get_by_role("heading", name="Ana")).to_have_count(2)
+        self.server.command(room, token, "quick_start")  # to save waiting
+        trays = [page.get_by_label(f"Tiles for side {side}") for side in (1, 2)]
+        self.build(trays[0], "Bison head", "Toucan head", "Zebra body", "Lemur legs")
+        self.build(trays[1], "Bison head", "Tree frog body", "Emu legs")
+        self.review(page, "booth")
+        page.set_viewport_size({"width": 360, "height": 720})
+        self.review(page, "booth")
+        button(trays[1], "Emu legs").click()
+        expect(trays[1].locator("[aria-pressed=true]")).to_have_count(2)
