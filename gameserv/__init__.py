@@ -21,6 +21,7 @@ from gameserv.game import (
     Secret,
     Setup,
     Start,
+    Streamed,
     Timeout,
 )
 
@@ -45,5 +46,6 @@ __all__ = [
     "Secret",
     "Setup",
     "Start",
+    "Streamed",
     "Timeout",
 ]

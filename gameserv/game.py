@@ -31,6 +31,7 @@ __all__ = [
     "Secret",
     "Setup",
     "Start",
+    "Streamed",
     "Timeout",
 ]
 
@@ -100,6 +101,14 @@ class Private:
     """Base of events that change no view but `player`'s, so wake nobody else."""
 
     player: int
+
+
+@frozen
+class Streamed:
+    """Base of events that come many times a second and are no move, like a drag.
+
+    They restart no turn clock, and native watchers get them merged.
+    """
 
 
 @frozen

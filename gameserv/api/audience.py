@@ -63,13 +63,15 @@ class Audience(Listener):
 
     def merges(self, change: Change) -> bool:
         """Whether the state for this change may come later, merged with others."""
-        return len(self._all) > CROWD
+        return len(self._all) > CROWD or change.streamed
 
     def changed(self, change: Change) -> None:
         merges = self.merges(change)
         if change.after.lobby is not change.before.lobby:
             self._dismiss_leavers(change)
         if not merges:
+            self._all_behind = False
+            self._behind.clear()
             self._show(self._all)
             return
         if change.receipt is not None:

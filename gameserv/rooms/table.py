@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from gameserv.game import Game, Setup
+from gameserv.game import Game, Setup, Streamed
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Roster
 from gameserv.values import Map
@@ -87,6 +87,14 @@ class Change:
     seq: int
     receipt: Receipt | None = None
 
+    @property
+    def streamed(self) -> bool:
+        """Whether it has events, and all of them `Streamed`."""
+        for event in self.events:
+            if not isinstance(event, Streamed):
+                return False
+        return bool(self.events)
+
 
 class Fold:
     """Applies the events of one entry, making no table until they are all in."""
@@ -103,7 +111,8 @@ class Fold:
     def apply(self, event: Any) -> None:
         if type(event) not in _ROOM_EVENTS:
             self.state = self.game.evolve(self.state, event)
-            self._moved_at = self.at
+            if not isinstance(event, Streamed):
+                self._moved_at = self.at
             return
         self.lobby = _evolve_lobby(self.lobby, event)
         if isinstance(event, room.MatchStarted):
