@@ -34,6 +34,10 @@ class ClassicWire:
         """A limit in bytes for a route that takes more than `limits.body_bytes`."""
         return None
 
+    def allows_client_file(self, first_segment: str) -> bool:
+        """Whether `web.client_dir` may answer such a path when this wire is at `/`."""
+        return True
+
     async def room_for(self, request: Request, key: str = "room") -> Room:
         """The room that the query names, or else the standing one.
 

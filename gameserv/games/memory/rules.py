@@ -1,0 +1,253 @@
+"""Who may flip, what two cards are worth, and when a turn passes."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from attrs import evolve
+
+from gameserv.game import (
+    Attended,
+    Began,
+    Context,
+    Dropped,
+    Game,
+    Joined,
+    Left,
+    Map,
+    Random,
+    Refusal,
+    Rematch,
+    Returned,
+    Setup,
+    Start,
+    Timeout,
+)
+from gameserv.games.memory import model as m
+from gameserv.games.memory import views
+from gameserv.games.memory.board import board_for, clamp, lay_out, scatter
+from gameserv.games.memory.colours import colour_for, is_colour
+from gameserv.games.memory.model import State
+from gameserv.games.memory.record import record
+
+ABSENCE_SECONDS = 300
+"""How long the standing table, where nobody can kick, waits for a lost player."""
+
+_SETUP = Setup(
+    players=m.MOST_PLAYERS, min_players=1, start=Start.AT_ONCE, rematch=Rematch.BY_HOST
+)
+
+
+class Memory(Game[State]):
+    title = "Memory"
+    setup = _SETUP
+    standing = evolve(_SETUP, rematch=Rematch.ON_ARRIVAL)
+    classic = "gameserv.games.memory.classic:MemoryWire"
+    id_length = 6
+
+    Options = m.Options
+    Settings = m.Settings
+    View = m.View
+    commands = (m.Flip, m.Drag, m.Recolour)
+    hears = (Began, Joined, Left, Dropped, Returned, Attended)
+    anytime = (m.Drag, m.Recolour, Joined, Left, Dropped, Returned)
+    events = (
+        m.Seated,
+        m.Unseated,
+        m.Recoloured,
+        m.AbsenceNoted,
+        m.Flipped,
+        m.Peeked,
+        m.PutBack,
+        m.Missed,
+        m.Matched,
+        m.TurnPassed,
+        m.Dragged,
+        m.ClockSet,
+        m.Won,
+    )
+
+    def setup_for(self, options: m.Options) -> Setup:
+        return evolve(_SETUP, players=options.max_players or m.MOST_PLAYERS)
+
+    def start(
+        self, options: m.Options, seats: tuple[int, ...], random: Random
+    ) -> State:
+        faces = [*range(options.pairs)] * 2
+        random.shuffle(faces)
+        board = board_for(options)
+        state = State(options, board, tuple(faces), lay_out(options, board, random))
+        for player in seats:
+            for event in _join(state, player):
+                state = record(state, event)
+        return state
+
+    def carry(self, finished: State, fresh: State) -> State:
+        for seat in finished.seats.values():
+            fresh = record(fresh, m.Recoloured(seat.player, seat.colour))
+        return evolve(fresh, absent_since=finished.absent_since)
+
+    def legal(self, state: State, player: int) -> Iterable[m.Flip]:
+        if not state.may_play(player):
+            return ()
+        held = state.held.get(player, ())
+        return [
+            m.Flip(card)
+            for card in range(len(state.places))
+            if card not in state.scored and card not in held
+        ]
+
+    def deadline(self, state: State) -> float | None:
+        return state.due
+
+    def result(self, state: State) -> Iterable[int] | None:
+        return None if state.winner is None else [state.winner]
+
+    def decide(
+        self, state: State, player: int | None, command: Any, context: Context
+    ) -> Iterable[object]:
+        if isinstance(command, m.Drag):
+            return [_drag(state, command)]
+        events = list(_events(state, player, command, context))
+        for event in events:
+            state = record(state, event)
+        afresh = any(isinstance(each, m.TurnPassed | m.Matched) for each in events)
+        due = _due(state, afresh, context)
+        return events if due == state.due else [*events, m.ClockSet(due)]
+
+    def evolve(self, state: State, event: Any) -> State:
+        return record(state, event)
+
+    def view(self, state: State, player: int | None) -> m.View:
+        return views.view(state, player)
+
+    def own_view(self, state: State, player: int) -> m.Mine:
+        return views.own_view(state, player)
+
+
+def _events(
+    state: State, player: int | None, command: Any, context: Context
+) -> Iterable[object]:
+    """What a command does, apart from the clock."""
+    if isinstance(command, Began | Attended):
+        return ()
+    if isinstance(command, Timeout) and state.turn is not None:
+        return _give_up_turn(state, state.turn, _after(state, state.turn))
+    if player is None:
+        raise Refusal("forbidden", "Only a player may do that.")
+    match command:
+        case m.Flip(card):
+            return _flip(state, player, card, context.random)
+        case m.Recolour(colour) if is_colour(colour):
+            return [m.Recoloured(player, colour)]
+        case m.Recolour():
+            problem = "command.colour must be #rgb or #rrggbb."
+            raise Refusal("invalid", problem, field="command.colour")
+        case Joined():
+            return _join(state, player)
+        case Left():
+            return _leave(state, player)
+        case Dropped() if context.standing and player not in state.absent_since:
+            return [m.AbsenceNoted(player, context.now)]
+        case Returned() if player in state.absent_since:
+            return [m.AbsenceNoted(player, None)]
+    return ()
+
+
+def _join(state: State, player: int) -> Iterator[object]:
+    others = (seat.colour for seat in state.seats.values())
+    yield m.Seated(player, colour_for(player, others))
+    if not state.rush and state.turn is None:
+        yield m.TurnPassed(None, player)
+
+
+def _leave(state: State, player: int) -> Iterator[object]:
+    if state.turn == player:
+        taker = _after(state, player)
+        yield from _give_up_turn(state, player, None if taker == player else taker)
+    yield m.Unseated(player)
+
+
+def _give_up_turn(state: State, player: int, taker: int | None) -> Iterator[object]:
+    for card in state.held.get(player, ()):
+        yield m.PutBack(player, card)
+    yield m.TurnPassed(player, taker)
+
+
+def _after(state: State, player: int) -> int:
+    return state.order[(state.order.index(player) + 1) % len(state.order)]
+
+
+def _drag(state: State, drag: m.Drag) -> m.Dragged:
+    _require_card(state, drag.card)
+    angle = state.places[drag.card].angle if drag.angle is None else drag.angle
+    return m.Dragged(drag.card, clamp(state.board, drag.x, drag.y, angle))
+
+
+def _require_card(state: State, card: int) -> None:
+    count = len(state.places)
+    if not 0 <= card < count:
+        raise Refusal("no_such_card", f"The cards are numbered 0 to {count - 1}.")
+
+
+def _flip(state: State, player: int, card: int, random: Random) -> Iterator[object]:
+    held = state.held.get(player, ())
+    if not state.may_play(player):
+        raise Refusal("not_your_turn", "It is another player's turn.")
+    _require_card(state, card)
+    if card in state.scored:
+        raise Refusal("card_scored", "That card has been won already.")
+    if card in held:
+        raise Refusal("card_held", "That is your first card; flip another.")
+    yield (m.Peeked if state.rush else m.Flipped)(player, card, state.faces[card])
+    if not held:
+        return
+    if state.faces[held[0]] == state.faces[card]:
+        yield from _match(state, player, (held[0], card), random)
+        return
+    yield m.Missed(player)
+    if not state.rush:
+        yield m.TurnPassed(player, _after(state, player))
+
+
+def _match(
+    state: State, player: int, cards: tuple[int, int], random: Random
+) -> Iterator[object]:
+    previous, count = state.attempts.get(player), len(state.places)
+    combo = state.rush and previous is not None and previous.points > 0
+    points = 2 if combo else 1
+    scattered = Map(
+        (card, scatter(state.board, random))
+        for card in range(count)
+        if combo and random.randrange(3) == 0
+    )
+    outrun = tuple(
+        other
+        for other, (card,) in state.held.items()
+        if other != player and card in cards
+    )
+    yield m.Matched(player, cards, points, combo, scattered, outrun)
+    if len(state.scored) + len(cards) == count:
+
+        def rank(seat: m.Seat) -> tuple[int, int, int]:
+            total = seat.points + points * (seat.player == player)
+            return -total, seat.misses, seat.player
+
+        yield m.Won(min(state.seats.values(), key=rank).player)
+
+
+def _due(state: State, afresh: bool, context: Context) -> float | None:
+    """When the turn is to pass by itself. `afresh` says that an attempt begins."""
+    others_wait = len(state.seats) - len(state.absent_since.keys() | {state.turn}) > 0
+    if state.turn is None or state.winner is not None or not others_wait:
+        return None
+    if context.standing and state.turn not in state.absent_since:
+        return None
+    if state.due is not None and not afresh:
+        return state.due
+    # An abandoned table would otherwise pass its turn round for ever.
+    if not context.attended:
+        return None
+    if context.standing:
+        return max(state.absent_since[state.turn] + ABSENCE_SECONDS, context.now)
+    limit = state.options.turn_seconds
+    return context.now + limit if limit else None

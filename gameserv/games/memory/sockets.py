@@ -1,0 +1,135 @@
+"""The classic WebSocket: connecting is joining, and closing is leaving."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from gameserv import codec
+from gameserv.errors import Refusal
+from gameserv.games.memory import messages
+from gameserv.games.memory import model as m
+from gameserv.games.memory.messages import Message
+from gameserv.games.memory.reading import Chat, Wish, read_frame
+from gameserv.games.memory.throttle import Throttle
+from gameserv.net.socket import FAULT, NORMAL, POLICY, Socket, frame
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.room import Listener, Outcome, Room
+from gameserv.rooms.roster import Hold, Player
+from gameserv.rooms.table import Change
+
+_MOST_WAITING = 1000
+
+
+def _frames(told: Iterable[Message]) -> bytes:
+    return b"".join(frame(codec.encode(message)) for message in told)
+
+
+def _join(draft: Draft) -> None:
+    draft.join(f"Anon{draft.lobby.next_player}", Hold.CONNECTION, may_host=False)
+
+
+class Circle(Listener):
+    """A room's classic connections, as one listener: a drag is worded once."""
+
+    def __init__(self, room: Room, original: bool) -> None:
+        self.room = room
+        self.original = original
+        self.seated: dict[int, Socket] = {}
+        """Those whose join is committed."""
+        self._connections = 0
+
+    def enter(self) -> None:
+        self._connections += 1
+        self.room.listen(self)
+
+    def leave(self) -> None:
+        self._connections -= 1
+        if not self._connections:
+            self.room.unlisten(self)
+
+    def changed(self, change: Change) -> None:
+        frames, same_for_all = None, change.streamed
+        for player, socket in list(self.seated.items()):
+            if player not in change.after.lobby.players:
+                socket.close(NORMAL, "The host removed you.")
+                continue
+            if frames is None or not same_for_all:
+                frames = _frames(messages.pushes(change, player, self.original))
+            if frames:
+                socket.send_frames(frames)
+
+    def said(self, player: Player, text: str) -> None:
+        frames = _frames([messages.chat(player, text, self.original)])
+        for socket in list(self.seated.values()):
+            socket.send_frames(frames)
+
+
+class Guest(Socket):
+    _player: int | None = None
+
+    def __init__(self, circle: Circle, gid: str) -> None:
+        super().__init__()
+        self._circle = circle
+        self._room = circle.room
+        self._gid = gid
+
+    def opened(self) -> None:
+        sockets = self.factory
+        self._throttle = Throttle(sockets.clock, sockets.limits.messages_per_second)
+        self._circle.enter()
+        forecast = self._room.propose(_join, self._joined)
+        if isinstance(forecast, Change):
+            self._player = forecast.before.lobby.next_player
+
+    def closed(self) -> None:
+        self._throttle.stop()
+        self._circle.leave()
+        if self._player is not None:
+            self._circle.seated.pop(self._player, None)
+            self._room.presence.detach(self._player)
+
+    def received(self, message: bytes) -> None:
+        for wish in read_frame(message, self._room.head.state, self._circle.original):
+            card = wish.card if isinstance(wish, m.Drag) else None
+            self._throttle.add(partial(self._ask, wish), key=card)
+        if len(self._throttle) > _MOST_WAITING:
+            self.close(POLICY, "Too many messages await their turn.")
+
+    def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
+        # Bad frames may come however often, so only the good ones are counted.
+        self.received(message)
+
+    def _ask(self, wish: Wish) -> None:
+        player = self._player
+        if player is None:
+            return
+        if isinstance(wish, Chat):
+            self._room.say(player, wish.text)
+        else:
+            self._room.propose(lambda draft: draft.command(player, wish))
+
+    def _joined(self, outcome: Outcome) -> None:
+        if isinstance(outcome, Change):
+            if self.alive:
+                self._circle.seated[outcome.before.lobby.next_player] = self
+            return
+        # If the store lost the join, the number may go to another.
+        self._player = None
+        if outcome.code == "room_full":
+            most = self._room.table.lobby.setup(self._room.rules.game).players
+            error = {"msg": "err_gamefull", "gid": self._gid, "max": most}
+            self.send(codec.encode(error))
+            self.close()
+        else:
+            self.close(FAULT, outcome.message)
+
+
+class Stray(Socket):
+    """A connection to a game that does not exist."""
+
+    def __init__(self, gid: str) -> None:
+        super().__init__()
+        self._gid = gid
+
+    def opened(self) -> None:
+        self.send(codec.encode({"msg": "err_gameid", "gid": self._gid}))
+        self.close()
