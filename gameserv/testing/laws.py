@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from attrs import evolve
-from hypothesis import HealthCheck, given, note, settings
+from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
 from gameserv import codec
@@ -164,6 +164,8 @@ class GameLaws:
             derandomize=True,
             database=None,
             deadline=None,
+            # A smaller seed is no simpler match, and each try plays a whole one.
+            phases=[Phase.generate],
             report_multiple_bugs=False,
             suppress_health_check=list(HealthCheck),
         )
