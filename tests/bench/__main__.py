@@ -1,8 +1,8 @@
 import argparse
 
-from tests.bench import moves
+from tests.bench import drags, moves
 
-BENCHMARKS = {"moves": moves.report}
+BENCHMARKS = {"moves": moves.report, "drags": drags.report}
 
 parser = argparse.ArgumentParser("make bench ARGS=")
 parser.add_argument("--only", choices=BENCHMARKS)

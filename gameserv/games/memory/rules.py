@@ -1,6 +1,7 @@
 """Who may flip, what two cards are worth, and when a turn passes."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from attrs import evolve
@@ -89,12 +90,7 @@ class Memory(Game[State]):
     def legal(self, state: State, player: int) -> Iterable[m.Flip]:
         if not state.may_play(player):
             return ()
-        held = state.held.get(player, ())
-        return [
-            m.Flip(card)
-            for card in range(len(state.places))
-            if card not in state.scored and card not in held
-        ]
+        return _flips(len(state.places), state.scored, state.held.get(player, ()))
 
     def deadline(self, state: State) -> float | None:
         return state.due
@@ -122,6 +118,16 @@ class Memory(Game[State]):
 
     def own_view(self, state: State, player: int) -> m.Mine:
         return views.own_view(state, player)
+
+
+@lru_cache(maxsize=256)
+def _flips(
+    count: int, scored: Map[int, int], held: tuple[int, ...]
+) -> tuple[m.Flip, ...]:
+    # Players who are handed the very same tuple share its encoding.
+    return tuple(
+        m.Flip(card) for card in range(count) if card not in scored and card not in held
+    )
 
 
 def _events(
