@@ -83,8 +83,10 @@ class Memory(Game[State]):
         return state
 
     def carry(self, finished: State, fresh: State) -> State:
-        for seat in finished.seats.values():
-            fresh = record(fresh, m.Recoloured(seat.player, seat.colour))
+        kept = {player: seat.colour for player, seat in finished.seats.items()}
+        for player in fresh.order:
+            colour = kept.get(player) or colour_for(player, kept.values())
+            fresh = record(fresh, m.Recoloured(player, colour))
         return evolve(fresh, absent_since=finished.absent_since)
 
     def legal(self, state: State, player: int) -> Iterable[m.Flip]:

@@ -274,6 +274,12 @@ class StandingTable(TableTest):
         self.table.wait(0.001)
         self.assertEqual(self.turn, 2)
 
+    def test_the_arrival_who_renews_it_gets_a_colour_that_nobody_chose(self):
+        self.table.do(0, Recolour(colour_for(3, [])))
+        self.match(0, 0, 1, 2, 3)
+        self.table.join()
+        self.assertEqual((self.faces(), len(set(self.column("colour")))), ({}, 4))
+
     def test_it_rests_when_all_players_are_gone(self):
         for player in 0, 1, 2:
             self.table.tell(player, Dropped())
