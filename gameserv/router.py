@@ -100,7 +100,10 @@ class _Router(Resource):
         folder = self._settings.web.client_dir
         if not folder or request.method not in (b"GET", b"HEAD"):
             return None
-        file = file_in(folder, request.postpath or [])
+        segments, wire = request.postpath or [b""], self._featured
+        if wire is not None and not wire.allows_client_file(segments[0].decode()):
+            return None
+        file = file_in(folder, segments)
         if file is not None:
             request.postpath = []
         return file

@@ -459,3 +459,13 @@ class OperatorsPage(WireTest):
         self.server.restart("memory.dialect=described")
         for answer in below, self.server.request("GET", f"/game?g={game}"):
             self.assertIn(f"/r/{game}".encode(), answer.body)
+
+    def test_none_of_it_is_served_in_the_described_dialect(self):
+        self.server.restart("memory.dialect=described")
+        for path in "/index.html", "/game.html", "/static/app.js":
+            self.assertEqual(self.size(path)[0], 404)
+        self.assertIn(b"gameserv", self.server.request("GET", "/").body)
+
+    def test_a_file_named_game_does_not_hide_the_route(self):
+        (self.folder / "game").write_text("in the way")
+        self.assertEqual(self.size(f"/game?g={self.make()}"), (200, 9))
