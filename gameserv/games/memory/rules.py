@@ -39,6 +39,8 @@ _SETUP = Setup(
 
 
 class Memory(Game[State]):
+    """Find the pairs, in turns or all in a rush, on a table anybody can shuffle."""
+
     title = "Memory"
     setup = _SETUP
     standing = evolve(_SETUP, rematch=Rematch.ON_ARRIVAL)

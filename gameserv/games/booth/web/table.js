@@ -24,7 +24,10 @@ const nameOfPart = (part) => part.replace(/\B[A-Z]/g, (letter) => ` ${letter.toL
 
 /** @param {State} state */
 export const outcome = ({ view }) =>
-  `${view.leader ? `Side ${view.leader} wins` : "A tie"}, ${view.sides.map(total).join(" to ")}, in the ${view.habitat.toLowerCase()}.`;
+  `${view.leader ? `Side ${view.leader} wins` : "A tie"}, ${view.sides
+    .map(total)
+    .sort((/** @type {number} */ a, /** @type {number} */ b) => b - a)
+    .join(" to ")}, in the ${view.habitat.toLowerCase()}.`;
 
 /** @param {any} view */
 function describe({ phase, habitat, leader }) {
