@@ -14,9 +14,9 @@ from twisted.python.failure import Failure
 from twisted.web.resource import IResource
 
 from gameserv.errors import Refusal
+from gameserv.net import shortcuts
 from gameserv.net.http import wants_socket
 from gameserv.net.limits import Occupancy, Pace, too_fast
-from gameserv.net.shortcuts import can_write_directly, write_directly
 from gameserv.net.site import Request, host_of
 from gameserv.settings import Limits
 
@@ -64,6 +64,7 @@ class Socket(WebSocketServerProtocol):
     backed_up = False
     """Whether the client has yet to read what was sent before."""
     _begun = False
+    _reads_directly = False
     _backlog = 0
     _silent_sweeps = 0
     _held: list[tuple[bytes, float]] | None = None
@@ -99,8 +100,8 @@ class Socket(WebSocketServerProtocol):
             if self._backlog > _BACKLOG_BYTES:
                 self.dropConnection(abort=True)
                 return
-        if self._direct:
-            write_directly(self.transport, frames)
+        if self._writes_directly:
+            shortcuts.write_directly(self.transport, frames)
         else:
             self.transport.write(frames)
 
@@ -125,7 +126,7 @@ class Socket(WebSocketServerProtocol):
     def connectionMade(self) -> None:
         self._pace = Pace(self.factory.limits.messages_per_second)
         self._address = host_of(self.transport.getPeer())
-        self._direct = can_write_directly(self.transport)
+        self._writes_directly = shortcuts.can_write_directly(self.transport)
         super().connectionMade()
         # The HTTP channel was the producer; this also lets it be freed.
         self.transport.unregisterProducer()
@@ -142,7 +143,10 @@ class Socket(WebSocketServerProtocol):
 
     def dataReceived(self, data: bytes) -> None:
         self._silent_sweeps = 0
-        super().dataReceived(data)
+        if self._reads_directly:
+            data = shortcuts.read_directly(self, data)
+        if data:
+            super().dataReceived(data)
 
     def sendCloseFrame(self, *arguments: Any, **named: Any) -> None:
         super().sendCloseFrame(*arguments, **named)
@@ -153,10 +157,15 @@ class Socket(WebSocketServerProtocol):
 
     def onOpen(self) -> None:
         self._begun = True
+        self._reads_directly = shortcuts.can_read_directly(self)
         self._guarded(self.opened)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._deliver(payload, self._pace.take(self.factory.clock.seconds()))
+
+    def onPing(self, payload: bytes) -> None:
+        if not self.backed_up:  # or pongs would pile up for one who never reads
+            super().onPing(payload)
 
     def pauseProducing(self) -> None:
         self.backed_up = True
