@@ -45,7 +45,9 @@ class Absence:
         """Free the seats of connections that are gone, all in one entry."""
         presence = self._room.presence
         for player in draft.lobby.players:
-            if player.hold is Hold.CONNECTION and not presence.connected(player.id):
+            if presence.connected(player.id):
+                draft.tell(player.id, Returned())  # in case the store lost that news
+            elif player.hold is Hold.CONNECTION:
                 draft.leave(player.id)
         draft.tell(None, Attended() if presence.attended else Deserted())
 

@@ -47,7 +47,7 @@ class Passwords:
     async def check(self, room: Room, password: str | None) -> None:
         """Raise unless this opens the room. An open room takes any password."""
         # The host may change the password while the slow hash runs.
-        while stored := room.head.lobby.password_hash:
+        while stored := await _settled_hash(room):
             if not password:
                 raise Refusal("wrong_password", "This room needs its password.")
             # Remembering the right one spares a polling spectator the slow hash.
@@ -59,3 +59,10 @@ class Passwords:
             ):
                 raise Refusal("wrong_password", "That is not this room's password.")
             room.password_seen = quick
+
+
+async def _settled_hash(room: Room) -> str:
+    """A change of password opens no door before it is stored."""
+    while room.head.lobby.password_hash != room.table.lobby.password_hash:
+        await room.settled()
+    return room.table.lobby.password_hash

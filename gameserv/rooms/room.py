@@ -96,6 +96,7 @@ class Room:
         self._stuck_at: float | None = None
         self._faults: set[object] = set()
         self._stopped = False
+        self._untidy = False
 
     def now(self) -> float:
         return self._services.time.now()
@@ -149,7 +150,7 @@ class Room:
 
     def resume(self) -> None:
         """Take up a stored room: tidy away what a stopped server left behind."""
-        self._propose(self._absence.tidy, ignore)
+        self._tidy()
         self._absence.resume()
         self._book()
 
@@ -190,15 +191,15 @@ class Room:
         self._outbox.popleft()
         self._drain()
 
-    def failed(self) -> None:
-        lost, self._outbox = self._outbox, deque()
-        self.head = self.table
+    def roll_back(self) -> None:
+        self.head, self._untidy = self.table, True
         self.presence.forget_from(self.table.lobby.next_player)
-        for outcome, action in lost:
-            if outcome is None:
-                self._guarded(action)
-            else:
-                self._guarded(action, unavailable())
+        self._outbox = deque(
+            (outcome and unavailable(), action) for outcome, action in self._outbox
+        )
+
+    def failed(self) -> None:
+        self._drain()
         if self.table.seq >= 0 and not self._stopped:
             self._absence.later(_RETRY_SECONDS, self.resume)
 
@@ -291,6 +292,9 @@ class Room:
                 or due > self.now()
             ):
                 return
+            if self._untidy:  # or a vote whose drop the store lost would still count
+                self._tidy()
+                continue
             outcome = self._propose(Draft.timeout, ignore)
             if self.head.due == due:
                 self._stuck_at = due
@@ -301,6 +305,10 @@ class Room:
                         room=self.id,
                         game=self.rules.name,
                     )
+
+    def _tidy(self) -> None:
+        self._untidy = False
+        self._propose(self._absence.tidy, ignore)
 
     def _book(self) -> None:
         due = self.head.due

@@ -26,8 +26,11 @@ class Writer(Protocol):
     def committed(self) -> None:
         """The oldest of your writes is stored."""
 
+    def roll_back(self) -> None:
+        """None of your outstanding writes will be stored. Tell nobody yet."""
+
     def failed(self) -> None:
-        """None of your outstanding writes is stored, or will be."""
+        """Every writer has rolled back, so it is safe to say so."""
 
 
 class Journal:
@@ -96,6 +99,9 @@ class Journal:
             # What is queued may build on what was lost.
             writers += self._writers
             self._writes, self._writers = [], []
+            # One room's answer can set off a command in another, at once.
+            for writer in dict.fromkeys(writers):
+                writer.roll_back()
             for writer in dict.fromkeys(writers):
                 writer.failed()
         self._committing = False

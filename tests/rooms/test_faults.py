@@ -1,6 +1,7 @@
 from twisted.logger import capturedLogs
 
 from tests.api.test_socket import SocketTest, command, gist
+from tests.support.toys import Add
 
 
 class FaultyGames(SocketTest):
@@ -84,3 +85,45 @@ class FailingStore(SocketTest):
         reader = self.server.begin("GET", f"/api/v1/rooms/{self.room}")
         self.server.disk.release()
         self.assertEqual(reader.answer().json["view"], {"total": 0})
+
+    def test_an_answer_that_sets_off_a_command_in_another_room_finds_it_rolled_back(
+        self,
+    ):
+        other, (token,) = self.server.table("tally", players=1)
+        first, second = (
+            self.server.run(self.server.rooms.get(r)) for r in (self.room, other)
+        )
+
+        def add(draft):
+            draft.command(0, Add())
+
+        def go_on(outcome):
+            self.server.store.failing = False
+            second.propose(add)
+
+        self.server.store.failing = True
+        first.propose(add, go_on)
+        second.propose(add)
+        self.server.settle()
+        self.server.restart()
+        self.assertEqual(self.server.state(other, token)["view"], {"total": 1})
+
+    def test_a_password_is_not_lifted_before_that_is_stored(self):
+        room = self.server.create("fingers", password="pw")
+        host = self.server.hello(room, self.server.join(room, password="pw"))
+        self.server.disk.held = self.server.store.failing = True
+        host.send(command(1, "configure", password=""))
+        stranger = self.server.begin("GET", f"/api/v1/rooms/{room}")
+        self.server.disk.release()
+        self.assertProblem(stranger.answer(), 403, "wrong_password")
+
+    def test_a_return_that_could_not_be_stored_is_told_again(self):
+        self.bo.drop()
+        self.server.store.failing = True
+        self.server.hello(self.room, self.tokens[1])
+        self.server.store.failing = False
+        self.server.advance(1)
+        heard = self.server.run(self.server.rooms.get(self.room)).table.state.heard
+        self.assertEqual(
+            [each for each in heard if each.endswith("1")][-1], "Returned 1"
+        )
