@@ -35,11 +35,6 @@ from gameserv.store.sqlite import SqliteStore
 _log = Logger(namespace="gameserv")
 
 
-def stop_with(error: object) -> SystemExit:
-    """One line and a non-zero exit, under twistd and twist alike."""
-    return SystemExit(f"gameserv: {' '.join(str(error).split())}")
-
-
 @implementer(IReactorTime)
 class MonotonicClock:
     """The reactor's timers with a time that setting the wall clock does not move."""
@@ -86,6 +81,7 @@ class GameService(Service):
         store: Path | None,
         featured: str | None,
         print_qr: bool,
+        stop_with: Callable[[Exception], BaseException],
     ) -> None:
         self._reactor = reactor
         self._games = games
@@ -94,6 +90,7 @@ class GameService(Service):
         self._store = store
         self._featured = featured
         self._print_qr = print_qr
+        self._stop_with = stop_with
         self._endpoint = listen.endpoint(reactor)
         self._doorway = _Doorway()
         self._binding: Deferred[IListeningPort] | None = None
@@ -187,9 +184,9 @@ class GameService(Service):
         self._pools.append(pool)
         return partial(deferToThreadPool, self._reactor, pool)
 
-    def _give_up(self, error: Exception) -> SystemExit:
+    def _give_up(self, error: Exception) -> BaseException:
         self._unlock()
-        return stop_with(error)
+        return self._stop_with(error)
 
     def _unlock(self) -> None:
         if self._lock is not None:

@@ -11,7 +11,7 @@ from gameserv.catalog import installed_games
 from gameserv.errors import CannotStart
 from gameserv.game import Game
 from gameserv.net.listen import parse_listen
-from gameserv.service import GameService, stop_with
+from gameserv.service import GameService
 from gameserv.settings import read_settings
 
 
@@ -51,6 +51,14 @@ class Options(usage.Options):
         if twistd.get("nodaemon") and twistd.get("pidfile") == "twistd.pid":
             twistd["pidfile"] = ""
 
+    def stop_with(self, error: Exception) -> BaseException:
+        """What to raise for one line and a non-zero exit, under twistd or twist."""
+        twistd: Any = self.parent or {}
+        if twistd.get("statusPipe"):
+            # A daemon's parent waits to be told, and only an Exception tells it.
+            return error
+        return SystemExit(f"gameserv: {' '.join(str(error).split())}")
+
 
 def make_service(options: Options, command: str, featured: str | None) -> IService:
     from twisted.internet import reactor
@@ -68,9 +76,10 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
             _store_path(options["store"] or f"{command}.db"),
             featured,
             bool(options["qr"]),
+            options.stop_with,
         )
     except CannotStart as error:
-        raise stop_with(error) from None
+        raise options.stop_with(error) from None
 
 
 def _store_path(asked: str) -> Path | None:

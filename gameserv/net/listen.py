@@ -1,7 +1,10 @@
 """What `--listen` means."""
 
+import os
 import re
 import socket
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from attrs import frozen
@@ -31,6 +34,7 @@ class Listen:
     """A Twisted endpoint string."""
     secure: bool = False
     address: tuple[str, int] | None = None
+    path: str | None = None
 
     def endpoint(self, reactor: Any) -> IStreamServerEndpoint:
         try:
@@ -43,6 +47,8 @@ class Listen:
 
     def check_free(self) -> None:
         """Try the port now: after a daemon forks, nobody would see why it failed."""
+        if self.path is not None:
+            self._check_path(Path(self.path))
         if self.address is None:
             return
         host, port = self.address
@@ -53,6 +59,13 @@ class Listen:
                 probe.bind((host, port))
         except (OSError, OverflowError, TypeError) as error:
             raise self.failure(error) from None
+
+    def _check_path(self, path: Path) -> None:
+        if not os.access(path.parent, os.W_OK):
+            raise self.failure(OSError(f"cannot write in {path.parent}"))
+        with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
+            probe.connect(str(path))
+            raise self.failure(OSError("Address already in use"))
 
     def failure(self, error: BaseException) -> CannotStart:
         if isinstance(error, CannotListenError):
@@ -83,6 +96,11 @@ def parse_listen(asked: str) -> Listen:
         raise CannotStart(
             f"cannot listen on {asked}: give PORT, HOST:PORT or an endpoint"
         )
+    if kind == "unix":
+        # Absolute, because a daemon changes its directory after this.
+        path = os.path.abspath(parts[0].removeprefix("address=").replace("\\:", ":"))
+        absolute = ":".join([kind, quoteStringArgument(path), *parts[1:]])
+        return Listen(asked, absolute, path=path)
     if kind not in _TCP_KINDS:
         return Listen(asked, description)
 

@@ -70,6 +70,16 @@ class Running(ProcessTest):
             [[game["name"] for game in each] for each in games], [["go"], ["booth"]]
         )
 
+    def test_a_party_prints_a_qr_code_of_its_public_address(self):
+        server = self.start(
+            *(*RUNNERS[0], "gameserv", "--qr", "--listen=0"),
+            "--set=web.public_url=http://party.example",
+        )
+        until(
+            lambda: "Scan this, or open http://party.example" in server.log, "the code"
+        )
+        self.assertGreater(server.log.count("\x1b[7m"), 100)
+
     def test_over_tls(self):
         listen, context = tls_on_loopback(self.folder)
         server = self.serve(listen=listen)
@@ -117,6 +127,27 @@ class FailingToStart(ProcessTest):
                 f"{port}: Address already in use", f"--listen={port}", runners=RUNNERS
             )
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_unix_socket_that_cannot_be_had(self):
+        self.serve(listen="unix:game.sock")
+        for path, reason in (
+            ("game.sock", "already in use"),
+            ("no/game.sock", "cannot write"),
+        ):
+            self.fails(
+                reason,
+                f"--listen=unix:{path}",
+                "--store=:memory:",
+                runners=RUNNERS[1:2],
+            )
+
+    def test_a_daemon_that_fails_after_its_fork_still_says_so(self):
+        too_long = f"--listen=unix:{'x' * 200}"
+        result = self.run_to_end(*RUNNERS[1], "gameserv", too_long)
+        self.assertEqual(
+            (result.returncode, "cannot listen" in result.stdout), (1, True)
+        )
+        until(lambda: not (self.folder / "twistd.pid").exists(), "the pid file to go")
 
     def test_a_store_in_use(self):
         server = self.serve()
