@@ -228,7 +228,7 @@ def _map(kind: Any) -> Hook:
     def hook(raw: Any, _: Any) -> Any:
         if not isinstance(raw, dict):
             raise ValueError("must be an object")
-        return Map(
+        return get_origin(kind)(
             (int(key) if key_kind is int else key, structure(item, value_kind, key))
             for key, item in raw.items()
         )
@@ -282,7 +282,7 @@ def _register() -> None:
     reads = _converter.register_structure_hook_factory
     reads(_is_record, _record)
     reads(_made_with(Literal), _choice)
-    reads(_made_with(Map), _map)
+    reads(_made_with(Map, dict), _map)
     reads(is_record_union, _record_union)
     reads(_made_with(tuple, frozenset), _collection)
     reads(_made_with(Annotated), _bounded)

@@ -62,12 +62,10 @@ class _Router(Resource):
         first = path.decode()
         if first in self._wires and request.method != b"OPTIONS":
             if request.postpath in ([], [b""]) and not http.wants_socket(request):
-                return _Answer(
-                    partial(
-                        http.answer_redirect,
-                        location="../" if request.postpath else "./",
-                    )
-                )
+                lobby = "../" if request.postpath else "./"
+                _, mark, query = request.uri.decode().partition("?")
+                lobby += mark + query
+                return _Answer(partial(http.answer_redirect, location=lobby))
             request.postpath = request.postpath or [b""]
             return self._resources[self._wires[first]]
         request.postpath.insert(0, request.prepath.pop())

@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from gameserv import codec
 from gameserv.api.messages import Said
 from gameserv.api.scene import Scene
+from gameserv.errors import Refusal
 from gameserv.game import Private
 from gameserv.net.socket import frame
 from gameserv.rooms.events import ROSTER_EVENTS, PlayerLeft
@@ -16,7 +17,7 @@ from gameserv.rooms.roster import Player
 from gameserv.rooms.table import Change
 
 CROWD = 50
-"""More watchers than this get merged states."""
+"""With more players or watchers than this, states are merged."""
 STATE_SECONDS = 1 / 20
 ROSTER_SECONDS = 1
 
@@ -29,7 +30,7 @@ class Watcher(Protocol):
     def hear(self, chat: bytes) -> None:
         """A chat message, as a WebSocket frame."""
 
-    def dismiss(self, left: PlayerLeft) -> None: ...
+    def dismiss(self, why: Refusal) -> None: ...
 
 
 class Audience(Listener):
@@ -63,12 +64,12 @@ class Audience(Listener):
 
     def merges(self, change: Change) -> bool:
         """Whether the state for this change may come later, merged with others."""
-        return len(self._all) > CROWD or change.streamed
+        return self._is_crowd() or change.streamed
 
     def changed(self, change: Change) -> None:
         merges = self.merges(change)
         if change.after.lobby is not change.before.lobby:
-            self._dismiss_leavers(change)
+            self._show_out(change)
         if not merges:
             self._all_behind = False
             self._behind.clear()
@@ -86,7 +87,7 @@ class Audience(Listener):
         self._catch_up_soon()
 
     def presence_changed(self) -> None:
-        if len(self._all) > CROWD:
+        if self._is_crowd():
             self._roster_changed()
         else:
             self._show(self._all)
@@ -97,11 +98,24 @@ class Audience(Listener):
         for watcher in list(self._all):
             watcher.hear(chat)
 
-    def _dismiss_leavers(self, change: Change) -> None:
+    def _is_crowd(self) -> bool:
+        return max(len(self._all), len(self._room.table.lobby.players)) > CROWD
+
+    def _show_out(self, change: Change) -> None:
         for event in change.events:
             if isinstance(event, PlayerLeft):
-                for watcher in list(self._by_player.get(event.player, ())):
-                    watcher.dismiss(event)
+                self._dismiss(event.player, _farewell(event))
+        if change.after.lobby.password_hash not in (
+            "",
+            change.before.lobby.password_hash,
+        ):
+            self._dismiss(
+                None, Refusal("wrong_password", "This room has a new password.")
+            )
+
+    def _dismiss(self, player: int | None, why: Refusal) -> None:
+        for watcher in list(self._by_player.get(player, ())):
+            watcher.dismiss(why)
 
     def _roster_changed(self) -> None:
         def tell_all() -> None:
@@ -157,6 +171,14 @@ class Audiences:
         audience.remove(watcher)
         if not audience:
             room.unlisten(self._by_room.pop(room))
+
+
+def _farewell(left: PlayerLeft) -> Refusal:
+    if not left.kicked:
+        return Refusal("left", "You have left the room.")
+    return Refusal(
+        "kicked", f"The host removed you from the room. {left.reason}".strip()
+    )
 
 
 def _cancel(timer: IDelayedCall | None) -> None:

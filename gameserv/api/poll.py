@@ -5,7 +5,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from gameserv.api.audience import Audiences
 from gameserv.api.scene import Scene
-from gameserv.rooms.events import PlayerLeft
+from gameserv.errors import Refusal
 from gameserv.rooms.room import Room
 
 POLL_SECONDS = 25
@@ -16,7 +16,7 @@ class LongPoll:
         self.player = player
         self._room = room
         self._after = after
-        self._done: Deferred[Scene | None] = Deferred()
+        self._done: Deferred[Scene] = Deferred()
 
     async def wait(self, audiences: Audiences, clock: IReactorTime) -> Scene:
         """The first scene past `after`, or the present one when time is up."""
@@ -24,10 +24,12 @@ class LongPoll:
         if room.table.seq > self._after:
             return Scene(room)
         audiences.add(room, self)
+        timer = clock.callLater(POLL_SECONDS, lambda: self._done.callback(Scene(room)))
         try:
-            self._done.addTimeout(POLL_SECONDS, clock, lambda *_: None)
-            return await self._done or Scene(room)
+            return await self._done
         finally:
+            if timer.active():
+                timer.cancel()
             audiences.remove(room, self)
 
     def show(self, scene: Scene) -> None:
@@ -37,6 +39,8 @@ class LongPoll:
     def hear(self, chat: bytes) -> None:
         """Chat needs a WebSocket."""
 
-    def dismiss(self, left: PlayerLeft) -> None:
+    def dismiss(self, why: Refusal) -> None:
         if not self._done.called:
-            self._done.callback(None)
+            # To REST, a player who is gone is one whose token is unknown.
+            code = why.code if self.player is None else "unknown_token"
+            self._done.errback(Refusal(code, why.message))

@@ -10,7 +10,6 @@ from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
 from gameserv.net.socket import NORMAL, POLICY, Socket
 from gameserv.rooms.door import player_for
-from gameserv.rooms.events import PlayerLeft
 from gameserv.rooms.registry import Rooms, is_slow
 from gameserv.rooms.room import Outcome, Room
 
@@ -81,12 +80,8 @@ class NativeSocket(Socket):
     def hear(self, chat: bytes) -> None:
         self.send_frames(chat)
 
-    def dismiss(self, left: PlayerLeft) -> None:
-        if left.kicked:
-            why = f"The host removed you from the room. {left.reason}".strip()
-            self._send_error(None, Refusal("kicked", why))
-        else:
-            self._send_error(None, Refusal("left", "You have left the room."))
+    def dismiss(self, why: Refusal) -> None:
+        self._send_error(None, why)
         self.close(NORMAL)
 
     def _handle(self, message: Hello | Command | Chat | Ping) -> None:

@@ -1,5 +1,6 @@
 """The address at which phones on the same network reach this machine."""
 
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -34,6 +35,5 @@ def for_others(url: str, listening_on: str | None) -> str:
     """`url` with the machine's network address, if it is local and need not be."""
     if listening_on not in ("0.0.0.0", "::") or not is_local(url):
         return url
-    host, lan = urlsplit(url).hostname or "", lan_address()
-    named = f"[{host}]" if ":" in host else host
-    return url.replace(named, lan, 1) if lan else url
+    lan = lan_address()
+    return re.sub(r"(?<=//)(\[.*?\]|[^:/]*)", lan, url, count=1) if lan else url

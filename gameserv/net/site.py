@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from http import HTTPStatus
 from io import BytesIO
+from ipaddress import IPv6Address
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
@@ -17,7 +18,7 @@ from gameserv.net.limits import Occupancy, too_fast
 
 _IDLE_SECONDS = 60
 _LINGER_SECONDS = 2
-_HOST = re.compile(rb"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-fA-F:.]+\])(:\d{1,5})?")
+_HOST = re.compile(rb"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[(.+)\])(?::\d{1,5})?")
 
 # Tokens travel in a header and never in a cookie, so any page may call.
 _EVERY_ANSWER = {
@@ -54,7 +55,7 @@ class Request(server.Request):
         # Klein would log a traceback for a host that is missing or odd, or such a path.
         host = self.getHeader(b"host") or b"localhost"
         self.requestHeaders.setRawHeaders(b"host", [host])
-        if not _HOST.fullmatch(host):
+        if not _is_host(host):
             self.channel.refuse(Refusal("bad_request", "The Host header is no host."))
         elif self.path[:1] != b"/" or not _is_utf8(unquote_to_bytes(self.path)):
             self.channel.refuse(
@@ -161,6 +162,14 @@ class Site(server.Site):
 
     def acceptableProtocols(self) -> list[bytes]:
         return [b"http/1.1"]
+
+
+def _is_host(host: bytes) -> bool:
+    found = _HOST.fullmatch(host)
+    try:
+        return bool(found and (found[1] is None or IPv6Address(found[1].decode())))
+    except ValueError:
+        return False
 
 
 def _is_utf8(data: bytes) -> bool:

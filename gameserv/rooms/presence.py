@@ -38,19 +38,21 @@ class Presence:
         """A connection opens: a player's, or a spectator's."""
         before = self._look(player)
         self._connections[player] = self._connections.get(player, 0) + 1
+        if player is not None:
+            # From now on the socket speaks for him, until he makes another request.
+            self._lingering.pop(player, None)
         self._report(player, before)
 
     def detach(self, player: int | None) -> None:
-        if self._connections.get(player, 0) > 1:
-            self._connections[player] -= 1
-        else:
-            self.forget(player)
+        before = self._look(player)
+        if (count := self._connections.pop(player, 0)) > 1:
+            self._connections[player] = count - 1
+        self._report(player, before)
 
-    def forget(self, player: int | None) -> None:
+    def forget(self, player: int) -> None:
         before = self._look(player)
         self._connections.pop(player, None)
-        if player is not None:
-            self._lingering.pop(player, None)
+        self._lingering.pop(player, None)
         self._report(player, before)
 
     def touch(self, player: int) -> None:

@@ -130,10 +130,11 @@ class Rooms:
     ) -> Step:
         """The step that does `command`, once any slow work for it is done."""
         hashed, lobby = None, room.head.lobby
-        if isinstance(command, Configure) and player == lobby.host:
+        if isinstance(command, Configure):
             options = room.rules.read_options(command.options, over=lobby.options)
-            await self._stock(room, options)
-            if command.password is not None:
+            if player == lobby.host:
+                await self._stock(room, options)
+            if player == lobby.host and command.password is not None:
                 hashed = await self.passwords.hash(command.password)
         elif (
             isinstance(command, Start | Rematch) and lobby.status is not Status.PLAYING

@@ -1,4 +1,5 @@
 import codecs
+import json
 
 from tests.support.memory import ServerTest
 
@@ -87,6 +88,12 @@ class Listing(ServerTest):
         found = [room["id"] for room in first["rooms"] + second["rooms"]]
         self.assertEqual((found, second["next"]), (made[::2], None))
 
+    def test_newest_first(self):
+        made = [self.server.create("go", listed=True) for _ in range(3)]
+        first = self.listed("?order=newest&limit=2")
+        rest = self.listed(f"?order=newest&after={first['next']}")
+        self.assertEqual([r["id"] for r in first["rooms"] + rest["rooms"]], made[::-1])
+
     def test_a_locked_room_keeps_its_host_and_options_to_itself(self):
         room = self.server.create("go", listed=True, password="pw")
         self.server.join(room, password="pw")
@@ -165,6 +172,7 @@ class States(ServerTest):
             ({}, 1, "command.type"),
             ({"type": ["play"]}, 1, "command.type"),
             ({"type": "timeout"}, 1, "command.type"),
+            ({"type": "configure", "options": 5}, 1, "command.options"),
             ({"type": "play"}, 1, "command.card"),
             ({"type": "play", "card": True}, 1, "command.card"),
             ({"type": "play", "card": 1.5}, 1, "command.card"),
@@ -175,6 +183,14 @@ class States(ServerTest):
             answer = self.server.try_command(room, ana, command, id)
             self.assertProblem(answer, 422, "invalid", field=field)
         self.assertEqual(self.server.state(room)["seq"], 2)
+
+    def test_deep_options_from_anybody_are_only_misshapen(self):
+        room, (_, bo) = self.server.table("fingers")
+        deep = json.loads("[" * 300 + "]" * 300)
+        answer = self.server.try_command(
+            room, bo, {"type": "configure", "options": {"goal": deep}}, 1
+        )
+        self.assertProblem(answer, 422, "invalid", field="options.goal")
 
 
 class LongPolls(ServerTest):
@@ -250,6 +266,18 @@ class Passwords(ServerTest):
         self.assertEqual(self.look(None).status, 403)
         self.server.command(self.room, host, {"type": "configure", "password": ""})
         self.assertEqual(self.look(None).status, 200)
+
+    def test_a_new_one_shows_spectators_out(self):
+        room, (host, _) = self.server.table("fingers")
+        socket, poll = (
+            self.server.hello(room),
+            self.server.begin("GET", f"{ROOMS}/{room}?after=2"),
+        )
+        self.server.command(room, host, {"type": "configure", "password": "new"})
+        self.assertProblem(poll.answer(), 403, "wrong_password")
+        self.assertEqual(
+            (socket.take()[-1]["code"], socket.connected), ("wrong_password", False)
+        )
 
     def test_neither_passwords_nor_tokens_are_stored(self):
         token = self.server.join(self.room, password="mäuse")

@@ -1,3 +1,5 @@
+from websockets.frames import Frame, Opcode
+
 from tests.support.memory import ServerTest
 
 
@@ -190,6 +192,12 @@ class SlowReaders(SocketTest):
         ana.send(*[{"type": "chat", "text": "🦉" * 500}] * 600)
         self.assertEqual((ana.connected, bo.connected), (True, False))
 
+    def test_pongs_do_not_pile_up(self):
+        self.bo.reading = False
+        self.bo.transport.producer.pauseProducing()
+        self.bo.write(Frame(Opcode.PING, b"x" * 125).serialize(mask=True) * 10)
+        self.assertEqual(self.bo.transport.value(), b"")
+
     def test_a_dead_link_is_dropped_within_45_seconds(self):
         self.bo.reading = False
         self.server.advance(45)
@@ -232,6 +240,15 @@ class Crowds(ServerTest):
         self.server.advance(0.1)
         (state,) = self.sockets[2].take()
         self.assertEqual((len(state["players"]), state["player_count"]), (100, 119))
+
+    def test_one_watcher_of_a_classic_crowd_is_spared_its_votes(self):
+        watcher = self.server.hello("go")
+        for _ in range(200):
+            self.server.socket("/go/ws").send({"type": "submit move", "move": 3})
+        self.server.advance(1.1)
+        states = watcher.take()
+        self.assertEqual(states[-1]["player_count"], 200)
+        self.assertLess(len(states), 60)
 
     def test_the_round_reaches_everybody(self):
         self.server.advance(9.1)

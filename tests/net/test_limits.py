@@ -72,6 +72,8 @@ class Sizes(ServerTest):
             b"t:99999",
             b"[::",
             b"[1]",
+            b"[.]",
+            b"[\xff]",
             b"xn--",
         ]:
             answer = self.raw(

@@ -29,6 +29,13 @@ class Presence(ServerTest):
         self.server.advance(10)
         self.assertEqual(self.column(room, "connected"), [False, False])
 
+    def test_a_request_outlasts_a_socket_that_was_there_before_it(self):
+        room, (_, bo) = self.server.table("fingers")
+        socket = self.server.hello(room, bo)
+        self.server.state(room, bo)
+        socket.drop()
+        self.assertEqual(self.column(room, "connected"), [True, True])
+
     def test_a_host_keeps_his_role_for_five_minutes_and_his_seat_for_good(self):
         room, (ana, _, cy) = self.server.table("fingers", players=3)
         self.server.hello(room, cy)

@@ -139,6 +139,13 @@ class Adjusted:
 
 
 @frozen
+class Locked:
+    """The standing booth has gained or lost its key."""
+
+    locked: bool
+
+
+@frozen
 class RoundFinished:
     winners: tuple[int, ...]
 
@@ -152,6 +159,7 @@ class State:
     sides: tuple[Side, ...] = (Side(), Side())
     volume: int = 50
     brightness: int = 255
+    locked: bool = False
     winners: tuple[int, ...] | None = None
     previous: tuple[Side, ...] | None = None
 

@@ -6,6 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from gameserv.game import (
+    Attended,
     Began,
     Context,
     Game,
@@ -51,7 +52,7 @@ class Booth(Game[State]):
         m.Reset,
         m.QuickStart,
     )
-    hears = (Began, Joined, Left)
+    hears = (Attended, Began, Joined, Left)
     anytime = (m.SetVolume, m.SetBrightness)
     events = (
         m.PhaseBegan,
@@ -60,6 +61,7 @@ class Booth(Game[State]):
         m.SideHeld,
         m.SlotChanged,
         m.Adjusted,
+        m.Locked,
         m.RoundFinished,
     )
 
@@ -70,6 +72,8 @@ class Booth(Game[State]):
         return evolve(finished, winners=None, previous=finished.sides)
 
     def legal(self, state: State, player: int) -> Iterable[m.Join | m.Place]:
+        if state.locked:
+            return []
         sides = list(zip(_SIDES, state.sides, strict=True))
         own = [(number, side) for number, side in sides if side.player == player]
         if state.phase in _OPEN_TO_JOIN and not own and not _tiles_lie(state):
@@ -95,14 +99,17 @@ class Booth(Game[State]):
     def decide(
         self, state: State, player: int | None, command: Any, context: Context
     ) -> Iterable[object]:
+        locked = context.standing and bool(context.settings.key)
         match command:
+            case Attended():
+                return [] if locked == state.locked else [m.Locked(locked)]
             case Began():
                 return _clear_up(state, context)
             case Timeout():
                 return _next_phase(state, self.deadline(state) or context.now, context)
             case Left():
                 return _release(state, player)
-        if player is not None and context.standing and context.settings.key:
+        if player is not None and locked:
             raise Refusal("forbidden", "This booth is played at its own stations only.")
         match command:
             case m.Join(side):
@@ -140,6 +147,8 @@ class Booth(Game[State]):
                 return _with_side(state, side, evolve(old, slots=slots))
             case m.Adjusted(volume, brightness):
                 return evolve(state, volume=volume, brightness=brightness)
+            case m.Locked(locked):
+                return evolve(state, locked=locked)
             case m.RoundFinished(winners):
                 return evolve(state, winners=winners)
         raise TypeError(event)

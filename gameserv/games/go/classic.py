@@ -19,12 +19,16 @@ from gameserv.rooms.referee import Draft
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Listener, Outcome, Room
 from gameserv.rooms.roster import Hold
-from gameserv.rooms.table import Change
+from gameserv.rooms.table import Change, Table
 from gameserv.server import Server
 
 
-def _fits(options: m.Options) -> bool:
-    return options.size == 9 and not options.teams
+def _fits(table: Table) -> bool:
+    """Between games, the options may already be others than the board's."""
+    return not table.lobby.password_hash and all(
+        options.size == 9 and not options.teams
+        for options in (table.lobby.options, table.state.options)
+    )
 
 
 def _initial_state(state: m.State) -> bytes:
@@ -70,9 +74,9 @@ class Gallery(Listener):
         for event in change.events:
             if isinstance(event, PlayerLeft) and event.player in self.seated:
                 self.seated[event.player].close(NORMAL, "The host removed you.")
-        if not _fits(change.after.lobby.options):
+        if not _fits(change.after):
             for socket in list(self.sockets):
-                socket.close(NORMAL, "This room now plays another kind of Go.")
+                socket.close(NORMAL, "This room is no longer an open 9x9 crowd.")
         elif frames := b"".join(map(frame, pushes(change))):
             for socket in list(self.sockets):
                 socket.send_frames(frames)
@@ -103,8 +107,8 @@ class Voter(Socket):
         if not gallery.sockets:
             room.unlisten(self._galleries.pop(room))
         if self._player is not None:
-            del gallery.seated[self._player]
             room.presence.detach(self._player)
+            self._unseat()
         room.presence.detach(None)
 
     def received(self, message: bytes) -> None:
@@ -143,15 +147,14 @@ class Voter(Socket):
     def _confirm(self, move: int, was_join: bool, outcome: Outcome) -> None:
         accepted = isinstance(outcome, Change)
         self.send(_confirmation(move if accepted else PASS, accepted))
-        player = self._player
-        if (
-            was_join
-            and player is not None
-            and player >= self._room.head.lobby.next_player
-        ):
-            # The store lost the join, and the number may go to another.
-            self._gallery.seated.pop(player, None)
-            self._player = None
+        lost = isinstance(outcome, Refusal) and outcome.code == "unavailable"
+        if was_join and lost:  # so the number may go to another
+            self._unseat()
+
+    def _unseat(self) -> None:
+        if self._player is not None and self._gallery.seated.get(self._player) is self:
+            del self._gallery.seated[self._player]
+        self._player = None
 
     def _refuse(self) -> None:
         self._room.in_turn(lambda: self.send(_confirmation(PASS, False)))
@@ -176,6 +179,6 @@ class GoWire(ClassicWire):
     @app.route("/ws", methods=["GET"])
     async def connect(self, request: Request) -> IResource:
         room = await self.room_for(request)
-        if not _fits(room.head.lobby.options):
+        if not _fits(room.table):
             raise no_such_room()
         return self.server.sockets.accept(request, Voter(room, self._galleries))

@@ -24,7 +24,9 @@ class Options:
 @frozen
 class Settings:
     round_seconds: Annotated[
-        float, Between(0.001), "How long voting lasts, from the turn's first vote"
+        float,
+        Between(0.001),
+        "How long voting lasts, from the turn's first vote; at least 0.001",
     ] = 10
     idle_seconds: Annotated[
         float, Between(0), "The silence that counts as a pass; 0 turns it off"

@@ -188,6 +188,10 @@ def _depart(state: State, player: int) -> list[object]:
         return [m.VoterLeft(player)] if player in state.votes else []
     if _size(state, team) == 1 and _size(state, -team) and state.moves:
         return [m.VoterLeft(player), m.Resigned(team)]
+    if _size(state, team) == 1 and _size(state, -team) > 1:
+        # Or all who stay would be of one colour, with nobody to play against.
+        mover = max(other for other in state.teams if other != player)
+        return [m.VoterLeft(player), m.VoterLeft(mover), m.TeamJoined(mover, team)]
     return [m.VoterLeft(player)]
 
 

@@ -24,6 +24,11 @@ export function Lobby({ games }) {
         <h1>What shall we play?</h1>
         <p>Pick a game and share the link. No app, no accounts.</p>
       </section>
+      ${
+        // A classic wire sends its lost players here; its words are not ours to show.
+        new URLSearchParams(location.search).has("errmsg") &&
+        html`<p class="problem" role="alert">That game is not here. Start a new one below.</p>`
+      }
       <${YourRooms} games=${games} />
       <ul class="games">
         ${games.map(

@@ -275,3 +275,9 @@ class Key(BoothTest):
         self.assertProblem(self.server.try_join("booth"), 403, "forbidden")
         room, (token,) = self.server.table("booth", players=1)
         self.assertEqual(self.server.try_command(room, token, "reset").status, 200)
+
+    def test_one_who_joined_before_there_was_a_key_is_offered_nothing(self):
+        self.server.restart("booth.key=")
+        token = self.server.join("booth")
+        self.server.restart("booth.key=1234")
+        self.assertEqual(self.server.state("booth", token)["legal"], [])

@@ -138,6 +138,31 @@ class Classic(ServerTest):
         self.assertEqual(self.voter.take(), [REFUSED, REFUSED, confirmed(6)])
         self.assertEqual(self.server.state("go")["player_count"], 2)
 
+    def test_a_vote_whose_drop_the_store_lost_is_not_played(self):
+        self.voter.send(vote(3))
+        self.server.advance(9.5)
+        self.server.store.failing = True
+        self.voter.drop()
+        self.server.store.failing = False
+        self.server.advance(5)
+        self.assertEqual(self.watcher.take(), [])
+
+    def test_it_follows_a_room_that_changes_between_games(self):
+        def finished(**options):
+            room, (host,) = self.server.table("go", players=1, **options)
+            for _ in range(2):
+                self.server.command(room, host, "pass")
+                self.server.advance(10)
+            return room, host
+
+        room, host = finished(size=13)
+        self.server.command(room, host, {"type": "configure", "options": {"size": 9}})
+        self.assertEqual(self.server.socket(f"/ws?room={room}").status, 404)
+        room, host = finished()
+        socket = self.server.socket(f"/ws?room={room}")
+        self.server.command(room, host, {"type": "configure", "password": "pw"})
+        self.assertEqual((socket.status, socket.connected), (101, False))
+
     def test_votes_past_the_limit_are_refused_one_by_one(self):
         self.voter.send(*[vote(3)] * 202)
         self.assertEqual(self.voter.take(), [confirmed(3)] * 200 + [REFUSED] * 2)

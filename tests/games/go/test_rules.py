@@ -157,6 +157,11 @@ class Teams(SynchronousTestCase):
         go.leave(1)
         self.assertEqual(go.view(go.join()).mine.team, WHITE)
 
+    def test_before_the_first_move_an_empty_team_is_filled_from_the_other(self):
+        go = self.table(3)
+        go.leave(1)
+        self.assertEqual([go.view(p).mine.team for p in (0, 2)], [BLACK, WHITE])
+
     def test_a_team_that_leaves_a_begun_game_loses_it(self):
         go = self.table(2)
         go.do(0, Vote(3))

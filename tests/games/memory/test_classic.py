@@ -145,7 +145,8 @@ class Creation(WireTest):
         greeting = server.socket(f"/memory/ws?g={page[-6:]}").take()
         self.assertEqual(greeting[0]["msg"], "initBoard")
         lost = server.request("GET", "/memory/game?g=aaaaaa").headers["Location"]
-        self.assertEqual(server.request("GET", lost).status, 200)
+        lobby = server.request("GET", lost).headers["Location"]
+        self.assertTrue(lobby.startswith("../?errmsg="), lobby)
 
     def test_making_games_is_limited(self):
         self.server.restart("limits.rooms_per_minute=1")
