@@ -34,12 +34,17 @@ class ClassicWire:
         """A limit in bytes for a route that takes more than `limits.body_bytes`."""
         return None
 
+    def allows_client_file(self, first_segment: str) -> bool:
+        """Whether `web.client_dir` may answer such a path when this wire is at `/`."""
+        return True
+
     async def room_for(self, request: Request, key: str = "room") -> Room:
         """The room that the query names, or else the standing one.
 
         A room with a password is absent, since these wires have no field for one.
         """
         room = await self.server.rooms.get(argument(request, key) or self.rules.name)
-        if room.rules is not self.rules or room.head.lobby.password_hash:
+        locked = room.table.lobby.password_hash or room.head.lobby.password_hash
+        if room.rules is not self.rules or locked:
             raise no_such_room()
         return room

@@ -1,5 +1,7 @@
 """Which wire a request goes to."""
 
+from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 
 from twisted.web.resource import IResource, Resource
@@ -19,11 +21,15 @@ def make_site(server: Server, featured: str | None = None) -> Site:
     return Site(router, server.rooms.clock, server.occupancy, router.body_limit)
 
 
-class _Preflight(Resource):
+class _Answer(Resource):
     isLeaf = True
 
+    def __init__(self, answer: Callable[[Request], bytes]) -> None:
+        super().__init__()
+        self._answer = answer
+
     def render(self, request: Request) -> bytes:
-        return http.answer_preflight(request)
+        return self._answer(request)
 
 
 class _Router(Resource):
@@ -56,21 +62,23 @@ class _Router(Resource):
         first = path.decode()
         if first in self._wires and request.method != b"OPTIONS":
             if request.postpath in ([], [b""]) and not http.wants_socket(request):
-                request.postpath = [b""]
-                return self._pages
+                lobby = "../" if request.postpath else "./"
+                _, mark, query = request.uri.decode().partition("?")
+                lobby += mark + query
+                return _Answer(partial(http.answer_redirect, location=lobby))
             request.postpath = request.postpath or [b""]
             return self._resources[self._wires[first]]
         request.postpath.insert(0, request.prepath.pop())
         if first in self._at_root:
             return self._resources[self._at_root[first]]
         if request.method == b"OPTIONS":
-            return _Preflight()
+            return _Answer(http.answer_preflight)
         if first in ("api", "healthz"):
             return self._api
         if not http.wants_socket(request):
             if (file := self._client_file(request)) is not None:
                 return file
-            if first in ("", "r"):
+            if first in ("", "r", "web"):
                 return self._pages
         return self._resources[self._featured] if self._featured else self._pages
 
@@ -90,7 +98,10 @@ class _Router(Resource):
         folder = self._settings.web.client_dir
         if not folder or request.method not in (b"GET", b"HEAD"):
             return None
-        file = file_in(folder, request.postpath or [])
+        segments, wire = request.postpath or [b""], self._featured
+        if wire is not None and not wire.allows_client_file(segments[0].decode()):
+            return None
+        file = file_in(folder, segments)
         if file is not None:
             request.postpath = []
         return file

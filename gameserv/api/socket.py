@@ -5,18 +5,17 @@ from typing import Any
 
 from gameserv import codec
 from gameserv.api.audience import Audience, Audiences
-from gameserv.api.messages import Chat, Command, Hello
+from gameserv.api.messages import Chat, Command, Hello, Ping
 from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
 from gameserv.net.socket import NORMAL, POLICY, Socket
 from gameserv.rooms.door import player_for
-from gameserv.rooms.events import PlayerLeft
 from gameserv.rooms.registry import Rooms, is_slow
 from gameserv.rooms.room import Outcome, Room
 
 HELLO_SECONDS = 10
 
-_MESSAGES = codec.Tagged([Hello, Command, Chat])
+_MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
 
 
 class NativeSocket(Socket):
@@ -81,20 +80,18 @@ class NativeSocket(Socket):
     def hear(self, chat: bytes) -> None:
         self.send_frames(chat)
 
-    def dismiss(self, left: PlayerLeft) -> None:
-        if left.kicked:
-            why = f"The host removed you from the room. {left.reason}".strip()
-            self._send_error(None, Refusal("kicked", why))
-        else:
-            self._send_error(None, Refusal("left", "You have left the room."))
+    def dismiss(self, why: Refusal) -> None:
+        self._send_error(None, why)
         self.close(NORMAL)
 
-    def _handle(self, message: Hello | Command | Chat) -> None:
+    def _handle(self, message: Hello | Command | Chat | Ping) -> None:
         room, player = self._room, self.player
         if isinstance(message, Hello):
             if self._attached:
                 raise Refusal("already_greeted", "To say hello again, connect again.")
             self.finish_first(self._greet(message))
+        elif isinstance(message, Ping):
+            room.in_turn(partial(self.send, b'{"type":"pong"}'))
         elif not self._attached:
             raise Refusal("hello_first", 'The first message must be a "hello".')
         elif player is None:

@@ -121,15 +121,21 @@ class Rooms:
             Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
         return await arrival
 
+    def in_use(self, rules: Rulebook) -> list[Room]:
+        """A game's rooms that somebody is in, or has lately asked for."""
+        rooms = self._live.values()
+        return [room for room in rooms if room.rules is rules and room.table.seq >= 0]
+
     async def step_for(
         self, room: Room, player: int, command: Any, id: int | None = None
     ) -> Step:
         """The step that does `command`, once any slow work for it is done."""
         hashed, lobby = None, room.head.lobby
-        if isinstance(command, Configure) and player == lobby.host:
+        if isinstance(command, Configure):
             options = room.rules.read_options(command.options, over=lobby.options)
-            await self._stock(room, options)
-            if command.password is not None:
+            if player == lobby.host:
+                await self._stock(room, options)
+            if player == lobby.host and command.password is not None:
                 hashed = await self.passwords.hash(command.password)
         elif (
             isinstance(command, Start | Rematch) and lobby.status is not Status.PLAYING
@@ -149,10 +155,10 @@ class Rooms:
         return result
 
     async def listed(
-        self, game: str | None, after: int, limit: int
+        self, game: str | None, after: int, limit: int, newest_first: bool = False
     ) -> list[tuple[int, Listing]]:
-        """Listed rooms, oldest first, each with the number that pages past it."""
-        found = await self._listings(game, after, limit)
+        """Listed rooms, each with the number that pages past it."""
+        found = await self._listings(game, after, limit, newest_first)
         # A connection keeps its room in memory, so these are a stopped server's.
         stale = [
             one.id for _, one in found if one.fleeting and one.id not in self._live
@@ -161,7 +167,7 @@ class Rooms:
             with suppress(Refusal):
                 await (await self.get(id)).settled()
         if stale:
-            found = await self._listings(game, after, limit)
+            found = await self._listings(game, after, limit, newest_first)
         return [(number, listing.shown()) for number, listing in found]
 
     async def number_of(self, room: Room) -> int:
@@ -191,9 +197,11 @@ class Rooms:
         await self.journal.close()
 
     async def _listings(
-        self, game: str | None, after: int, limit: int
+        self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> list[tuple[int, StoredListing]]:
-        rows = await self.journal.call(lambda store: store.listed(game, after, limit))
+        rows = await self.journal.call(
+            lambda store: store.listed(game, after, limit, newest_first)
+        )
         return [
             (n, codec.structure(codec.parse(row), StoredListing)) for n, row in rows
         ]
