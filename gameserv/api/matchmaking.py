@@ -35,7 +35,7 @@ class Matchmaker:
 def _is_open(room: Room) -> bool:
     lobby = room.head.lobby
     return (
-        lobby.listed
+        lobby.in_list
         and not lobby.password_hash
         and lobby.status is not Status.OVER
         # Those who waited here may have given up.

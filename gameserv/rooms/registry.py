@@ -1,7 +1,7 @@
 """All the rooms of a server: made, loaded on demand, and let go when idle."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from random import Random, SystemRandom
@@ -23,7 +23,7 @@ from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.door import Passwords
 from gameserv.rooms.events import Opened
 from gameserv.rooms.listing import Listing, StoredListing
-from gameserv.rooms.referee import Draft
+from gameserv.rooms.referee import Draft, legal
 from gameserv.rooms.room import Room, Services, Step
 from gameserv.rooms.table import Status, Table
 from gameserv.store.base import Store
@@ -41,6 +41,12 @@ _log = Logger()
 def is_slow(command: object) -> bool:
     """Whether a command must go by way of `Rooms.step_for`."""
     return isinstance(command, Configure | Rematch | Start)
+
+
+def _awaited(room: Room, player: int) -> Iterable[object]:
+    """What the room itself, not its game, awaits from a player."""
+    playing = room.head.lobby.status is Status.PLAYING
+    return () if playing else legal(room.rules, room.head, player)
 
 
 def no_such_room() -> Refusal:
@@ -137,9 +143,7 @@ class Rooms:
                 await self._stock(room, options)
             if player == lobby.host and command.password is not None:
                 hashed = await self.passwords.hash(command.password)
-        elif (
-            isinstance(command, Start | Rematch) and lobby.status is not Status.PLAYING
-        ):
+        elif command in _awaited(room, player):
             await self._stock(room, lobby.options)
         return lambda draft: draft.command(player, command, id, hashed)
 

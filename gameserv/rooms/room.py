@@ -249,7 +249,7 @@ class Room:
         relisted = after.lobby.listed and after.lobby is not before.lobby
         if relisted or after.due != before.due or after.seq == 0:
             listing = None
-            if after.lobby.listed:
+            if after.lobby.in_list:
                 listing = codec.encode(listing_of(self.id, self.rules, after.lobby))
             write.row = RoomRow(self.rules.name, listing, after.due)
         self._unsnapshotted += 1

@@ -40,6 +40,11 @@ class Lobby:
     agreed: frozenset[int] = frozenset()
     """Who wants a rematch."""
 
+    @property
+    def in_list(self) -> bool:
+        """A listed room leaves the list with its last player."""
+        return self.listed and bool(self.players or not self.next_player)
+
     def in_match(self, player: int | None) -> bool:
         """Whether the game's state knows this player."""
         return (

@@ -88,6 +88,11 @@ class Listing(ServerTest):
         found = [room["id"] for room in first["rooms"] + second["rooms"]]
         self.assertEqual((found, second["next"]), (made[::2], None))
 
+    def test_a_room_leaves_the_list_with_its_last_player(self):
+        room = self.server.create("highcard", listed=True)
+        self.server.remove(room, self.server.join(room), 0)
+        self.assertEqual(self.listed()["rooms"], [])
+
     def test_newest_first(self):
         made = [self.server.create("go", listed=True) for _ in range(3)]
         first = self.listed("?order=newest&limit=2")

@@ -54,7 +54,10 @@ class DirectWrites(SynchronousTestCase):
         self.assertEqual(received, sent)
 
 
-def frames(opcodes, payloads, fin=st.just(True), mask=st.just(True)):
+ALWAYS = st.just(True)
+
+
+def frames(opcodes, payloads, fin=ALWAYS, mask=ALWAYS):
     def serialize(opcode, payload, fin, mask):
         return Frame(opcode, payload, fin).serialize(mask=mask)
 

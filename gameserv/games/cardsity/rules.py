@@ -29,6 +29,8 @@ _MOST_OFFERED = 101
 
 
 class Cardsity(Game[State]):
+    """Fill in the blanks with your silliest cards, and win over the judge."""
+
     title = "Cardsity"
     setup = Setup(
         players=m.MOST_PLAYERS,
