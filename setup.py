@@ -45,6 +45,7 @@ setup(
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",
             "go = gameserv.games.go.rules:Go",
+            "bela = gameserv.games.bela.rules:Bela",
         ],
     },
 )
