@@ -1,0 +1,318 @@
+"""The values of a match of Bela: options, commands, events, state and view.
+
+A side is what has a column on the score sheet: of four players, 0 is team A (seats 0
+and 2) and 1 is team B; of three, each seat is a side.
+"""
+
+from enum import Enum
+from typing import Annotated, Literal
+
+from attrs import frozen
+
+from gameserv.game import Between, Length, Map, Secret
+from gameserv.games.bela.cards import Card, Cards, Suit
+
+BySide = Annotated[tuple[int, ...], "One number for each side"]
+
+
+@frozen
+class Options:
+    players: Annotated[Literal[3, 4], "Two teams of two, or three on their own"] = 4
+    target: Annotated[
+        Literal[501, 701, 1001] | None,
+        "The total that wins; by default 1001 for four players and 701 for three",
+    ] = None
+    turn_seconds: Annotated[
+        float, Between(0, 86400), "After this long a move is made for you; 0 is never"
+    ] = 0
+    dialect: Annotated[
+        Literal["native", "classic", "rooms"],
+        "Whose way of beginning and repeating a match the table follows",
+    ] = "native"
+
+
+@frozen
+class Settings:
+    pause_seconds: Annotated[
+        float, Between(0), "How long a finished trick lies; other pauses follow from it"
+    ] = 2
+    origins: Annotated[
+        str, "Web origins that may use Socket.IO, with commas between; by default all"
+    ] = ""
+
+
+@frozen
+class Pass:
+    """Name no trumps. The dealer may not."""
+
+
+@frozen
+class CallTrump:
+    """Name trumps."""
+
+    suit: Suit
+
+
+@frozen
+class Discard:
+    """Of three players, the caller lays two cards away."""
+
+    cards: Annotated[Cards, Length(2, 2)]
+
+
+@frozen
+class Declare:
+    """Declare the runs and fours that these cards make; no cards declare nothing."""
+
+    cards: Annotated[Cards, Length(0, 10)] = ()
+    more: Annotated[bool, "Keep the turn if your hand has more to declare"] = False
+
+
+@frozen
+class Play:
+    """Play a card."""
+
+    card: Card
+
+
+@frozen
+class CallBela:
+    """Play the king or queen of trumps while holding both, and announce bela."""
+
+    card: Card
+
+
+class Phase(Enum):
+    DEALING = "dealing"
+    BIDDING = "bidding"
+    DISCARDING = "discarding"
+    DECLARING = "declaring"
+    SHOWING = "showing"
+    PLAYING = "playing"
+    GATHERING = "gathering"
+    SCORING = "scoring"
+    ENDING = "ending"
+    OVER = "over"
+
+
+@frozen
+class Declaration:
+    player: int
+    cards: Cards
+    points: int
+
+
+@frozen
+class Played:
+    player: int
+    card: Card
+
+
+@frozen
+class Trick:
+    cards: Annotated[tuple[Played, ...], "The lead first"] = ()
+    winner: Annotated[int | None, "The player who takes it, once it is full"] = None
+    points: Annotated[int, "With the winner; the last trick's 10 included"] = 0
+
+
+@frozen
+class Row:
+    """A finished deal on the score sheet."""
+
+    points: BySide
+    caller: int | None
+    trump: Suit | None
+    fell: Annotated[int | None, "The caller's side, if it fell"] = None
+    stiglja: Annotated[int | None, "The side that took every trick"] = None
+    belot: Annotated[int | None, "The side that declared belot"] = None
+
+
+@frozen
+class Deal:
+    dealer: int
+    hands: Annotated[Map[int, Cards], Secret.OWN]
+    covered: Annotated[Map[int, Cards], Secret()]
+    talon: Annotated[Cards, Secret()]
+    taken: BySide
+    tricks: BySide
+    declared: Annotated[tuple[int, ...], "Winning declarations and bela, by side"]
+    passed: tuple[int, ...] = ()
+    trump: Suit | None = None
+    caller: int | None = None
+    discards: Annotated[
+        Cards, Secret(lambda deal, _, viewer: viewer == deal.caller)
+    ] = ()
+    submitted: Annotated[Map[int, Cards], Secret.OWN] = Map()
+    announced: Map[int, int] = Map()
+    shown: tuple[Declaration, ...] = ()
+    bela: int | None = None
+    trick: Trick = Trick()
+    outcome: Row | None = None
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        return tuple(a + b for a, b in zip(self.taken, self.declared, strict=True))
+
+
+@frozen
+class State:
+    options: Options
+    seats: tuple[int, ...]
+    target: int
+    deal: Deal
+    phase: Phase = Phase.DEALING
+    turn: int | None = None
+    due: float | None = None
+    last_trick: Trick | None = None
+    sheet: tuple[Row, ...] = ()
+    winners: tuple[int, ...] = ()
+    quitter: int | None = None
+
+    @property
+    def sides(self) -> int:
+        return len(self.deal.taken)
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return tuple(
+            sum(row.points[side] for row in self.sheet) for side in range(self.sides)
+        )
+
+    def side_of(self, player: int | None) -> int:
+        return self.seats.index(player) % self.sides
+
+    def after(self, player: int) -> int:
+        return self.seats[(self.seats.index(player) + 1) % len(self.seats)]
+
+
+_MOVERS_OWN = Secret(lambda event, _, viewer: viewer == event.player)
+
+
+@frozen
+class Dealt:
+    deal: Deal
+
+
+@frozen
+class PhaseSet:
+    """The table awaits a player's move, or with no player the end of a pause."""
+
+    phase: Phase
+    turn: int | None
+    due: float | None
+
+
+@frozen
+class Passed:
+    player: int
+
+
+@frozen
+class TrumpCalled:
+    player: int
+    suit: Suit
+
+
+@frozen
+class Discarded:
+    player: int
+    cards: Annotated[Cards, _MOVERS_OWN]
+
+
+@frozen
+class Submitted:
+    player: int
+    cards: Annotated[Cards, _MOVERS_OWN]
+
+
+@frozen
+class Announced:
+    player: int
+    points: int
+
+
+@frozen
+class Shown:
+    declarations: tuple[Declaration, ...]
+    points: BySide
+
+
+@frozen
+class BelaCalled:
+    player: int
+    points: int
+
+
+@frozen
+class CardPlayed:
+    player: int
+    card: Card
+
+
+@frozen
+class TrickWon:
+    winner: int
+    points: int
+
+
+@frozen
+class TrickGathered:
+    pass
+
+
+@frozen
+class Scored:
+    row: Row
+
+
+@frozen
+class Written:
+    """The deal's outcome goes on the sheet, and perhaps decides the match."""
+
+    row: Row
+    winners: tuple[int, ...]
+
+
+@frozen
+class Abandoned:
+    player: int
+    winners: tuple[int, ...]
+
+
+@frozen
+class Seat:
+    player: int
+    side: Annotated[int, "Of four, 0 is team A and 1 team B; of three, the seat"]
+    cards: Annotated[int, "How many he holds, covered ones too"]
+    passed: bool
+    announced: Annotated[
+        int | None, "His best declaration's points, or 0; null until he has spoken"
+    ]
+
+
+@frozen
+class View:
+    phase: Phase
+    target: int
+    seats: Annotated[tuple[Seat, ...], "In order of play"]
+    dealer: Annotated[int, "A player, as are `turn`, `caller` and `bela`"]
+    turn: Annotated[int | None, "Null during a pause"]
+    trump: Suit | None
+    caller: int | None
+    hand: Annotated[Cards, "The cards that you may look at, sorted"]
+    covered: Annotated[int, "How many more you hold face down"]
+    discards: Annotated[Cards, "What you laid away"]
+    submitted: Annotated[Cards, "The cards that you have declared"]
+    shown: Annotated[tuple[Declaration, ...], "The declarations that count"]
+    bela: Annotated[int | None, "Who announced it"]
+    trick: Annotated[Trick, "What lies on the table"]
+    last_trick: Annotated[Trick | None, "The one gathered last, even a deal ago"]
+    tricks: Annotated[tuple[int, ...], "Gathered in this deal, by side"]
+    points: Annotated[
+        tuple[int, ...], "So far in this deal, by side: declarations, bela and tricks"
+    ]
+    outcome: Annotated[Row | None, "Of this deal, from its end until the next deal"]
+    sheet: Annotated[tuple[Row, ...], "Finished deals, oldest first"]
+    totals: BySide
+    winners: Annotated[tuple[int, ...], "Players; known from the phase `ending`"]
+    quitter: Annotated[int | None, "The player who ended the match by leaving"]

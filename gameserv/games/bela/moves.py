@@ -1,0 +1,90 @@
+"""Which moves the table awaits, and why it refuses the others."""
+
+from itertools import combinations
+from typing import Any
+
+from gameserv.game import Refusal
+from gameserv.games.bela import model as m
+from gameserv.games.bela.cards import SUITS, Card, Cards, duty, playable
+from gameserv.games.bela.declarations import declarable, declarations_in
+from gameserv.games.bela.model import Phase
+
+_AWAITED: dict[Phase, tuple[tuple[type, ...], str]] = {
+    Phase.BIDDING: ((m.Pass, m.CallTrump), "name trumps or pass"),
+    Phase.DISCARDING: ((m.Discard,), "discard two cards"),
+    Phase.DECLARING: ((m.Declare,), "declare, if only nothing"),
+    Phase.PLAYING: ((m.Play, m.CallBela), "play a card"),
+}
+
+
+def legal_moves(state: m.State, player: int) -> list[Any]:
+    """The first is the one that is made for a player whose time runs out."""
+    if player != state.turn:
+        return []
+    deal = state.deal
+    hand = deal.hands[player]
+    match state.phase:
+        case Phase.BIDDING if player == deal.dealer:
+            longest = sorted(SUITS, key=lambda s: -sum(card[0] == s for card in hand))
+            return [m.CallTrump(suit) for suit in longest]
+        case Phase.BIDDING:
+            return [m.Pass(), *map(m.CallTrump, SUITS)]
+        case Phase.DISCARDING:
+            return [m.Discard(pair) for pair in combinations(hand, 2)]
+        case Phase.DECLARING:
+            choices = dict.fromkeys([declarable(hand), *declarations_in(hand), ()])
+            return [m.Declare(cards) for cards in choices]
+    cards = playable(hand, on_table(deal), deal.trump)
+    belas = [m.CallBela(card) for card in cards if _makes_bela(card, hand, deal)]
+    return [*belas, *map(m.Play, cards)]
+
+
+def check(state: m.State, player: int, move: Any) -> None:
+    """Raise unless the move is allowed. A reason tells only what the player knows."""
+    if state.turn is None:
+        raise Refusal("paused", "The table is pausing; wait for your turn.")
+    if player != state.turn:
+        raise Refusal("not_your_turn", "It is not your turn.")
+    kinds, deed = _AWAITED[state.phase]
+    if not isinstance(move, kinds):
+        raise Refusal("wrong_phase", f"Now you must {deed}.")
+    deal = state.deal
+    hand = deal.hands[player]
+    match move:
+        case m.Pass() if player == deal.dealer:
+            raise Refusal("must_call", "As the dealer you must name trumps.")
+        case m.Discard(cards):
+            _check_held(cards, hand)
+        case m.Declare(cards):
+            _check_held(cards, hand)
+            if strays := [card for card in cards if card not in declarable(cards)]:
+                raise Refusal(
+                    "false_declaration",
+                    f"{strays[0]} is in no run or four of the cards that you declare.",
+                )
+        case m.Play(card) | m.CallBela(card):
+            _check_held((card,), hand)
+            if card not in playable(hand, on_table(deal), deal.trump):
+                code, instead = duty(card, hand, on_table(deal), deal.trump)
+                raise Refusal(code, f"You cannot play {card}: {instead}.")
+            if isinstance(move, m.CallBela) and not _makes_bela(card, hand, deal):
+                raise Refusal(
+                    "no_bela", "Bela goes with the first of the trump king and queen."
+                )
+
+
+def on_table(deal: m.Deal) -> list[Card]:
+    return [played.card for played in deal.trick.cards]
+
+
+def _check_held(cards: Cards, hand: Cards) -> None:
+    for card in cards:
+        if card not in hand:
+            raise Refusal("not_held", f"You do not hold {card}.")
+        if cards.count(card) > 1:
+            raise Refusal("not_held", f"You hold {card} only once.")
+
+
+def _makes_bela(card: Card, hand: Cards, deal: m.Deal) -> bool:
+    pair = {f"{deal.trump}K", f"{deal.trump}Q"}
+    return card in pair and pair.issubset(hand)

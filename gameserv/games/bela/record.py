@@ -1,0 +1,88 @@
+"""How each event changes the state. The rulings are all in the events."""
+
+from typing import Any
+
+from attrs import evolve
+
+from gameserv.game import Map
+from gameserv.games.bela import model as m
+from gameserv.games.bela.cards import Cards, in_order
+
+
+def recorded(state: m.State, event: Any) -> m.State:
+    match event:
+        case m.PhaseSet(phase, turn, due):
+            return evolve(state, phase=phase, turn=turn, due=due)
+        case m.TrickGathered():
+            return _gathered(state)
+        case m.Written(row, winners):
+            return evolve(_gathered(state), sheet=(*state.sheet, row), winners=winners)
+        case m.Abandoned(player, winners):
+            return evolve(state, quitter=player, winners=winners)
+    return evolve(state, deal=_deal_after(state, event))
+
+
+def _deal_after(state: m.State, event: Any) -> m.Deal:
+    deal = state.deal
+    match event:
+        case m.Dealt(fresh):
+            return fresh
+        case m.Passed(player):
+            return evolve(_uncovered(deal, player), passed=(*deal.passed, player))
+        case m.TrumpCalled(caller, suit):
+            for player in state.seats:
+                deal = _uncovered(deal, player)
+            hands = _with(deal.hands, caller, deal.talon)
+            return evolve(deal, hands=hands, talon=(), trump=suit, caller=caller)
+        case m.Discarded(player, cards):
+            hands = _without(deal.hands, player, cards)
+            return evolve(deal, hands=hands, discards=cards)
+        case m.Submitted(player, cards):
+            return evolve(deal, submitted=_with(deal.submitted, player, cards))
+        case m.Announced(player, points):
+            return evolve(deal, announced=deal.announced.set(player, points))
+        case m.Shown(declarations, by_side):
+            return evolve(deal, shown=declarations, declared=by_side)
+        case m.BelaCalled(player, points):
+            declared = _plus(deal.declared, state.side_of(player), points)
+            return evolve(deal, bela=player, declared=declared)
+        case m.CardPlayed(player, card):
+            trick = m.Trick((*deal.trick.cards, m.Played(player, card)))
+            hands = _without(deal.hands, player, (card,))
+            return evolve(deal, hands=hands, trick=trick)
+        case m.TrickWon(winner, points):
+            return evolve(deal, trick=m.Trick(deal.trick.cards, winner, points))
+        case m.Scored(row):
+            return evolve(deal, outcome=row)
+    raise TypeError(event)
+
+
+def _gathered(state: m.State) -> m.State:
+    deal, trick = state.deal, state.deal.trick
+    if trick.winner is None:  # a belot ends its deal before any trick
+        return state
+    side = state.side_of(trick.winner)
+    deal = evolve(
+        deal,
+        trick=m.Trick(),
+        taken=_plus(deal.taken, side, trick.points),
+        tricks=_plus(deal.tricks, side, 1),
+    )
+    return evolve(state, deal=deal, last_trick=trick)
+
+
+def _uncovered(deal: m.Deal, player: int) -> m.Deal:
+    hands = _with(deal.hands, player, deal.covered.get(player, ()))
+    return evolve(deal, hands=hands, covered=deal.covered.without(player))
+
+
+def _with(piles: Map[int, Cards], player: int, cards: Cards) -> Map[int, Cards]:
+    return piles.set(player, in_order({*piles.get(player, ()), *cards}))
+
+
+def _without(piles: Map[int, Cards], player: int, cards: Cards) -> Map[int, Cards]:
+    return piles.set(player, tuple(card for card in piles[player] if card not in cards))
+
+
+def _plus(numbers: tuple[int, ...], side: int, more: int) -> tuple[int, ...]:
+    return tuple(number + more * (each == side) for each, number in enumerate(numbers))

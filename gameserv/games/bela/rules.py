@@ -1,0 +1,138 @@
+"""Bela as a room sees it: how a table is set up, and what each viewer knows."""
+
+from typing import Any
+
+from gameserv.game import (
+    Began,
+    Context,
+    Game,
+    Left,
+    Random,
+    Refusal,
+    Rematch,
+    Setup,
+    Start,
+    Timeout,
+)
+from gameserv.games.bela import model as m
+from gameserv.games.bela.course import Course, shuffled_deal
+from gameserv.games.bela.model import Phase, State
+from gameserv.games.bela.moves import check, legal_moves
+from gameserv.games.bela.record import recorded
+
+_USUAL_TARGETS = {3: 701, 4: 1001}
+_LIFE_CYCLES = {
+    "native": (Start.BY_HOST, Rematch.UNANIMOUS),
+    "classic": (Start.WHEN_FULL, Rematch.UNANIMOUS),
+    "rooms": (Start.BY_HOST, Rematch.AUTOMATIC),
+}
+
+
+class Bela(Game[State]):
+    title = "Bela"
+    setup = Setup(players=4, min_players=3, start=Start.BY_HOST)
+    classic = "gameserv.games.bela.classic:BelaWire"
+
+    Options = m.Options
+    Settings = m.Settings
+    View = m.View
+    commands = (m.Pass, m.CallTrump, m.Discard, m.Declare, m.Play, m.CallBela)
+    hears = (Began, Left)
+    events = (
+        m.Dealt,
+        m.PhaseSet,
+        m.Passed,
+        m.TrumpCalled,
+        m.Discarded,
+        m.Submitted,
+        m.Announced,
+        m.Shown,
+        m.BelaCalled,
+        m.CardPlayed,
+        m.TrickWon,
+        m.TrickGathered,
+        m.Scored,
+        m.Written,
+        m.Abandoned,
+    )
+
+    def setup_for(self, options: m.Options) -> Setup:
+        start, rematch = _LIFE_CYCLES[options.dialect]
+        return Setup(players=options.players, start=start, rematch=rematch)
+
+    def start(
+        self, options: m.Options, seats: tuple[int, ...], random: Random
+    ) -> State:
+        target = options.target or _USUAL_TARGETS[options.players]
+        return State(options, seats, target, shuffled_deal(seats, seats[-1], random))
+
+    def legal(self, state: State, player: int) -> list[Any]:
+        return legal_moves(state, player)
+
+    def deadline(self, state: State) -> float | None:
+        return state.due
+
+    def result(self, state: State) -> tuple[int, ...] | None:
+        return state.winners if state.phase is Phase.OVER else None
+
+    def decide(
+        self, state: State, player: int | None, command: Any, context: Context
+    ) -> list[object]:
+        course = Course(state, context)
+        if isinstance(command, Began):
+            course.begin()
+        elif isinstance(command, Timeout):
+            course.time_out()
+        elif player is None:
+            raise Refusal("forbidden", "Only a player may move.")
+        elif isinstance(command, Left):
+            course.abandon(player)
+        else:
+            check(state, player, command)
+            course.move(player, command)
+        return course.events
+
+    def evolve(self, state: State, event: Any) -> State:
+        return recorded(state, event)
+
+    def view(self, state: State, player: int | None) -> m.View:
+        return view_of(state, player)
+
+
+def view_of(state: State, player: int | None) -> m.View:
+    deal = state.deal
+    return m.View(
+        phase=state.phase,
+        target=state.target,
+        seats=tuple(_seat(state, each) for each in state.seats),
+        dealer=deal.dealer,
+        turn=state.turn,
+        trump=deal.trump,
+        caller=deal.caller,
+        hand=deal.hands.get(player, ()),
+        covered=len(deal.covered.get(player, ())),
+        discards=deal.discards if player == deal.caller else (),
+        submitted=deal.submitted.get(player, ()),
+        shown=deal.shown,
+        bela=deal.bela,
+        trick=deal.trick,
+        last_trick=state.last_trick,
+        tricks=deal.tricks,
+        points=deal.points,
+        outcome=deal.outcome,
+        sheet=state.sheet,
+        totals=state.totals,
+        winners=state.winners,
+        quitter=state.quitter,
+    )
+
+
+def _seat(state: State, player: int) -> m.Seat:
+    deal = state.deal
+    return m.Seat(
+        player,
+        state.side_of(player),
+        len(deal.hands[player]) + len(deal.covered.get(player, ())),
+        player in deal.passed,
+        deal.announced.get(player),
+    )
