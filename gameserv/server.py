@@ -4,6 +4,7 @@ from gameserv.net.http import origin_of
 from gameserv.net.limits import Occupancy, Paces
 from gameserv.net.site import Request
 from gameserv.net.socket import Sockets
+from gameserv.net.socketio.sessions import Sessions
 from gameserv.rooms.registry import Rooms
 from gameserv.settings import Settings
 
@@ -15,6 +16,7 @@ class Server:
         self.settings = settings
         self.occupancy = Occupancy(limits.connections_per_address)
         self.sockets = Sockets(clock, limits, self.occupancy)
+        self.sessions = Sessions(clock, limits)
         self.requests = Paces(clock, "requests", limits.messages_per_second)
         self.new_rooms = Paces(clock, "new rooms", limits.rooms_per_minute, 60)
 
@@ -25,4 +27,5 @@ class Server:
     async def close(self) -> None:
         """Answer what is on its way to the store, then hang up."""
         await self.rooms.close()
+        self.sessions.close()
         await self.sockets.close()
