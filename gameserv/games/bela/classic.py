@@ -1,0 +1,175 @@
+"""The classic wire: Socket.IO clients of either dialect, as players of a room."""
+
+from functools import partial
+
+from twisted.internet.defer import Deferred
+
+from gameserv import commands
+from gameserv.catalog import Rulebook
+from gameserv.classic import ClassicWire
+from gameserv.errors import Refusal
+from gameserv.games.bela import model as m
+from gameserv.games.bela.dialects.base import (
+    AnswerBela,
+    Dialect,
+    Move,
+    Quit,
+    Reorder,
+    Sit,
+    Wish,
+)
+from gameserv.games.bela.dialects.classic import ClassicDialect
+from gameserv.games.bela.dialects.rooms import RoomsDialect
+from gameserv.games.bela.party import Chair
+from gameserv.games.bela.seating import Seating, agree
+from gameserv.net import http
+from gameserv.net.site import Request
+from gameserv.net.socketio.endpoint import Answer, Endpoint
+from gameserv.net.socketio.session import Event, Session
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.room import Outcome
+from gameserv.rooms.table import Status
+from gameserv.server import Server
+
+_OPENINGS: dict[str, type[Dialect]] = {
+    "newUser": ClassicDialect,
+    "clientMessage": RoomsDialect,
+}
+
+
+def _not_allowed() -> Refusal:
+    """These clients are told no reason."""
+    return Refusal("not_allowed", "That move is not allowed.")
+
+
+class Guest:
+    """One session. Its first event of either dialect fixes which it speaks."""
+
+    def __init__(
+        self, seating: Seating, query: dict[str, str], session: Session
+    ) -> None:
+        self._seating = seating
+        self._room_id = query.get("room", "")
+        self._session = session
+        self._dialect: type[Dialect] | None = None
+        self._chair: Chair | None = None
+
+    def received(self, event: Event, too_fast: bool) -> None:
+        dialect = self._dialect = self._dialect or _OPENINGS.get(event.name)
+        if dialect is None or (wish := dialect.read(event)) is None:
+            return
+        chair = self._chair
+        if chair is None or chair.player not in chair.party.room.head.lobby.players:
+            if isinstance(wish, Sit):
+                self._session.finish_first(self._sit(dialect, wish, too_fast))
+        elif chair.session is not self._session:
+            # The seat has moved to another connection; this one is never told.
+            return
+        elif isinstance(wish, Sit):
+            if dialect is ClassicDialect:
+                agree(chair, movable=True)
+        elif isinstance(wish, Quit):
+            chair.party.tidy(first=partial(_quit, chair.player, wish))
+        else:
+            step = _refuse if too_fast else partial(_act, chair, wish)
+            chair.party.room.propose(step, partial(self._reply, chair, wish))
+
+    def ended(self) -> None:
+        chair = self._chair
+        if chair is not None and chair.session is self._session:
+            chair.party.stand_up(chair)
+
+    async def _sit(self, dialect: type[Dialect], wish: Sit, too_fast: bool) -> None:
+        session = self._session
+        if self._chair is not None:
+            await self._chair.party.room.settled()
+            if self._chair.taken:  # the store lost his leaving
+                return
+        try:
+            if too_fast:
+                raise _not_allowed()
+            self._chair = await self._seating.seat(
+                session, dialect, wish, self._room_id
+            )
+        except Refusal:
+            session.send([dialect.turned_away(_echo(wish.name))])
+        if not session.alive:
+            self.ended()
+
+    def _reply(self, chair: Chair, wish: Wish, outcome: Outcome) -> None:
+        if chair.session is not self._session:
+            return
+        if isinstance(outcome, Refusal):
+            self._session.send(chair.words().refused(wish))
+        elif not outcome.events and (card := chair.offered(outcome.after.state)):
+            self._session.send([chair.words().bela_offered(card)])
+
+
+def _echo(name: object) -> str:
+    """The client drops a `hand` that bears another name, however bad its own."""
+    return name.encode(errors="replace").decode() if isinstance(name, str) else ""
+
+
+def _refuse(draft: Draft) -> None:
+    raise _not_allowed()
+
+
+def _quit(player: int, wish: Quit, draft: Draft) -> None:
+    lobby = draft.lobby
+    # The bundle says that it leaves whenever a match ends, before asking its user.
+    if (
+        wish.even_after_the_match
+        or lobby.status is not Status.OVER
+        or player in lobby.agreed
+    ):
+        draft.leave(player)
+
+
+def _act(chair: Chair, wish: Move | AnswerBela | Reorder, draft: Draft) -> None:
+    player, offered = chair.player, chair.offered(draft.state)
+    if isinstance(wish, Reorder):
+        seats = {chair.party.names[each.id]: each.id for each in draft.lobby.players}
+        if not isinstance(wish.names, list):
+            raise _not_allowed()
+        order = (seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names)
+        draft.command(player, commands.Arrange(tuple(order)))
+        draft.command(player, commands.Start())
+    elif isinstance(wish, AnswerBela):
+        if offered is None or wish.card != offered or type(wish.called) is not bool:
+            raise _not_allowed()
+        draft.command(player, m.CallBela(offered) if wish.called else m.Play(offered))
+    elif offered is not None:
+        raise _not_allowed()
+    elif isinstance(move := wish.command(), m.Play) and _is_bela(draft, player, move):
+        chair.offer = move.card, draft.state
+    else:
+        draft.command(player, move)
+
+
+def _is_bela(draft: Draft, player: int, move: m.Play) -> bool:
+    playing = draft.lobby.status is Status.PLAYING
+    return playing and m.CallBela(move.card) in draft.game.legal(draft.state, player)
+
+
+class BelaWire(ClassicWire):
+    # A path in the address would be a namespace to these clients, not a prefix.
+    addresses = ("http:/",)
+    root_segments = ("socket.io",)
+    app = http.routes()
+
+    def __init__(self, server: Server, rules: Rulebook) -> None:
+        super().__init__(server, rules)
+        seating = Seating(server, rules)
+        origins = self.settings.origins.replace(",", " ").split()
+        self._endpoint = Endpoint(
+            server.sessions,
+            server.sockets,
+            partial(Guest, seating),
+            {origin.rstrip("/") for origin in origins},
+        )
+        Deferred.fromCoroutine(seating.recall())
+
+    @app.route("/socket.io")
+    @app.route("/socket.io/")
+    def socket_io(self, request: Request) -> Answer:
+        return self._endpoint.render(request)

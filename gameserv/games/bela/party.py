@@ -1,0 +1,140 @@
+"""The Socket.IO players of one room: who hears what, and what is done for them."""
+
+from collections.abc import Callable, Iterable
+
+from attrs import define
+
+from gameserv import commands
+from gameserv.game import Map
+from gameserv.games.bela import model as m
+from gameserv.games.bela.cards import Card
+from gameserv.games.bela.dialects.base import Dialect, is_broken_up, names_at
+from gameserv.games.bela.dialects.classic import ClassicDialect
+from gameserv.games.bela.dialects.rooms import RoomsDialect
+from gameserv.net.socketio.session import Session
+from gameserv.rooms.events import MatchStarted, PlayerLeft
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.room import Listener, Room
+from gameserv.rooms.roster import Hold, Player
+from gameserv.rooms.table import Change, Lobby, Status, Table
+
+_DIALECTS: dict[str, type[Dialect]] = {
+    kind.name: kind for kind in (ClassicDialect, RoomsDialect)
+}
+
+
+def traits_of(dialect: type[Dialect]) -> Map[str, str]:
+    return Map({"dialect": dialect.name})
+
+
+def dialect_of(player: Player) -> type[Dialect] | None:
+    """None for a player of the native API."""
+    return _DIALECTS.get(player.traits.get("dialect"))
+
+
+def guests_in(lobby: Lobby) -> list[Player]:
+    return [player for player in lobby.players if player.hold is Hold.NAME]
+
+
+@define(eq=False)
+class Chair:
+    """What the wire remembers of a seat. None of it needs to outlast a restart."""
+
+    party: "Party"
+    player: int
+    dialect: type[Dialect]
+    session: Session | None = None
+    taken: bool = True
+    movable_until: float = 0
+    offer: tuple[Card, m.State] | None = None
+    """A card that awaits the answer about bela, and the state it was played on.
+
+    Storing it would move `seq`, and so betray a bela that is then declined.
+    """
+
+    def offered(self, state: m.State) -> Card | None:
+        return self.offer[0] if self.offer and self.offer[1] is state else None
+
+    def words(self, table: Table | None = None) -> Dialect:
+        room, names = self.party.room, self.party.names
+        version = self.session.version if self.session else 4
+        pause = room.settings.pause_seconds
+        return self.dialect(table or room.table, self.player, names, version, pause)
+
+
+class Party(Listener):
+    """Listens to a room for as long as it has a seat that is held by a name."""
+
+    def __init__(self, room: Room, on_left: Callable[["Party", Player], None]) -> None:
+        self.room = room
+        self.names = names_at(room.table.lobby)
+        self._on_left = on_left
+        self._chairs: dict[int, Chair] = {}
+
+    def chair(self, player: Player) -> Chair:
+        dialect = dialect_of(player)
+        assert dialect is not None
+        return self._chairs.setdefault(player.id, Chair(self, player.id, dialect))
+
+    def stand_up(self, chair: Chair) -> None:
+        """Its connection is gone; the room counts the grace period."""
+        chair.session = None
+        self.room.presence.detach(chair.player)
+        self.tidy()
+
+    def tidy(self, first: Callable[[Draft], object] = lambda draft: None) -> None:
+        """Do `first`, and then what these clients have no message to ask for."""
+
+        def step(draft: Draft) -> None:
+            first(draft)
+            for player, reason in list(self._unwanted(draft)):
+                draft.leave(player, reason=reason)
+            _speak_for_guests(draft)
+
+        self.room.propose(step)
+
+    def changed(self, change: Change) -> None:
+        before, after = change.before.lobby, change.after.lobby
+        # A client cannot follow a change of name in the middle of a match.
+        if not after.match or any(isinstance(e, MatchStarted) for e in change.events):
+            self.names = self.names | names_at(after)
+        for chair in list(self._chairs.values()):
+            if chair.session is not None:
+                chair.session.send(chair.words(change.after).told(change))
+        for event in change.events:
+            if isinstance(event, PlayerLeft):
+                self._clear(before.players[event.player])
+        if after is not before:
+            self.tidy()
+
+    def _clear(self, player: Player) -> None:
+        if player.hold is Hold.NAME:
+            chair = self.chair(player)
+            chair.session, chair.taken = None, False
+            del self._chairs[player.id]
+            self._on_left(self, player)
+
+    def _unwanted(self, draft: Draft) -> Iterable[tuple[int, str]]:
+        lobby = draft.lobby
+        for player in guests_in(lobby):
+            dialect = dialect_of(player)
+            if is_broken_up(lobby, draft.state):
+                yield player.id, "The table has closed."
+            elif dialect is None or not dialect.fits(lobby.options):
+                yield player.id, "His client cannot play with these options."
+            elif not lobby.match and not self.room.presence.connected(player.id):
+                yield player.id, ""
+
+
+def _speak_for_guests(draft: Draft) -> None:
+    """A classic host cannot start a match, nor a rooms client agree to another."""
+    lobby = draft.lobby
+    if len(lobby.players) < lobby.options.players:
+        return
+    for player in guests_in(lobby):
+        dialect, status = dialect_of(player), draft.lobby.status
+        if dialect is ClassicDialect:
+            if status is Status.WAITING and player.id == lobby.host:
+                draft.command(player.id, commands.Start())
+        elif status is Status.OVER and player.id not in lobby.agreed:
+            draft.command(player.id, commands.Rematch())

@@ -1,0 +1,262 @@
+"""Finding a client's table: by his name, by the room's name, or the one that fills.
+
+The shelf only points to rooms. What a room says is the truth, so a pointer that a
+crash left behind is harmless.
+"""
+
+from contextlib import suppress
+from hashlib import sha256
+from typing import TypeGuard
+
+from twisted.internet.defer import Deferred, DeferredLock
+
+from gameserv import commands
+from gameserv.catalog import Rulebook
+from gameserv.errors import Refusal
+from gameserv.games.bela import model as m
+from gameserv.games.bela.dialects.base import Dialect, Sit
+from gameserv.games.bela.dialects.classic import ClassicDialect
+from gameserv.games.bela.party import (
+    Chair,
+    Party,
+    dialect_of,
+    guests_in,
+    traits_of,
+)
+from gameserv.net.socketio.session import Session
+from gameserv.rooms.room import Room
+from gameserv.rooms.roster import Hold, Player
+from gameserv.rooms.table import Status
+from gameserv.server import Server
+
+MOVE_SECONDS = 10
+"""How long after agreeing to a rematch a second connection may take the seat."""
+
+_FILLING = "filling"
+_POINTER = "pointer"
+
+
+def _is_name(name: object) -> TypeGuard[str]:
+    return (
+        isinstance(name, str)
+        and 1 <= len(name) <= 40
+        and not any(each in "<>" or "\ud800" <= each <= "\udfff" for each in name)
+    )
+
+
+def agree(chair: Chair, movable: bool) -> None:
+    """Ask for a rematch, if the match is over and he has yet to."""
+    room, player = chair.party.room, chair.player
+    lobby = room.head.lobby
+    if lobby.status is Status.OVER and player not in lobby.agreed:
+        chair.movable_until = room.now() + MOVE_SECONDS if movable else 0
+        room.propose(lambda draft: draft.command(player, commands.Rematch()))
+
+
+def _key(kind: str, text: str) -> str:
+    """Any text, of any length, as a key that any store can hold."""
+    digest = sha256(text.encode(errors="surrogatepass")).hexdigest()
+    return f"{_POINTER} {kind} {digest}"
+
+
+def _no_seat() -> Refusal:
+    return Refusal("no_seat", "There is no seat for this name.")
+
+
+def _has_room(room: Room, dialect: type[Dialect]) -> bool:
+    lobby = room.head.lobby
+    return (
+        lobby.status is Status.WAITING
+        and len(lobby.players) < lobby.options.players
+        and dialect.fits(lobby.options)
+        and not lobby.password_hash
+    )
+
+
+class Seating:
+    def __init__(self, server: Server, rules: Rulebook) -> None:
+        self._server = server
+        self._rooms = server.rooms
+        self._rules = rules
+        self._parties: dict[Room, Party] = {}
+        # One at a time, or two who arrive together would each open a table.
+        self._door = DeferredLock()
+
+    async def recall(self) -> None:
+        """Load the tables of before a restart, so that their grace periods run."""
+        with suppress(Refusal):
+            for key in await self._rooms.with_shelf(
+                self._rules, lambda shelf: shelf.keys(_POINTER)
+            ):
+                async with self._door:
+                    await self._follow(key)
+
+    async def seat(
+        self, session: Session, dialect: type[Dialect], wish: Sit, room_id: str
+    ) -> Chair:
+        """Give the session a new seat or its old one; or raise `Refusal`."""
+        self._server.requests.charge(session.address)
+        if not _is_name(wish.name):
+            raise _no_seat()
+        async with self._door:
+            if dialect is ClassicDialect:
+                return await self._seat_classic(session, wish.name, room_id)
+            return await self._seat_in_room(session, dialect, wish)
+
+    async def _seat_classic(self, session: Session, name: str, room_id: str) -> Chair:
+        key = _key("player", name)
+        room = await self._follow(key)
+        if room and (chair := self._chair_of(room, name, ClassicDialect)):
+            return self._return_to(chair, session)
+        room = await (self._open_room(room_id) if room_id else self._filling(session))
+        if room is None:
+            raise _no_seat()
+        await self._point(key, room)
+        return await self._join(room, session, name, ClassicDialect, key)
+
+    async def _seat_in_room(
+        self, session: Session, dialect: type[Dialect], wish: Sit
+    ) -> Chair:
+        capacity = wish.capacity
+        if not isinstance(wish.room, str) or type(capacity) is not int:
+            raise _no_seat()
+        key = _key("room", wish.room)
+        room = await self._follow(key) or await self._open_room(wish.room)
+        if room is None:
+            options = self._rules.read_options(
+                {"players": capacity, "dialect": "rooms"}
+            )
+            room = await self._create(session, options, listed=False)
+        if room.head.lobby.options.players != capacity:
+            raise _no_seat()
+        await self._point(key, room)
+        await self._catch_up(room)
+        if chair := self._chair_of(room, wish.name, dialect):
+            return self._return_to(chair, session)
+        return await self._join(room, session, wish.name, dialect, key)
+
+    async def _join(
+        self, room: Room, session: Session, name: str, dialect: type[Dialect], key: str
+    ) -> Chair:
+        names = [player.name for player in room.head.lobby.players]
+        party, traits = self._party(room), traits_of(dialect).set(_POINTER, key)
+        try:
+            if name in names or not _has_room(room, dialect):
+                raise _no_seat()
+            change = await room.ask(
+                lambda draft: draft.join(name, Hold.NAME, traits=traits)
+            )
+        except Refusal:
+            self._release(party, key)
+            raise
+        # The reply comes before the listeners, so he hears of his own joining.
+        chair = party.chair(change.after.lobby.players[change.before.lobby.next_player])
+        chair.session = session
+        return chair
+
+    def _return_to(self, chair: Chair, session: Session) -> Chair:
+        room, player = chair.party.room, chair.player
+        lobby = room.table.lobby
+        classic = chair.dialect is ClassicDialect
+        agrees = classic and lobby.status is Status.OVER and player not in lobby.agreed
+        moves = room.now() < chair.movable_until
+        if player not in room.head.lobby.players:
+            raise _no_seat()
+        if chair.session is None:
+            room.presence.attach(player)
+        elif not (agrees or moves):
+            raise _no_seat()
+        chair.session, chair.movable_until = session, 0
+        words, offer = chair.words(), chair.offered(room.table.state)
+        if agrees and player not in room.head.lobby.agreed:
+            agree(chair, movable=False)
+        elif moves and isinstance(words, ClassicDialect):
+            session.send(words.moved(offer))
+        else:
+            session.send(words.resumed(offer))
+        return chair
+
+    def _chair_of(self, room: Room, name: str, dialect: type[Dialect]) -> Chair | None:
+        for player in guests_in(room.table.lobby):
+            if (player.name, dialect_of(player)) == (name, dialect):
+                return self._party(room).chair(player)
+        return None
+
+    async def _filling(self, session: Session) -> Room:
+        room = await self._pointed_to(_FILLING)
+        if room is not None:
+            await self._catch_up(room)
+        if (
+            room is None
+            or not _has_room(room, ClassicDialect)
+            or room.head.lobby.options != m.Options(dialect="classic")
+        ):
+            # Listed, so that players of the native API can find it too.
+            room = await self._create(
+                session, m.Options(dialect="classic"), listed=True
+            )
+            await self._point(_FILLING, room)
+        return room
+
+    async def _create(self, session: Session, options: m.Options, listed: bool) -> Room:
+        self._server.new_rooms.charge(session.address)
+        return await self._rooms.create(self._rules, options, listed)
+
+    async def _open_room(self, id: str) -> Room | None:
+        """A room by its own id. One with a password is absent to these clients."""
+        room = None if id.lower() in self._rooms.games else await self._load(id)
+        return None if room is None or room.head.lobby.password_hash else room
+
+    async def _load(self, id: str) -> Room | None:
+        try:
+            room = await self._rooms.get(id)
+        except Refusal as refusal:
+            if refusal.code == "unavailable":
+                raise
+            return None
+        return room if room.rules is self._rules else None
+
+    async def _pointed_to(self, key: str) -> Room | None:
+        id = await self._rooms.with_shelf(self._rules, lambda shelf: shelf.get(key))
+        return None if id is None else await self._load(id.decode())
+
+    async def _point(self, key: str, room: Room) -> None:
+        id = room.id.encode()
+        await self._rooms.with_shelf(self._rules, lambda shelf: shelf.put(key, id))
+
+    async def _follow(self, key: str) -> Room | None:
+        """The room that still has a player who came by this pointer, or drop it."""
+        room = await self._pointed_to(key)
+        if room is None:
+            return None
+        await self._catch_up(room)
+        if any(each.traits[_POINTER] == key for each in guests_in(room.table.lobby)):
+            return room
+        await self._rooms.with_shelf(self._rules, lambda shelf: shelf.remove(key))
+        return None
+
+    async def _catch_up(self, room: Room) -> None:
+        """Free the seats that are nobody's, and wait until all have been told."""
+        if guests_in(room.head.lobby):
+            self._party(room).tidy()
+        await room.settled()
+
+    def _party(self, room: Room) -> Party:
+        if room not in self._parties:
+            self._parties[room] = Party(room, self._left)
+            room.listen(self._parties[room])
+        return self._parties[room]
+
+    def _left(self, party: Party, player: Player) -> None:
+        self._release(party, player.traits[_POINTER])
+
+    def _release(self, party: Party, key: str) -> None:
+        async def release() -> None:
+            async with self._door:
+                room = party.room
+                if not guests_in(room.head.lobby) and not guests_in(room.table.lobby):
+                    room.unlisten(self._parties.pop(room, party))
+                with suppress(Refusal):
+                    await self._follow(key)
+
+        Deferred.fromCoroutine(release())
