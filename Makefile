@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CLIENTS := tests/socketio_clients
+NODE_MODULES := $(CLIENTS)/node_modules
 
 QUICK := $(filter-out tests/e2e/ tests/bench/,$(dir $(wildcard tests/*/__init__.py))) \
 	$(wildcard tests/test_*.py)
@@ -10,7 +12,8 @@ run: .venv/serving
 	@exec $(BIN)/twistd -n gameserv $(if $(LISTEN),--listen '$(LISTEN)') $(ARGS)
 
 test: .venv/testing
-	@tests/install-programs curl:curl
+	@tests/install-programs curl:curl node:nodejs npm:npm
+	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_MODULES); fi
 	$(BIN)/trial -j 2 tests
 
 # All but the tests that start real servers.
@@ -27,7 +30,7 @@ bench: .venv/testing
 	$(BIN)/python -m tests.bench $(ARGS)
 
 clean:
-	rm -rf .venv build dist *.egg-info _trial_temp*
+	rm -rf .venv build dist *.egg-info _trial_temp* $(NODE_MODULES)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gameserv needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -43,4 +46,8 @@ $(BIN)/pip:
 
 .venv/linting: setup.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[lint]'
+	@touch $@
+
+$(NODE_MODULES): $(CLIENTS)/package-lock.json
+	npm ci --prefix $(CLIENTS) --ignore-scripts --no-audit --no-fund
 	@touch $@
