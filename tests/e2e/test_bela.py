@@ -1,12 +1,10 @@
 import json
-import os
 import subprocess
-from unittest import SkipTest
 
 from tests.support.paths import ROOT
 from tests.support.players import play_by_rest
 from tests.support.process import PATIENCE, ProcessTest, environment, until
-from tests.support.programs import require
+from tests.support.programs import require, require_packages
 
 CLIENTS = ROOT / "tests" / "socketio_clients"
 QUICK = "bela.pause_seconds=0", "store.sync=normal", "limits.messages_per_second=0"
@@ -39,9 +37,7 @@ class RealClients(ProcessTest):
     def setUp(self):
         super().setUp()
         require("node", "nodejs npm")
-        if not (CLIENTS / "node_modules").is_dir():
-            missing = AssertionError if os.environ.get("CI") == "true" else SkipTest
-            raise missing("This test needs: npm ci --prefix tests/socketio_clients")
+        require_packages(CLIENTS)
 
     def launch(self, url, players, **plan):
         plan = json.dumps({"url": url, "until": "endMatch", "players": players, **plan})
@@ -98,7 +94,7 @@ class RealClients(ProcessTest):
             pass
         self.assertEqual(state["status"], "playing")
         server.stop()
-        server = self.serve("gameserv", *QUICK, listen=server.url.rpartition(":")[2])
+        server = self.serve("gameserv", *QUICK, listen=str(server.port))
         last = play_by_rest(server, room, tokens)
         self.assertEqual(last["view"]["sheet"][0], state["view"]["sheet"][0])
         self.assertAllSawTheSameMatch(self.reports(node), last)

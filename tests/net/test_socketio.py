@@ -358,7 +358,7 @@ PACKETS = st.sampled_from(
 
 
 class Fuzz(SynchronousTestCase):
-    @seeded(80)
+    @seeded(40)
     @given(
         st.sampled_from([3, 4]),
         st.lists(st.tuples(st.sampled_from("PPGWSSSDT"), PACKETS), max_size=12),

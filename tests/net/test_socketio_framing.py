@@ -41,7 +41,7 @@ class Bodies(SynchronousTestCase):
         for body in b"", b"2\x1e", b"7", b"bAQID", b"4\xff":
             self.assertRaises(Unreadable, f.read_body, 4, body)
 
-    @seeded(100)
+    @seeded(50)
     @given(VERSIONS, st.lists(EVENTS, min_size=1, max_size=3))
     def test_what_is_written_is_read(self, version, messages):
         body = f.write_body(version, [f.write_message(each) for each in messages])

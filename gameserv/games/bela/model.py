@@ -27,7 +27,7 @@ class Options:
     ] = 0
     dialect: Annotated[
         Literal["native", "classic", "rooms"],
-        "Whose way of beginning and repeating a match the table follows",
+        "Whose way of beginning and ending a match the table follows",
     ] = "native"
 
 

@@ -9,7 +9,6 @@ from gameserv.game import (
     Left,
     Random,
     Refusal,
-    Rematch,
     Setup,
     Start,
     Timeout,
@@ -21,11 +20,6 @@ from gameserv.games.bela.moves import check, legal_moves
 from gameserv.games.bela.record import recorded
 
 _USUAL_TARGETS = {3: 701, 4: 1001}
-_LIFE_CYCLES = {
-    "native": (Start.BY_HOST, Rematch.UNANIMOUS),
-    "classic": (Start.WHEN_FULL, Rematch.UNANIMOUS),
-    "rooms": (Start.BY_HOST, Rematch.AUTOMATIC),
-}
 
 
 class Bela(Game[State]):
@@ -57,8 +51,8 @@ class Bela(Game[State]):
     )
 
     def setup_for(self, options: m.Options) -> Setup:
-        start, rematch = _LIFE_CYCLES[options.dialect]
-        return Setup(players=options.players, start=start, rematch=rematch)
+        start = Start.WHEN_FULL if options.dialect == "classic" else Start.BY_HOST
+        return Setup(players=options.players, start=start)
 
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random

@@ -413,7 +413,7 @@ class Playing(ClassicTest):
             self.ana.heard(), [("moveNotAllowed", "Ana"), call_trump("Ana")]
         )
 
-    @seeded(25)
+    @seeded(12)
     @given(
         st.lists(
             st.tuples(

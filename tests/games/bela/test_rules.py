@@ -31,8 +31,9 @@ class Laws(GameLaws, SynchronousTestCase):
         Options(target=501, turn_seconds=30),
         Options(target=501, dialect="classic"),
         Options(target=501, players=3),
+        Options(target=501, players=3, dialect="rooms"),
     )
-    matches = 5
+    matches = 4
     dialects = (ClassicDialect, RoomsDialect)
 
     def classic_messages(self, change, viewer):

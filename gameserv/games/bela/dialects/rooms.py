@@ -73,7 +73,7 @@ class RoomsDialect(Dialect):
                 if earlier is not None:
                     yield self._match_points()
                 yield self._hand()
-            case m.PhaseSet(phase) if phase is self.view.phase:
+            case m.PhaseSet():
                 yield from self.prompt()
                 if change.events[0] == m.Passed(self.player):
                     yield self._hand()
