@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from twisted.internet.defer import Deferred
-
 from gameserv import commands
 from gameserv.catalog import Rulebook
 from gameserv.classic import ClassicWire
@@ -167,7 +165,6 @@ class BelaWire(ClassicWire):
             partial(Guest, seating),
             {origin.rstrip("/") for origin in origins},
         )
-        Deferred.fromCoroutine(seating.recall())
 
     @app.route("/socket.io")
     @app.route("/socket.io/")

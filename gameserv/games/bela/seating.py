@@ -4,9 +4,10 @@ The shelf only points to rooms. What a room says is the truth, so a pointer that
 crash left behind is harmless.
 """
 
-from contextlib import suppress
+from collections.abc import Coroutine
 from hashlib import sha256
-from typing import TypeGuard
+from typing import Any, TypeGuard
+from weakref import WeakValueDictionary
 
 from twisted.internet.defer import Deferred, DeferredLock
 
@@ -34,6 +35,7 @@ MOVE_SECONDS = 10
 
 _FILLING = "filling"
 _POINTER = "pointer"
+_CLASSIC = m.Options(dialect="classic")
 
 
 def _is_name(name: object) -> TypeGuard[str]:
@@ -59,6 +61,11 @@ def _key(kind: str, text: str) -> str:
     return f"{_POINTER} {kind} {digest}"
 
 
+def _in_background(work: Coroutine[Any, Any, None]) -> None:
+    """The journal logs a failing store, which is all that could refuse this."""
+    Deferred.fromCoroutine(work).addErrback(lambda failure: failure.trap(Refusal))
+
+
 def _no_seat() -> Refusal:
     return Refusal("no_seat", "There is no seat for this name.")
 
@@ -79,17 +86,9 @@ class Seating:
         self._rooms = server.rooms
         self._rules = rules
         self._parties: dict[Room, Party] = {}
-        # One at a time, or two who arrive together would each open a table.
-        self._door = DeferredLock()
-
-    async def recall(self) -> None:
-        """Load the tables of before a restart, so that their grace periods run."""
-        with suppress(Refusal):
-            for key in await self._rooms.with_shelf(
-                self._rules, lambda shelf: shelf.keys(_POINTER)
-            ):
-                async with self._door:
-                    await self._follow(key)
+        self._locks: WeakValueDictionary[str, DeferredLock] = WeakValueDictionary()
+        self._last_filling: Room | None = None
+        _in_background(self._recall())
 
     async def seat(
         self, session: Session, dialect: type[Dialect], wish: Sit, room_id: str
@@ -98,29 +97,36 @@ class Seating:
         self._server.requests.charge(session.address)
         if not _is_name(wish.name):
             raise _no_seat()
-        async with self._door:
-            if dialect is ClassicDialect:
-                return await self._seat_classic(session, wish.name, room_id)
-            return await self._seat_in_room(session, dialect, wish)
+        if dialect is ClassicDialect:
+            async with self._lock(key := _key("player", wish.name)):
+                return await self._seat_classic(session, wish.name, room_id, key)
+        if not isinstance(wish.room, str) or type(wish.capacity) is not int:
+            raise _no_seat()
+        async with self._lock(key := _key("room", wish.room)):
+            return await self._seat_in_room(session, dialect, wish, key)
 
-    async def _seat_classic(self, session: Session, name: str, room_id: str) -> Chair:
-        key = _key("player", name)
+    async def _seat_classic(
+        self, session: Session, name: str, room_id: str, key: str
+    ) -> Chair:
         room = await self._follow(key)
         if room and (chair := self._chair_of(room, name, ClassicDialect)):
             return self._return_to(chair, session)
-        room = await (self._open_room(room_id) if room_id else self._filling(session))
-        if room is None:
-            raise _no_seat()
-        await self._point(key, room)
-        return await self._join(room, session, name, ClassicDialect, key)
+        if room_id:
+            if (room := await self._open_room(room_id)) is None:
+                raise _no_seat()
+            return await self._join(room, session, name, ClassicDialect, key)
+        # Held until the seat is asked for, not stored: a crowd shares its commits.
+        async with self._lock(_FILLING):
+            room = await self._filling(session)
+            joining = Deferred.fromCoroutine(
+                self._join(room, session, name, ClassicDialect, key)
+            )
+        return await joining
 
     async def _seat_in_room(
-        self, session: Session, dialect: type[Dialect], wish: Sit
+        self, session: Session, dialect: type[Dialect], wish: Sit, key: str
     ) -> Chair:
         capacity = wish.capacity
-        if not isinstance(wish.room, str) or type(capacity) is not int:
-            raise _no_seat()
-        key = _key("room", wish.room)
         room = await self._follow(key) or await self._open_room(wish.room)
         if room is None:
             options = self._rules.read_options(
@@ -129,7 +135,6 @@ class Seating:
             room = await self._create(session, options, listed=False)
         if room.head.lobby.options.players != capacity:
             raise _no_seat()
-        await self._point(key, room)
         await self._catch_up(room)
         if chair := self._chair_of(room, wish.name, dialect):
             return self._return_to(chair, session)
@@ -143,6 +148,8 @@ class Seating:
         try:
             if name in names or not _has_room(room, dialect):
                 raise _no_seat()
+            # The store works in order, so the pointer is there before the seat is.
+            _in_background(self._point(key, room))
             change = await room.ask(
                 lambda draft: draft.join(name, Hold.NAME, traits=traits)
             )
@@ -183,19 +190,18 @@ class Seating:
         return None
 
     async def _filling(self, session: Session) -> Room:
-        room = await self._pointed_to(_FILLING)
-        if room is not None:
+        room = self._last_filling
+        if room is None and (room := await self._pointed_to(_FILLING)):
             await self._catch_up(room)
         if (
             room is None
             or not _has_room(room, ClassicDialect)
-            or room.head.lobby.options != m.Options(dialect="classic")
+            or room.head.lobby.options != _CLASSIC
         ):
             # Listed, so that players of the native API can find it too.
-            room = await self._create(
-                session, m.Options(dialect="classic"), listed=True
-            )
-            await self._point(_FILLING, room)
+            room = await self._create(session, _CLASSIC, listed=True)
+            _in_background(self._point(_FILLING, room))
+        self._last_filling = room
         return room
 
     async def _create(self, session: Session, options: m.Options, listed: bool) -> Room:
@@ -251,12 +257,21 @@ class Seating:
         self._release(party, player.traits[_POINTER])
 
     def _release(self, party: Party, key: str) -> None:
-        async def release() -> None:
-            async with self._door:
-                room = party.room
-                if not guests_in(room.head.lobby) and not guests_in(room.table.lobby):
-                    room.unlisten(self._parties.pop(room, party))
-                with suppress(Refusal):
-                    await self._follow(key)
+        room = party.room
+        if not guests_in(room.head.lobby) and not guests_in(room.table.lobby):
+            room.unlisten(self._parties.pop(room, party))
+        _in_background(self._check(key))
 
-        Deferred.fromCoroutine(release())
+    async def _recall(self) -> None:
+        """Load the tables of before a restart, so that their grace periods run."""
+        keys = await self._rooms.with_shelf(self._rules, lambda s: s.keys(_POINTER))
+        for key in keys:
+            await self._check(key)
+
+    async def _check(self, key: str) -> None:
+        async with self._lock(key):
+            await self._follow(key)
+
+    def _lock(self, key: str) -> DeferredLock:
+        """Or two who arrive together would both take a name, or each open a table."""
+        return self._locks.setdefault(key, DeferredLock())

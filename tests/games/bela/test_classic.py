@@ -129,6 +129,13 @@ class Joining(ClassicTest):
             ],
         )
 
+    def test_of_two_who_ask_for_one_name_at_once_the_first_gets_it(self):
+        self.server.disk.held = True
+        twins = self.arrive("Ana"), self.arrive("Ana")
+        self.server.disk.release()
+        self.server.advance(0)
+        self.assertEqual([twin.heard()[0][1]["hand"] for twin in twins], [[], None])
+
     def test_a_seat_at_a_filling_table_is_freed_at_once(self):
         ana = self.arrive("Ana")
         for leave in (

@@ -111,6 +111,16 @@ class Joining(RoomsTest):
                 [("INFO_WAITING", "Čekamo još igrača (1/3)")],
             )
 
+    def test_those_who_arrive_at_once_share_one_room(self):
+        self.server.disk.held = True
+        clients = [self.arrive(name) for name in NAMES]
+        self.server.disk.release()
+        self.server.advance(0)
+        self.assertEqual(
+            [client.actions()[-1] for client in clients],
+            ["ARRANGE_USERS", "INFO_WAITING", "INFO_WAITING", "NO_ROOM"],
+        )
+
     def test_an_empty_room_is_forgotten(self):
         self.arrive("Ana").drop()
         self.assertEqual(self.server.store.sql("SELECT key FROM shelf"), [])
