@@ -15,6 +15,7 @@ setup(
     package_data={
         "": ["web/*.css", "web/*.js", "web/*.svg"],
         "gameserv": ["py.typed"],
+        "gameserv.games.cardsity.decks": ["*.txt"],
         "gameserv.store": ["migrations/*.sql"],
         "gameserv.web": ["static/*.*", "static/vendor/*"],
     },
@@ -50,8 +51,11 @@ setup(
         ],
     },
     entry_points={
+        "console_scripts": ["gameserv = gameserv.cli:main"],
+        "gameserv.commands": ["deck = gameserv.games.cardsity.decks.commands:add_to"],
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",
+            "cardsity = gameserv.games.cardsity.rules:Cardsity",
             "go = gameserv.games.go.rules:Go",
             "bela = gameserv.games.bela.rules:Bela",
             "memory = gameserv.games.memory.rules:Memory",
