@@ -96,7 +96,9 @@ class Poller:
         return TextSocket(self.server, address(self.version, "websocket", sid=self.id))
 
 
-class EitherVersion:
+class EngineIo3(SynchronousTestCase):
+    version = 3
+
     def setUp(self):
         self.server = serve("limits.messages_per_second=5")
         self.client = Poller(self.server, self.version).join()
@@ -283,16 +285,12 @@ class EitherVersion:
             connection.drop()
         self.assertEqual(self.server.clock.getDelayedCalls(), [])
 
-
-class EngineIo3(EitherVersion, SynchronousTestCase):
-    version = 3
-
-    def test_the_namespace_is_joined_unasked(self):
+    def test_who_asks_for_the_namespace(self):
         self.assertEqual(self.client.opening[1:], ["40"])
         self.client.post("40/x,")
         self.assertEqual(self.client.get(), ['44/x,"Invalid namespace"'])
 
-    def test_the_client_pings(self):
+    def test_who_pings(self):
         self.server.advance(44)
         self.client.post("2")
         self.assertEqual(self.client.get(), ["3"])
@@ -302,10 +300,12 @@ class EngineIo3(EitherVersion, SynchronousTestCase):
         self.assertFalse(self.client.alive)
 
 
-class EngineIo4(EitherVersion, SynchronousTestCase):
+class EngineIo4(EngineIo3):
+    """All the same, but for the last two."""
+
     version = 4
 
-    def test_the_client_asks_for_the_namespace(self):
+    def test_who_asks_for_the_namespace(self):
         client = Poller(self.server, 4)
         client.post('42["early"]', "40/x,", '40{"token":"t"}')
         refusal, joined = client.get()
@@ -313,7 +313,7 @@ class EngineIo4(EitherVersion, SynchronousTestCase):
         self.assertEqual(list(json.loads(joined[2:])), ["sid"])
         self.assertNotIn(client.id, joined)
 
-    def test_the_server_pings(self):
+    def test_who_pings(self):
         for answer_after in 19, 0:
             poll = self.client.wait()
             self.server.advance(25)

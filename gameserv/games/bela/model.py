@@ -17,7 +17,9 @@ BySide = Annotated[tuple[int, ...], "One number for each side"]
 
 @frozen
 class Options:
-    players: Annotated[Literal[3, 4], "Two teams of two, or three on their own"] = 4
+    players: Annotated[
+        Literal[3, 4] | None, "Four in two teams, or three; by default as many as sit"
+    ] = None
     target: Annotated[
         Literal[501, 701, 1001] | None,
         "The total that wins; by default 1001 for four players and 701 for three",

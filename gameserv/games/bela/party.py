@@ -129,7 +129,7 @@ class Party(Listener):
 def _speak_for_guests(draft: Draft) -> None:
     """A classic host cannot start a match, nor a rooms client agree to another."""
     lobby = draft.lobby
-    if len(lobby.players) < lobby.options.players:
+    if len(lobby.players) != lobby.options.players:
         return
     for player in guests_in(lobby):
         dialect, status = dialect_of(player), draft.lobby.status

@@ -52,12 +52,14 @@ class Bela(Game[State]):
 
     def setup_for(self, options: m.Options) -> Setup:
         start = Start.WHEN_FULL if options.dialect == "classic" else Start.BY_HOST
-        return Setup(players=options.players, start=start)
+        return Setup(
+            players=options.players or 4, min_players=options.players or 3, start=start
+        )
 
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random
     ) -> State:
-        target = options.target or _USUAL_TARGETS[options.players]
+        target = options.target or _USUAL_TARGETS[len(seats)]
         return State(options, seats, target, shuffled_deal(seats, seats[-1], random))
 
     def legal(self, state: State, player: int) -> list[Any]:

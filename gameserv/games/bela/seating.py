@@ -9,6 +9,7 @@ from hashlib import sha256
 from typing import Any, TypeGuard
 from weakref import WeakValueDictionary
 
+from attrs import evolve
 from twisted.internet.defer import Deferred, DeferredLock
 
 from gameserv import commands
@@ -25,6 +26,7 @@ from gameserv.games.bela.party import (
     traits_of,
 )
 from gameserv.net.socketio.session import Session
+from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Room
 from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.table import Status
@@ -35,7 +37,7 @@ MOVE_SECONDS = 10
 
 _FILLING = "filling"
 _POINTER = "pointer"
-_CLASSIC = m.Options(dialect="classic")
+_CLASSIC = m.Options(players=4, dialect="classic")
 
 
 def _is_name(name: object) -> TypeGuard[str]:
@@ -70,12 +72,13 @@ def _no_seat() -> Refusal:
     return Refusal("no_seat", "There is no seat for this name.")
 
 
-def _has_room(room: Room, dialect: type[Dialect]) -> bool:
+def _has_room(room: Room, dialect: type[Dialect], capacity: int = 4) -> bool:
     lobby = room.head.lobby
     return (
         lobby.status is Status.WAITING
-        and len(lobby.players) < lobby.options.players
-        and dialect.fits(lobby.options)
+        and lobby.options.players in (None, capacity)
+        and len(lobby.players) < capacity
+        and dialect.fits(evolve(lobby.options, players=capacity))
         and not lobby.password_hash
     )
 
@@ -101,6 +104,8 @@ class Seating:
             async with self._lock(key := _key("player", wish.name)):
                 return await self._seat_classic(session, wish.name, room_id, key)
         if not isinstance(wish.room, str) or type(wish.capacity) is not int:
+            raise _no_seat()
+        if wish.capacity not in (3, 4):
             raise _no_seat()
         async with self._lock(key := _key("room", wish.room)):
             return await self._seat_in_room(session, dialect, wish, key)
@@ -129,30 +134,39 @@ class Seating:
         capacity = wish.capacity
         room = await self._follow(key) or await self._open_room(wish.room)
         if room is None:
-            options = self._rules.read_options(
-                {"players": capacity, "dialect": "rooms"}
-            )
+            options = m.Options(players=capacity, dialect="rooms")
             room = await self._create(session, options, listed=False)
-        if room.head.lobby.options.players != capacity:
+        if room.head.lobby.options.players not in (None, capacity):
             raise _no_seat()
         await self._catch_up(room)
         if chair := self._chair_of(room, wish.name, dialect):
             return self._return_to(chair, session)
-        return await self._join(room, session, wish.name, dialect, key)
+        return await self._join(room, session, wish.name, dialect, key, capacity)
 
     async def _join(
-        self, room: Room, session: Session, name: str, dialect: type[Dialect], key: str
+        self,
+        room: Room,
+        session: Session,
+        name: str,
+        dialect: type[Dialect],
+        key: str,
+        capacity: int = 4,
     ) -> Chair:
+        def step(draft: Draft) -> None:
+            draft.join(name, Hold.NAME, traits=traits_of(dialect).set(_POINTER, key))
+            # These clients must know beforehand how many will play.
+            if draft.lobby.options.players is None:
+                fixed = commands.Configure({"players": capacity})
+                draft.command(draft.lobby.host, fixed)
+
         names = [player.name for player in room.head.lobby.players]
-        party, traits = self._party(room), traits_of(dialect).set(_POINTER, key)
+        party = self._party(room)
         try:
-            if name in names or not _has_room(room, dialect):
+            if name in names or not _has_room(room, dialect, capacity):
                 raise _no_seat()
             # The store works in order, so the pointer is there before the seat is.
             _in_background(self._point(key, room))
-            change = await room.ask(
-                lambda draft: draft.join(name, Hold.NAME, traits=traits)
-            )
+            change = await room.ask(step)
         except Refusal:
             self._release(party, key)
             raise

@@ -607,6 +607,12 @@ class WithNativePlayers(ClassicTest):
             self.server.join(room, name)
         self.assertEqual(ana.heard()[-1], ("updateUsers", USERS))
 
+    def test_three_cannot_start_with_a_client_that_plays_only_four(self):
+        room, (host, _) = self.server.table("bela")
+        self.arrive("Ana", room=room)
+        refused = self.server.try_command(room, host, "start")
+        self.assertEqual(refused.json["code"], "too_few_players")
+
     def test_rooms_that_are_closed_to_this_client(self):
         for room in (
             self.server.create("bela", password="x"),

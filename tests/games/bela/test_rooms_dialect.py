@@ -121,6 +121,14 @@ class Joining(RoomsTest):
             ["ARRANGE_USERS", "INFO_WAITING", "INFO_WAITING", "NO_ROOM"],
         )
 
+    def test_he_fixes_the_size_of_a_native_room_and_goes_if_it_is_opened(self):
+        room, (host,) = self.server.table("bela", players=1)
+        ana = self.arrive("Ana", room)
+        self.assertEqual(ana.told(), [("INFO_WAITING", "Čekamo još igrača (2/3)")])
+        opening = {"type": "configure", "options": {"players": None}}
+        self.server.command(room, host, opening)
+        self.assertEqual(ana.told(), NO_ROOM)
+
     def test_an_empty_room_is_forgotten(self):
         self.arrive("Ana").drop()
         self.assertEqual(self.server.store.sql("SELECT key FROM shelf"), [])

@@ -28,8 +28,8 @@ from tests.support.seeded import seeded
 class Laws(GameLaws, SynchronousTestCase):
     game = Bela
     options = (
-        Options(target=501, turn_seconds=30),
-        Options(target=501, dialect="classic"),
+        Options(4, 501, turn_seconds=30),
+        Options(4, 501, dialect="classic"),
         Options(target=501, players=3),
         Options(target=501, players=3, dialect="rooms"),
     )
@@ -60,7 +60,7 @@ class TheSecrecyLawBites(SynchronousTestCase):
     def setUp(self):
         # One match is enough, and leaves nothing to shrink.
         def holds(laws, law):
-            table = Sandbox(laws.game, 4)
+            table = Sandbox(laws.game, 4, Options(players=4))
             law(random_play(table, 1), table.random)
 
         self.patch(Laws, "holds", holds)
@@ -112,9 +112,8 @@ class Properties(SynchronousTestCase):
 
 
 class TableTest(SynchronousTestCase):
-    def deal(self, hands=FOUR_HANDS, **options):
-        players = options.setdefault("players", 4)
-        self.table = Sandbox(Bela, players, Options(**options))
+    def deal(self, hands=FOUR_HANDS, players=4):
+        self.table = Sandbox(Bela, players)
         self.table.random = Stacked(*hands)
         self.table.do(0, Start())
         self.table.time_out()
@@ -277,6 +276,10 @@ class Four(TableTest):
 
 
 class Three(TableTest):
+    def test_they_may_start_unless_the_table_is_for_four(self):
+        self.assertEqual(Sandbox(Bela, 3).legal(0), [Start()])
+        self.assertEqual(Sandbox(Bela, 3, Options(players=4)).legal(0), [])
+
     def test_the_caller_takes_the_talon_and_discards_in_secret(self):
         self.deal(THREE_HANDS, players=3)
         view = self.table.view

@@ -133,7 +133,8 @@ class Dialect(ABC):
         if begun and lefts[0] is not own:
             yield from self.closed_by(lefts[0].player)
         elif own is None:
-            for event in change.events:
+            # At a table that no longer fits him, he is about to be turned away.
+            for event in change.events if self.fits(self.table.lobby.options) else ():
                 yield from self.heard(event, change)
         elif own.kicked or own.reason:
             yield self.turned_away(self.names[self.player])

@@ -52,7 +52,7 @@ class RoomsDialect(Dialect):
 
     @staticmethod
     def fits(options: m.Options) -> bool:
-        return True
+        return options.players is not None
 
     @staticmethod
     def turned_away(name: str) -> Event:
