@@ -57,6 +57,7 @@ setup(
             "booth = gameserv.games.booth.rules:Booth",
             "cardsity = gameserv.games.cardsity.rules:Cardsity",
             "go = gameserv.games.go.rules:Go",
+            "bela = gameserv.games.bela.rules:Bela",
             "memory = gameserv.games.memory.rules:Memory",
         ],
     },
