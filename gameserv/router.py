@@ -10,7 +10,7 @@ from gameserv.api.rest import NativeApi
 from gameserv.classic import ClassicWire
 from gameserv.net import http
 from gameserv.net.files import file_in
-from gameserv.net.site import Request, Site
+from gameserv.net.site import Headers, Request, Site
 from gameserv.server import Server
 from gameserv.web.pages import Pages
 
@@ -18,7 +18,13 @@ from gameserv.web.pages import Pages
 def make_site(server: Server, featured: str | None = None) -> Site:
     """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
     router = _Router(server, featured)
-    return Site(router, server.rooms.clock, server.occupancy, router.body_limit)
+    return Site(
+        router,
+        server.rooms.clock,
+        server.occupancy,
+        router.body_limit,
+        router.oversized,
+    )
 
 
 class _Answer(Resource):
@@ -93,6 +99,14 @@ class _Router(Resource):
             limit = wire.body_limit(method, path) if wire else None
         default = self._settings.limits.body_bytes
         return max(limit or 0, default) if default else 0
+
+    def oversized(self, request_line: bytes, origin: bytes | None) -> Headers:
+        target = (
+            request_line.decode(errors="replace").partition(" ")[2].partition(" ")[0]
+        )
+        path, _, query = target.partition("?")
+        wire = self._at_root.get(path[1:].partition("/")[0])
+        return wire.oversized(query, origin) if wire else {}
 
     def _client_file(self, request: Request) -> IResource | None:
         folder = self._settings.web.client_dir

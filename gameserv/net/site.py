@@ -1,7 +1,7 @@
 """Twisted's HTTP server, made to refuse what is too large before it is buffered."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from io import BytesIO
 from ipaddress import IPv6Address
@@ -15,6 +15,8 @@ from twisted.web.resource import IResource
 from gameserv.errors import Refusal
 from gameserv.net import problems
 from gameserv.net.limits import Occupancy, too_fast
+
+Headers = Mapping[bytes, bytes]
 
 _IDLE_SECONDS = 60
 _LINGER_SECONDS = 2
@@ -70,10 +72,12 @@ class Request(server.Request):
         if 0 < self._body_limit < size:
             # Or Twisted would go on to invite the body.
             self.requestHeaders.removeHeader(b"expect")
-            self.channel.refuse(
+            channel, origin = self.channel, self.getHeader(b"origin")
+            channel.refuse(
                 Refusal(
                     "too_large", f"A body may have {self._body_limit} bytes at most."
-                )
+                ),
+                channel.site.oversized(channel.request_line, origin),
             )
 
 
@@ -96,7 +100,7 @@ class Channel(http.HTTPChannel):
             self._closing.cancel()
         super().connectionLost(reason)
 
-    def refuse(self, refusal: Refusal) -> None:
+    def refuse(self, refusal: Refusal, own: Headers | None = None) -> None:
         """Answer at once, and throw away whatever else arrives."""
         if self.refused:
             return
@@ -105,7 +109,7 @@ class Channel(http.HTTPChannel):
             HTTPStatus(problems.status_of(refusal)),
             problems.body_of(refusal),
         )
-        headers = _EVERY_ANSWER | problems.headers_of(refusal)
+        headers = {**_EVERY_ANSWER, **problems.headers_of(refusal), **(own or {})}
         headers[b"Content-Type"] = problems.CONTENT_TYPE
         headers[b"Content-Length"] = b"%d" % len(body)
         headers[b"Connection"] = b"close"
@@ -149,13 +153,19 @@ class Site(server.Site):
         clock: IReactorTime,
         occupancy: Occupancy,
         body_limit: Callable[[bytes], int],
+        oversized: Callable[[bytes, bytes | None], Headers],
     ) -> None:
-        """`body_limit` gives the most bytes for a request line; 0 is any number."""
+        """`body_limit` gives the most bytes for a request line; 0 is any number.
+
+        `oversized` hears the line and origin of a request beyond that, and gives
+        headers for its refusal.
+        """
         super().__init__(
             root, timeout=_IDLE_SECONDS, reactor=clock, parsePOSTFormSubmission=False
         )
         self.occupancy = occupancy
         self.body_limit = body_limit
+        self.oversized = oversized
 
     def log(self, request: Any) -> None:
         """No access log: a booth alone would write dozens of lines a second."""

@@ -21,7 +21,7 @@ from gameserv.games.bela.dialects.rooms import RoomsDialect
 from gameserv.games.bela.party import Chair
 from gameserv.games.bela.seating import Seating, agree
 from gameserv.net import http
-from gameserv.net.site import Request
+from gameserv.net.site import Headers, Request
 from gameserv.net.socketio.endpoint import Answer, Endpoint
 from gameserv.net.socketio.session import Event, Session
 from gameserv.rooms.referee import Draft
@@ -165,6 +165,9 @@ class BelaWire(ClassicWire):
             partial(Guest, seating),
             {origin.rstrip("/") for origin in origins},
         )
+
+    def oversized(self, query: str, origin: bytes | None) -> Headers:
+        return self._endpoint.oversized(query, origin)
 
     @app.route("/socket.io")
     @app.route("/socket.io/")

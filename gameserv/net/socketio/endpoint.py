@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection
 from enum import Enum
 from functools import partial
+from urllib.parse import parse_qsl
 
 from twisted.internet.defer import Deferred
 from twisted.web.resource import IResource
 
 from gameserv.errors import Refusal
 from gameserv.net import http
-from gameserv.net.site import Request
+from gameserv.net.site import Headers, Request
 from gameserv.net.socket import POLICY, Socket, Sockets
 from gameserv.net.socketio import framing
 from gameserv.net.socketio.framing import Unreadable
@@ -74,14 +75,17 @@ class Endpoint:
             return self._handshake(request, int(version))
         return self._continue(request, session)
 
+    def oversized(self, query: str, origin: bytes | None) -> Headers:
+        """A body was refused unread, so its session has lost packets."""
+        if session := self._sessions.get(dict(parse_qsl(query)).get("sid", "")):
+            session.end()
+        return _cors(origin)
+
     def _allow_origin(self, request: Request) -> bool:
         # Browsers poll with credentials, and then refuse the `*` of other answers.
         request.responseHeaders.removeHeader(b"Access-Control-Allow-Origin")
-        request.setHeader(b"Vary", b"Origin")
         origin = request.getHeader(b"origin")
-        if origin is not None:
-            request.setHeader(b"Access-Control-Allow-Origin", origin)
-        request.setHeader(b"Access-Control-Allow-Credentials", b"true")
+        http.set_headers(request, _cors(origin))
         return (
             origin is None
             or not self._origins
@@ -116,6 +120,13 @@ class Endpoint:
             session.end()
             return _Error.REQUEST.answer(request)
         return _poll(request, session)
+
+
+def _cors(origin: bytes | None) -> Headers:
+    headers = {b"Vary": b"Origin", b"Access-Control-Allow-Credentials": b"true"}
+    if origin is not None:
+        headers[b"Access-Control-Allow-Origin"] = origin
+    return headers
 
 
 def _preflight(request: Request) -> bytes:

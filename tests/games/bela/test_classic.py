@@ -1,5 +1,7 @@
 """The classic dialect, message by message. The pack is stacked; P is 2 s."""
 
+import json
+
 from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
@@ -180,6 +182,16 @@ class Joining(ClassicTest):
         self.server.store.failing = False
         bo.emit("newUser", "Bo")
         self.assertEqual(ana.heard()[-1][1]["usernames"], ["Ana", "Bo"])
+
+    def test_an_oversized_body_ends_its_session_and_names_the_origin(self):
+        path, page = "/socket.io/?EIO=4&transport=polling", {"Origin": "http://a.test"}
+        path += "&sid=" + json.loads(self.server.request("GET", path).body[1:])["sid"]
+        poll = self.server.begin("GET", path)
+        answer = self.server.request("POST", path, b"6" * 65537, headers=page)
+        self.assertEqual((answer.status, poll.answer().body), (413, b"1"))
+        self.assertEqual(
+            answer.headers.get_all("Access-Control-Allow-Origin"), ["http://a.test"]
+        )
 
     def test_only_listed_origins_may_call(self):
         self.serve(FOUR_HANDS, "bela.origins=http://a.test, http://b.test/")
