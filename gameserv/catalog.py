@@ -13,7 +13,7 @@ import attrs
 from gameserv import codec
 from gameserv.commands import ROOM_COMMANDS
 from gameserv.errors import CannotStart
-from gameserv.game import Game
+from gameserv.game import Bot, Game
 
 # A game's name is also a path, a room id and a section of the settings.
 _RESERVED = {
@@ -44,6 +44,9 @@ class Rulebook:
         self.commands = codec.Tagged([*kind.commands, *ROOM_COMMANDS])
         self.events = codec.Tagged(kind.events)
         self.prepare = resolve_name(kind.prepare) if kind.prepare else None
+        self.bot: type[Bot] = resolve_name(kind.bot) if kind.bot else Bot
+        if not (isinstance(self.bot, type) and issubclass(self.bot, Bot)):
+            raise TypeError(f"{kind.bot} must be a subclass of Bot")
         self.has_own_view = kind.own_view is not Game.own_view
         codec.prepare([self.state_kind, kind.Options, *kind.commands, *kind.events])
         # Every option and setting has a default, or this raises.
@@ -55,6 +58,17 @@ class Rulebook:
         if over is not None and isinstance(raw, dict):
             raw = codec.parse(codec.encode(over)) | raw
         return codec.structure(raw, self.game.Options, "options")
+
+    def read_level(self, level: str | None) -> str:
+        """The bot's level that a client asked for; "" in a game that has none."""
+        levels = self.bot.levels
+        if level is None:
+            return levels[0] if levels else ""
+        if not levels:
+            raise codec.Misshapen("level", f"must be left out: {self.name} has none")
+        if level not in levels:
+            raise codec.Misshapen("level", f"must be one of: {', '.join(levels)}")
+        return level
 
 
 Catalog = Mapping[str, Rulebook]

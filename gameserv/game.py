@@ -1,6 +1,6 @@
 """The contract between a game's pure rules and the rooms that run them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -14,6 +14,7 @@ __all__ = [
     "Attended",
     "Began",
     "Between",
+    "Bot",
     "Context",
     "Deserted",
     "Dropped",
@@ -158,6 +159,37 @@ class Nothing:
     """The options or settings of a game that has none."""
 
 
+@frozen
+class Bot:
+    """Plays one seat from its player's views alone. This one moves at random.
+
+    Its methods are pure, and run on the reactor: keep each under 3 ms.
+    """
+
+    levels: ClassVar[Sequence[str]] = ()
+    """What a host may ask for. The first is the default."""
+    arena_options: ClassVar[Mapping[str, Any]] = {}
+    """The options that make the game a contest, if its defaults do not."""
+
+    player: int
+    level: str = ""
+
+    def choose(
+        self, view: Any, legal: Sequence[Any], notes: Any, random: Random
+    ) -> Any:
+        """One of `legal`, which is never empty."""
+        return random.choice(legal)
+
+    def remember(self, notes: Any, view: Any) -> Any:
+        """The notes after one more view. None at first, and again after a restart."""
+        return None
+
+    @staticmethod
+    def sides(players: int) -> int:
+        """For the arena: so many players make this many sides, seated in turn."""
+        return players
+
+
 class Game(Generic[State]):
     """A game's rules, as pure functions over a frozen `attrs` state.
 
@@ -191,6 +223,8 @@ class Game(Generic[State]):
     """The setup of the room that always exists under the game's name, if any."""
     classic: ClassVar[str | None] = None
     """`module:Class` of a `ClassicWire`. A name, so that rules import no Twisted."""
+    bot: ClassVar[str | None] = None
+    """`module:Class` of a `Bot` that does better than chance."""
     prepare: ClassVar[str | None] = None
     """`module:function` of `(options, shelf)`, whose result `start` gets for options.
 

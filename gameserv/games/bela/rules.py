@@ -26,6 +26,7 @@ class Bela(Game[State]):
     title = "Bela"
     setup = Setup(players=4, min_players=3, start=Start.BY_HOST)
     classic = "gameserv.games.bela.classic:BelaWire"
+    bot = "gameserv.games.bela.bot:BelaBot"
 
     Options = m.Options
     Settings = m.Settings

@@ -39,6 +39,7 @@ class Booth(Game[State]):
     # Visitors seldom say that they leave, and must not fill the standing room.
     standing = evolve(_SETUP, players=100_000, rematch=Rematch.AUTOMATIC)
     classic = "gameserv.games.booth.classic:BoothWire"
+    bot = "gameserv.games.booth.bot:BoothBot"
     port = 3000
 
     Settings = m.Settings

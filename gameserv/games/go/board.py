@@ -57,7 +57,7 @@ class Position:
         if not captured and not any(
             self.colours[near] == EMPTY
             or (self.colours[near] == self.turn and self._liberties[near] > 1)
-            for near in _neighbours(self.size)[point]
+            for near in neighbours_on(self.size)[point]
         ):
             return "suicide"
         if _fingerprint(self._stones_after(point, captured)) in self.seen:
@@ -67,7 +67,7 @@ class Position:
     def captures(self, point: int) -> tuple[int, ...]:
         """The stones that a stone on this empty point would take."""
         taken: set[int] = set()
-        for near in _neighbours(self.size)[point]:
+        for near in neighbours_on(self.size)[point]:
             if self.colours[near] == -self.turn and self._liberties[near] == 1:
                 taken |= self._regions[near].points
         return tuple(sorted(taken))
@@ -110,7 +110,7 @@ class Position:
         return tuple(counts[region] for region in self._regions)
 
     def _flood(self, start: int) -> Region:
-        stones, neighbours = self.stones, _neighbours(self.size)
+        stones, neighbours = self.stones, neighbours_on(self.size)
         points, border, frontier = {start}, set(), [start]
         while frontier:
             for near in neighbours[frontier.pop()]:
@@ -129,7 +129,7 @@ class Position:
 
 
 @cache
-def _neighbours(size: int) -> tuple[tuple[int, ...], ...]:
+def neighbours_on(size: int) -> tuple[tuple[int, ...], ...]:
     return tuple(
         tuple(
             size * r + c

@@ -44,6 +44,7 @@ class Go(Game[State]):
     setup = _SETUP
     standing = evolve(_SETUP, rematch=Rematch.AUTOMATIC)
     classic = "gameserv.games.go.classic:GoWire"
+    bot = "gameserv.games.go.bot:GoBot"
     open_past = True
 
     Options = m.Options

@@ -45,6 +45,7 @@ class Memory(Game[State]):
     setup = _SETUP
     standing = evolve(_SETUP, rematch=Rematch.ON_ARRIVAL)
     classic = "gameserv.games.memory.classic:MemoryWire"
+    bot = "gameserv.games.memory.bot:MemoryBot"
     id_length = 6
 
     Options = m.Options
