@@ -126,6 +126,7 @@ class GameService(Service):
                 MonotonicClock(self._reactor),
                 store_worker=self._worker("store"),
                 hash_worker=self._worker("passwords"),
+                think_seconds=self._settings.bots.think_seconds,
             )
         except (CannotStart, StoreError) as error:
             raise self._give_up(error) from None

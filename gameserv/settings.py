@@ -55,14 +55,20 @@ class Web:
 
 
 @frozen
+class Bots:
+    think_seconds: Annotated[float, Between(0), "A bot's delay before each move"] = 1
+
+
+@frozen
 class Settings:
     limits: Limits = Limits()
     store: Storage = Storage()
     web: Web = Web()
+    bots: Bots = Bots()
     games: Mapping[str, Any] = attrs.field(factory=dict)
 
 
-_CORE = {"limits": Limits, "store": Storage, "web": Web}
+_CORE = {"limits": Limits, "store": Storage, "web": Web, "bots": Bots}
 
 
 def reference(games: Catalog) -> dict[str, Schema]:

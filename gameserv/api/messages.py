@@ -36,6 +36,14 @@ class NewPlayer:
 
 
 @frozen
+class NewBot:
+    player: Annotated[int | None, "An absent player to stand in for"] = None
+    level: Annotated[str | None, "Of the game's `bot_levels`; by default the first"] = (
+        None
+    )
+
+
+@frozen
 class QuickPlay:
     game: str
     name: Name = field(converter=clean_name)
@@ -79,6 +87,7 @@ class GameInfo:
     has_table: Annotated[bool, "Whether it brings its own browser table"]
     min_players: int
     max_players: int
+    bot_levels: Annotated[tuple[str, ...], "The default first; empty if it has none"]
     options: Annotated[Object, "A JSON Schema"]
     commands: Annotated[Object, "A JSON Schema"]
     view: Annotated[Object, "A JSON Schema"]
@@ -105,6 +114,11 @@ class RoomPage:
 class Seat:
     player: int
     token: Annotated[str, "Send it as `Authorization: Bearer`; it is shown only once"]
+
+
+@frozen
+class BotSeat:
+    player: int
 
 
 @frozen
@@ -145,7 +159,7 @@ class PlayerInfo:
     player: int
     name: str
     connected: bool
-    bot: bool
+    bot: Annotated[bool, "A bot, or a person for whom one stands in"]
     host: bool
 
 

@@ -21,7 +21,7 @@ from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.lan import is_local
 from gameserv.net.site import Request
-from gameserv.rooms.door import join_with_token, player_for
+from gameserv.rooms.door import join_with_token, player_for, seat_bot
 from gameserv.rooms.room import Room
 from gameserv.server import Server
 from gameserv.store.journal import unavailable
@@ -129,6 +129,14 @@ class NativeApi:
             raise Refusal("no_such_player", "A player is named by his number.")
         change = await found.ask(lambda draft: draft.leave(leaver, by=caller))
         return answer_json(request, messages.Committed(change.seq))
+
+    @app.route(f"{_ROOM}/bots", methods=["POST"])
+    async def add_bot(self, request: Request, room: str) -> bytes:
+        found, caller = await self._as_player(request, room)
+        asked = read_json(request, messages.NewBot)
+        level = found.rules.read_level(asked.level)
+        player = await seat_bot(found, caller, level, asked.player)
+        return answer_json(request, messages.BotSeat(player), 201)
 
     @app.route(_ROOM, methods=["GET"])
     async def state(self, request: Request, room: str) -> bytes:

@@ -1,14 +1,16 @@
 """A room's table as the `State` that each viewer gets."""
 
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol
 
 from orjson import Fragment
 
 from gameserv import codec
+from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
 from gameserv.rooms import referee
-from gameserv.rooms.room import Room
+from gameserv.rooms.presence import Presence
+from gameserv.rooms.roster import Hold
 from gameserv.rooms.table import Lobby, Status, Table
 
 MOST_PLAYERS = 100
@@ -17,11 +19,23 @@ MOST_LEGAL = 100
 _NOT_MINE = b'"mine":null}'
 
 
+class Stage(Protocol):
+    """What a scene needs of a room. The arena has one with no server behind it."""
+
+    rules: Rulebook
+    table: Table
+    presence: Presence
+
+    def now(self) -> float: ...
+
+    def report(self, error: BaseException) -> None: ...
+
+
 class Scene:
     """Encodes what all viewers share once, and splices each one's own part in."""
 
     def __init__(
-        self, room: Room, past: Table | None = None, earlier: "Scene | None" = None
+        self, room: Stage, past: Table | None = None, earlier: "Scene | None" = None
     ) -> None:
         """`earlier` lends what a move leaves alone."""
         self._room = room
@@ -96,7 +110,7 @@ class Scene:
         return self._last_legal[1:]
 
 
-def _lobby_fields(room: Room, lobby: Lobby) -> dict[str, Any]:
+def _lobby_fields(room: Stage, lobby: Lobby) -> dict[str, Any]:
     connected = room.presence.connected
     over = lobby.status is Status.OVER
     return {
@@ -108,8 +122,8 @@ def _lobby_fields(room: Room, lobby: Lobby) -> dict[str, Any]:
             {
                 "player": player.id,
                 "name": player.name,
-                "connected": connected(player.id),
-                "bot": False,
+                "connected": player.hold is Hold.BOT or connected(player.id),
+                "bot": player.bot is not None,
                 "host": player.id == lobby.host,
             }
             for player in islice(lobby.players, MOST_PLAYERS)

@@ -33,6 +33,8 @@ class Absence:
             self._cancel(player)
         elif room.presence.connected(player):
             self._cancel(player)
+            if player in room.head.lobby.players.bots:
+                room.propose(lambda draft: draft.hand_back(player))
             self._tell(player, Returned())
         elif room.head.lobby.players[player].hold is Hold.CONNECTION:
             self._unseat(player)
@@ -46,7 +48,9 @@ class Absence:
         presence = self._room.presence
         for player in draft.lobby.players:
             if presence.connected(player.id):
-                draft.tell(player.id, Returned())  # in case the store lost that news
+                # In case the store lost that news.
+                draft.hand_back(player.id)
+                draft.tell(player.id, Returned())
             elif player.hold is Hold.CONNECTION:
                 draft.leave(player.id)
         draft.tell(None, Attended() if presence.attended else Deserted())
@@ -102,11 +106,15 @@ class Absence:
         lobby = room.head.lobby
         if player in lobby.players and lobby.players[player].hold is Hold.NAME:
             grace = lobby.setup(room.rules.game).grace_seconds
-            self.later(grace, lambda: self._unseat(player), player)
+            self.later(grace, lambda: self._end_grace(player), player)
+
+    def _end_grace(self, player: int) -> None:
+        if player not in self._room.head.lobby.players.bots:
+            self._unseat(player)
 
     def _drop_the_missing(self) -> None:
         for player in self._room.head.lobby.players:
-            if not self._room.presence.connected(player.id):
+            if player.bot is None and not self._room.presence.connected(player.id):
                 self._tell(player.id, Dropped())
 
     def _replace_host(self, absent: int) -> None:

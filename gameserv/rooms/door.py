@@ -31,6 +31,16 @@ async def join_with_token(room: Room, name: str) -> tuple[int, str]:
     return player, credentials.make_token(player, secret)
 
 
+async def seat_bot(room: Room, by: int, level: str, absent: int | None) -> int:
+    """Give a bot a new seat, or else that of the `absent` player."""
+    if absent is None:
+        change = await room.ask(lambda draft: draft.add_bot(by, level))
+        return change.before.lobby.next_player
+    connected = room.presence.connected(absent)
+    await room.ask(lambda draft: draft.hand_over(by, absent, level, connected))
+    return absent
+
+
 class Passwords:
     """Hashes and checks passwords off the reactor."""
 

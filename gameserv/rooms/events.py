@@ -40,6 +40,14 @@ class PlayerRenamed:
 
 
 @frozen
+class StandInChanged:
+    """A bot of this level takes a person's seat, or with None gives it back."""
+
+    player: int
+    bot: str | None
+
+
+@frozen
 class HostChanged:
     host: int | None
 
@@ -65,7 +73,14 @@ class RematchAgreed:
     player: int
 
 
-ROSTER_EVENTS = (PlayerJoined, PlayerLeft, PlayerRenamed, HostChanged, Arranged)
+ROSTER_EVENTS = (
+    PlayerJoined,
+    PlayerLeft,
+    PlayerRenamed,
+    StandInChanged,
+    HostChanged,
+    Arranged,
+)
 ROOM_EVENTS = (
     *ROSTER_EVENTS,
     Opened,

@@ -16,6 +16,9 @@ from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.table import Change, Fold, Lobby, Receipt, Status, Table
 from gameserv.values import Map
 
+MOST_BOTS = 20
+"""In one room. Each costs the server a view at every move."""
+
 _ROOM_COMMANDS = frozenset(commands.ROOM_COMMANDS)
 
 
@@ -74,6 +77,7 @@ class Draft(Fold):
         token_hash: str = "",
         may_host: bool = True,
         traits: Map[str, str] | None = None,
+        bot: str | None = None,
     ) -> int:
         lobby, setup = self.lobby, self._setup()
         if len(lobby.players) >= setup.players:
@@ -91,6 +95,7 @@ class Draft(Fold):
             may_host and not lobby.standing,
             lobby.match if late else lobby.match + 1,
             traits or Map(),
+            bot,
         )
         self._emit(room.PlayerJoined(player))
         if lobby.host is None and player.may_host:
@@ -107,18 +112,37 @@ class Draft(Fold):
         kicked = by is not None and by != player
         if kicked:
             self._require_host(by, "remove another player")
-        if player not in self.lobby.players:
-            raise Refusal("no_such_player", f"There is no player {player} here.")
-        was_in_match = self.lobby.in_match(player)
-        self._emit(room.PlayerLeft(player, kicked, reason))
-        if self.lobby.host == player:
-            heirs = (each.id for each in self.lobby.players if each.may_host)
-            self._emit(room.HostChanged(next(heirs, None)))
-        if was_in_match and self._hears(contract.Left):
-            self._decide(player, contract.Left())
-        elif self.lobby.status is Status.PLAYING:
-            self._emit(room.MatchEnded(self.lobby.players.seats(), forfeit=True))
+        self._require_seated(player)
+        self._remove(room.PlayerLeft(player, kicked, reason))
+        if not self.lobby.players.has_people():
+            for bot in self.lobby.players.seats():
+                self._end_if_decided()
+                self._remove(room.PlayerLeft(bot))
         self._settle()
+
+    def add_bot(self, by: int, level: str) -> int:
+        self._require_room_for_bot(by)
+        name = f"Bot {self.lobby.next_player}" + (f" ({level})" if level else "")
+        return self.join(name, Hold.BOT, may_host=False, bot=level)
+
+    def hand_over(self, by: int, player: int, level: str, connected: bool) -> None:
+        """Have a bot stand in for a player who is not `connected`."""
+        self._require_room_for_bot(by)
+        self._require_seated(player)
+        if player in self.lobby.players.bots:
+            raise Refusal("already_bot", "A bot plays that seat already.")
+        if connected or player == by:
+            raise Refusal("player_connected", "That player is here, and can play.")
+        self._emit(room.StandInChanged(player, level))
+        self.tell(player, contract.Returned())
+
+    def hand_back(self, player: int) -> None:
+        """The player is back, so any stand-in goes."""
+        players = self.lobby.players
+        if player in players.bots:
+            self._emit(room.StandInChanged(player, None))
+            if self.lobby.host is None and players[player].may_host:
+                self._emit(room.HostChanged(player))
 
     def pass_host(self, player: int) -> None:
         self._emit(room.HostChanged(player))
@@ -166,6 +190,18 @@ class Draft(Fold):
         else:
             self._manage(player, command, password_hash)
         self._settle()
+
+    def _remove(self, left: room.PlayerLeft) -> None:
+        was_in_match = self.lobby.in_match(left.player)
+        self._emit(left)
+        players = self.lobby.players
+        if self.lobby.host == left.player:
+            heirs = (each.id for each in players if each.may_host and each.bot is None)
+            self._emit(room.HostChanged(next(heirs, None)))
+        if was_in_match and self._hears(contract.Left):
+            self._decide(left.player, contract.Left())
+        elif self.lobby.status is Status.PLAYING:
+            self._emit(room.MatchEnded(players.seats(), forfeit=True))
 
     def _is_resent(self, player: int, id: int, command: Any) -> bool:
         digest = _digest(command)
@@ -291,6 +327,15 @@ class Draft(Fold):
     def _require_host(self, player: int | None, deed: str) -> None:
         if player != self.lobby.host:
             raise Refusal("not_host", f"Only the host may {deed}.")
+
+    def _require_seated(self, player: int) -> None:
+        if player not in self.lobby.players:
+            raise Refusal("no_such_player", f"There is no player {player} here.")
+
+    def _require_room_for_bot(self, by: int) -> None:
+        self._require_host(by, "add a bot")
+        if len(self.lobby.players.bots) >= MOST_BOTS:
+            raise Refusal("too_many_bots", f"A room takes {MOST_BOTS} bots at most.")
 
     def _setup(self) -> Setup:
         return self.lobby.setup(self.game)

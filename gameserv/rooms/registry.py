@@ -19,6 +19,7 @@ from gameserv.catalog import Catalog, Rulebook
 from gameserv.commands import Configure, Rematch, Start
 from gameserv.errors import Refusal
 from gameserv.rooms import credentials, records
+from gameserv.rooms.bots import Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.door import Passwords
 from gameserv.rooms.events import Opened
@@ -63,6 +64,7 @@ class Rooms:
         store_worker: Worker,
         hash_worker: Worker,
         random: Random | None = None,
+        think_seconds: float = 0,
     ) -> None:
         self.games = games
         self.clock = clock
@@ -73,7 +75,12 @@ class Rooms:
         self.journal = Journal(store, store_worker, clock, time.now)
         self._scheduler = Scheduler(clock, time, self._wake)
         self._services = Services(
-            clock, time, self._scheduler, self.journal, random or SystemRandom()
+            clock,
+            time,
+            self._scheduler,
+            self.journal,
+            random or SystemRandom(),
+            Pace(clock, think_seconds),
         )
         # A room stays the same object for as long as anything refers to it, so it
         # never has two writers. Being asked for lately is one such reference.

@@ -18,6 +18,7 @@ from gameserv.errors import Refusal
 from gameserv.game import Context
 from gameserv.rooms import records
 from gameserv.rooms.absence import Absence
+from gameserv.rooms.bots import Bots, Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.events import PlayerJoined, PlayerLeft
 from gameserv.rooms.listing import listing_of
@@ -48,6 +49,7 @@ class Services:
     scheduler: Scheduler
     journal: Journal
     random: Random
+    bot_pace: Pace
 
 
 class Listener:
@@ -89,6 +91,7 @@ class Room:
         self.supplies: dict[Any, Any] = {}
         self._services = services
         self._absence = Absence(self, services.clock)
+        self._bots = Bots(self, services.bot_pace, services.random)
         self._listeners: dict[Listener, None] = {}
         # In the order asked. The first, when there is one, waits for its commit.
         self._outbox: deque[tuple[Outcome | None, Callable[..., None]]] = deque()
@@ -152,6 +155,7 @@ class Room:
         """Take up a stored room: tidy away what a stopped server left behind."""
         self._tidy()
         self._absence.resume()
+        self._bots.stir()
         self._book()
 
     def wake(self) -> None:
@@ -163,6 +167,7 @@ class Room:
         self._stopped = True
         self.presence.stop()
         self._absence.stop()
+        self._bots.stop()
 
     def report(self, error: BaseException) -> None:
         """Log a fault in this room's game or wires, once for each place."""
@@ -187,6 +192,7 @@ class Room:
             self._guarded(listener.changed, change)
         if change.after.lobby is not change.before.lobby:
             self._follow_roster(change)
+        self._bots.follow(change)
         # Removed only now, so that whatever those calls asked for waits its turn.
         self._outbox.popleft()
         self._drain()
@@ -318,7 +324,7 @@ class Room:
     def _greet(self, change: Change) -> None:
         """Whoever joins is present, from the first state that shows him."""
         for event in change.events:
-            if isinstance(event, PlayerJoined):
+            if isinstance(event, PlayerJoined) and event.player.hold is not Hold.BOT:
                 self.presence.arrive(event.player.id, event.player.hold is Hold.TOKEN)
 
     def _follow_roster(self, change: Change) -> None:
@@ -331,6 +337,8 @@ class Room:
         if self._stopped:
             return
         self._absence.notice(player)
+        if player is None:
+            self._bots.stir()
         if player in self.table.lobby.players:
             for listener in list(self._listeners):
                 self._guarded(listener.presence_changed)

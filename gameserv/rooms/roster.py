@@ -14,6 +14,7 @@ class Hold(Enum):
     TOKEN = "token"
     NAME = "name"
     CONNECTION = "connection"
+    BOT = "bot"
 
 
 @frozen
@@ -27,6 +28,8 @@ class Player:
     """He takes no part in an earlier match, not even one whose end he sees."""
     traits: Map[str, str] = Map()
     """What the wire that seated him must remember about him. Rules never see it."""
+    bot: str | None = None
+    """The level of the bot that plays this seat, as its own or as a stand-in."""
 
 
 _END = -1
@@ -39,12 +42,15 @@ class Roster:
     _players: Map[int, Player] = Map()
     _next: Map[int, int] = Map({_END: _END})
     _previous: Map[int, int] = Map({_END: _END})
+    bots: frozenset[int] = frozenset()
+    """The seats that bots play."""
 
     @classmethod
     def of(cls, players: Iterable[Player]) -> "Roster":
         by_id = {player.id: player for player in players}
         links = list(zip([_END, *by_id], [*by_id, _END], strict=True))
-        return cls(Map(by_id), Map(links), Map((b, a) for a, b in links))
+        bots = frozenset(id for id, each in by_id.items() if each.bot is not None)
+        return cls(Map(by_id), Map(links), Map((b, a) for a, b in links), bots)
 
     def add(self, player: Player) -> "Roster":
         last = self._previous[_END]
@@ -52,6 +58,7 @@ class Roster:
             self._players.set(player.id, player),
             self._next.set(last, player.id).set(player.id, _END),
             self._previous.set(player.id, last).set(_END, player.id),
+            self._bots_with(player),
         )
 
     def remove(self, player: int) -> "Roster":
@@ -60,13 +67,22 @@ class Roster:
             self._players.without(player),
             self._next.without(player).set(before, after),
             self._previous.without(player).set(after, before),
+            self.bots - {player},
         )
 
     def replace(self, player: Player) -> "Roster":
-        return evolve(self, players=self._players.set(player.id, player))
+        players = self._players.set(player.id, player)
+        return evolve(self, players=players, bots=self._bots_with(player))
 
     def seats(self) -> tuple[int, ...]:
         return tuple(player.id for player in self)
+
+    def has_people(self) -> bool:
+        return len(self) > sum(self[each].hold is Hold.BOT for each in self.bots)
+
+    def _bots_with(self, player: Player) -> frozenset[int]:
+        others = self.bots - {player.id}
+        return others if player.bot is None else others | {player.id}
 
     def __getitem__(self, player: int) -> Player:
         return self._players[player]

@@ -169,6 +169,9 @@ def _evolve_lobby(lobby: Lobby, event: Any) -> Lobby:
         case room.PlayerRenamed(player, name):
             renamed = evolve(players[player], name=name)
             return evolve(lobby, players=players.replace(renamed))
+        case room.StandInChanged(player, bot):
+            seat = evolve(players[player], bot=bot)
+            return evolve(lobby, players=players.replace(seat))
         case room.HostChanged(host):
             return evolve(lobby, host=host)
         case room.Arranged(seats):

@@ -207,6 +207,7 @@ class MemoryServer(NativeCalls):
             self.disk,
             self.hasher,
             Random(self._seed),
+            think_seconds=settings.bots.think_seconds,
         )
         self.server = Server(self.rooms, settings)
         self.site = make_site(self.server, self._featured)
