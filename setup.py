@@ -28,6 +28,7 @@ setup(
         "orjson>=3.10",
         "rpds-py>=0.20",
         "segno>=1.6",
+        "tqdm>=4.66",
         "twisted[tls]>=25.5",
     ],
     extras_require={
@@ -48,11 +49,15 @@ setup(
             "mypy>=1.13",
             "mypy-zope>=1.0.9",
             "ruff>=0.8",
+            "types-tqdm>=4.66",
         ],
     },
     entry_points={
         "console_scripts": ["gameserv = gameserv.cli:main"],
-        "gameserv.commands": ["deck = gameserv.games.cardsity.decks.commands:add_to"],
+        "gameserv.commands": [
+            "arena = gameserv.arena.command:add_to",
+            "deck = gameserv.games.cardsity.decks.commands:add_to",
+        ],
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",
             "cardsity = gameserv.games.cardsity.rules:Cardsity",
