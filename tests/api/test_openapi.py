@@ -39,6 +39,7 @@ class OpenApi(ServerTest):
             "create_room": {"game": "go", "options": {"size": 13}},
             "quick_play": {"game": "go", "name": "Cy"},
             "join": {"name": "Cy"},
+            "add_bot": {"level": None},
             "command": {"id": 1, "command": {"type": "pass"}},
             "chat": {"text": "hi"},
         }
@@ -56,7 +57,8 @@ class OpenApi(ServerTest):
             if name in bodies:
                 body = described["requestBody"]["content"]["application/json"]
                 self.check(bodies[name], body["schema"])
-                self.assertRaises(ValidationError, self.check, {}, body["schema"])
+                wrong = {"level": 1} if name == "add_bot" else {}
+                self.assertRaises(ValidationError, self.check, wrong, body["schema"])
 
     def test_each_games_schemas_fit_its_states(self):
         games = self.server.request("GET", "/api/v1/games").json["games"]

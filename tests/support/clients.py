@@ -52,6 +52,14 @@ class NativeCalls:
         assert answer.status == 200, answer.body
         return answer.json["seq"]
 
+    def try_bot(self, room, token, **fields):
+        return self.request("POST", f"/api/v1/rooms/{room}/bots", fields, token)
+
+    def bot(self, room, token, **fields):
+        answer = self.try_bot(room, token, **fields)
+        assert answer.status == 201, answer.body
+        return answer.json["player"]
+
     def remove(self, room, token, player):
         path = f"/api/v1/rooms/{room}/players/{player}"
         return self.request("DELETE", path, token=token)
