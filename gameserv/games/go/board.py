@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -15,10 +16,15 @@ _COLOURS = {mark: colour for colour, mark in MARKS.items()}
 
 @frozen
 class Region:
-    """Connected points of one kind: a group of stones, or an empty area."""
+    """Connected empty points, and the stones around them."""
 
     points: frozenset[int]
     border: frozenset[int]
+
+
+class Group(NamedTuple):
+    stones: list[int]
+    liberties: set[int]
 
 
 @frozen
@@ -45,7 +51,20 @@ class Position:
     @cached_property
     def open_points(self) -> tuple[int, ...]:
         """Where the colour on turn may play; worked out once, however many ask."""
-        return tuple(p for p in range(self.size**2) if self.objection(p) is None)
+        stones, mark, seen = self.stones, MARKS[self.turn], self.seen
+        empty = [point for point, each in enumerate(self.colours) if each == EMPTY]
+        # A stone beside an empty point that captures nothing can break only superko.
+        beside, neighbours = set(empty), neighbours_on(self.size)
+        return tuple(
+            point
+            for point in empty
+            if (
+                self.objection(point) is None
+                if point in self._last_liberties or beside.isdisjoint(neighbours[point])
+                else _fingerprint(f"{stones[:point]}{mark}{stones[point + 1 :]}")
+                not in seen
+            )
+        )
 
     def objection(self, point: int) -> str | None:
         """Why the colour on turn may not play here, if it may not."""
@@ -56,7 +75,9 @@ class Position:
         captured = self.captures(point)
         if not captured and not any(
             self.colours[near] == EMPTY
-            or (self.colours[near] == self.turn and self._liberties[near] > 1)
+            or (
+                self.colours[near] == self.turn and len(self.groups[near].liberties) > 1
+            )
             for near in neighbours_on(self.size)[point]
         ):
             return "suicide"
@@ -68,8 +89,9 @@ class Position:
         """The stones that a stone on this empty point would take."""
         taken: set[int] = set()
         for near in neighbours_on(self.size)[point]:
-            if self.colours[near] == -self.turn and self._liberties[near] == 1:
-                taken |= self._regions[near].points
+            if self.colours[near] == -self.turn:
+                stones, liberties = self.groups[near]
+                taken.update(stones if len(liberties) == 1 else ())
         return tuple(sorted(taken))
 
     def placed(self, point: int, captured: Iterable[int]) -> "Position":
@@ -84,30 +106,39 @@ class Position:
     def owners(self) -> tuple[int, ...]:
         """Whose each point is: its stone's, or the one colour its area touches."""
         owners = list(self.colours)
-        for region in set(self._regions):
+        empty = {point for point, colour in enumerate(owners) if colour == EMPTY}
+        while empty:
+            region = self._flood(empty.pop())
+            empty -= region.points
             touching = {self.colours[point] for point in region.border}
-            if self.colours[min(region.points)] == EMPTY and len(touching) == 1:
+            if len(touching) == 1:
                 for point in region.points:
                     (owners[point],) = touching
         return tuple(owners)
 
     @cached_property
-    def _regions(self) -> tuple[Region, ...]:
-        """The region that each point is in."""
-        found: dict[int, Region] = {}
-        for point in range(self.size**2):
-            if point not in found:
-                region = self._flood(point)
-                found |= dict.fromkeys(region.points, region)
-        return tuple(found[point] for point in range(self.size**2))
+    def groups(self) -> dict[int, Group]:
+        """The group that each stone is in."""
+        colours, neighbours = self.colours, neighbours_on(self.size)
+        found: dict[int, Group] = {}
+        for start, colour in enumerate(colours):
+            if colour == EMPTY or start in found:
+                continue
+            group = found[start] = Group([start], set())
+            for stone in group.stones:
+                for near in neighbours[stone]:
+                    if colours[near] == EMPTY:
+                        group.liberties.add(near)
+                    elif colours[near] == colour and near not in found:
+                        found[near] = group
+                        group.stones.append(near)
+        return found
 
     @cached_property
-    def _liberties(self) -> tuple[int, ...]:
-        counts = {
-            region: sum(self.colours[point] == EMPTY for point in region.border)
-            for region in set(self._regions)
-        }
-        return tuple(counts[region] for region in self._regions)
+    def _last_liberties(self) -> set[int]:
+        """The only points where a stone can capture."""
+        in_atari = (g.liberties for g in self.groups.values() if len(g.liberties) == 1)
+        return set().union(*in_atari)
 
     def _flood(self, start: int) -> Region:
         stones, neighbours = self.stones, neighbours_on(self.size)

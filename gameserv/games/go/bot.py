@@ -18,9 +18,10 @@ class GoBot(Bot):
         notes: None,
         random: Random,
     ) -> m.Vote | m.Pass:
-        if view.last and view.last.move == m.PASS and _leads(view):
+        position = Position(view.size, "".join(MARKS[each] for each in view.board))
+        if view.last and view.last.move == m.PASS and _leads(position, view.turn):
             return m.Pass()
-        survey = _Survey(view)
+        survey = _Survey(position, view.turn)
         worths = {
             point: worth + random.random()
             for point in view.open_points
@@ -29,24 +30,18 @@ class GoBot(Bot):
         return m.Vote(max(worths, key=worths.__getitem__)) if worths else m.Pass()
 
 
-def _leads(view: m.View) -> bool:
-    """Whether the colour on turn wins if the game ends as it stands."""
-    stones = "".join(MARKS[colour] for colour in view.board)
-    black_leads = sum(Position(view.size, stones).owners()) > KOMI
-    return black_leads == (view.turn == BLACK)
+def _leads(position: Position, colour: int) -> bool:
+    """Whether this colour wins if the game ends as it stands."""
+    return (sum(position.owners()) > KOMI) == (colour == BLACK)
 
 
 class _Survey:
     """The groups on a board, and what a stone would do to them."""
 
-    def __init__(self, view: m.View) -> None:
-        self._size, self._board, self._own = view.size, view.board, view.turn
-        self._neighbours = neighbours_on(view.size)
-        self._groups: dict[int, tuple[list[int], set[int]]] = {}
-        """For each stone, its group's stones and liberties."""
-        for point, colour in enumerate(view.board):
-            if colour != EMPTY and point not in self._groups:
-                self._trace(point)
+    def __init__(self, position: Position, colour: int) -> None:
+        self._size, self._board, self._own = position.size, position.colours, colour
+        self._neighbours = neighbours_on(position.size)
+        self._groups = position.groups
 
     def worth(self, point: int) -> float | None:
         """None for a move that is worse than a pass."""
@@ -79,16 +74,3 @@ class _Survey:
         """How far a point is from the edge."""
         row, column = divmod(point, self._size)
         return min(row, column, self._size - 1 - row, self._size - 1 - column)
-
-    def _trace(self, start: int) -> None:
-        stones, liberties = [start], set[int]()
-        group = self._groups[start] = (stones, liberties)
-        for stone in stones:
-            for near in self._neighbours[stone]:
-                if self._board[near] == EMPTY:
-                    liberties.add(near)
-                elif (
-                    self._board[near] == self._board[start] and near not in self._groups
-                ):
-                    self._groups[near] = group
-                    stones.append(near)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from attrs import evolve
@@ -252,10 +252,13 @@ def _next_turn(state: State, position: Position, last: m.LastMove) -> State:
     )
 
 
+_vote_for = cache(m.Vote)
+
+
 @lru_cache(maxsize=256)
 def _ballot(points: tuple[int, ...]) -> tuple[m.Vote | m.Pass, ...]:
     # The pass comes first, so that it survives when a long list is cut.
-    return (m.Pass(), *map(m.Vote, points))
+    return (m.Pass(), *map(_vote_for, points))
 
 
 def _on_turn(state: State, player: int) -> bool:
