@@ -1,8 +1,8 @@
 import argparse
 
-from tests.bench import drags, moves
+from tests.bench import bots, drags, moves
 
-BENCHMARKS = {"moves": moves.report, "drags": drags.report}
+BENCHMARKS = {"moves": moves.report, "drags": drags.report, "bots": bots.report}
 
 parser = argparse.ArgumentParser("make bench ARGS=")
 parser.add_argument("--only", choices=BENCHMARKS)

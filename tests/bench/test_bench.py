@@ -12,3 +12,4 @@ class Bench(ProcessTest):
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertRegex(result.stdout, r"\| gameserv \| \d+ ")
         self.assertRegex(result.stdout, r"(?s)\| classic \| 120 .*\| native \| 120 ")
+        self.assertRegex(result.stdout, r"\| memory \| \d+ \|")
