@@ -1,9 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CLIENTS := tests/socketio_clients
-NODE_MODULES := $(CLIENTS)/node_modules
+WEB_BIN := tests/web/node_modules/.bin
 
-QUICK := $(filter-out tests/e2e/ tests/bench/,$(dir $(wildcard tests/*/__init__.py))) \
+QUICK := $(filter-out tests/bench/ tests/e2e/ tests/web/,$(dir $(wildcard tests/*/__init__.py))) \
 	$(wildcard tests/test_*.py)
 
 .PHONY: run party test quick lint bench clean
@@ -16,25 +15,26 @@ party: .venv/serving
 	@exec $(BIN)/twistd -n gameserv --qr --listen '$(or $(LISTEN),0.0.0.0:8080)' $(ARGS)
 
 test: .venv/testing
-	@tests/install-programs curl:curl node:nodejs npm:npm
-	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_MODULES); fi
+	@tests/install-programs chromium:chromium curl:curl node:nodejs npm:npm
 	$(BIN)/trial -j 2 tests
 
 # All but the tests that start real servers.
 quick: .venv/testing
 	$(BIN)/trial -j 2 $(QUICK)
 
-lint: .venv/linting
+lint: .venv/linting tests/web/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(WEB_BIN)/biome ci --error-on-warnings
+	$(WEB_BIN)/tsc --project tests/web
 
 bench: .venv/testing
 	$(BIN)/python -m tests.bench $(ARGS)
 
 clean:
-	rm -rf .venv build dist *.egg-info _trial_temp* $(NODE_MODULES)
+	rm -rf .venv build dist *.egg-info _trial_temp* tests/*/node_modules
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gameserv needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -52,6 +52,6 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable '.[lint]'
 	@touch $@
 
-$(NODE_MODULES): $(CLIENTS)/package-lock.json
-	npm ci --prefix $(CLIENTS) --ignore-scripts --no-audit --no-fund
+%/node_modules: %/package-lock.json
+	npm ci --prefix $* --ignore-scripts --no-audit --no-fund
 	@touch $@

@@ -1,6 +1,10 @@
+import fcntl
 import os
 import shutil
+import subprocess
 from unittest import SkipTest
+
+from tests.support.paths import ROOT
 
 
 def require(program, package):
@@ -10,9 +14,14 @@ def require(program, package):
 
 
 def require_packages(folder):
-    """The same, for the npm packages of a folder."""
-    if not (folder / "node_modules").exists():
-        _missing(f"This test needs its npm packages: npm ci --prefix {folder}")
+    """Install a folder's locked npm packages, unless they are there already."""
+    require("npm", "nodejs npm")
+    with (folder / "package-lock.json").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # another test process may be at it
+        command = ["make", "--silent", f"{folder.relative_to(ROOT)}/node_modules"]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if done.returncode:
+        _missing(f"This test needs `npm ci` in {folder}, which said: {done.stderr}")
 
 
 def _missing(message):

@@ -26,6 +26,13 @@ class Go(BrowserTest):
         expect(black.get_by_text("White wins, 26.5 to 19.")).to_be_visible()
         expect(button(black, "A9, Black’s territory")).to_be_visible()
         self.review(black, "go-over")
+
+        button(white, "Replay").click()
+        white.get_by_label("Step").fill("3")
+        expect(white.locator(".go-board .stone")).to_have_count(1)
+        button(white, "Forward").click()
+        expect(button(white, "A9, White, last move")).to_be_disabled()
+        self.review(white, "replay")
         button(black, "Rematch").click()
         expect(white.locator(".go-board .stone")).to_have_count(0)
 

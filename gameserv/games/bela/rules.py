@@ -23,6 +23,8 @@ _USUAL_TARGETS = {3: 701, 4: 1001}
 
 
 class Bela(Game[State]):
+    """The Croatian trick-taking classic, for two pairs or for three."""
+
     title = "Bela"
     setup = Setup(players=4, min_players=3, start=Start.BY_HOST)
     classic = "gameserv.games.bela.classic:BelaWire"

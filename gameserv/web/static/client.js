@@ -17,29 +17,40 @@ export class Problem extends Error {
   }
 }
 
+/** @typedef {{method?: string, body?: unknown, token?: string, password?: string}} Call */
+
 /**
  * @param {string} path from the server's root
- * @param {{method?: string, body?: unknown, token?: string, password?: string}} [options]
+ * @param {Call} [options]
  * @returns {Promise<any>}
  */
-export async function request(path, { method, body, token, password } = {}) {
+export const request = async (path, options) => (await respond(path, options)).json();
+
+/** Save a file that may need a token. @param {string} path @param {Call} options */
+export async function download(path, options) {
+  const href = URL.createObjectURL(await (await respond(path, options)).blob());
+  Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click();
+  setTimeout(() => URL.revokeObjectURL(href), ANSWER_MS);
+}
+
+/** @param {string} path @param {Call} [options] */
+async function respond(path, { method, body, token, password } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   else if (password) headers.set("Room-Password", encodeURIComponent(password));
-  let response;
-  let answer;
+  let problem;
   try {
-    response = await fetch(new URL(path, root), {
+    const response = await fetch(new URL(path, root), {
       method: method ?? (body === undefined ? "GET" : "POST"),
       headers,
       body: body instanceof Blob ? body : JSON.stringify(body),
     });
-    answer = await response.json();
+    if (response.ok) return response;
+    problem = await response.json();
   } catch {
     throw new Problem("offline", "The server cannot be reached. Check your connection.");
   }
-  if (!response.ok) throw new Problem(answer.code, answer.detail);
-  return answer;
+  throw new Problem(problem.code, problem.detail);
 }
 
 /** @param {string} id */

@@ -49,7 +49,7 @@ function Field({ name, schema: whole, value, onChange }) {
       <select value=${choices.indexOf(value)} onChange=${report((box) => choices[+box.value])}>
         ${choices.map(
           (/** @type {unknown} */ choice, /** @type {number} */ index) =>
-            html`<option value=${index}>${words(choice ?? "none")}</option>`,
+            html`<option value=${index}>${words(choice ?? "auto")}</option>`,
         )}
       </select>
     </label>`;

@@ -1,16 +1,17 @@
 // The shell around every game's table.
 
-import { RoomSocket, request, roomPath, root } from "./client.js";
+import { Options, Result, Waiting } from "./between.js";
+import { download, RoomSocket, request, roomPath, root } from "./client.js";
 import { chime, stayAwake } from "./device.js";
 import { Invite, QrCode } from "./invite.js";
-import { OptionFields } from "./options.js";
 import { Chat, Players } from "./people.js";
 import { keepSeat, recall, remember } from "./remembered.js";
+import { Replay } from "./replay.js";
 import { loadTable } from "./tables.js";
-import { classes, html, listOf, plural, useEffect, useLoaded, useRef, useState } from "./ui.js";
-import { Dialog, Form, IconButton, Logo, Notice } from "./widgets.js";
+import { classes, html, plural, useEffect, useLoaded, useRef, useState } from "./ui.js";
+import { Dialog, IconButton, Logo, Notice } from "./widgets.js";
 
-/** @import { ChatLine, Command, GameInfo, Invitation, State, TableModule } from "./types.js" */
+/** @import { ChatLine, Command, GameInfo, Invitation, State } from "./types.js" */
 
 const TOAST_MS = 5000;
 const CHAT_LINES = 200;
@@ -68,6 +69,19 @@ export function Room({ id, game, big, invitation, credentials, onEnded }) {
     onOptions: hosting && (() => setDialog("options")),
   };
 
+  const live =
+    state.status === "waiting"
+      ? html`<${Waiting} ...${between}><${Invite} id=${id} invitation=${invitation} /><//>`
+      : html`${
+          state.status === "over" &&
+          html`<${Result} ...${between}>
+            <button onClick=${() => setDialog("replay")}>Replay</button>
+            ${table.record && html`<button onClick=${() => table.record && download(table.record.path(id), credentials).catch(warn)}>${table.record.label}</button>`}
+          <//>`
+        }
+        <${table.Table} state=${state} view=${state.view} legal=${state.legal} you=${you}
+          nameOf=${nameOf} send=${send} stream=${(/** @type {Command} */ c) => socket().stream(c)} />`;
+
   return html`<div class=${classes("room", big && "big")}>
     <header class="bar">
       <${Logo} />
@@ -84,12 +98,11 @@ export function Room({ id, game, big, invitation, credentials, onEnded }) {
     </div>
     <p class="unseen" role="status">${yourTurn ? "Your turn" : ""}</p>
     <main class="stack" data-status=${state.status} data-seq=${state.seq}>
-      ${state.status === "over" && html`<${Result} ...${between} />`}
       ${
-        state.status === "waiting"
-          ? html`<${Waiting} ...${between}><${Invite} id=${id} invitation=${invitation} /><//>`
-          : html`<${table.Table} state=${state} view=${state.view} legal=${state.legal} you=${you}
-              nameOf=${nameOf} send=${send} stream=${(/** @type {Command} */ c) => socket().stream(c)} />`
+        dialog === "replay" && state.status === "over"
+          ? html`<${Replay} id=${id} credentials=${credentials} last=${state.seq} table=${table}
+              nameOf=${nameOf} onClose=${close} />`
+          : live
       }
     </main>
     <aside class="stack">
@@ -179,71 +192,4 @@ function Countdown({ due }) {
     aria-label=${`${plural(left, "second")} left`}>
     ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}
   </span>`;
-}
-
-/**
- * @typedef {object} Between what is shown between matches
- * @property {State} state
- * @property {GameInfo} game
- * @property {TableModule} table
- * @property {(command: Command) => unknown} send
- * @property {(player: number) => string} nameOf
- * @property {false | (() => void)} onOptions
- * @property {any} [children]
- */
-
-/** @param {Between} props */
-function Waiting({ state, game, send, onOptions, children }) {
-  const start = state.legal.find((command) => command.type === "start");
-  const enough = state.player_count >= game.min_players;
-  const awaited = enough && !onOptions ? "Waiting for the game to start" : "Waiting for players";
-  return html`<section class="panel stack centred">
-    <h2>${start ? "Ready when you are" : awaited}</h2>
-    <div class="row actions">
-      ${start && html`<button class="primary" onClick=${() => send(start)}>Start the game</button>`}
-      <${OptionsButton} game=${game} onOptions=${onOptions} />
-    </div>
-    ${children}
-  </section>`;
-}
-
-/** @param {Between} props */
-function Result({ state, game, table, send, nameOf, onOptions }) {
-  const winners = state.result?.winners ?? [];
-  const rematch = state.legal.find((command) => command.type === "rematch");
-  const names = winners.length > 4 ? plural(winners.length, "player") : listOf(winners.map(nameOf));
-  let headline =
-    winners.length === 0 ? "Game over" : `${names} ${winners.length > 1 ? "win" : "wins"}!`;
-  if (state.you && winners.includes(state.you.player)) headline = "You win!";
-  const panel = useRef(/** @type {HTMLElement | null} */ (null));
-  useEffect(() => void panel.current?.scrollIntoView({ block: "center" }), []);
-  return html`<section class="panel stack centred result" role="status" ref=${panel}>
-    <h2>${headline}</h2>
-    <p>${state.result?.forfeit ? "A player left the game." : table.outcome?.(state)}</p>
-    <div class="row actions">
-      ${rematch && html`<button class="primary" onClick=${() => send(rematch)}>Rematch</button>`}
-      <${OptionsButton} game=${game} onOptions=${onOptions} />
-    </div>
-    ${state.you && !rematch && html`<p>Waiting for the others to play again.</p>`}
-  </section>`;
-}
-
-/** @param {Pick<Between, "game" | "onOptions">} props */
-const OptionsButton = ({ game, onOptions }) =>
-  onOptions &&
-  Object.keys(game.options.properties).length > 0 &&
-  html`<button onClick=${onOptions}>Options</button>`;
-
-/**
- * @param {{game: GameInfo, table: TableModule, state: State, room: {id: string, token: string},
- *   save: (command: Command) => Promise<unknown>, onClose: () => void}} props
- */
-function Options({ game, table, state, room, save, onClose }) {
-  const [options, setOptions] = useState(state.options);
-  return html`<${Dialog} title="Options" onClose=${onClose}>
-    <${Form} action=${() => save({ type: "configure", options }).then(onClose)}>
-      <${OptionFields} game=${game} table=${table} room=${room} values=${options} onChange=${setOptions} />
-      <button class="primary">Save</button>
-    <//>
-  <//>`;
 }

@@ -76,6 +76,8 @@ export interface TableModule {
   howToPlay: string[];
   /** A line on how the match ended, to go with the winners' names. */
   outcome?: (state: State) => string;
+  /** A file of the finished match to download, by its path from the server's root. */
+  record?: { label: string; path: (room: string) => string };
   /** Options with a field of their own; null hides one. */
   fields?: Record<string, ((props: FieldProps) => any) | null>;
 }

@@ -1,0 +1,73 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import DESKTOP, PHONE, BrowserTest, button
+from tests.support.process import until
+
+
+class Bela(BrowserTest):
+    def table(self, *names):
+        self.room = self.open_server("bela.pause_seconds=0.02").create(
+            "bela", options={"target": 501}
+        )
+        self.pages = [
+            self.join(self.room, name, DESKTOP if name == "Bo" else PHONE)
+            for name in names
+        ]
+        button(self.pages[0], "Start the game").click()
+
+    def awaited(self, past):
+        """The first state after `past` in which somebody is on turn, or it is over."""
+
+        def look():
+            state = self.server.state(self.room, query=f"?after={past}")
+            return (state["view"].get("turn") is not None or state["result"]) and state
+
+        state = until(look, "a turn")
+        page = self.pages[state["view"]["turn"] or 0]
+        expect(page.locator("main")).to_have_attribute("data-seq", str(state["seq"]))
+        return state, page
+
+    def move(self, page, phase):
+        """Take the first thing on offer; a second tap is needed for some."""
+        cards = page.get_by_label("Your hand").locator("button:enabled")
+        choices = page.get_by_label("Your choices").get_by_role("button")
+        if phase == "discarding":
+            cards.nth(0).click()
+            cards.nth(1).click()
+        if phase == "playing":
+            cards.first.click()
+        if phase != "playing" or choices.count():
+            choices.first.click()
+
+    def test_four_play_a_match(self):
+        self.table("Ana", "Bo", "Cy", "Di")
+        state, page = self.awaited(4)
+        expect(page.get_by_role("img", name="covered card")).to_have_count(2)
+        self.review(page, "bela-bidding")
+        reviewed = False
+        while not state["result"]:
+            view = state["view"]
+            if view["sheet"] and len(view["trick"]["cards"]) == 3 and not reviewed:
+                reviewed = True
+                for each in {page, *self.pages[:2]}:
+                    self.review(each, "bela")
+            self.move(page, view["phase"])
+            state, page = self.awaited(state["seq"])
+        for winner in state["result"]["winners"]:
+            expect(
+                self.pages[winner].get_by_role("heading", name="You win!")
+            ).to_be_visible()
+        totals = [str(total) for total in state["view"]["totals"]]
+        expect(page.locator("tfoot td")).to_have_text(totals)
+        self.review(page, "bela-over")
+
+    def test_three_discard_and_play_a_trick(self):
+        self.table("Ana", "Bo", "Cy")
+        state, page = self.awaited(3)
+        while not state["view"]["last_trick"]:
+            if state["view"]["phase"] in ("discarding", "declaring"):
+                self.review(page, f"bela-{state['view']['phase']}")
+            self.move(page, state["view"]["phase"])
+            state, page = self.awaited(state["seq"])
+        expect(page.get_by_role("heading", name="Last trick")).to_be_visible()
+        expect(page.get_by_label("Your hand").get_by_role("button")).to_have_count(9)
