@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from gameserv.game import Bot, Random
 from gameserv.games.bela import model as m
-from gameserv.games.bela.cards import PACK, Card, Cards, Suit, points_of, winning
+from gameserv.games.bela.cards import PACK, SUITS, Card, Cards, Suit, points_of, winning
 from gameserv.games.bela.model import Phase
 
 Gone = frozenset[Card]
@@ -14,6 +14,15 @@ Gone = frozenset[Card]
 _TRUMP_STRENGTH = {"J": 4.0, "9": 2.5, "A": 1.5}
 _STRENGTH_TO_CALL = 7.5
 _BEFORE_PLAY = (Phase.DEALING, Phase.BIDDING, Phase.DISCARDING, Phase.DECLARING)
+_BEATEN_BY: dict[tuple[Card, Suit | None], frozenset[Card]] = {
+    (card, trump): frozenset(
+        other
+        for other in PACK
+        if other[0] in (card[0], trump) and winning([card, other], trump) != card
+    )
+    for card in PACK
+    for trump in SUITS
+}
 
 
 class BelaBot(Bot):
@@ -100,7 +109,7 @@ class _Play:
         if not self._unseen:
             return 0
         lacks = max(1 - len(self._view.hand) / len(self._unseen), 0)
-        higher = [c for c in self._unseen if winning([lead, best, c], self._trump) == c]
+        higher = _BEATEN_BY[best, self._trump].intersection(self._unseen)
         following = sum(card[0] == lead[0] for card in higher)
         void = lacks ** sum(card[0] == lead[0] for card in self._unseen)
         return 1 - lacks**following + void * (1 - lacks ** (len(higher) - following))
