@@ -70,6 +70,11 @@ class Setup:
     """A `Timeout` comes this long after each move, unless `deadline` names a time."""
     grace_seconds: float = 60
     """How long a seat that is held by a name alone outlasts its connection."""
+    patience_seconds: float | None = None
+    """How long an absent token's holder keeps his seat; by default for good.
+
+    For tables where nobody can kick him. Phones lock, so allow at least 300.
+    """
 
 
 @frozen

@@ -100,8 +100,11 @@ class Absence:
     def _begin_grace(self, player: int) -> None:
         room = self._room
         lobby = room.head.lobby
-        if player in lobby.players and lobby.players[player].hold is Hold.NAME:
-            grace = lobby.setup(room.rules.game).grace_seconds
+        if player not in lobby.players:
+            return
+        setup = lobby.setup(room.rules.game)
+        graces = {Hold.NAME: setup.grace_seconds, Hold.TOKEN: setup.patience_seconds}
+        if (grace := graces.get(lobby.players[player].hold)) is not None:
             self.later(grace, lambda: self._unseat(player), player)
 
     def _drop_the_missing(self) -> None:

@@ -129,6 +129,15 @@ class Room:
         self.propose(step, reply)
         return answer
 
+    def insist(self, step: Step) -> None:
+        """`propose` what nobody would ask for twice, until the store takes it."""
+
+        def retry(outcome: Outcome) -> None:
+            if isinstance(outcome, Refusal) and outcome.code == "unavailable":
+                self._absence.later(_RETRY_SECONDS, lambda: self.insist(step), step)
+
+        self.propose(step, retry)
+
     def in_turn(self, action: Callable[[], None]) -> None:
         """Do this after all that was asked before, and any due timeout, is answered."""
         self._run_timeouts()
@@ -313,6 +322,8 @@ class Room:
     def _book(self) -> None:
         due = self.head.due
         if due is not None and due != self._stuck_at and not self._stopped:
+            if not self._services.journal.healthy:
+                due = max(due, self.now() + _RETRY_SECONDS)
             self._services.scheduler.book(self.id, due)
 
     def _greet(self, change: Change) -> None:

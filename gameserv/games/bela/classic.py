@@ -15,6 +15,7 @@ from gameserv.games.bela.dialects.base import (
     Reorder,
     Sit,
     Wish,
+    names_at,
 )
 from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.dialects.rooms import RoomsDialect
@@ -23,7 +24,7 @@ from gameserv.games.bela.seating import Seating, agree
 from gameserv.net import http
 from gameserv.net.site import Headers, Request
 from gameserv.net.socketio.endpoint import Answer, Endpoint
-from gameserv.net.socketio.session import Event, Session
+from gameserv.net.socketio.session import Event, Session, Wait
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Outcome
 from gameserv.rooms.table import Status
@@ -99,6 +100,12 @@ class Guest:
             return
         if isinstance(outcome, Refusal):
             self._session.send(chair.words().refused(wish))
+            room = chair.party.room
+            card = chair.offered(room.table.state)
+            if card and isinstance(wish, AnswerBela) and wish.card == card:
+                # His dialog is gone, and no card is taken until he answers.
+                pause = Wait(room.settings.pause_seconds)
+                self._session.send([pause, chair.words().bela_offered(card)])
         elif not outcome.events and (card := chair.offered(outcome.after.state)):
             self._session.send([chair.words().bela_offered(card)])
 
@@ -126,7 +133,7 @@ def _quit(player: int, wish: Quit, draft: Draft) -> None:
 def _act(chair: Chair, wish: Move | AnswerBela | Reorder, draft: Draft) -> None:
     player, offered = chair.player, chair.offered(draft.state)
     if isinstance(wish, Reorder):
-        seats = {chair.party.names[each.id]: each.id for each in draft.lobby.players}
+        seats = {name: id for id, name in names_at(draft.lobby).items()}
         if not isinstance(wish.names, list):
             raise _not_allowed()
         order = (seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names)

@@ -91,7 +91,7 @@ class Party(Listener):
                 draft.leave(player, reason=reason)
             _speak_for_guests(draft)
 
-        self.room.propose(step)
+        self.room.insist(step)
 
     def changed(self, change: Change) -> None:
         before, after = change.before.lobby, change.after.lobby

@@ -55,7 +55,11 @@ class Bela(Game[State]):
     def setup_for(self, options: m.Options) -> Setup:
         start = Start.WHEN_FULL if options.dialect == "classic" else Start.BY_HOST
         return Setup(
-            players=options.players or 4, min_players=options.players or 3, start=start
+            players=options.players or 4,
+            min_players=options.players or 3,
+            start=start,
+            # The older clients have no way to remove a player who has vanished.
+            patience_seconds=None if options.dialect == "native" else 300,
         )
 
     def start(

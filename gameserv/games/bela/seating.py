@@ -54,7 +54,7 @@ def agree(chair: Chair, movable: bool) -> None:
     lobby = room.head.lobby
     if lobby.status is Status.OVER and player not in lobby.agreed:
         chair.movable_until = room.now() + MOVE_SECONDS if movable else 0
-        room.propose(lambda draft: draft.command(player, commands.Rematch()))
+        room.insist(lambda draft: draft.command(player, commands.Rematch()))
 
 
 def _key(kind: str, text: str) -> str:
@@ -181,7 +181,8 @@ class Seating:
         classic = chair.dialect is ClassicDialect
         agrees = classic and lobby.status is Status.OVER and player not in lobby.agreed
         moves = room.now() < chair.movable_until
-        if player not in room.head.lobby.players:
+        # Before the first deal there is nothing to resume; his drop frees the seat.
+        if player not in room.head.lobby.players or not lobby.match:
             raise _no_seat()
         if chair.session is None:
             room.presence.attach(player)

@@ -156,7 +156,9 @@ def _events(
             return _join(state, player)
         case Left():
             return _leave(state, player)
-        case Dropped() if context.standing and player not in state.absent_since:
+        case Dropped() if (
+            _unlimited(state, context) and player not in state.absent_since
+        ):
             return [m.AbsenceNoted(player, context.now)]
         case Returned() if player in state.absent_since:
             return [m.AbsenceNoted(player, None)]
@@ -250,14 +252,18 @@ def _due(state: State, afresh: bool, context: Context) -> float | None:
     others_wait = len(state.seats) - len(state.absent_since.keys() | {state.turn}) > 0
     if state.turn is None or state.winner is not None or not others_wait:
         return None
-    if context.standing and state.turn not in state.absent_since:
+    if _unlimited(state, context) and state.turn not in state.absent_since:
         return None
     if state.due is not None and not afresh:
         return state.due
     # An abandoned table would otherwise pass its turn round for ever.
     if not context.attended:
         return None
-    if context.standing:
+    if _unlimited(state, context):
         return max(state.absent_since[state.turn] + ABSENCE_SECONDS, context.now)
-    limit = state.options.turn_seconds
-    return context.now + limit if limit else None
+    return context.now + state.options.turn_seconds
+
+
+def _unlimited(state: State, context: Context) -> bool:
+    """With no turn limit, only a player who has long been gone is passed over."""
+    return context.standing or not state.options.turn_seconds

@@ -1,7 +1,7 @@
 // The way into a room: by a remembered seat, by a name, or as a spectator.
 
 import { request, roomPath, root } from "./client.js";
-import { keepSeat, recall, remember, seats } from "./remembered.js";
+import { forgetSeat, keepSeat, recall, remember, seatAt } from "./remembered.js";
 import { Room } from "./room.js";
 import { html, listOf, useEffect, useLoaded, useRef, useState } from "./ui.js";
 import { Form, Notice, Picture, TextField } from "./widgets.js";
@@ -31,7 +31,7 @@ export function Gate({ id, games }) {
   const query = new URLSearchParams(location.search);
   const big = query.has("tv");
   const watching = big || query.has("watch");
-  const seat = watching ? undefined : new Map(seats()).get(id);
+  const seat = watching ? undefined : seatAt(id);
   const [entered, enter] = useState(/** @type {Credentials | undefined} */ (seat));
   const [note, setNote] = useState("");
   const path = `${roomPath(id)}/invitation?base=${encodeURIComponent(root.href)}`;
@@ -48,7 +48,7 @@ export function Gate({ id, games }) {
 
   /** @param {import("./client.js").Problem} problem */
   function shownOut(problem) {
-    if (credentials?.token) keepSeat(id, null);
+    forgetSeat(credentials?.token);
     setNote(problem.code === "unknown_token" ? "Your seat here is gone." : problem.message);
     enter(undefined);
   }

@@ -3,7 +3,7 @@
 import { request, roomPath, root } from "./client.js";
 import { NameField, takeSeat } from "./gate.js";
 import { defaultOptions, OptionFields } from "./options.js";
-import { keepSeat, remember, seats } from "./remembered.js";
+import { forgetSeat, keepSeat, remember, seats } from "./remembered.js";
 import { loadTable } from "./tables.js";
 import { html, listOf, plural, useEffect, useLoaded, useState } from "./ui.js";
 import { Dialog, Form, Icon, Logo, Picture, TextField } from "./widgets.js";
@@ -170,7 +170,7 @@ async function roomsInProgress() {
         const state = await request(roomPath(id), { token });
         return state.status === "over" ? [] : [{ id, state }];
       } catch (/** @type {any} */ problem) {
-        if (["unknown_token", "no_such_room"].includes(problem.code)) keepSeat(id, null);
+        if (["unknown_token", "no_such_room"].includes(problem.code)) forgetSeat(token);
         return [];
       }
     });

@@ -28,8 +28,18 @@ export function remember(key, value) {
 /** By room id, the latest first. @returns {[string, Seat][]} */
 export const seats = () => recall("seats", []);
 
-/** @param {string} id @param {Seat | null} seat */
+/** @param {string} id */
+export const seatAt = (id) => new Map(seats()).get(id);
+
+/** @param {string} id @param {Seat} seat */
 export function keepSeat(id, seat) {
-  const others = seats().filter(([room]) => room !== id);
-  remember("seats", seat ? [[id, seat], ...others].slice(0, 50) : others);
+  remember("seats", [[id, seat], ...seats().filter(([room]) => room !== id)].slice(0, 50));
+}
+
+/** By its token: another tab may have a newer seat in the same room. @param {string} [token] */
+export function forgetSeat(token) {
+  remember(
+    "seats",
+    seats().filter(([, seat]) => seat.token !== token),
+  );
 }

@@ -5,7 +5,7 @@ import { download, RoomSocket, request, roomPath, root } from "./client.js";
 import { chime, stayAwake } from "./device.js";
 import { Invite, QrCode } from "./invite.js";
 import { Chat, Players } from "./people.js";
-import { keepSeat, recall, remember } from "./remembered.js";
+import { forgetSeat, recall, remember } from "./remembered.js";
 import { Replay } from "./replay.js";
 import { loadTable } from "./tables.js";
 import { classes, html, plural, useEffect, useLoaded, useRef, useState } from "./ui.js";
@@ -48,7 +48,7 @@ export function Room({ id, game, big, invitation, credentials, onEnded }) {
   const remove = (player) =>
     request(`${roomPath(id)}/players/${player}`, { method: "DELETE", ...credentials }).then(() => {
       if (player !== you) return;
-      keepSeat(id, null);
+      forgetSeat(credentials.token);
       location.assign(root);
     }, warn);
   /** @param {number} number */

@@ -331,9 +331,10 @@ class Playing(ClassicTest):
         self.ana.emit("cardPlayed", "D7")
         self.ana.emit("calledBela", {"card": "HQ", "called": True})
         self.ana.emit("calledBela", {"card": "HK", "called": 1})
+        self.server.advance(2)
         self.assertEqual(
             kinds(self.ana),
-            ["moveNotAllowed", "cardNotAllowed", *["moveNotAllowed"] * 2],
+            ["moveNotAllowed", "cardNotAllowed", *["moveNotAllowed"] * 2, "callBela"],
         )
         self.ana.emit("calledBela", {"card": "HK", "called": True})
         self.assertEqual(

@@ -90,6 +90,15 @@ def ways_to_save(text):
 
 
 class Reading(SynchronousTestCase):
+    def test_what_may_be_a_card_is_never_dropped_as_a_title_or_a_heading(self):
+        for name, text, line in [
+            ("a.csv", "Who did it?\nAnswers\nA cat", 1),
+            ("a.txt", "A sock\nA cat\nBlack\nWhy ____?\nWhite\nA dog", 1),
+            ("a.txt", "Why ____?\nA sock\nQuestions\nA cat", 3),
+        ]:
+            error = self.assertRaises(Refusal, read_deck, text.encode(), name)
+            self.assertIn(f"line {line}", error.message.lower())
+
     def test_every_format_gives_the_same_deck_however_it_was_saved(self):
         for name, texts in FILES.items():
             for data in (data for text in texts for data in ways_to_save(text)):
@@ -153,7 +162,7 @@ class Reading(SynchronousTestCase):
             ("csv", "type,text\n", "no cards"),
             ("json", "", "no cards"),
             ("txt", "\n" * 200_001 + "a", "line 200001: a deck has"),
-            ("txt", "a\nAnswers\nb ____", "line 3: this has a blank, but a heading"),
+            ("txt", "a\nAnswers:\nb ____", "line 3: this has a blank, but a heading"),
             ("txt", "a\n" + "x" * 129, "line 2: this card has 129 characters"),
             ("txt", "a\nb\x1b[0m", "line 2: U+001B is not"),
             ("txt", "é\né\n".encode() + b"\xe9", "line 3 is not utf-8"),

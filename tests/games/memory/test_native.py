@@ -6,6 +6,7 @@ from tests.games.memory.test_classic import (
     handed,
     only,
 )
+from tests.support.memory import ServerTest
 
 
 def native_drag(x):
@@ -116,3 +117,13 @@ class Mixed(WireTest):
         self.assertEqual((card["x"], card["held_by"]), (240, 0))
         self.server.advance(1)
         self.assertEqual(self.native.take(), [])
+
+
+class NoTurnLimit(ServerTest):
+    def test_a_player_who_has_long_been_gone_is_passed_over(self):
+        room, (_, bo) = self.server.table("memory", turn_seconds=0)
+        self.server.hello(room, bo)
+        self.server.advance(320)
+        self.assertEqual(self.server.state(room)["view"]["turn"], 0)
+        self.server.advance(20)
+        self.assertEqual(self.server.state(room)["view"]["turn"], 1)

@@ -137,9 +137,6 @@ class Kick:
     playerId: int
     message: Annotated[str | None, Length(0, 64)] = None
 
-    def __attrs_post_init__(self) -> None:
-        _check_line(self.message or "")
-
 
 @frozen
 class Pick:

@@ -73,7 +73,7 @@ def has_blank(text: str) -> bool:
 
 def check_title(place: str, line: str) -> None:
     """What stands above a header is dropped, so it must not look like a card."""
-    if has_blank(line):
+    if _SURE_SIGN.search(line):
         raise BadDeck("this card stands above the header; move it below.", place)
 
 

@@ -20,6 +20,8 @@ Line = tuple[str, str]
 """Its place in the file, and its text."""
 
 _TITLE_LINES = 3
+_HEADING_OR_CARD = 'this may be a heading or a card. End it with ":" or with ".".'
+_TITLE_OR_CARD = 'this may be a title or a card. Put "# " before it, or move it down.'
 _NEEDS_HEADER = (
     "this has several columns, and no header says which is which. Name them type and "
     "text, or black and white."
@@ -38,8 +40,10 @@ def read(text: str, cards: Collector, from_spreadsheet: bool) -> None:
     if from_spreadsheet:
         lines = _only_column(text, len(lines))
     colour = None
-    for place, line in _below_title(lines, from_spreadsheet):
+    for index, (place, line) in enumerate(_below_title(lines, from_spreadsheet)):
         if heading := colour_named(line):
+            if index and colour is None and not line.endswith(":"):
+                raise BadDeck(_HEADING_OR_CARD, place)
             colour = heading
         elif colour is Colour.WHITE and has_blank(line):
             raise BadDeck(
@@ -89,5 +93,8 @@ def _below_title(lines: list[Line], from_spreadsheet: bool) -> list[Line]:
         if names_column or colour_named(line):
             for title in lines[:index]:
                 check_title(*title)
+            unmarked = [p for p, title in lines[:index] if not title.startswith("# ")]
+            if len(unmarked) > 1 and not (from_spreadsheet or names_column):
+                raise BadDeck(_TITLE_OR_CARD, unmarked[0])
             return lines[index + names_column :]
     return lines[1:] if lines and lines[0][1].startswith("# ") else lines

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from twisted.internet.defer import DeferredLock
+
 from gameserv.catalog import Rulebook
 from gameserv.commands import Configure
 from gameserv.errors import Refusal
@@ -29,6 +31,8 @@ class DeckRoutes:
         self._server = server
         self._rooms = server.rooms
         self._rules = rules
+        # Or of two uploads at once, only the later would be chosen.
+        self._choosing = DeferredLock()
         self._uploads = Paces(
             server.rooms.clock, "uploads", settings.uploads_per_minute, 60
         )
@@ -72,8 +76,11 @@ class DeckRoutes:
         deck = await self._rooms.compute(lambda: read_deck(data, filename or "", name))
         added = await self._with_library(lambda library: library.add(deck, room.id))
         try:
-            choice = Configure({"decks": [*room.head.lobby.options.decks, added.id]})
-            await room.ask(await self._rooms.step_for(room, player, choice))
+            async with self._choosing:
+                choice = Configure(
+                    {"decks": [*room.head.lobby.options.decks, added.id]}
+                )
+                await room.ask(await self._rooms.step_for(room, player, choice))
         except Refusal:
             with suppress(Refusal):
                 await self._with_library(lambda library: library.remove(added.id))
