@@ -104,8 +104,11 @@ class Absence:
     def _begin_grace(self, player: int) -> None:
         room = self._room
         lobby = room.head.lobby
-        if player in lobby.players and lobby.players[player].hold is Hold.NAME:
-            grace = lobby.setup(room.rules.game).grace_seconds
+        if player not in lobby.players:
+            return
+        setup = lobby.setup(room.rules.game)
+        graces = {Hold.NAME: setup.grace_seconds, Hold.TOKEN: setup.patience_seconds}
+        if (grace := graces.get(lobby.players[player].hold)) is not None:
             self.later(grace, lambda: self._end_grace(player), player)
 
     def _end_grace(self, player: int) -> None:
