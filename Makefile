@@ -38,7 +38,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/serving: setup.py | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[examples]'
+	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
 .venv/testing: setup.py | $(BIN)/pip

@@ -1,4 +1,4 @@
-"""The `gameserv` command, which tends a store. Its subcommands come from games.
+"""The `gameserv` command. Its subcommands come from `tools/`, and from games.
 
 Each entry point in the group `gameserv.commands` names a function that is given its
 subcommand's parser. It adds arguments, and sets the default `run` to a function of
@@ -16,7 +16,7 @@ from typing import Any
 
 from gameserv.errors import CannotStart, Refusal
 from gameserv.store import schema
-from gameserv.store.base import StoreError
+from gameserv.store.base import Store, StoreError
 from gameserv.store.location import store_path
 from gameserv.store.shelf import Shelf
 from gameserv.store.sqlite import SqliteStore
@@ -65,8 +65,8 @@ def main(command_line: Sequence[str] | None = None) -> int:
 
 
 @contextmanager
-def open_shelf(arguments: Namespace, game: str) -> Iterator[Shelf]:
-    """A game's shelf. It takes no server's lock, so it works beside a running one."""
+def open_store(arguments: Namespace) -> Iterator[Store]:
+    """The store named. It takes no server's lock, so it works beside a running one."""
     path = store_path(arguments.store)
     if path is None:
         raise CannotStart("a store in memory can be reached only by its own server")
@@ -74,7 +74,19 @@ def open_shelf(arguments: Namespace, game: str) -> Iterator[Shelf]:
         raise CannotStart(_no_store(path))
     schema.inspect(path)
     with closing(SqliteStore(str(path))) as store:
+        yield store
+
+
+@contextmanager
+def open_shelf(arguments: Namespace, game: str) -> Iterator[Shelf]:
+    with open_store(arguments) as store:
         yield Shelf(store, game)
+
+
+def say(line: str) -> None:
+    """Print at once, even to a terminal that lacks some of the letters."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def _no_store(path: Path) -> str:
@@ -89,7 +101,7 @@ def _no_store(path: Path) -> str:
 def _parser() -> ArgumentParser:
     parser = _Parser(
         prog="gameserv",
-        description="Tend a server's store. To serve games, run: twistd -n gameserv",
+        description="Write games and tend a store. To serve, run: twistd -n gameserv",
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for entry in sorted(entry_points(group="gameserv.commands"), key=lambda e: e.name):

@@ -69,15 +69,34 @@ def rebuild(rules: Rulebook, stored: StoredRoom) -> Table:
 
 def replay(rules: Rulebook, table: Table, body: bytes) -> Table:
     entry = codec.parse(body)
-    if entry["version"] > rules.game.version:
-        raise ValueError(f"a newer version of {rules.name} stored it")
     fold = Fold(rules.game, table, entry["at"])
-    for raw in entry["events"]:
-        fold.apply(_read_event(rules, entry["version"], raw))
+    for event in read_events(rules, entry):
+        fold.apply(event)
     if "receipt" not in entry:
         return fold.table(None)
     player, id, digest = entry["receipt"]
     return fold.table(Receipt(player, id, digest, table.seq + 1))
+
+
+def read_events(rules: Rulebook, entry: dict[str, Any]) -> list[Any]:
+    """The events of a parsed entry, which this uses up."""
+    if entry["version"] > rules.game.version:
+        raise ValueError(f"a newer version of {rules.name} stored it")
+    return [_read_event(rules, entry["version"], raw) for raw in entry["events"]]
+
+
+def without_credentials(body: bytes) -> dict[str, Any]:
+    """A parsed entry that helps nobody into a room. It needs no game's code."""
+    entry: dict[str, Any] = codec.parse(body)
+    entry.pop("receipt", None)
+    for raw in entry["events"]:
+        kind = _OURS_BY_TAG.get(raw["type"])
+        if kind in (room.Opened, room.Configured):
+            raw["password_hash"] = ""
+        elif kind is room.PlayerJoined:
+            # A classic wire may know a player by his traits.
+            raw["player"] |= {"token_hash": "", "traits": {}}
+    return entry
 
 
 def _write_event(rules: Rulebook, event: Any) -> dict[str, Any]:

@@ -46,6 +46,9 @@ class Store(Protocol):
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
         """What rebuilds a room as it was at `upto`, or as it is."""
 
+    def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
+        """The bodies from one `seq` to another, both included."""
+
     def listed(
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:

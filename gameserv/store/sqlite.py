@@ -74,6 +74,13 @@ class SqliteStore:
         )
         return StoredRoom(found[0][0], snapshot, entries)
 
+    def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
+        query = (
+            "SELECT body FROM entries WHERE room = ? AND seq BETWEEN ? AND ? "
+            "ORDER BY seq"
+        )
+        return [body for (body,) in self._rows(query, room, first, last)]
+
     def listed(
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:

@@ -1,7 +1,18 @@
-"""A game author's test kit. It needs Hypothesis: `pip install 'gameserv[test]'`."""
+"""A game author's test kit. docs/writing-a-game.md shows how to use it."""
 
+from gameserv.codec import encode
+from gameserv.commands import Arrange, Configure, Rematch, Start
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.play import random_play
 from gameserv.testing.sandbox import Sandbox
 
-__all__ = ["GameLaws", "Sandbox", "random_play"]
+__all__ = [
+    "Arrange",
+    "Configure",
+    "GameLaws",
+    "Rematch",
+    "Sandbox",
+    "Start",
+    "encode",
+    "random_play",
+]

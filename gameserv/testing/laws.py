@@ -1,22 +1,25 @@
 """What holds for every game, checked over random matches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from random import Random
 from typing import Any, ClassVar
 
 from attrs import evolve
-from hypothesis import HealthCheck, Phase, given, note, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from gameserv import codec
 from gameserv.errors import Refusal
 from gameserv.game import Game
 from gameserv.rooms import records, referee
-from gameserv.rooms.table import Change, Fold, Status, Table
-from gameserv.testing.play import arbitrary_command, random_play
+from gameserv.rooms.table import Change, Status, Table
+from gameserv.testing.play import arbitrary_command, refused_though_legal
+from gameserv.testing.purity import watched
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.secrecy import Twins
+from gameserv.testing.trial import Failure, Law, Match, attempt
 
 _MOST_PLAYERS = 6
 _TRIES_A_STEP = 4
@@ -33,6 +36,19 @@ class GameLaws:
     """Names of secret fields that the classic wire is bound to give away."""
     matches: ClassVar[int] = 12
     """How many to play for each law."""
+    watched_steps: ClassVar[int | None] = 20
+    """How much of a match is watched for purity, which is slow; None is all of it."""
+
+    def test_the_rules_are_pure(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            for sandbox in islice(steps, self.watched_steps):
+                if sandbox.state is not None:
+                    player = random.choice([None, *sandbox.players])
+                    sandbox.view(None)
+                    if sandbox.table.lobby.in_match(player):
+                        sandbox.view(player)
+
+        self.holds(law, watched(self.game))
 
     def test_random_play_ends(self) -> None:
         def law(steps: Iterator[Sandbox], random: Random) -> None:
@@ -56,9 +72,7 @@ class GameLaws:
                         read = sandbox.rules.commands.structure(sent)
                         sandbox.draft().command(player, read)
                     except Refusal as refusal:
-                        raise AssertionError(
-                            f"{command} is legal for {player}, but: {refusal}"
-                        ) from None
+                        raise refused_though_legal(player, command, refusal) from None
 
         self.holds(law)
 
@@ -78,27 +92,14 @@ class GameLaws:
 
         self.holds(law)
 
-    def test_replaying_the_events_gives_the_state(self) -> None:
-        def law(steps: Iterator[Sandbox], random: Random) -> None:
-            *_, sandbox = steps
-            table = Table()
-            for change in sandbox.changes:
-                fold = Fold(self.game(), table, change.after.at)
-                for event in change.events:
-                    fold.apply(event)
-                table = fold.table(change.receipt)
-                assert table == change.after, f"{change.events} replay otherwise."
-
-        self.holds(law)
-
-    def test_states_and_events_survive_the_store(self) -> None:
+    def test_replaying_the_stored_events_gives_the_state(self) -> None:
         def law(steps: Iterator[Sandbox], random: Random) -> None:
             *_, sandbox = steps
             rules, changes = sandbox.rules, sandbox.changes
             for change in changes:
                 entry = records.write_entry(rules, change)
                 assert records.replay(rules, change.before, entry) == change.after, (
-                    f"{change.events} do not come back as they were stored."
+                    f"{change.events} replay otherwise once they are stored."
                 )
             for change in [*random.sample(changes, min(len(changes), 20)), changes[-1]]:
                 snapshot = records.write_snapshot(rules, change.after)
@@ -146,7 +147,11 @@ class GameLaws:
             return codec.encode([view, [codec.tagged(each) for each in legal]])
 
         real, other = shown(change.after), shown(twin(change.after))
-        assert real == other, f"{viewer} is shown a secret: {real!r} or {other!r}"
+        assert real == other, (
+            f"{'A spectator' if viewer is None else f'Player {viewer}'} is shown a "
+            f"secret. His view and `legal` are {real.decode()}, but with other "
+            f"secrets they would be {other.decode()}."
+        )
         told = self.classic_tells
         sent = None if viewer is None else self.classic_messages(change, viewer)
         if viewer is not None and sent is not None:
@@ -156,8 +161,9 @@ class GameLaws:
             sent_too = self.classic_messages(twin_change, viewer)
             assert sent == sent_too, f"{viewer} is sent a secret: {sent} or {sent_too}"
 
-    def holds(self, law: Callable[[Iterator[Sandbox], Random], None]) -> None:
+    def holds(self, law: Law, game: type[Game[Any]] | None = None) -> None:
         """Try `law` on random matches. It gets their steps, and a generator."""
+        failures: list[Failure] = []
 
         @settings(
             max_examples=self.matches,
@@ -166,36 +172,33 @@ class GameLaws:
             deadline=None,
             # A smaller seed is no simpler match, and each try plays a whole one.
             phases=[Phase.generate],
-            report_multiple_bugs=False,
             suppress_health_check=list(HealthCheck),
         )
         @given(st.data())
-        def check(data: st.DataObject) -> None:
-            seed = data.draw(st.integers(0, 2**32), "seed")
-            sandbox = self._seat(data, seed)
-            mischief = data.draw(st.integers(0, 8), "mischief")
-            try:
-                law(random_play(sandbox, seed, mischief), Random(seed))
-            except Exception:
-                for change in sandbox.changes[-10:]:
-                    note(f"{change.seq}: {change.events}"[:300])
-                raise
+        def search(data: st.DataObject) -> None:
+            match = self._draw(data, game or self.game)
+            # Not raised: Hypothesis would call a game that reads the clock flaky.
+            if not failures and (failure := attempt(law, match)):
+                failures.append(failure)
 
-        check()
+        search()
+        if failures:
+            self.broken(law, failures[0])
 
-    def _seat(self, data: st.DataObject, seed: int) -> Sandbox:
-        options = data.draw(st.sampled_from(self.options), "options")
-        chosen = data.draw(st.sampled_from(self.settings), "settings")
-        sandbox = Sandbox(self.game, 0, options, chosen, seed)
-        setup = sandbox.table.lobby.setup(sandbox.rules.game)
+    def broken(self, law: Law, failure: Failure) -> None:
+        failure.error.add_note("\n".join(failure.story()))
+        raise failure.error
+
+    def _draw(self, data: st.DataObject, game: type[Game[Any]]) -> Match:
+        seed = data.draw(st.integers(0, 2**32))
+        options = data.draw(st.sampled_from(self.options)) or game.Options()
+        chosen = data.draw(st.sampled_from(self.settings))
+        setup = self.game().setup_for(options)
         most = max(min(setup.players, _MOST_PLAYERS), setup.min_players)
-        count = data.draw(st.integers(max(setup.min_players, 1), most), "players")
-        # Somebody may have come and gone, so that seats are not numbered from 0.
-        if setup.players > 1 and data.draw(st.booleans(), "one left first"):
-            sandbox.leave(sandbox.join())
-        for _ in range(count):
-            sandbox.join()
-        return sandbox
+        players = data.draw(st.integers(max(setup.min_players, 1), most))
+        one_left_first = setup.players > 1 and data.draw(st.booleans())
+        mischief = data.draw(st.integers(0, 8))
+        return Match(game, options, chosen, seed, players, one_left_first, mischief)
 
 
 def _check_view(sandbox: Sandbox, player: int | None) -> None:

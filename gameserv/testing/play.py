@@ -1,6 +1,6 @@
 """Random matches, for the laws and for a game's own properties."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -10,6 +10,8 @@ from gameserv.errors import Refusal
 from gameserv.game import Attended, Deserted, Dropped, Returned
 from gameserv.schema import Schema, tagged_schema
 from gameserv.testing.sandbox import Sandbox
+from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
+from gameserv.wording import in_words
 
 MOST_STEPS = 20_000
 _TIMEOUT_CHANCE = 0.05
@@ -35,6 +37,20 @@ def random_play(sandbox: Sandbox, seed: int, mischief: int = 0) -> Iterator[Sand
     raise AssertionError(f"The match is not over after {MOST_STEPS} steps.")
 
 
+def scripted_play(sandbox: Sandbox, script: Iterable[Step]) -> Iterator[Sandbox]:
+    """Like `random_play`, but it takes those of these steps that can be taken."""
+    yield sandbox
+    for step in script:
+        if sandbox.winners is not None:
+            return
+        with suppress(Refusal):
+            _take(sandbox, step)
+        yield sandbox
+    awaited = any(map(sandbox.legal, sandbox.players))
+    if sandbox.winners is None and sandbox.deadline is None and not awaited:
+        _reinforce(sandbox)
+
+
 def arbitrary_command(sandbox: Sandbox, random: Random) -> Any:
     """One of the game's commands, of the right shape and with no thought for rules."""
     kind = random.choice(list(sandbox.rules.game.commands))
@@ -49,25 +65,48 @@ def _step(sandbox: Sandbox, random: Random) -> None:
         sandbox.time_out()
     elif awaited:
         player = random.choice(list(awaited))
-        command = random.choice(awaited[player])
-        try:
+        _do_legal(sandbox, player, random.choice(awaited[player]))
+    else:
+        _reinforce(sandbox)
+
+
+def _take(sandbox: Sandbox, step: Step) -> None:
+    match step:
+        case Do(int(player), command) if command in sandbox.legal(player):
+            _do_legal(sandbox, player, command)
+        case Do(player, command):
             sandbox.do(player, command)
-        except Refusal as refusal:
-            raise AssertionError(f"{command} is legal, but: {refusal}") from None
-    elif not _reinforce(sandbox):
-        raise AssertionError(f"Nobody can move and no clock runs: {sandbox.state}")
+        case Join():
+            sandbox.join()
+        case Leave(player):
+            sandbox.leave(player)
+        case Tell(player, news):
+            sandbox.tell(player, news)
+        case TimeOut() if sandbox.deadline is not None:
+            sandbox.time_out()
 
 
-def _reinforce(sandbox: Sandbox) -> bool:
-    """A table that is short of players may wait for them; a larger one may not."""
-    setup = sandbox.table.lobby.setup(sandbox.rules.game)
-    if len(sandbox.players) >= min(max(setup.min_players, 4), setup.players):
-        return False
+def refused_though_legal(player: int, command: Any, why: Refusal) -> AssertionError:
+    return AssertionError(
+        f"`legal` offers player {player} `{in_words(command)}`, which is refused: {why}"
+    )
+
+
+def _do_legal(sandbox: Sandbox, player: int, command: Any) -> None:
     try:
-        sandbox.join()
-    except Refusal:
-        return False
-    return True
+        sandbox.do(player, command)
+    except Refusal as refusal:
+        raise refused_though_legal(player, command, refusal) from None
+
+
+def _reinforce(sandbox: Sandbox) -> None:
+    """A table that is short of players may wait for them; a larger one is stuck."""
+    setup = sandbox.table.lobby.setup(sandbox.rules.game)
+    if len(sandbox.players) < min(max(setup.min_players, 4), setup.players):
+        with suppress(Refusal):
+            sandbox.join()
+            return
+    raise AssertionError("Nobody can move, no clock runs, and there is no result.")
 
 
 def _make_mischief(sandbox: Sandbox, random: Random) -> None:

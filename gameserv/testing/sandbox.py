@@ -5,6 +5,8 @@ from contextlib import closing
 from random import Random
 from typing import Any
 
+from attrs import evolve
+
 from gameserv.catalog import Rulebook
 from gameserv.game import Attended, Context, Deserted, Game
 from gameserv.rooms import referee
@@ -14,6 +16,7 @@ from gameserv.rooms.roster import Hold
 from gameserv.rooms.table import Change, Status, Table
 from gameserv.store.shelf import Shelf
 from gameserv.store.sqlite import SqliteStore
+from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
 
 _TICK = 1e-9
 
@@ -40,6 +43,8 @@ class Sandbox:
         self.now = 0.0
         self.table = Table()
         self.changes: list[Change] = []
+        self.steps: list[Step] = []
+        """All that was tried here, even if it was refused."""
         self._attended = True
         opened = Opened(options or self.rules.default_options, standing=standing)
         self._supplies: dict[Any, Any] = {}
@@ -54,6 +59,15 @@ class Sandbox:
     @property
     def state(self) -> Any:
         return self.table.state
+
+    @state.setter
+    def state(self, state: Any) -> None:
+        self.table = evolve(self.table, state=state)
+
+    @property
+    def deadline(self) -> float | None:
+        """The time of the next timeout."""
+        return self.table.due
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -73,18 +87,23 @@ class Sandbox:
 
     def join(self, name: str = "") -> int:
         player = self.table.lobby.next_player
+        self.steps.append(Join(player))
         self._enter(lambda draft: draft.join(name or f"Player {player}", Hold.TOKEN))
         return player
 
-    def leave(self, player: int) -> list[Any]:
-        return self._enter(lambda draft: draft.leave(player))
+    def leave(self, player: int, by: int | None = None) -> list[Any]:
+        """`by` is the host, if he kicks the player."""
+        self.steps.append(Leave(player))
+        return self._enter(lambda draft: draft.leave(player, by))
 
     def do(self, player: int | None, command: object) -> list[Any]:
         """Give a command, and get its events."""
+        self.steps.append(Do(player, command))
         return self._enter(lambda draft: draft.command(player, command))
 
     def tell(self, player: int | None, news: object) -> list[Any]:
         """Pass on `Dropped` or `Returned`, or with None `Attended` or `Deserted`."""
+        self.steps.append(Tell(player, news))
         if isinstance(news, Attended | Deserted):
             self._attended = isinstance(news, Attended)
         return self._enter(lambda draft: draft.tell(player, news))
@@ -102,10 +121,13 @@ class Sandbox:
         due = self.table.due
         if due is None:
             raise AssertionError("There is no deadline to wait for.")
+        self.steps.append(TimeOut())
         self.now = max(self.now, due + _TICK)
         events = self._enter(Draft.timeout)
         if self.table.due == due:
-            raise AssertionError("A timeout left its deadline unmoved.")
+            raise AssertionError(
+                "The game is stuck: a timeout left its deadline unmoved."
+            )
         return events
 
     def draft(self) -> Draft:

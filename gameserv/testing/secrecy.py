@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
 import attrs
 
@@ -19,6 +19,16 @@ def _marks(kind: type) -> dict[str, Secret]:
         for extra in getattr(field.type, "__metadata__", ())
         if isinstance(extra, Secret)
     }
+
+
+def has_secrets(kind: Any, within: frozenset[type] = frozenset()) -> bool:
+    """Whether a field of this type, or of any type inside it, is marked."""
+    if not (isinstance(kind, type) and attrs.has(kind)):
+        return any(has_secrets(each, within) for each in get_args(kind))
+    return kind not in within and (
+        bool(_marks(kind))
+        or any(has_secrets(each.type, within | {kind}) for each in attrs.fields(kind))
+    )
 
 
 class Twins:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from attrs import field, frozen
 
-from gameserv.game import Between
+from gameserv import Between
 from gameserv.games.booth.tiles import Habitat, Part
 
 SideNumber = Annotated[int, Between(1, 2)]

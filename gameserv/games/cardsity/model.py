@@ -5,7 +5,7 @@ from typing import Annotated
 
 from attrs import frozen
 
-from gameserv.game import Between, Length, Map, Private, Secret
+from gameserv import Between, Length, Map, Private, Secret
 
 HAND_SIZE = 10
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 15

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from gameserv.game import Map, Random
+from gameserv import Map, Random
 from gameserv.games.cardsity import model as m
 
 T = TypeVar("T")

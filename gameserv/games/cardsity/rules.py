@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.game import (
+from gameserv import (
     Began,
     Context,
     Game,

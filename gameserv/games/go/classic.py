@@ -2,18 +2,22 @@
 
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 from twisted.web.resource import IResource
 
 from gameserv import codec
 from gameserv.catalog import Rulebook
 from gameserv.classic import ClassicWire
+from gameserv.codec import Misshapen
 from gameserv.errors import Refusal
 from gameserv.games.go import model as m
+from gameserv.games.go import sgf
 from gameserv.games.go.model import PASS
 from gameserv.net import http
 from gameserv.net.site import Request
 from gameserv.net.socket import NORMAL, Socket, frame
+from gameserv.rooms.door import player_for
 from gameserv.rooms.events import MatchStarted, PlayerLeft
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.registry import no_such_room
@@ -182,3 +186,23 @@ class GoWire(ClassicWire):
         if not _fits(room.table):
             raise no_such_room()
         return self.server.sockets.accept(request, Voter(room, self._galleries))
+
+    @app.route("/rooms/<id>/game.sgf", methods=["GET"])
+    async def record(self, request: Request, id: str) -> bytes:
+        rooms = self.server.rooms
+        room = await rooms.get(id)
+        if room.rules is not self.rules:
+            raise no_such_room()
+        self.server.requests.charge(http.address_of(request))
+        if (token := http.bearer(request)) is not None:
+            player_for(room, token)
+        else:
+            password = unquote(http.header(request, b"room-password") or "")
+            await rooms.passwords.check(room, password)
+        back = http.natural(http.argument(request, "back") or "0")
+        if back is None or back >= room.table.lobby.match:
+            raise Misshapen("back", f"must be from 0 to {room.table.lobby.match - 1}")
+        names = {player.id: player.name for player in room.table.lobby.players}
+        text = sgf.write(await sgf.events_of_game(rooms, room, back), names)
+        request.setHeader("Content-Disposition", f'attachment; filename="{room.id}.sgf"')
+        return http.answer(request, text.encode(), 200, b"application/x-go-sgf")

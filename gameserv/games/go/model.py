@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv.game import Between, Map, Private, Secret
+from gameserv import Between, Map, Private, Secret
 from gameserv.games.go.board import Position
 
 PASS = -1

@@ -2,7 +2,7 @@
 
 from math import ceil, hypot, sqrt
 
-from gameserv.game import Random
+from gameserv import Random
 from gameserv.games.memory.model import (
     Board,
     CardSet,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv.game import Between, Map, Private, Secret, Streamed
+from gameserv import Between, Map, Private, Secret, Streamed
 
 MOST_PLAYERS = 100_000
 _SHORTEST_TURN = 0.1

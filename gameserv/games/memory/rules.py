@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.game import (
+from gameserv import (
     Attended,
     Began,
     Context,

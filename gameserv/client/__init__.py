@@ -1,0 +1,7 @@
+"""A blocking client of the native API, for plain scripts. See docs/clients.md."""
+
+from gameserv.client.seat import Seat
+from gameserv.client.server import Client
+from gameserv.errors import Refusal
+
+__all__ = ["Client", "Refusal", "Seat"]

@@ -1,0 +1,73 @@
+"""HTTP requests, and what to make of an answer that says no."""
+
+import json
+import time
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+from gameserv.errors import Refusal
+
+ANSWER_SECONDS = 10
+PASSING_REFUSALS = ("too_fast", "unavailable")
+"""These change nothing, and the same request may do a little later."""
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2
+
+
+class Retries:
+    """Pauses that grow, until patience runs out."""
+
+    def __init__(self, patience: float) -> None:
+        self._give_up = time.monotonic() + patience
+        self._pause = _FIRST_PAUSE
+
+    def wait_or_raise(self, error: Refusal | ConnectionError) -> None:
+        pause: Any = self._pause
+        if isinstance(error, Refusal):
+            if error.code not in PASSING_REFUSALS:
+                raise error
+            pause = error.details.get("retry_after", pause)
+        if time.monotonic() + pause > self._give_up:
+            raise error
+        time.sleep(pause)
+        self._pause = min(self._pause * 2, _LONGEST_PAUSE)
+
+
+def refusal_in(problem: dict[str, Any]) -> Refusal:
+    told = ("code", "detail", "type", "id", "message")
+    details = {key: value for key, value in problem.items() if key not in told}
+    return Refusal(problem["code"], problem["detail"], **details)
+
+
+def error_in(url: str, status: int, body: bytes) -> Refusal | ConnectionError:
+    try:
+        return refusal_in(json.loads(body))
+    except (ValueError, KeyError, AttributeError):  # such as a proxy's own page
+        return ConnectionError(f"{url} answered {status}, and not as gameserv does")
+
+
+def call(
+    method: str, url: str, patience: float, body: object = None, token: str | None = None
+) -> Any:
+    """A request whose answer is lost is not sent again: it may have been done."""
+    headers = {"Content-Type": "application/json"}
+    if token:
+        headers["Authorization"] = f"Bearer {token}"
+    data = None if body is None else json.dumps(body).encode()
+    retries = Retries(patience)
+    while True:
+        try:
+            request = Request(url, data, headers, method=method)
+            with urlopen(request, timeout=ANSWER_SECONDS) as response:
+                return json.load(response)
+        except HTTPError as answer:
+            with answer:
+                error = error_in(url, answer.code, answer.read())
+        except (OSError, HTTPException, ValueError) as failure:
+            cause = getattr(failure, "reason", failure)
+            error = ConnectionError(f"no answer from {url}: {cause}")
+        if isinstance(error, ConnectionError):
+            raise error
+        retries.wait_or_raise(error)

@@ -1,0 +1,43 @@
+"""`gameserv check`: the laws, for a game that need have no tests."""
+
+from argparse import ArgumentParser, Namespace
+
+from gameserv import codec
+from gameserv.catalog import Rulebook, installed_games
+from gameserv.cli import say
+from gameserv.errors import Refusal
+
+
+def add_to(parser: ArgumentParser) -> None:
+    """try the laws that every game must keep on an installed one"""
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument(
+        "--matches", type=int, default=20, help="how many for each law (default: 20)"
+    )
+    parser.add_argument(
+        "--options", default="{}", metavar="JSON", help="the room's options"
+    )
+    parser.set_defaults(run=_check)
+
+
+def installed_game(name: str) -> Rulebook:
+    games = installed_games(must_load=name)
+    if name not in games:
+        known = ", ".join(games)
+        raise Refusal("unknown_game", f"no game {name} is installed, only: {known}")
+    return games[name]
+
+
+def _check(arguments: Namespace) -> None:
+    # Here, so that the other commands do not wait for Hypothesis to load.
+    from gameserv.testing.report import check
+
+    if arguments.matches < 1:
+        raise Refusal("invalid", "--matches must be at least 1")
+    rules = installed_game(arguments.name)
+    try:
+        options = rules.read_options(codec.parse(arguments.options))
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"--options: {refusal}") from None
+    if not check(rules, options, arguments.matches, say):
+        raise Refusal("broken", f"{rules.name} breaks a law")
