@@ -49,7 +49,11 @@ def error_in(url: str, status: int, body: bytes) -> Refusal | ConnectionError:
 
 
 def call(
-    method: str, url: str, patience: float, body: object = None, token: str | None = None
+    method: str,
+    url: str,
+    patience: float,
+    body: object = None,
+    token: str | None = None,
 ) -> Any:
     """A request whose answer is lost is not sent again: it may have been done."""
     headers = {"Content-Type": "application/json"}

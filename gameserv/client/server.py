@@ -13,7 +13,9 @@ class Client:
     `patience` is how many seconds to bear with a lost connection or a limit.
     """
 
-    def __init__(self, url: str = "http://127.0.0.1:8080", patience: float = 60) -> None:
+    def __init__(
+        self, url: str = "http://127.0.0.1:8080", patience: float = 60
+    ) -> None:
         if not url.startswith(("http://", "https://")):
             raise ValueError(f"{url!r} must begin with http:// or https://")
         self._rooms = f"{url.rstrip('/')}/api/v1/rooms"
@@ -27,7 +29,12 @@ class Client:
         password: str | None = None,
     ) -> str:
         """Make a room, and get its id."""
-        body = {"game": game, "options": options, "listed": listed, "password": password}
+        body = {
+            "game": game,
+            "options": options,
+            "listed": listed,
+            "password": password,
+        }
         return str(call("POST", self._rooms, self._patience, body)["id"])
 
     def join(self, room: str, name: str, password: str | None = None) -> Seat:

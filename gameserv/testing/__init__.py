@@ -2,6 +2,7 @@
 
 from gameserv.codec import encode
 from gameserv.commands import Arrange, Configure, Rematch, Start
+from gameserv.rooms.table import Status
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.play import random_play
 from gameserv.testing.sandbox import Sandbox
@@ -13,6 +14,7 @@ __all__ = [
     "Rematch",
     "Sandbox",
     "Start",
+    "Status",
     "encode",
     "random_play",
 ]

@@ -163,6 +163,11 @@ class GameLaws:
 
     def holds(self, law: Law, game: type[Game[Any]] | None = None) -> None:
         """Try `law` on random matches. It gets their steps, and a generator."""
+        if failure := self.first_failure(law, game or self.game):
+            failure.error.add_note("\n".join(failure.story()))
+            raise failure.error
+
+    def first_failure(self, law: Law, game: type[Game[Any]]) -> Failure | None:
         failures: list[Failure] = []
 
         @settings(
@@ -176,18 +181,13 @@ class GameLaws:
         )
         @given(st.data())
         def search(data: st.DataObject) -> None:
-            match = self._draw(data, game or self.game)
+            match = self._draw(data, game)
             # Not raised: Hypothesis would call a game that reads the clock flaky.
             if not failures and (failure := attempt(law, match)):
                 failures.append(failure)
 
         search()
-        if failures:
-            self.broken(law, failures[0])
-
-    def broken(self, law: Law, failure: Failure) -> None:
-        failure.error.add_note("\n".join(failure.story()))
-        raise failure.error
+        return failures[0] if failures else None
 
     def _draw(self, data: st.DataObject, game: type[Game[Any]]) -> Match:
         seed = data.draw(st.integers(0, 2**32))

@@ -44,18 +44,16 @@ class Failure:
     moves: Sequence[Step]
     state: Any
 
-    def __len__(self) -> int:
+    @property
+    def length(self) -> int:
         return len(self.seating) + len(self.moves)
-
-    def __bool__(self) -> bool:
-        return True
 
     def is_like(self, other: "Failure") -> bool:
         return _origin(self.error) == _origin(other.error)
 
     def story(self) -> Iterator[str]:
         yield f"With seed {self.match.seed}:"
-        if len(self) > _MOST_TOLD:
+        if self.length > _MOST_TOLD:
             yield "   ..."
         numbered = list(enumerate([*self.seating, *self.moves], 1))
         yield from (f"{number:4}. {step}" for number, step in numbered[-_MOST_TOLD:])
@@ -104,7 +102,7 @@ def shortest(law: Law, failure: Failure) -> Failure:
             return False
         most_steps = len(best.moves) + 2 if script is None else None
         found = attempt(law, match, script, most_steps)
-        if found and found.is_like(best) and len(found) < len(best):
+        if found and found.is_like(best) and found.length < best.length:
             best = found
             return True
         return False

@@ -12,7 +12,9 @@ def add_to(parser: ArgumentParser) -> None:
     """try the laws that every game must keep on an installed one"""
     parser.add_argument("name", metavar="NAME")
     parser.add_argument(
-        "--matches", type=int, default=20, help="how many for each law (default: 20)"
+        "--matches",
+        type=int,
+        help="how many for each law (default: 100, or fewer long ones)",
     )
     parser.add_argument(
         "--options", default="{}", metavar="JSON", help="the room's options"
@@ -32,7 +34,7 @@ def _check(arguments: Namespace) -> None:
     # Here, so that the other commands do not wait for Hypothesis to load.
     from gameserv.testing.report import check
 
-    if arguments.matches < 1:
+    if arguments.matches is not None and arguments.matches < 1:
         raise Refusal("invalid", "--matches must be at least 1")
     rules = installed_game(arguments.name)
     try:

@@ -11,7 +11,9 @@ from gameserv.rooms import records
 
 def add_to(parser: ArgumentParser) -> None:
     """write a room's events to standard output, as JSON Lines"""
-    parser.add_argument("room", metavar="ROOM", help="its id, or the address of its page")
+    parser.add_argument(
+        "room", metavar="ROOM", help="its id, or the address of its page"
+    )
     parser.set_defaults(run=_export)
 
 

@@ -77,7 +77,9 @@ class BrokenGames(SynchronousTestCase):
                     state, played=(*state.played[:-1], (next(ticks), move.player))
                 )
 
-        self.breaks(Moody, "replaying_the_events_gives_the_state", "replay otherwise")
+        self.breaks(
+            Moody, "replaying_the_stored_events_gives_the_state", "replay otherwise"
+        )
 
     def test_a_state_that_belies_its_type(self):
         class Loose(HighCard):
@@ -85,7 +87,9 @@ class BrokenGames(SynchronousTestCase):
                 hands = super().start(options, seats, random).hands
                 return highcard.State(Map((p, list(hands[p])) for p in hands))
 
-        self.breaks(Loose, "states_and_events_survive_the_store", "do not come back")
+        self.breaks(
+            Loose, "replaying_the_stored_events_gives_the_state", "once they are stored"
+        )
 
     def test_a_game_that_gets_stuck(self):
         class Stuck(HighCard):

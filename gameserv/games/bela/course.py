@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gameserv.game import Context, Map, Random
+from gameserv import Context, Map, Random
 from gameserv.games.bela import model as m
 from gameserv.games.bela import scoring
 from gameserv.games.bela.cards import PACK, Card, in_order, points_of, winning

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv.game import Between, Length, Map, Secret
+from gameserv import Between, Length, Map, Secret
 from gameserv.games.bela.cards import Card, Cards, Suit
 
 BySide = Annotated[tuple[int, ...], "One number for each side"]

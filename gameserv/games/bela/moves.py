@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from gameserv.game import Refusal
+from gameserv import Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import SUITS, Card, Cards, duty, playable
 from gameserv.games.bela.declarations import declarable, declarations_in

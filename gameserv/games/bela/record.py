@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.game import Map
+from gameserv import Map
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Cards, in_order
 

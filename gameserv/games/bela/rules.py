@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gameserv.game import (
+from gameserv import (
     Began,
     Context,
     Game,

@@ -204,5 +204,6 @@ class GoWire(ClassicWire):
             raise Misshapen("back", f"must be from 0 to {room.table.lobby.match - 1}")
         names = {player.id: player.name for player in room.table.lobby.players}
         text = sgf.write(await sgf.events_of_game(rooms, room, back), names)
-        request.setHeader("Content-Disposition", f'attachment; filename="{room.id}.sgf"')
+        saved_as = f'attachment; filename="{room.id}.sgf"'
+        http.set_headers(request, {b"Content-Disposition": saved_as.encode()})
         return http.answer(request, text.encode(), 200, b"application/x-go-sgf")

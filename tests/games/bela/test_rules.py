@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
-from gameserv.commands import Arrange, Rematch, Start
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PACK, points_of
 from gameserv.games.bela.dialects.base import names_at
@@ -12,9 +11,15 @@ from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.dialects.rooms import RoomsDialect
 from gameserv.games.bela.model import Options, Phase
 from gameserv.games.bela.rules import Bela
-from gameserv.net.socketio.session import Event
-from gameserv.rooms.table import Status
-from gameserv.testing import GameLaws, Sandbox, random_play
+from gameserv.testing import (
+    Arrange,
+    GameLaws,
+    Rematch,
+    Sandbox,
+    Start,
+    Status,
+    random_play,
+)
 from tests.games.bela.tables import (
     A_SUIT_EACH,
     FOUR_HANDS,
@@ -77,7 +82,7 @@ class TheSecrecyLawBites(SynchronousTestCase):
         class Telling(ClassicDialect):
             def heard(self, event, change):
                 if isinstance(event, m.Submitted):
-                    yield Event("declared", event.cards)
+                    yield "declared", event.cards
 
         self.assertCaught("is sent a secret", dialects=(Telling,))
 

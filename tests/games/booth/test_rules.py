@@ -1,11 +1,10 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
-from gameserv.commands import Rematch
 from gameserv.games.booth import model as m
 from gameserv.games.booth.rules import Booth
 from gameserv.games.booth.tiles import Part
-from gameserv.testing import GameLaws, Sandbox
+from gameserv.testing import GameLaws, Rematch, Sandbox
 
 
 class Laws(GameLaws, SynchronousTestCase):

@@ -3,10 +3,9 @@
 from attrs import evolve
 
 from gameserv import Map
-from gameserv.commands import Start
 from gameserv.games.cardsity.model import Options, Prompt, Supply
 from gameserv.games.cardsity.rules import Cardsity
-from gameserv.testing import Sandbox
+from gameserv.testing import Sandbox, Start
 
 
 def with_deck(cards, blanks):

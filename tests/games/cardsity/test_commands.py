@@ -1,32 +1,16 @@
-import contextlib
-import tempfile
 from importlib.metadata import EntryPoint
-from io import BytesIO, StringIO, TextIOWrapper
 from pathlib import Path
-
-from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import cli
 from gameserv.store.sqlite import SqliteStore
+from tests.support.command import CommandTest
 
 
-class Commands(SynchronousTestCase):
+class Commands(CommandTest):
     def setUp(self):
-        folder = self.enterContext(tempfile.TemporaryDirectory())
-        self.enterContext(contextlib.chdir(folder))
+        super().setUp()
         SqliteStore("gameserv.db").close()
         Path("café.txt").write_text("Why ____?\n=1+1\nA crêpe.\n", "utf-8")
-
-    def enterContext(self, context):
-        self.addCleanup(context.__exit__, None, None, None)
-        return context.__enter__()
-
-    def command(self, line, status=0):
-        """What it prints, to a terminal that knows ASCII alone."""
-        out, errors = TextIOWrapper(BytesIO(), "ascii"), StringIO()
-        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(errors):
-            self.assertEqual(cli.main(line.split()), status, errors.getvalue())
-        return out.buffer.getvalue().decode() + errors.getvalue()
 
     def test_import_list_export_and_remove(self):
         self.assertEqual(

@@ -16,7 +16,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
 from gameserv.games.cardsity.model import Joker, Phase
-from gameserv.rooms.table import Status
+from gameserv.testing import Status
 from tests.games.cardsity.tables import Table, with_deck
 from tests.support.seeded import seeded
 
@@ -69,7 +69,7 @@ class Party(RuleBasedStateMachine):
         player, lobby = self.someone(n), self.table.table.lobby
         self.reached["left in", self.table.state.phase] += 1
         by = lobby.host if kicked else player
-        self.table._enter(lambda draft: draft.leave(player, by))
+        self.table.leave(player, by)
 
     @precondition(seated)
     @rule(n=SOMEONE, times=st.integers(1, 12))
@@ -125,7 +125,7 @@ class Party(RuleBasedStateMachine):
         table = self.table
         if playing(self):
             assert table.state.seats == table.players
-            assert table.table.due is not None
+            assert table.deadline is not None
             awaited = any(map(table.legal, table.players))
             assert awaited == (table.state.phase is not Phase.PAUSE)
 

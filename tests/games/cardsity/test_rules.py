@@ -1,10 +1,10 @@
 from collections import Counter
 from itertools import pairwise
+from types import SimpleNamespace
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Refusal, codec
-from gameserv.commands import Rematch, Start
+from gameserv import Refusal
 from gameserv.games.cardsity.classic.packets import Wording
 from gameserv.games.cardsity.model import (
     Dealt,
@@ -16,11 +16,11 @@ from gameserv.games.cardsity.model import (
     Settings,
 )
 from gameserv.games.cardsity.rules import Cardsity
-from gameserv.rooms.roster import Hold, Player
-from gameserv.testing import GameLaws, Sandbox
+from gameserv.testing import GameLaws, Rematch, Sandbox, Start, encode
 from tests.games.cardsity.tables import Table, with_deck
 
-WORDING = Wording(1, "", {}, {n: Player(n, f"P{n}", Hold.TOKEN) for n in range(30)})
+PLAYERS = {n: SimpleNamespace(id=n, name=f"P{n}", traits={}) for n in range(30)}
+WORDING = Wording(1, "", {}, PLAYERS)
 
 
 class Subject:
@@ -274,7 +274,7 @@ class Departures(SynchronousTestCase):
         table.wait(121)
         for player in table.players:
             table.leave(player)
-        self.assertEqual((table.winners, table.table.due), ((), None))
+        self.assertEqual((table.winners, table.deadline), ((), None))
 
 
 class Piles(SynchronousTestCase):
@@ -311,4 +311,4 @@ class Piles(SynchronousTestCase):
 
     def test_a_huge_deck_is_not_stored(self):
         state = Table(game=with_deck(20_000, [1] * 5000)).state
-        self.assertLess(len(codec.encode(state)), 4000)
+        self.assertLess(len(encode(state)), 4000)

@@ -2,12 +2,11 @@ from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Attended, Deserted, Refusal
-from gameserv.commands import Rematch
 from gameserv.games.go.board import BLACK, WHITE, Position
 from gameserv.games.go.classic import pushes
 from gameserv.games.go.model import PASS, LastMove, Options, Pass, Score, Settings, Vote
 from gameserv.games.go.rules import Go
-from gameserv.testing import GameLaws, Sandbox
+from gameserv.testing import GameLaws, Rematch, Sandbox
 
 
 class Laws(GameLaws, SynchronousTestCase):
@@ -81,7 +80,7 @@ class Crowd(SynchronousTestCase):
     def test_silence_can_be_turned_off(self):
         self.go.settings = Settings(idle_seconds=0)
         self.play(Vote(40))
-        self.assertIsNone(self.go.table.due)
+        self.assertIsNone(self.go.deadline)
 
     def test_silence_counts_afresh_from_the_first_arrival(self):
         self.play(Vote(40))
@@ -89,12 +88,11 @@ class Crowd(SynchronousTestCase):
         self.go.tell(None, Deserted())
         self.assertEqual(self.go.wait(1000), [])
         self.go.tell(None, Attended())
-        self.assertEqual(self.go.table.due, self.go.now + 60)
+        self.assertEqual(self.go.deadline, self.go.now + 60)
 
     def test_with_no_legal_point_the_round_begins_by_itself(self):
         stones = "." + "X" * 78 + ".."
-        state = evolve(self.go.state, position=Position(9, stones))
-        self.go.table = evolve(self.go.table, state=state)
+        self.go.state = evolve(self.go.state, position=Position(9, stones))
         self.play(Vote(79))
         self.assertEqual(self.go.legal(0), [Pass()])
         self.go.wait(10.1)
@@ -112,7 +110,7 @@ class Crowd(SynchronousTestCase):
             (set(view.board), view.turn, view.previous_score),
             ({0}, BLACK, Score(81, 7.5, BLACK)),
         )
-        self.assertEqual((self.go.winners, self.go.table.due), (None, None))
+        self.assertEqual((self.go.winners, self.go.deadline), (None, None))
 
 
 class Teams(SynchronousTestCase):

@@ -5,13 +5,12 @@ from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Attended, Deserted, Dropped, Refusal, Returned
-from gameserv.commands import Rematch
 from gameserv.games.memory import model as m
 from gameserv.games.memory.colours import colour_for
 from gameserv.games.memory.messages import pushes
 from gameserv.games.memory.model import Drag, Flip, Mode, Options, Recolour
 from gameserv.games.memory.rules import Memory
-from gameserv.testing import GameLaws, Sandbox
+from gameserv.testing import GameLaws, Rematch, Sandbox
 from tests.games.memory.cards import pairs_of
 
 CLASSIC = Options(pairs=4)
@@ -218,7 +217,7 @@ class Turns(TableTest):
         self.table.do(0, Rematch())
         self.assertEqual((self.column("points"), self.faces()), ([0, 0, 0], {}))
         self.assertEqual(self.column("colour")[2], "#F00")
-        self.assertEqual(self.table.table.due, 60)
+        self.assertEqual(self.table.deadline, 60)
 
 
 class TurnLimit(TableTest):
@@ -236,19 +235,19 @@ class TurnLimit(TableTest):
     def test_a_match_earns_fresh_time(self):
         self.table.wait(50)
         self.match(0, 0)
-        self.assertEqual(self.table.table.due, 110)
+        self.assertEqual(self.table.deadline, 110)
 
     def test_it_rests_while_nobody_is_there(self):
         self.table.tell(None, Deserted())
         self.table.wait(1000)
-        self.assertEqual((self.turn, self.table.table.due), (1, None))
+        self.assertEqual((self.turn, self.table.deadline), (1, None))
         self.table.tell(None, Attended())
-        self.assertEqual(self.table.table.due, 1060)
+        self.assertEqual(self.table.deadline, 1060)
 
     def test_there_is_none_alone_in_rush_or_at_0(self):
         self.table.leave(1), self.table.leave(2)
         others = [Sandbox(Memory, 2, o) for o in (RUSH, Options(turn_seconds=0))]
-        self.assertEqual([t.table.due for t in [self.table, *others]], [None] * 3)
+        self.assertEqual([t.deadline for t in [self.table, *others]], [None] * 3)
 
     def test_a_drop_is_not_stored(self):
         self.assertEqual(self.table.tell(0, Dropped()), [])
