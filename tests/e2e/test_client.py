@@ -92,6 +92,7 @@ class Clients(ProcessTest):
         ana, bo = (self.seated(client, room, n, password="sesame") for n in "AB")
         self.assertEqual(self.refusal(bo.send, PASS), "not_your_turn")
         self.assertEqual(self.refusal(bo.send, rename("x" * 10**5)), "too_large")
+        bo.send(rename("Bo"))
 
         seqs = [ana.send(rename(name)) for name in "XYZ"]
         self.assertEqual(next(iter(ana))["seq"], seqs[-1])
