@@ -53,7 +53,8 @@ def watched(game: type[Game[Any]]) -> type[Game[Any]]:
 def _call_purely(name: str, call: Callable[[], Any], arguments: tuple[Any, ...]) -> Any:
     given = [getattr(arguments[-1], "random", None), arguments[-1]]
     generator = next((each for each in given if isinstance(each, random.Random)), None)
-    values = [a for a in arguments if not isinstance(a, Context | random.Random)]
+    # What `prepare` made for `start` need not be JSON.
+    values = [a for a in arguments if name != "start" and not isinstance(a, Context)]
     before, drawn = codec.encode(values), generator and generator.getstate()
     with _tripwire() as faults:
         answer = _answer(call)

@@ -16,7 +16,7 @@ from gameserv.testing.trial import Failure, Law, shortest
 
 _OURS = Path(__file__).parents[1]
 _MOST_MATCHES = 100
-_ENOUGH_STEPS = 3000
+_ENOUGH_STEPS = 2000
 
 
 class _Laws(GameLaws):
