@@ -17,12 +17,14 @@ setup(
         "gameserv": ["py.typed"],
         "gameserv.games.cardsity.decks": ["*.txt"],
         "gameserv.store": ["migrations/*.sql"],
+        "gameserv.tools.starter": ["*.in"],
         "gameserv.web": ["static/*.*", "static/vendor/*"],
     },
     install_requires=[
         "attrs>=24.2",
         "autobahn>=24.4.2",
         "cattrs>=24.1",
+        "hypothesis>=6.112",
         "ifaddr>=0.2",
         "klein>=24.8",
         "orjson>=3.10",
@@ -30,19 +32,17 @@ setup(
         "segno>=1.6",
         "tqdm>=4.66",
         "twisted[tls]>=25.5",
+        "websockets>=15",
     ],
     extras_require={
-        "examples": ["websockets>=15"],
         "test": [
             "build>=1.2",
-            "hypothesis>=6.112",
             "jsonschema>=4.23",
             "openapi-spec-validator>=0.7",
             "playwright>=1.48",
             "psutil>=6",
             "setuptools>=70.1",
             "sgfmill>=1.1.1",
-            "websockets>=15",
         ],
         "lint": [
             "import-linter>=2.18",
@@ -56,7 +56,11 @@ setup(
         "console_scripts": ["gameserv = gameserv.cli:main"],
         "gameserv.commands": [
             "arena = gameserv.arena.command:add_to",
+            "check = gameserv.tools.check:add_to",
             "deck = gameserv.games.cardsity.decks.commands:add_to",
+            "export = gameserv.tools.export:add_to",
+            "new = gameserv.tools.new:add_to",
+            "replay = gameserv.tools.replay:add_to",
         ],
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",
