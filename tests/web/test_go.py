@@ -27,6 +27,9 @@ class Go(BrowserTest):
         expect(button(black, "A9, Black’s territory")).to_be_visible()
         self.review(black, "go-over")
 
+        with white.expect_download() as saved:
+            button(white, "Save as SGF").click()
+        self.assertIn("RE[W+7.5]", saved.value.path().read_text())
         button(white, "Replay").click()
         white.get_by_label("Step").fill("3")
         expect(white.locator(".go-board .stone")).to_have_count(1)

@@ -118,6 +118,18 @@ class Room(BrowserTest):
         button(ana, "Yes, leave").click()
         expect(bo.locator(".players li")).to_have_text([re.compile("Bo.*you · host")])
 
+    def test_the_host_adds_a_bot_and_hands_it_an_absent_players_seat(self):
+        self.open_server("bots.think_seconds=0.01")
+        room = self.server.create("bela")
+        ana, bo = self.join(room, "Ana"), self.join(room, "Bo")
+        button(ana, "Add a bot").click()
+        expect(bo.locator(".players li")).to_have_count(3)
+        bo.close()
+        button(ana, "Let a bot play for Bo").click()
+        expect(ana.locator(".players small", has_text="bot")).to_have_count(2)
+        button(ana, "Start the game").click()
+        expect(ana).to_have_title("● Your turn · Bela")
+
     def test_a_password_is_asked_for(self):
         self.expected = "403"
         room = self.open_server().create("go", password="sesame")

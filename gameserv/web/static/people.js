@@ -7,9 +7,10 @@ import { Dialog, IconButton } from "./widgets.js";
 
 /**
  * @param {{state: State, hosting: boolean, send: (command: Command) => unknown,
- *   remove: (player: number) => unknown, onInvite: false | (() => void)}} props
+ *   remove: (player: number) => unknown, onInvite: false | (() => void),
+ *   botLevels: string[], addBot: (wish: {player?: number, level?: string}) => unknown}} props
  */
-export function Players({ state, hosting, send, remove, onInvite }) {
+export function Players({ state, hosting, send, remove, onInvite, botLevels, addBot }) {
   const [leaver, ask] = useState(/** @type {Pick<Player, "player" | "name"> | null} */ (null));
   const you = state.you?.player;
   const unlisted = state.player_count - state.players.length;
@@ -33,11 +34,21 @@ export function Players({ state, hosting, send, remove, onInvite }) {
           <span class="name">
             <bdi>${each.name}</bdi>
             <small>
-              ${[each.player === you && "you", each.host && "host", !each.connected && "away"]
+              ${[
+                each.player === you && "you",
+                each.host && "host",
+                each.bot ? "bot" : !each.connected && "away",
+              ]
                 .filter(Boolean)
                 .join(" · ")}
             </small>
           </span>
+          ${
+            hosting &&
+            !each.connected &&
+            !each.bot &&
+            html`<${IconButton} icon="bot" label=${`Let a bot play for ${each.name}`} onClick=${() => addBot({ player: each.player })} />`
+          }
           ${
             arranging &&
             place > 0 &&
@@ -53,6 +64,13 @@ export function Players({ state, hosting, send, remove, onInvite }) {
     </ul>
     ${unlisted > 0 && html`<p class="quiet">and ${unlisted} more</p>`}
     <div class="row actions">
+      ${
+        hosting &&
+        (botLevels.length > 0 ? botLevels : [undefined]).map(
+          (level) =>
+            html`<button onClick=${() => addBot({ level })}>${level ? `Add ${level} bot` : "Add a bot"}</button>`,
+        )
+      }
       ${onInvite && html`<button onClick=${onInvite}>Invite friends</button>`}
       ${
         you === undefined

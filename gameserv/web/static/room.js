@@ -112,6 +112,7 @@ export function Room({ id, game, big, invitation, credentials, onEnded }) {
         html`<section class="panel centred"><h2>Scan to join</h2><${QrCode} rows=${invitation.qr} /></section>`
       }
       <${Players} state=${state} hosting=${hosting} send=${send} remove=${remove}
+        botLevels=${game.bot_levels} addBot=${(/** @type {object} */ body) => request(`${roomPath(id)}/bots`, { body, ...credentials }).catch(warn)}
         onInvite=${!big && state.status !== "waiting" && (() => setDialog("invite"))} />
       <${Chat} lines=${chat} you=${you} say=${(/** @type {string} */ text) =>
         socket().say(text) || warn(new Error("That was not sent: you are offline."))} />

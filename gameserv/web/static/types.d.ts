@@ -27,6 +27,7 @@ export interface GameInfo {
   title: string;
   summary: string;
   has_table: boolean;
+  bot_levels: string[];
   min_players: number;
   max_players: number;
   options: { properties: Record<string, any> };

@@ -4,6 +4,7 @@ import { root } from "./client.js";
 import { classes, html, useEffect, useRef, useState } from "./ui.js";
 
 const ICONS = {
+  bot: "M5 8h14v11H5zM12 8V4M9 12v1.5M15 12v1.5M9.5 16.5h5M2 12v3M22 12v3",
   close: "M6 6l12 12M18 6 6 18",
   help: "M9 9a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1.2-1.5 2.4M12 17.5v.1M12 2a10 10 0 1 0 .01 0",
   invite: "M9 11a4 4 0 1 0-.01 0M2 21c0-4 3-6.5 7-6.5s7 2.5 7 6.5M19 7v6M16 10h6",

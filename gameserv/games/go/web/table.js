@@ -17,6 +17,11 @@ export const howToPlay = [
   "Every stone on the board counts as alive, so capture dead ones before you pass.",
 ];
 
+export const record = {
+  label: "Save as SGF",
+  path: (/** @type {string} */ room) => `go/rooms/${room}/game.sgf`,
+};
+
 /** @param {number} colour */
 const nameOfColour = (colour) => (colour === 1 ? "Black" : "White");
 
