@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 WEB_BIN := tests/web/node_modules/.bin
 
-QUICK := $(filter-out tests/bench/ tests/e2e/ tests/web/,$(dir $(wildcard tests/*/__init__.py))) \
-	$(wildcard tests/test_*.py)
+QUICK := tests/api tests/net tests/rooms tests/store \
+	$(wildcard tests/test_*.py tests/games/*/test_classic.py)
 
 .PHONY: run party test quick lint bench clean
 
@@ -18,7 +18,7 @@ test: .venv/testing
 	@tests/install-programs chromium:chromium curl:curl node:nodejs npm:npm
 	$(BIN)/trial -j 2 tests
 
-# All but the tests that start real servers.
+# The engine and the wires, in memory.
 quick: .venv/testing
 	$(BIN)/trial -j 2 $(QUICK)
 

@@ -6,6 +6,7 @@ from jsonschema import validate
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.api.messages import State
+from gameserv.arena import contest
 from gameserv.arena.rates import interval
 from gameserv.cli import main
 from gameserv.schema import schema_of
@@ -81,7 +82,7 @@ class Arena(SynchronousTestCase):
             self.assertIn("seeds 0 to 2", out)
 
     def test_bad_input_is_named(self):
-        self.patch(sys.modules["gameserv.arena.contest"], "_MOST_STEPS", 50)
+        self.patch(contest, "_MOST_STEPS", 50)
         for line, cause in {
             "chess": "there is no game 'chess'",
             "go --games 0": "--games must be at least 1",
