@@ -6,7 +6,9 @@ from gameserv.net.limits import Occupancy, Paces
 from gameserv.net.site import Request
 from gameserv.net.socket import Sockets
 from gameserv.net.socketio.sessions import Sessions
+from gameserv.rooms.door import player_for
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.room import Room
 from gameserv.settings import Settings
 
 
@@ -21,6 +23,13 @@ class Server:
         self.sessions = Sessions(clock, limits)
         self.requests = Paces(clock, "requests", limits.messages_per_second)
         self.new_rooms = Paces(clock, "new rooms", limits.rooms_per_minute, 60)
+
+    def admit(self, room: Room, token: str) -> int:
+        """A request's player. It counts against his limit, and as his presence."""
+        player = player_for(room, token)
+        self.requests.charge((room.id, player))
+        room.presence.touch(player)
+        return player
 
     def public_url(self, request: Request, dialled: str | None = None) -> str:
         """Where others reach this server, without a last slash."""

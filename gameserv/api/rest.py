@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote
 
 import segno
 from attrs import evolve
@@ -188,16 +187,13 @@ class NativeApi:
         token = http.bearer(request)
         if not token:
             raise Refusal("unknown_token", "Send your token as Authorization: Bearer.")
-        player = player_for(room, token)
-        self._server.requests.charge((room.id, player))
-        room.presence.touch(player)
-        return room, player
+        return room, self._server.admit(room, token)
 
     async def _as_viewer(self, request: Request, id: str) -> tuple[Room, int | None]:
         if http.bearer(request) is not None:
             return await self._as_player(request, id)
         room = await self._rooms.get(id)
-        password = unquote(http.header(request, b"room-password") or "")
+        password = http.room_password(request)
         if password:
             self._server.requests.charge(http.address_of(request))
         await self._rooms.passwords.check(room, password)

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast
+from urllib.parse import unquote
 
 from klein import Klein
 from twisted.internet.defer import CancelledError
@@ -52,6 +53,11 @@ def bearer(request: Request) -> str | None:
     if scheme.lower() in ("", "basic"):
         return None
     return credential.strip() if scheme.lower() == "bearer" else ""
+
+
+def room_password(request: Request) -> str:
+    """A spectator's password; "" if he gave none."""
+    return unquote(header(request, b"room-password") or "")
 
 
 def natural(text: str) -> int | None:

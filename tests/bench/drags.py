@@ -5,7 +5,7 @@ import time
 from itertools import count
 
 from tests.bench.load import Client
-from tests.bench.moves import cpu_seconds, gameserv, port_of, scratch_folder
+from tests.bench.moves import cpu_seconds, gameserv, scratch_folder
 
 DRAGGERS = 8
 DRAGS_A_SECOND = 30
@@ -90,7 +90,7 @@ async def measure(server, room, native, seconds):
     flipper = Flipper()
     async with asyncio.timeout(2 * seconds + 30):
         for player in [*draggers, flipper]:
-            await player.connect(port_of(server), room)
+            await player.connect(server.port, room)
         quiet = await flipper.latencies(seconds / 3)
         before = cpu_seconds(server)
         busy, *_ = await asyncio.gather(

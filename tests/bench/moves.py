@@ -41,10 +41,6 @@ def gameserv(folder, *settings, env=None):
     return running([BIN / "twistd", "-n", "gameserv", "--listen=0", *sets], folder, env)
 
 
-def port_of(server):
-    return int(server.url.rpartition(":")[2])
-
-
 def cpu_seconds(server):
     times = psutil.Process(server.process.pid).cpu_times()
     return times.user + times.system
@@ -52,7 +48,7 @@ def cpu_seconds(server):
 
 async def measure(server, pairs, moves):
     for pair in pairs:
-        await pair.connect(port_of(server))
+        await pair.connect(server.port)
     await play(pairs, 2 * len(pairs))  # the greetings, and a warm-up
     figures = []
     for count, rate in (moves, None), (moves // 10, RATE):

@@ -2,7 +2,6 @@
 
 from functools import partial
 from typing import Any
-from urllib.parse import unquote
 
 from twisted.web.resource import IResource
 
@@ -197,8 +196,7 @@ class GoWire(ClassicWire):
         if (token := http.bearer(request)) is not None:
             player_for(room, token)
         else:
-            password = unquote(http.header(request, b"room-password") or "")
-            await rooms.passwords.check(room, password)
+            await rooms.passwords.check(room, http.room_password(request))
         back = http.natural(http.argument(request, "back") or "0")
         if back is None or back >= room.table.lobby.match:
             raise Misshapen("back", f"must be from 0 to {room.table.lobby.match - 1}")

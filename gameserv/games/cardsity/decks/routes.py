@@ -17,7 +17,6 @@ from gameserv.games.cardsity.model import MOST_DECKS, Settings
 from gameserv.net import http
 from gameserv.net.limits import Paces
 from gameserv.net.site import Request
-from gameserv.rooms.door import player_for
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Room
 from gameserv.rooms.table import Status
@@ -91,10 +90,7 @@ class DeckRoutes:
         room = await self._rooms.get(id)
         if room.rules is not self._rules:
             raise no_such_room()
-        player = player_for(room, http.bearer(request) or "")
-        self._server.requests.charge((room.id, player))
-        room.presence.touch(player)
-        return room, player
+        return room, self._server.admit(room, http.bearer(request) or "")
 
     async def _with_library(self, use: Callable[[Library], T]) -> T:
         return await self._rooms.with_shelf(self._rules, lambda it: use(Library(it)))
