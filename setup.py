@@ -2,6 +2,8 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+CLUSTER = ["psycopg[binary]>=3.2", "txredisapi>=1.4.10"]
+
 setup(
     name="gameserv",
     version="0.1.0",
@@ -28,6 +30,7 @@ setup(
         "ifaddr>=0.2",
         "klein>=24.8",
         "orjson>=3.10",
+        "prometheus-client>=0.20",
         "rpds-py>=0.20",
         "segno>=1.6",
         "tqdm>=4.66",
@@ -35,16 +38,20 @@ setup(
         "websockets>=15",
     ],
     extras_require={
+        "cluster": CLUSTER,
         "test": [
+            *CLUSTER,
             "build>=1.2",
             "jsonschema>=4.23",
             "openapi-spec-validator>=0.7",
             "playwright>=1.48",
             "psutil>=6",
+            "schemathesis>=4",
             "setuptools>=70.1",
             "sgfmill>=1.1.1",
         ],
         "lint": [
+            *CLUSTER,
             "import-linter>=2.18",
             "mypy>=1.13",
             "mypy-zope>=1.0.9",

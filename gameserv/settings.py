@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import attrs
-from attrs import frozen
+from attrs import field, fields, frozen
 
 from gameserv import codec
 from gameserv.catalog import Catalog
@@ -28,6 +27,9 @@ class Limits:
     connections_per_address: Annotated[Count, "Open connections per address"] = 1000
     body_bytes: Annotated[Count, "The largest HTTP request body"] = 65536
     frame_bytes: Annotated[Count, "The largest incoming WebSocket message"] = 65536
+    hello_seconds: Annotated[
+        float, Between(0), "The time to say hello on a native WebSocket"
+    ] = 10
 
 
 @frozen
@@ -60,15 +62,55 @@ class Bots:
 
 
 @frozen
+class Expiry:
+    abandoned_hours: Annotated[
+        float, Between(0), "An unfinished room is deleted after so long with nobody"
+    ] = 7 * 24
+    finished_hours: Annotated[
+        float, Between(0), "A finished room is deleted after so long with nobody"
+    ] = 30 * 24
+    standing_matches: Annotated[Count, "Finished matches a standing room keeps"] = 20
+
+
+@frozen
+class Admin:
+    key: Annotated[str, "Opens the routes under `/api/v1/admin`; off if empty"] = field(
+        default="", repr=False
+    )
+
+
+@frozen
+class Log:
+    format: Annotated[Literal["text", "json"], "`json` is one object a line"] = "text"
+    access: Annotated[bool, "Whether to log each HTTP request"] = False
+
+
+@frozen
+class Cluster:
+    relay: Annotated[
+        str, "A `redis://` or `rediss://` URL; needs `--store postgresql://...`"
+    ] = field(default="", repr=False)
+    lease_seconds: Annotated[
+        float, Between(0.5), "How long a silent node keeps its rooms"
+    ] = 3
+
+
+@frozen
 class Settings:
     limits: Limits = Limits()
     store: Storage = Storage()
     web: Web = Web()
     bots: Bots = Bots()
-    games: Mapping[str, Any] = attrs.field(factory=dict)
+    expiry: Expiry = Expiry()
+    admin: Admin = Admin()
+    log: Log = Log()
+    cluster: Cluster = Cluster()
+    games: Mapping[str, Any] = field(factory=dict)
 
 
-_CORE = {"limits": Limits, "store": Storage, "web": Web, "bots": Bots}
+_CORE: dict[str, Any] = {
+    each.name: each.type for each in fields(Settings) if each.name != "games"
+}
 
 
 def reference(games: Catalog) -> dict[str, Schema]:
