@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from twisted.internet.interfaces import IDelayedCall
+
 from gameserv import codec
 from gameserv.api.audience import Audience, Audiences
 from gameserv.api.messages import Chat, Command, Hello, Ping
@@ -13,14 +15,13 @@ from gameserv.rooms.door import player_for
 from gameserv.rooms.registry import Rooms, is_slow
 from gameserv.rooms.room import Outcome, Room
 
-HELLO_SECONDS = 10
-
 _MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
 
 
 class NativeSocket(Socket):
     player: int | None = None
     _audience: Audience | None = None
+    _hello_timer: IDelayedCall | None = None
     _attached = False
     _wants_legal = False
     _missed_a_state = False
@@ -34,13 +35,13 @@ class NativeSocket(Socket):
         self._rooms = rooms
 
     def opened(self) -> None:
-        self._hello_timer = self.factory.clock.callLater(
-            HELLO_SECONDS, self.close, POLICY, "No hello came in time."
-        )
+        if seconds := self.factory.limits.hello_seconds:
+            self._hello_timer = self.factory.clock.callLater(
+                seconds, self.close, POLICY, "No hello came in time."
+            )
 
     def closed(self) -> None:
-        if self._hello_timer.active():
-            self._hello_timer.cancel()
+        self._stop_hello_timer()
         if self._audience is not None:
             self._audiences.remove(self._room, self)
         if self._attached:
@@ -117,7 +118,7 @@ class NativeSocket(Socket):
                 self.player = player_for(room, hello.token)
             if not self.alive:
                 return
-            self._hello_timer.cancel()
+            self._stop_hello_timer()
             self._attached, self._wants_legal = True, hello.legal
             room.presence.attach(self.player)
             await room.settled()
@@ -129,6 +130,11 @@ class NativeSocket(Socket):
         if self.alive:
             self._audience = self._audiences.add(room, self)
             self.show(Scene(room))
+
+    def _stop_hello_timer(self) -> None:
+        timer, self._hello_timer = self._hello_timer, None
+        if timer is not None and timer.active():
+            timer.cancel()
 
     async def _propose_slowly(self, player: int, command: Any, id: int | None) -> None:
         try:
@@ -150,6 +156,7 @@ class NativeSocket(Socket):
             self._ack = id, outcome.seq
 
     def _refuse_in_turn(self, raw: object, refusal: Refusal) -> None:
+        self._rooms.journal.meter.refused(self._room.rules.name, refusal.code)
         id = raw.get("id") if isinstance(raw, dict) else None
         self._room.in_turn(
             partial(self._send_error, id if type(id) is int else None, refusal)

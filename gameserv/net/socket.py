@@ -8,12 +8,12 @@ from autobahn.twisted.resource import WebSocketResource
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from twisted.web.resource import IResource
 
 from gameserv.errors import Refusal
+from gameserv.metrics import Timings
 from gameserv.net import shortcuts
 from gameserv.net.http import wants_socket
 from gameserv.net.limits import Occupancy, Pace, too_fast
@@ -22,7 +22,9 @@ from gameserv.settings import Limits
 
 NORMAL, NOT_JSON, POLICY, FAULT, RESTART = 1000, 1007, 1008, 1011, 1012
 
-_SWEEP_SECONDS = 15
+_BEAT_SECONDS = 1
+_BEATS_PER_SWEEP = 13
+"""A silent link is pinged at its second sweep and dropped at its third: by 39 s."""
 _CLOSE_SECONDS = 2
 _BACKLOG_BYTES = 2**20
 _HELD_MESSAGES = 1000
@@ -223,9 +225,9 @@ class Sockets(WebSocketServerFactory):
         self.open: dict[Socket, None] = {}
         self._occupancy = occupancy
         self._all_closed: Deferred[None] | None = None
-        self._heartbeat = LoopingCall(self._sweep)
-        self._heartbeat.clock = clock
-        self._heartbeat.start(_SWEEP_SECONDS, now=False)
+        self.lag = Timings()
+        """How late each beat came, which is how long the reactor was held."""
+        self._await_beat(1)
 
     def accept(self, request: Request, socket: Socket) -> IResource:
         """The resource that hands this request's connection over to `socket`."""
@@ -242,7 +244,7 @@ class Sockets(WebSocketServerFactory):
             self._all_closed.callback(None)
 
     async def close(self) -> None:
-        self._heartbeat.stop()
+        self._heartbeat.cancel()
         if self.open:
             done = self._all_closed = Deferred()
             for socket in list(self.open):
@@ -250,9 +252,16 @@ class Sockets(WebSocketServerFactory):
             await done.addTimeout(_CLOSE_SECONDS, self.clock, lambda *_: None)
             self._all_closed = None
 
-    def _sweep(self) -> None:
-        for socket in list(self.open):
-            socket.sweep()
+    def _await_beat(self, count: int) -> None:
+        due = self.clock.seconds() + _BEAT_SECONDS
+        self._heartbeat = self.clock.callLater(_BEAT_SECONDS, self._beat, count, due)
+
+    def _beat(self, count: int, due: float) -> None:
+        self.lag.add(max(self.clock.seconds() - due, 0))
+        self._await_beat(count + 1)
+        if count % _BEATS_PER_SWEEP == 0:
+            for socket in list(self.open):
+                socket.sweep()
 
 
 class _Prepared:

@@ -42,6 +42,9 @@ def legal(rules: Rulebook, table: Table, player: int | None) -> Iterable[Any]:
 class Draft(Fold):
     """One entry in the making. Dropping it, as after a refusal, changes nothing."""
 
+    commands = 0
+    """How many it has judged."""
+
     def __init__(
         self,
         rules: Rulebook,
@@ -175,6 +178,7 @@ class Draft(Fold):
         password_hash: str | None = None,
     ) -> None:
         """Do `command` once. `password_hash` goes with a new password."""
+        self.commands += 1
         if player is not None and player not in self.lobby.players:
             raise Refusal("unknown_token", "You are no longer in this room.")
         if (

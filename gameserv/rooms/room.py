@@ -90,6 +90,7 @@ class Room:
         self.password_seen = b""
         self.supplies: dict[Any, Any] = {}
         self._services = services
+        self._meter = services.journal.meter
         self._absence = Absence(self, services.clock)
         self._bots = Bots(self, services.bot_pace, services.random)
         self._listeners: dict[Listener, None] = {}
@@ -195,6 +196,7 @@ class Room:
         change, reply = self._outbox[0]
         assert isinstance(change, Change)
         self.table = change.after
+        self._meter.moves.add(self.now() - change.after.at)
         listeners = list(self._listeners)
         self._guarded(reply, change)
         for listener in listeners:
@@ -227,7 +229,10 @@ class Room:
                     "unavailable", "The server is restarting; try again soon."
                 )
             draft = Draft(self.rules, self.head, self._context(), self.supplies)
-            step(draft)
+            try:
+                step(draft)
+            finally:
+                self._meter.commands[self.rules.name] += draft.commands
             outcome = draft.finish()
             if outcome.after is not outcome.before:
                 write = self._write(outcome)
@@ -285,7 +290,10 @@ class Room:
             outcome, action = self._outbox[0]
             if outcome is None:
                 self._guarded(action)
-            elif isinstance(outcome, Refusal) or outcome.after is outcome.before:
+            elif isinstance(outcome, Refusal):
+                self._meter.refused(self.rules.name, outcome.code)
+                self._guarded(action, outcome)
+            elif outcome.after is outcome.before:
                 self._guarded(action, outcome)
             else:
                 return

@@ -9,6 +9,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gameserv.errors import Refusal
+from gameserv.metrics import Meter
 from gameserv.store.base import Store, StoreError, Write
 
 T = TypeVar("T")
@@ -50,7 +51,9 @@ class Journal:
         self._scheduled: IDelayedCall | None = None
         self._committing = False
         self._when_drained: list[Deferred[None]] = []
+        self._began_at = 0.0
         self.healthy = True
+        self.meter = Meter()
 
     def append(self, write: Write, writer: Writer) -> None:
         self._writes.append(write)
@@ -81,11 +84,12 @@ class Journal:
     def _commit(self) -> None:
         writes, writers, now = self._writes, self._writers, self._now()
         self._writes, self._writers = [], []
-        self._scheduled, self._committing = None, True
+        self._scheduled, self._committing, self._began_at = None, True, now
         outcome = self._worker(lambda: self._store.commit(writes, now))
         outcome.addBoth(self._settle, writers)
 
     def _settle(self, outcome: Failure | None, writers: list[Writer]) -> None:
+        self.meter.commits.add(self._now() - self._began_at)
         if outcome is None:
             if not self.healthy:
                 _log.info("The store works again")
@@ -96,6 +100,7 @@ class Journal:
             if self.healthy:
                 _log.error("The store cannot commit: {error}", error=outcome.value)
             self.healthy = False
+            self.meter.failed_commits += 1
             # What is queued may build on what was lost.
             writers += self._writers
             self._writes, self._writers = [], []

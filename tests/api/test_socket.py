@@ -1,6 +1,6 @@
 from websockets.frames import Frame, Opcode
 
-from tests.support.memory import ServerTest
+from tests.support.memory import MemoryServer, ServerTest
 
 
 def command(id, type="add", **fields):
@@ -60,6 +60,15 @@ class Greeting(ServerTest):
         self.assertEqual(gist(socket.take()), [("error", 1, "hello_first")])
         self.server.advance(10)
         self.assertEqual((socket.close_code, socket.connected), (1008, False))
+
+    def test_the_time_for_hello_is_a_setting_that_0_lifts(self):
+        for seconds, connected in (2, False), (0, True):
+            server = MemoryServer(f"limits.hello_seconds={seconds}")
+            socket = server.socket("/api/v1/rooms/go/ws")
+            server.advance(1.9)
+            self.assertTrue(socket.connected)
+            server.advance(0.2)
+            self.assertEqual(socket.connected, connected)
 
     def test_messages_behind_a_slow_hello_wait_their_turn(self):
         room = self.server.create("go", password="pw")
@@ -198,9 +207,9 @@ class SlowReaders(SocketTest):
         self.bo.write(Frame(Opcode.PING, b"x" * 125).serialize(mask=True) * 10)
         self.assertEqual(self.bo.transport.value(), b"")
 
-    def test_a_dead_link_is_dropped_within_45_seconds(self):
+    def test_a_dead_link_is_dropped_within_40_seconds(self):
         self.bo.reading = False
-        self.server.advance(45)
+        self.server.advance(40)
         self.assertEqual((self.ana.connected, self.bo.connected), (True, False))
 
 

@@ -1,0 +1,73 @@
+"""`/metrics`: a server's numbers as Prometheus reads them, gathered when it asks."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from prometheus_client import CollectorRegistry, Metric, ProcessCollector
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    HistogramMetricFamily,
+)
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
+
+from gameserv.metrics import BOUNDS, Timings
+from gameserv.net import http
+from gameserv.net.site import Request
+from gameserv.server import Server
+
+
+class Metrics(Collector):
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        # Not the library's global one, so that servers in one process stay apart.
+        self._registry = CollectorRegistry()
+        self._registry.register(self)
+        ProcessCollector(registry=self._registry)
+
+    def answer(self, request: Request) -> bytes:
+        encode, content_type = choose_encoder(http.header(request, b"accept") or "")
+        return http.answer(request, encode(self._registry), 200, content_type.encode())
+
+    def collect(self) -> Iterator[Metric]:
+        server, journal = self._server, self._server.rooms.journal
+        meter = journal.meter
+        yield GaugeMetricFamily(
+            "gameserv_websockets", "Open WebSockets", len(server.sockets.open)
+        )
+        yield from self._by_game()
+        yield _histogram("move", "From judging a change to its commit", meter.moves)
+        yield _histogram("commit", "One transaction of the journal", meter.commits)
+        yield _histogram("reactor_lag", "How late a timer rang", server.sockets.lag)
+        yield CounterMetricFamily(
+            "gameserv_failed_commits", "Commits that failed", meter.failed_commits
+        )
+        yield GaugeMetricFamily(
+            "gameserv_store_healthy", "1 if the last commit worked", journal.healthy
+        )
+
+    def _by_game(self) -> Iterator[Metric]:
+        rooms = self._server.rooms
+        meter = rooms.journal.meter
+        live = GaugeMetricFamily("gameserv_rooms", "Rooms in memory", labels=["game"])
+        commands = CounterMetricFamily(
+            "gameserv_commands", "Commands that a room judged", labels=["game"]
+        )
+        refusals = CounterMetricFamily(
+            "gameserv_refusals", "What was turned down", labels=["game", "code"]
+        )
+        for game, rules in rooms.games.items():
+            live.add_metric([game], len(rooms.in_use(rules)))
+            commands.add_metric([game], meter.commands[game])
+            for code, count in meter.refusals[game].items():
+                refusals.add_metric([game, str(code)], count)
+        yield from (live, commands, refusals)
+
+
+def _histogram(name: str, meaning: str, timings: Timings) -> Metric:
+    edges = [*(str(float(bound)) for bound in BOUNDS), "+Inf"]
+    buckets = list(zip(edges, accumulate(timings.counts), strict=True))
+    return HistogramMetricFamily(
+        f"gameserv_{name}_seconds", meaning, buckets, timings.total
+    )
