@@ -17,11 +17,14 @@ from gameserv.game import Bot, Game
 
 # A game's name is also a path, a room id and a section of the settings.
 _RESERVED = {
+    "admin",
     "api",
     "bots",
     "cluster",
+    "expiry",
     "healthz",
     "limits",
+    "log",
     "metrics",
     "r",
     "store",

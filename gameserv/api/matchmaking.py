@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from twisted.internet.defer import DeferredLock
-
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
 from gameserv.rooms.door import join_with_token
@@ -15,16 +13,15 @@ from gameserv.server import Server
 class Matchmaker:
     def __init__(self, server: Server) -> None:
         self._server = server
-        # Or two who ask at once would each make a room, and wait there alone.
-        self._locks = {name: DeferredLock() for name in server.rooms.games}
 
     async def seat(
         self, rules: Rulebook, name: str, address: str | None
     ) -> tuple[Room, int, str]:
         """A room, and the player and token that `name` got there."""
         rooms = self._server.rooms
-        async with self._locks[rules.name]:
-            for room in sorted(filter(_is_open, rooms.in_use(rules)), key=_rank):
+        # Or two who ask at once would each make a room, and wait there alone.
+        async with rooms.lock(rules, "quick play"):
+            for room in sorted(filter(_is_open, await rooms.in_use(rules)), key=_rank):
                 with suppress(Refusal):
                     return room, *await join_with_token(room, name)
             self._server.new_rooms.charge(address)

@@ -20,6 +20,7 @@ from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.lan import is_local
 from gameserv.net.site import Request
+from gameserv.rooms import steps
 from gameserv.rooms.door import join_with_token, player_for, seat_bot
 from gameserv.rooms.room import Room
 from gameserv.server import Server
@@ -126,7 +127,7 @@ class NativeApi:
         leaver = http.natural(player)
         if leaver is None:
             raise Refusal("no_such_player", "A player is named by his number.")
-        change = await found.ask(lambda draft: draft.leave(leaver, by=caller))
+        change = await found.ask(steps.leave(leaver, caller))
         return answer_json(request, messages.Committed(change.seq))
 
     @app.route(f"{_ROOM}/bots", methods=["POST"])

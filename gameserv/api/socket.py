@@ -11,6 +11,7 @@ from gameserv.api.messages import Chat, Command, Hello, Ping
 from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
 from gameserv.net.socket import NORMAL, POLICY, Socket
+from gameserv.rooms import steps
 from gameserv.rooms.door import player_for
 from gameserv.rooms.registry import Rooms, is_slow
 from gameserv.rooms.room import Outcome, Room
@@ -105,13 +106,14 @@ class NativeSocket(Socket):
                 self.finish_first(self._propose_slowly(player, command, message.id))
             else:
                 room.propose(
-                    lambda draft: draft.command(player, command, message.id),
+                    steps.command(player, command, message.id),
                     partial(self._answer, message.id),
                 )
 
     async def _greet(self, hello: Hello) -> None:
         room = self._room
         try:
+            await self._rooms.get(room.id)  # he may just have joined on another node
             if hello.token is None:
                 await self._rooms.passwords.check(room, hello.password)
             else:

@@ -5,9 +5,8 @@ import hmac
 from functools import partial
 
 from gameserv.errors import Refusal
-from gameserv.rooms import credentials
+from gameserv.rooms import credentials, steps
 from gameserv.rooms.room import Room
-from gameserv.rooms.roster import Hold
 from gameserv.store.journal import Worker
 
 
@@ -26,7 +25,7 @@ def player_for(room: Room, token: str) -> int:
 async def join_with_token(room: Room, name: str) -> tuple[int, str]:
     secret = credentials.new_secret()
     hashed = credentials.hash_secret(secret)
-    change = await room.ask(lambda draft: draft.join(name, Hold.TOKEN, hashed))
+    change = await room.ask(steps.join(name, hashed))
     player = change.before.lobby.next_player
     return player, credentials.make_token(player, secret)
 
@@ -34,10 +33,10 @@ async def join_with_token(room: Room, name: str) -> tuple[int, str]:
 async def seat_bot(room: Room, by: int, level: str, absent: int | None) -> int:
     """Give a bot a new seat, or else that of the `absent` player."""
     if absent is None:
-        change = await room.ask(lambda draft: draft.add_bot(by, level))
+        change = await room.ask(steps.add_bot(by, level))
         return change.before.lobby.next_player
     connected = room.presence.connected(absent)
-    await room.ask(lambda draft: draft.hand_over(by, absent, level, connected))
+    await room.ask(steps.hand_over(by, absent, level, connected))
     return absent
 
 

@@ -68,14 +68,19 @@ def rebuild(rules: Rulebook, stored: StoredRoom) -> Table:
 
 
 def replay(rules: Rulebook, table: Table, body: bytes) -> Table:
-    entry = codec.parse(body)
-    fold = Fold(rules.game, table, entry["at"])
-    for event in read_events(rules, entry):
+    return read_change(rules, table, codec.parse(body)).after
+
+
+def read_change(rules: Rulebook, table: Table, entry: dict[str, Any]) -> Change:
+    """What a parsed entry, which this uses up, does to the table before it."""
+    fold, events = Fold(rules.game, table, entry["at"]), read_events(rules, entry)
+    for event in events:
         fold.apply(event)
-    if "receipt" not in entry:
-        return fold.table(None)
-    player, id, digest = entry["receipt"]
-    return fold.table(Receipt(player, id, digest, table.seq + 1))
+    seq, receipt = table.seq + 1, None
+    if "receipt" in entry:
+        player, id, digest = entry["receipt"]
+        receipt = Receipt(player, id, digest, seq)
+    return Change(table, events, fold.table(receipt), seq, receipt)
 
 
 def read_events(rules: Rulebook, entry: dict[str, Any]) -> list[Any]:

@@ -1,14 +1,14 @@
 """All the rooms of a server: made, loaded on demand, and let go when idle."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
@@ -18,14 +18,15 @@ from gameserv import codec
 from gameserv.catalog import Catalog, Rulebook
 from gameserv.commands import Configure, Rematch, Start
 from gameserv.errors import Refusal
-from gameserv.rooms import credentials, records
+from gameserv.rooms import credentials, records, steps
 from gameserv.rooms.bots import Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.door import Passwords
 from gameserv.rooms.events import Opened
 from gameserv.rooms.listing import Listing, StoredListing
 from gameserv.rooms.referee import Draft, legal
-from gameserv.rooms.room import Room, Services, Step
+from gameserv.rooms.room import Room, Services
+from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Status, Table
 from gameserv.store.base import Store
 from gameserv.store.journal import Journal, Worker, unavailable
@@ -88,6 +89,7 @@ class Rooms:
         self._recent: dict[str, Room] = {}
         self._older: dict[str, Room] = {}
         self._arriving: dict[str, list[Deferred[Room]]] = {}
+        self._locks: WeakValueDictionary[str, DeferredLock] = WeakValueDictionary()
         self._unreadable: set[str] = set()
         self.closed = False
         store.forget_connections()
@@ -134,7 +136,7 @@ class Rooms:
             Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
         return await arrival
 
-    def in_use(self, rules: Rulebook) -> list[Room]:
+    async def in_use(self, rules: Rulebook) -> list[Room]:
         """A game's rooms that somebody is in, or has lately asked for."""
         rooms = self._live.values()
         return [room for room in rooms if room.rules is rules and room.table.seq >= 0]
@@ -150,12 +152,20 @@ class Rooms:
                 await self._stock(room, options)
             if player == lobby.host and command.password is not None:
                 hashed = await self.passwords.hash(command.password)
+            # The step may cross the network, and needs only the hash.
+            command = Configure(command.options, command.password and "*")
         elif command in _awaited(room, player):
             await self._stock(room, lobby.options)
-        return lambda draft: draft.command(player, command, id, hashed)
+        return steps.command(player, command, id, hashed)
+
+    @asynccontextmanager
+    async def lock(self, rules: Rulebook, key: str) -> AsyncIterator[None]:
+        """One at a time holds a game's key, on whichever node. Entering may refuse."""
+        async with self._locks.setdefault(f"{rules.name} {key}", DeferredLock()):
+            yield
 
     async def with_shelf(self, rules: Rulebook, use: Callable[[Shelf], T]) -> T:
-        """Run `use` off the reactor, with no other use of the store in between."""
+        """Run `use` off the reactor, after all that this node asked of the store."""
         if self.closed:
             raise unavailable()
         return await self.journal.call(lambda store: use(Shelf(store, rules.name)))

@@ -25,13 +25,13 @@ from gameserv.rooms.listing import listing_of
 from gameserv.rooms.presence import Presence
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.roster import Hold, Player
+from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Change, Table
 from gameserv.store.base import RoomRow, Write
 from gameserv.store.journal import Journal, unavailable
 
 Outcome = Change | Refusal
 Reply = Callable[[Outcome], None]
-Step = Callable[[Draft], object]
 
 SNAPSHOT_EVERY = 200
 _TIMEOUTS_IN_A_ROW = 50
@@ -111,14 +111,14 @@ class Room:
     def unlisten(self, listener: Listener) -> None:
         self._listeners.pop(listener, None)
 
-    def propose(self, step: Step, reply: Reply = ignore) -> Outcome:
+    def propose(self, step: Step, reply: Reply = ignore) -> None:
         """Make one entry of all that `step` does to a draft.
 
-        `reply` gets the outcome once it is committed, in the order asked. The outcome
-        returned at once is only a forecast, and must not be shown.
+        `reply` gets the outcome once it is committed, in the order asked. A wire
+        makes its steps with `steps.step`, since the room may be another node's.
         """
         self._run_timeouts()
-        return self._propose(step, reply)
+        self._propose(step, reply)
 
     def ask(self, step: Step) -> Deferred[Change]:
         """`propose`, for a coroutine: it raises the refusal."""

@@ -25,8 +25,10 @@ from gameserv.net import http
 from gameserv.net.site import Headers, Request
 from gameserv.net.socketio.endpoint import Answer, Endpoint
 from gameserv.net.socketio.session import Event, Session, Wait
+from gameserv.rooms import steps
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Outcome
+from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Status
 from gameserv.server import Server
 
@@ -68,9 +70,14 @@ class Guest:
             if dialect is ClassicDialect:
                 agree(chair, movable=True)
         elif isinstance(wish, Quit):
-            chair.party.tidy(first=partial(_quit, chair.player, wish))
+            chair.party.tidy(chair.player, wish.even_after_the_match)
         else:
-            step = _refuse if too_fast else partial(_act, chair, wish)
+            try:
+                if too_fast:
+                    raise _not_allowed()
+                step = _step_for(chair, wish)
+            except Refusal as refusal:
+                step = steps.refuse(refusal.code, refusal.message)
             chair.party.room.propose(step, partial(self._reply, chair, wish))
 
     def ended(self) -> None:
@@ -115,45 +122,38 @@ def _echo(name: object) -> str:
     return name.encode(errors="replace").decode() if isinstance(name, str) else ""
 
 
-def _refuse(draft: Draft) -> None:
-    raise _not_allowed()
-
-
-def _quit(player: int, wish: Quit, draft: Draft) -> None:
-    lobby = draft.lobby
-    # The bundle says that it leaves whenever a match ends, before asking its user.
-    if (
-        wish.even_after_the_match
-        or lobby.status is not Status.OVER
-        or player in lobby.agreed
-    ):
-        draft.leave(player)
-
-
-def _act(chair: Chair, wish: Move | AnswerBela | Reorder, draft: Draft) -> None:
-    player, offered = chair.player, chair.offered(draft.state)
+def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:
+    room, player = chair.party.room, chair.player
+    table = room.head
+    offered = chair.offered(table.state)
     if isinstance(wish, Reorder):
-        seats = {name: id for id, name in names_at(draft.lobby).items()}
+        seats = {name: id for id, name in names_at(table.lobby).items()}
         if not isinstance(wish.names, list):
             raise _not_allowed()
-        order = (seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names)
-        draft.command(player, commands.Arrange(tuple(order)))
-        draft.command(player, commands.Start())
-    elif isinstance(wish, AnswerBela):
+        order = [seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names]
+        return _start_in_order(player, order)
+    if isinstance(wish, AnswerBela):
         if offered is None or wish.card != offered or type(wish.called) is not bool:
             raise _not_allowed()
-        draft.command(player, m.CallBela(offered) if wish.called else m.Play(offered))
-    elif offered is not None:
+        answer = m.CallBela(offered) if wish.called else m.Play(offered)
+        return steps.command(player, answer)
+    if offered is not None:
         raise _not_allowed()
-    elif isinstance(move := wish.command(), m.Play) and _is_bela(draft, player, move):
-        chair.offer = move.card, draft.state
-    else:
-        draft.command(player, move)
+    move = wish.command()
+    if (
+        isinstance(move, m.Play)
+        and table.lobby.status is Status.PLAYING
+        and m.CallBela(move.card) in room.rules.game.legal(table.state, player)
+    ):
+        chair.offer = move.card, table.state
+        return steps.nothing()
+    return steps.command(player, move)
 
 
-def _is_bela(draft: Draft, player: int, move: m.Play) -> bool:
-    playing = draft.lobby.status is Status.PLAYING
-    return playing and m.CallBela(move.card) in draft.game.legal(draft.state, player)
+@steps.step
+def _start_in_order(draft: Draft, host: int, order: list[int]) -> None:
+    draft.command(host, commands.Arrange(tuple(order)))
+    draft.command(host, commands.Start())
 
 
 class BelaWire(ClassicWire):

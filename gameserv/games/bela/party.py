@@ -5,31 +5,27 @@ from collections.abc import Callable, Iterable
 from attrs import define
 
 from gameserv import commands
-from gameserv.game import Map
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.dialects.base import Dialect, is_broken_up, names_at
 from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.dialects.rooms import RoomsDialect
 from gameserv.net.socketio.session import Session
+from gameserv.rooms import steps
 from gameserv.rooms.events import MatchStarted, PlayerLeft
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Listener, Room
 from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.table import Change, Lobby, Status, Table
 
-_DIALECTS: dict[str, type[Dialect]] = {
+DIALECTS: dict[str, type[Dialect]] = {
     kind.name: kind for kind in (ClassicDialect, RoomsDialect)
 }
 
 
-def traits_of(dialect: type[Dialect]) -> Map[str, str]:
-    return Map({"dialect": dialect.name})
-
-
 def dialect_of(player: Player) -> type[Dialect] | None:
     """None for a player of the native API."""
-    return _DIALECTS.get(player.traits.get("dialect"))
+    return DIALECTS.get(player.traits.get("dialect"))
 
 
 def guests_in(lobby: Lobby) -> list[Player]:
@@ -68,6 +64,8 @@ class Party(Listener):
     def __init__(self, room: Room, on_left: Callable[["Party", Player], None]) -> None:
         self.room = room
         self.names = names_at(room.table.lobby)
+        self.joining = 0
+        """How many seats are asked for, and not yet answered."""
         self._on_left = on_left
         self._chairs: dict[int, Chair] = {}
 
@@ -80,18 +78,14 @@ class Party(Listener):
         """Its connection is gone; the room counts the grace period."""
         chair.session = None
         self.room.presence.detach(chair.player)
-        self.tidy()
 
-    def tidy(self, first: Callable[[Draft], object] = lambda draft: None) -> None:
-        """Do `first`, and then what these clients have no message to ask for."""
+    def tidy(self, quitter: int | None = None, for_good: bool = False) -> None:
+        """Let `quitter` go, then do what these clients have no message to ask for."""
+        self.room.insist(_tidy(self._absent(), quitter, for_good))
 
-        def step(draft: Draft) -> None:
-            first(draft)
-            for player, reason in list(self._unwanted(draft)):
-                draft.leave(player, reason=reason)
-            _speak_for_guests(draft)
-
-        self.room.insist(step)
+    def presence_changed(self) -> None:
+        if self._absent():
+            self.tidy()
 
     def changed(self, change: Change) -> None:
         before, after = change.before.lobby, change.after.lobby
@@ -114,16 +108,36 @@ class Party(Listener):
             del self._chairs[player.id]
             self._on_left(self, player)
 
-    def _unwanted(self, draft: Draft) -> Iterable[tuple[int, str]]:
-        lobby = draft.lobby
-        for player in guests_in(lobby):
-            dialect = dialect_of(player)
-            if is_broken_up(lobby, draft.state):
-                yield player.id, "The table has closed."
-            elif dialect is None or not dialect.fits(lobby.options):
-                yield player.id, "His client cannot play with these options."
-            elif not lobby.match and not self.room.presence.connected(player.id):
-                yield player.id, ""
+    def _absent(self) -> list[int]:
+        """Before the first deal, a drop frees the seat."""
+        lobby, connected = self.room.head.lobby, self.room.presence.connected
+        guests = () if lobby.match else guests_in(lobby)
+        return [each.id for each in guests if not connected(each.id)]
+
+
+@steps.step
+def _tidy(draft: Draft, absent: list[int], quitter: int | None, for_good: bool) -> None:
+    lobby = draft.lobby
+    # The bundle says that it leaves whenever a match ends, before asking its user.
+    if quitter is not None and (
+        for_good or lobby.status is not Status.OVER or quitter in lobby.agreed
+    ):
+        draft.leave(quitter)
+    for player, reason in list(_unwanted(draft, absent)):
+        draft.leave(player, reason=reason)
+    _speak_for_guests(draft)
+
+
+def _unwanted(draft: Draft, absent: list[int]) -> Iterable[tuple[int, str]]:
+    lobby = draft.lobby
+    for player in guests_in(lobby):
+        dialect = dialect_of(player)
+        if is_broken_up(lobby, draft.state):
+            yield player.id, "The table has closed."
+        elif dialect is None or not dialect.fits(lobby.options):
+            yield player.id, "His client cannot play with these options."
+        elif not lobby.match and player.id in absent:
+            yield player.id, ""
 
 
 def _speak_for_guests(draft: Draft) -> None:

@@ -5,36 +5,41 @@ crash left behind is harmless.
 """
 
 from collections.abc import Coroutine
+from contextlib import AbstractAsyncContextManager
 from hashlib import sha256
 from typing import Any, TypeGuard
-from weakref import WeakValueDictionary
 
 from attrs import evolve
-from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
 
 from gameserv import commands
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
+from gameserv.game import Map
 from gameserv.games.bela import model as m
 from gameserv.games.bela.dialects.base import Dialect, Sit
 from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.party import (
+    DIALECTS,
     Chair,
     Party,
     dialect_of,
     guests_in,
-    traits_of,
 )
 from gameserv.net.socketio.session import Session
+from gameserv.rooms import steps
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Room
 from gameserv.rooms.roster import Hold, Player
-from gameserv.rooms.table import Status
+from gameserv.rooms.table import Lobby, Status
 from gameserv.server import Server
 
 MOVE_SECONDS = 10
 """How long after agreeing to a rematch a second connection may take the seat."""
 
+# Long enough for a cluster to find that the node he was connected to has died.
+_LOOKS, _LOOK_SECONDS = 40, 0.25
 _FILLING = "filling"
 _POINTER = "pointer"
 _CLASSIC = m.Options(players=4, dialect="classic")
@@ -54,7 +59,17 @@ def agree(chair: Chair, movable: bool) -> None:
     lobby = room.head.lobby
     if lobby.status is Status.OVER and player not in lobby.agreed:
         chair.movable_until = room.now() + MOVE_SECONDS if movable else 0
-        room.insist(lambda draft: draft.command(player, commands.Rematch()))
+        room.insist(steps.command(player, commands.Rematch()))
+
+
+def _may_agree(chair: Chair) -> bool:
+    lobby = chair.party.room.table.lobby
+    over = lobby.status is Status.OVER
+    return chair.dialect is ClassicDialect and over and chair.player not in lobby.agreed
+
+
+def _sits_elsewhere(chair: Chair) -> bool:
+    return chair.session is None and chair.party.room.presence.connected(chair.player)
 
 
 def _key(kind: str, text: str) -> str:
@@ -72,8 +87,7 @@ def _no_seat() -> Refusal:
     return Refusal("no_seat", "There is no seat for this name.")
 
 
-def _has_room(room: Room, dialect: type[Dialect], capacity: int = 4) -> bool:
-    lobby = room.head.lobby
+def _has_room(lobby: Lobby, dialect: type[Dialect], capacity: int = 4) -> bool:
     return (
         lobby.status is Status.WAITING
         and lobby.options.players in (None, capacity)
@@ -83,13 +97,32 @@ def _has_room(room: Room, dialect: type[Dialect], capacity: int = 4) -> bool:
     )
 
 
+def _fills(room: Room | None) -> TypeGuard[Room]:
+    return (
+        room is not None
+        and _has_room(room.head.lobby, ClassicDialect)
+        and room.head.lobby.options == _CLASSIC
+    )
+
+
+@steps.step
+def _sit(draft: Draft, name: str, dialect: str, key: str, capacity: int) -> None:
+    if not _has_room(draft.lobby, DIALECTS[dialect], capacity):
+        raise Refusal("room_full", "This table takes nobody more.")
+    if any(player.name == name for player in draft.lobby.players):
+        raise _no_seat()
+    draft.join(name, Hold.NAME, traits=Map({"dialect": dialect, _POINTER: key}))
+    # These clients must know beforehand how many will play.
+    if draft.lobby.options.players is None:
+        draft.command(draft.lobby.host, commands.Configure({"players": capacity}))
+
+
 class Seating:
     def __init__(self, server: Server, rules: Rulebook) -> None:
         self._server = server
         self._rooms = server.rooms
         self._rules = rules
         self._parties: dict[Room, Party] = {}
-        self._locks: WeakValueDictionary[str, DeferredLock] = WeakValueDictionary()
         self._last_filling: Room | None = None
         _in_background(self._recall())
 
@@ -115,18 +148,23 @@ class Seating:
     ) -> Chair:
         room = await self._follow(key)
         if room and (chair := self._chair_of(room, name, ClassicDialect)):
-            return self._return_to(chair, session)
+            return await self._return_to(chair, session)
         if room_id:
             if (room := await self._open_room(room_id)) is None:
                 raise _no_seat()
             return await self._join(room, session, name, ClassicDialect, key)
-        # Held until the seat is asked for, not stored: a crowd shares its commits.
-        async with self._lock(_FILLING):
-            room = await self._filling(session)
-            joining = Deferred.fromCoroutine(
-                self._join(room, session, name, ClassicDialect, key)
-            )
-        return await joining
+        while True:
+            # Held until the seat is asked for, not stored: a crowd shares its commits.
+            async with self._lock(_FILLING):
+                room = await self._filling(session)
+                joining = Deferred.fromCoroutine(
+                    self._join(room, session, name, ClassicDialect, key)
+                )
+            try:
+                return await joining
+            except Refusal as refusal:
+                if refusal.code != "room_full":  # another node filled it first
+                    raise
 
     async def _seat_in_room(
         self, session: Session, dialect: type[Dialect], wish: Sit, key: str
@@ -140,7 +178,7 @@ class Seating:
             raise _no_seat()
         await self._catch_up(room)
         if chair := self._chair_of(room, wish.name, dialect):
-            return self._return_to(chair, session)
+            return await self._return_to(chair, session)
         return await self._join(room, session, wish.name, dialect, key, capacity)
 
     async def _join(
@@ -152,34 +190,31 @@ class Seating:
         key: str,
         capacity: int = 4,
     ) -> Chair:
-        def step(draft: Draft) -> None:
-            draft.join(name, Hold.NAME, traits=traits_of(dialect).set(_POINTER, key))
-            # These clients must know beforehand how many will play.
-            if draft.lobby.options.players is None:
-                fixed = commands.Configure({"players": capacity})
-                draft.command(draft.lobby.host, fixed)
-
-        names = [player.name for player in room.head.lobby.players]
         party = self._party(room)
+        # The store works in order, so the pointer is there before the seat is.
+        _in_background(self._point(key, room))
+        party.joining += 1
         try:
-            if name in names or not _has_room(room, dialect, capacity):
-                raise _no_seat()
-            # The store works in order, so the pointer is there before the seat is.
-            _in_background(self._point(key, room))
-            change = await room.ask(step)
+            change = await room.ask(_sit(name, dialect.name, key, capacity))
         except Refusal:
+            party.joining -= 1
             self._release(party, key)
             raise
+        party.joining -= 1
         # The reply comes before the listeners, so he hears of his own joining.
         chair = party.chair(change.after.lobby.players[change.before.lobby.next_player])
         chair.session = session
         return chair
 
-    def _return_to(self, chair: Chair, session: Session) -> Chair:
+    async def _return_to(self, chair: Chair, session: Session) -> Chair:
         room, player = chair.party.room, chair.player
-        lobby = room.table.lobby
-        classic = chair.dialect is ClassicDialect
-        agrees = classic and lobby.status is Status.OVER and player not in lobby.agreed
+        for _ in range(_LOOKS):
+            if not _sits_elsewhere(chair) or _may_agree(chair):
+                break
+            await deferLater(self._rooms.clock, _LOOK_SECONDS)
+        else:
+            raise _no_seat()
+        lobby, agrees = room.table.lobby, _may_agree(chair)
         moves = room.now() < chair.movable_until
         # Before the first deal there is nothing to resume; his drop frees the seat.
         if player not in room.head.lobby.players or not lobby.match:
@@ -206,13 +241,12 @@ class Seating:
 
     async def _filling(self, session: Session) -> Room:
         room = self._last_filling
-        if room is None and (room := await self._pointed_to(_FILLING)):
-            await self._catch_up(room)
-        if (
-            room is None
-            or not _has_room(room, ClassicDialect)
-            or room.head.lobby.options != _CLASSIC
-        ):
+        if not _fills(room):
+            pointed = await self._pointed_to(_FILLING)
+            if pointed is not None and pointed is not room:
+                await self._catch_up(pointed)
+            room = pointed
+        if not _fills(room):
             # Listed, so that players of the native API can find it too.
             room = await self._create(session, _CLASSIC, listed=True)
             _in_background(self._point(_FILLING, room))
@@ -273,7 +307,7 @@ class Seating:
 
     def _release(self, party: Party, key: str) -> None:
         room = party.room
-        if not guests_in(room.head.lobby) and not guests_in(room.table.lobby):
+        if not party.joining and not guests_in(room.table.lobby):
             room.unlisten(self._parties.pop(room, party))
         _in_background(self._check(key))
 
@@ -287,6 +321,6 @@ class Seating:
         async with self._lock(key):
             await self._follow(key)
 
-    def _lock(self, key: str) -> DeferredLock:
+    def _lock(self, key: str) -> AbstractAsyncContextManager[object]:
         """Or two who arrive together would both take a name, or each open a table."""
-        return self._locks.setdefault(key, DeferredLock())
+        return self._rooms.lock(self._rules, key)

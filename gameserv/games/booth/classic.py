@@ -11,6 +11,7 @@ from gameserv.games.booth.model import PHASE_SECONDS, Phase
 from gameserv.games.booth.tiles import SLOTS, TILES
 from gameserv.net import http, problems
 from gameserv.net.site import Request
+from gameserv.rooms import steps
 from gameserv.rooms.table import Change
 
 _PARTS = {
@@ -118,4 +119,4 @@ class BoothWire(ClassicWire):
         if key and not hmac.compare_digest(key, given):
             raise Refusal("forbidden", "This booth needs its key.")
         room = await self.room_for(request)
-        return await room.ask(lambda draft: draft.command(None, command))
+        return await room.ask(steps.command(None, command))

@@ -16,6 +16,7 @@ from gameserv.games.go.model import PASS
 from gameserv.net import http
 from gameserv.net.site import Request
 from gameserv.net.socket import NORMAL, Socket, frame
+from gameserv.rooms import steps
 from gameserv.rooms.door import player_for
 from gameserv.rooms.events import MatchStarted, PlayerLeft
 from gameserv.rooms.referee import Draft
@@ -111,7 +112,7 @@ class Voter(Socket):
             room.unlisten(self._galleries.pop(room))
         if self._player is not None:
             room.presence.detach(self._player)
-            self._unseat()
+            del gallery.seated[self._player]
         room.presence.detach(None)
 
     def received(self, message: bytes) -> None:
@@ -133,34 +134,38 @@ class Voter(Socket):
                 super().received_too_fast(message, refusal)
 
     def _vote(self, move: int) -> None:
-        known = self._player
+        command = m.Pass() if move == PASS else m.Vote(move)
+        if self._player is None:
+            self.finish_first(self._vote_first(move, command))
+        else:
+            step = steps.command(self._player, command)
+            self._room.propose(step, partial(self._confirm, move))
 
-        def step(draft: Draft) -> None:
-            player = known
-            if player is None:
-                name = f"Voter {draft.lobby.next_player}"
-                player = draft.join(name, Hold.CONNECTION, may_host=False)
-            draft.command(player, m.Pass() if move == PASS else m.Vote(move))
+    async def _vote_first(self, move: int, command: m.Pass | m.Vote) -> None:
+        try:
+            change = await self._room.ask(_join_and_vote(command))
+        except Refusal as refusal:
+            self._confirm(move, refusal)
+            return
+        player = change.before.lobby.next_player
+        if self.alive:
+            self._player, self._gallery.seated[player] = player, self
+            self._confirm(move, change)
+        else:
+            self._room.presence.detach(player)
 
-        forecast = self._room.propose(step, partial(self._confirm, move, known is None))
-        if known is None and isinstance(forecast, Change):
-            self._player = forecast.before.lobby.next_player
-            self._gallery.seated[self._player] = self
-
-    def _confirm(self, move: int, was_join: bool, outcome: Outcome) -> None:
+    def _confirm(self, move: int, outcome: Outcome) -> None:
         accepted = isinstance(outcome, Change)
         self.send(_confirmation(move if accepted else PASS, accepted))
-        lost = isinstance(outcome, Refusal) and outcome.code == "unavailable"
-        if was_join and lost:  # so the number may go to another
-            self._unseat()
-
-    def _unseat(self) -> None:
-        if self._player is not None and self._gallery.seated.get(self._player) is self:
-            del self._gallery.seated[self._player]
-        self._player = None
 
     def _refuse(self) -> None:
         self._room.in_turn(lambda: self.send(_confirmation(PASS, False)))
+
+
+@steps.step
+def _join_and_vote(draft: Draft, command: m.Pass | m.Vote) -> None:
+    name = f"Voter {draft.lobby.next_player}"
+    draft.command(draft.join(name, Hold.CONNECTION, may_host=False), command)
 
 
 def _read(message: bytes) -> object:

@@ -11,8 +11,9 @@ from gameserv.games.memory.messages import Message
 from gameserv.games.memory.reading import Chat, Wish, read_frame
 from gameserv.games.memory.throttle import Throttle
 from gameserv.net.socket import FAULT, NORMAL, POLICY, Socket, frame
+from gameserv.rooms import steps
 from gameserv.rooms.referee import Draft
-from gameserv.rooms.room import Listener, Outcome, Room
+from gameserv.rooms.room import Listener, Room
 from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.table import Change
 
@@ -23,6 +24,7 @@ def _frames(told: Iterable[Message]) -> bytes:
     return b"".join(frame(codec.encode(message)) for message in told)
 
 
+@steps.step
 def _join(draft: Draft) -> None:
     draft.join(f"Anon{draft.lobby.next_player}", Hold.CONNECTION, may_host=False)
 
@@ -76,9 +78,7 @@ class Guest(Socket):
         sockets = self.factory
         self._throttle = Throttle(sockets.clock, sockets.limits.messages_per_second)
         self._circle.enter()
-        forecast = self._room.propose(_join, self._joined)
-        if isinstance(forecast, Change):
-            self._player = forecast.before.lobby.next_player
+        self.finish_first(self._sit())
 
     def closed(self) -> None:
         self._throttle.stop()
@@ -105,22 +105,28 @@ class Guest(Socket):
         if isinstance(wish, Chat):
             self._room.say(player, wish.text)
         else:
-            self._room.propose(lambda draft: draft.command(player, wish))
+            self._room.propose(steps.command(player, wish))
 
-    def _joined(self, outcome: Outcome) -> None:
-        if isinstance(outcome, Change):
-            if self.alive:
-                self._circle.seated[outcome.before.lobby.next_player] = self
+    async def _sit(self) -> None:
+        """It resumes before the room tells its listeners, so he hears of his join."""
+        try:
+            player = (await self._room.ask(_join())).before.lobby.next_player
+        except Refusal as refusal:
+            self._turn_away(refusal)
             return
-        # If the store lost the join, the number may go to another.
-        self._player = None
-        if outcome.code == "room_full":
+        if self.alive:
+            self._player, self._circle.seated[player] = player, self
+        else:
+            self._room.presence.detach(player)
+
+    def _turn_away(self, refusal: Refusal) -> None:
+        if refusal.code == "room_full":
             most = self._room.table.lobby.setup(self._room.rules.game).players
             error = {"msg": "err_gamefull", "gid": self._gid, "max": most}
             self.send(codec.encode(error))
             self.close()
         else:
-            self.close(FAULT, outcome.message)
+            self.close(FAULT, refusal.message)
 
 
 class Stray(Socket):

@@ -13,6 +13,7 @@ from gameserv.games.cardsity.classic.directory import Directory, no_such_lobby
 from gameserv.games.cardsity.classic.members import Members
 from gameserv.games.cardsity.classic.packets import Identity, Packet, identity_of
 from gameserv.net.socket import NOT_JSON, Socket
+from gameserv.rooms import steps
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.room import Room
 from gameserv.rooms.roster import Hold
@@ -26,11 +27,6 @@ _NO_ANSWER = -1
 class _Seat:
     members: Members
     player: int
-
-    def player_with(self, id: int, draft: Draft) -> int | None:
-        number = self.members.number
-        found = (p.id for p in draft.lobby.players if identity_of(p, number).id == id)
-        return next(found, None)
 
 
 class Guest(Socket):
@@ -136,7 +132,7 @@ class Guest(Socket):
         password = requests.checked_password(request.password or "")
         self._server.new_rooms.charge(self._client_address)
         room = await self._rooms.create(
-            rules, options, True, password, then=lambda draft: _sit(draft, who)
+            rules, options, True, password, then=_sit(who.id, who.name, who.color)
         )
         player, password_hash = 0, room.table.lobby.password_hash
         try:
@@ -147,16 +143,11 @@ class Guest(Socket):
         return self._take_seat(room, number, player, password, password_hash)
 
     async def _join(self, request: requests.Join, who: Identity) -> Packet:
-        def step(draft: Draft) -> None:
-            if not draft.lobby.players:
-                raise no_such_lobby()
-            _sit(draft, who)
-
         room = await self._directory.room(request.lobbyId)
         if room.head.lobby.password_hash:
             self._server.requests.charge(self._client_address)
         await self._rooms.passwords.check(room, request.password)
-        lobby = (await room.ask(step)).before.lobby
+        lobby = (await room.ask(_sit(who.id, who.name, who.color))).before.lobby
         return self._take_seat(
             room,
             request.lobbyId,
@@ -175,7 +166,7 @@ class Guest(Socket):
         return members.lobby_status()
 
     async def _act(self, request: Any, seat: _Seat) -> None:
-        room = seat.members.room
+        room, lobby = seat.members.room, seat.members.number
         match request:
             case requests.Leave():
                 await self._leave(seat)
@@ -185,12 +176,12 @@ class Guest(Socket):
                 again = room.head.lobby.status is Status.OVER
                 command = commands.Rematch() if again else commands.Start()
                 await room.ask(await self._rooms.step_for(room, seat.player, command))
-            case requests.Kick():
-                await room.ask(lambda draft: _kick(draft, seat, request))
-            case requests.Pick():
-                await room.ask(lambda draft: _pick(draft, seat, request))
+            case requests.Kick(id, reason):
+                await room.ask(_kick(lobby, seat.player, id, reason or ""))
+            case requests.Pick(winner):
+                await room.ask(_pick(lobby, seat.player, winner))
             case _:
-                await room.ask(lambda draft: draft.command(seat.player, request))
+                await room.ask(steps.command(seat.player, request))
 
     async def _update(self, request: requests.Update, seat: _Seat) -> None:
         members, room = seat.members, seat.members.room
@@ -203,11 +194,7 @@ class Guest(Socket):
             members.learn_password(new, change.after.lobby.password_hash)
 
     async def _leave(self, seat: _Seat) -> None:
-        def step(draft: Draft) -> None:
-            if seat.player in draft.lobby.players:  # unless a kick came first
-                draft.leave(seat.player)
-
-        await seat.members.room.ask(step)
+        await seat.members.room.ask(_stand_up(seat.player))
         if self._seat is not None:
             seat.members.remove(seat.player)
 
@@ -220,21 +207,37 @@ class Guest(Socket):
         self.send(codec.encode({**head, "success": False, "message": message}))
 
 
-def _sit(draft: Draft, who: Identity) -> None:
-    draft.join(who.name, Hold.CONNECTION, traits=who.traits())
+def _player_with(draft: Draft, lobby: int, id: int) -> int | None:
+    found = (p.id for p in draft.lobby.players if identity_of(p, lobby).id == id)
+    return next(found, None)
 
 
-def _kick(draft: Draft, seat: _Seat, request: requests.Kick) -> None:
-    target = seat.player_with(request.playerId, draft)
+@steps.step
+def _sit(draft: Draft, id: int, name: str, color: str) -> None:
+    if draft.lobby.next_player and not draft.lobby.players:
+        raise no_such_lobby()
+    draft.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
+
+
+@steps.step
+def _stand_up(draft: Draft, player: int) -> None:
+    if player in draft.lobby.players:  # unless a kick came first
+        draft.leave(player)
+
+
+@steps.step
+def _kick(draft: Draft, lobby: int, by: int, id: int, reason: str) -> None:
+    target = _player_with(draft, lobby, id)
     if target is None:
         raise Refusal("no_such_player", "That player is not in this lobby.")
-    if target == seat.player:
+    if target == by:
         raise Refusal("forbidden", "You cannot kick yourself; leave instead.")
-    draft.leave(target, by=seat.player, reason=request.message or "")
+    draft.leave(target, by, reason)
 
 
-def _pick(draft: Draft, seat: _Seat, request: requests.Pick) -> None:
-    author = seat.player_with(request.winnerId, draft)
+@steps.step
+def _pick(draft: Draft, lobby: int, czar: int, winner: int) -> None:
+    author = _player_with(draft, lobby, winner)
     authors = draft.state.authors if draft.state else {}
     answer = next((id for id, who in authors.items() if who == author), _NO_ANSWER)
-    draft.command(seat.player, m.Pick(answer))
+    draft.command(czar, m.Pick(answer))
