@@ -41,14 +41,17 @@ setup(
         "cluster": CLUSTER,
         "test": [
             *CLUSTER,
+            "aiohttp>=3.10",
             "build>=1.2",
             "jsonschema>=4.23",
             "openapi-spec-validator>=0.7",
             "playwright>=1.48",
             "psutil>=6",
+            "python-socketio>=5.11",
             "schemathesis>=4",
             "setuptools>=70.1",
             "sgfmill>=1.1.1",
+            "uvloop>=0.21",
         ],
         "lint": [
             *CLUSTER,

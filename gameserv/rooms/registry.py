@@ -193,7 +193,10 @@ class Rooms:
 
     async def number_of(self, room: Room) -> int:
         """The number that `listed` gives this room."""
-        return await self.journal.call(lambda store: store.number_of(room.id))
+        info = await self.journal.call(lambda store: store.room(room.id))
+        if info is None:
+            raise no_such_room()
+        return info.number
 
     async def history(self, room: Room, seq: int) -> Table:
         if not 0 <= seq <= room.table.seq:
@@ -228,7 +231,7 @@ class Rooms:
         ]
 
     async def _is_stored(self, id: str) -> bool:
-        return bool(await self.journal.call(lambda store: store.load(id, 0, False)))
+        return bool(await self.journal.call(lambda store: store.room(id)))
 
     async def _open(
         self, id: str, rules: Rulebook, opened: Opened, then: Step | None = None

@@ -1,13 +1,35 @@
 """What rooms need of a database. It sees bodies as bytes and knows no game."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
 from attrs import define, frozen
+
+CLOSED = "closed"
+"""The last status of a room, from its closing until the last of it is deleted."""
+
+SNAPSHOT_STRIDE = 1000
+"""A room keeps one snapshot, the newest, in each run of so many entries."""
+
+TABLES = {
+    "rooms": (
+        *("number", "id", "game", "status", "listing"),
+        *("due", "seen", "base", "damage"),
+    ),
+    "entries": ("room", "seq", "body"),
+    "snapshots": ("room", "seq", "body"),
+    "shelf": ("game", "key", "until_restart", "room", "value"),
+    "counters": ("game", "key", "last"),
+}
+"""With the room time, all that a store holds, as `dump` and `fill` see it."""
 
 
 class StoreError(Exception):
     """The database could not do it, and did none of it."""
+
+
+class StoreDamaged(StoreError):
+    """What was asked for is spoiled, so asking again will not help."""
 
 
 @frozen
@@ -15,6 +37,7 @@ class RoomRow:
     game: str
     listing: bytes | None
     due: float | None
+    status: str = "waiting"
 
 
 @define
@@ -25,8 +48,25 @@ class Write:
     seq: int
     body: bytes
     row: RoomRow | None = None
-    """The room's row, if this entry changes it."""
+    """The room's row, if this entry changes it. Entry 0 makes it."""
     snapshot: bytes | None = None
+
+
+@frozen
+class RoomInfo:
+    number: int
+    """What `listed` and `rooms` page by. It never changes, and is never used again."""
+    id: str
+    game: str
+    status: str
+    seen: float
+    """The room time of its making, or of the last `touch`."""
+    base: int
+    """The last `seq` that was trimmed away, or -1."""
+    damage: str | None
+    """Why it is set aside."""
+    seq: int
+    """Of its last entry; -1 if it has none."""
 
 
 @frozen
@@ -41,21 +81,35 @@ class Store(Protocol):
     """Calls block, and come one at a time. Each may raise `StoreError`."""
 
     def commit(self, writes: Sequence[Write], now: float) -> None:
-        """Store all of `writes` and the room time, or nothing."""
+        """Store all of `writes` and the room time, or nothing.
+
+        A snapshot replaces earlier ones of its `SNAPSHOT_STRIDE`, but never the base.
+        """
 
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
-        """What rebuilds a room as it was at `upto`, or as it is."""
+        """What rebuilds a room as it was at `upto`, or as it is. None if it is closed.
+
+        Without `snapshots` it begins at the base, and it never has anything older.
+        """
 
     def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
         """The bodies from one `seq` to another, both included."""
+
+    def snapshots(
+        self, room: str, first: int, last: int
+    ) -> Sequence[tuple[int, bytes]]:
+        """Likewise the snapshots, each with its `seq`."""
 
     def listed(
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:
         """Numbers and listings of listed rooms, from past number `after` if not 0."""
 
-    def number_of(self, room: str) -> int:
-        """The number that `listed` gives a stored room. It never changes."""
+    def room(self, room: str) -> RoomInfo | None:
+        """Even of one that is closed or set aside."""
+
+    def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
+        """Likewise of all, by number, from past number `after`."""
 
     def clock(self) -> float:
         """Room time at the last commit."""
@@ -66,12 +120,41 @@ class Store(Protocol):
     def forget_connections(self) -> None:
         """Drop the claims that were to last only until a restart."""
 
+    def touch(self, rooms: Sequence[str], now: float) -> None:
+        """Somebody is in these rooms. Any node may say so; `seen` never goes back."""
+
+    def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
+        """Rooms last seen before that room time, the longest idle first."""
+
+    def set_aside(self, room: str, damage: str | None) -> None:
+        """Keep a room out of `listed`, `deadlines` and `idle`; or with None, stop."""
+
+    def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:
+        """Make the snapshot at `base` stand for all up to it, and delete some of that.
+
+        Each call deletes up to `most` entries, oldest first, and the snapshots among
+        them. True once none is left. A base never moves back.
+        """
+
+    def erase(self, room: str, most: int) -> bool:
+        """Make a room `CLOSED`, with no listing, deadline or damage, and delete some.
+
+        Each call deletes as `trim` does. With the last entry go the room's row and
+        what it has on the shelf: then the id is free, and the answer is True.
+        """
+
     # See `Shelf` for these.
 
     def shelf_count(self, game: str, key: str) -> int: ...
 
     def shelf_put(
-        self, game: str, key: str, value: bytes, replace: bool, until_restart: bool
+        self,
+        game: str,
+        key: str,
+        value: bytes,
+        replace: bool,
+        until_restart: bool,
+        room: str | None = None,
     ) -> bytes: ...
 
     def shelf_get(self, game: str, key: str) -> bytes | None: ...
@@ -79,5 +162,15 @@ class Store(Protocol):
     def shelf_keys(self, game: str, prefix: str) -> list[str]: ...
 
     def shelf_remove(self, game: str, key: str, holding: bytes | None) -> bool: ...
+
+    def shelf_size(self, game: str) -> int: ...
+
+    # For moving a whole store while no server runs on it.
+
+    def dump(self, table: str) -> Iterator[Sequence[tuple[Any, ...]]]:
+        """The rows of one of `TABLES`, in batches, in any order."""
+
+    def fill(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+        """Add rows that `dump` gave. Later rooms get higher numbers than these."""
 
     def close(self) -> None: ...

@@ -21,8 +21,13 @@ class Shelf:
         """
         return self._store.shelf_put(self._game, key, value, False, until_restart)
 
-    def put(self, key: str, value: bytes) -> None:
-        self._store.shelf_put(self._game, key, value, True, False)
+    def put(self, key: str, value: bytes, room: str | None = None) -> None:
+        """What belongs to a `room` is deleted with it, and not stored if it is gone."""
+        self._store.shelf_put(self._game, key, value, True, False, room)
+
+    def size(self) -> int:
+        """The bytes of all the values that belong to rooms."""
+        return self._store.shelf_size(self._game)
 
     def get(self, key: str) -> bytes | None:
         return self._store.shelf_get(self._game, key)

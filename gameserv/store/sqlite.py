@@ -3,14 +3,31 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from gameserv.errors import CannotStart
-from gameserv.store.base import StoredRoom, StoreError, Write
+from gameserv.store.base import (
+    CLOSED,
+    SNAPSHOT_STRIDE,
+    TABLES,
+    RoomInfo,
+    RoomRow,
+    StoreDamaged,
+    StoredRoom,
+    StoreError,
+    Write,
+)
 from gameserv.store.schema import migrate
 
 _LARGEST = 2**63 - 1
-_ROWS_PER_INSERT = 300
+_ROWS_AT_ONCE = 500
+_INFO = (
+    "SELECT number, id, game, status, seen, base, damage, "
+    "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
+)
+_NOW = "max(now, coalesce((SELECT now FROM entries ORDER BY rowid DESC LIMIT 1), 0))"
+
+T = TypeVar("T")
 
 
 class SqliteStore:
@@ -28,58 +45,48 @@ class SqliteStore:
             raise CannotStart(f"cannot open the store {path}: {error}") from None
 
     def commit(self, writes: Sequence[Write], now: float) -> None:
-        with self._transaction() as db:
-            # Python gives up its lock for each step of a statement, and waits for it
-            # again: many rows in one statement wait once.
-            for first in range(0, len(writes), _ROWS_PER_INSERT):
-                some = writes[first : first + _ROWS_PER_INSERT]
-                db.execute(
-                    "INSERT INTO entries VALUES " + ",".join(["(?,?,?)"] * len(some)),
-                    [part for w in some for part in (w.room, w.seq, w.body)],
-                )
-            for write in writes:
-                if write.snapshot is not None:
-                    db.execute(
-                        "INSERT OR REPLACE INTO snapshots VALUES (?,?,?)",
-                        (write.room, write.seq, write.snapshot),
-                    )
-                if write.row is not None:
-                    db.execute(
-                        "UPDATE rooms SET game = ?, listing = ?, due = ? WHERE id = ?"
-                        if write.seq
-                        else "INSERT INTO rooms (game, listing, due, id) "
-                        "VALUES (?,?,?,?)",
-                        (write.row.game, write.row.listing, write.row.due, write.room),
-                    )
-            db.execute("UPDATE clock SET now = ?", (now,))
+        # Python gives up its lock for each statement, and waits for it again. So
+        # moves alone are one statement, which is a transaction by itself.
+        more = [w for w in writes if w.row is not None or w.snapshot is not None]
+        if not writes:
+            self._rows("UPDATE clock SET now = ?", now)
+        elif not more and len(writes) <= _ROWS_AT_ONCE:
+            self._append(writes, now)
+        else:
+            with self._transaction():
+                for some in _batches(writes):
+                    self._append(some, now)
+                self._write_rows(more, now)
+                for write in more:
+                    if write.snapshot is not None:
+                        self._write_snapshot(write.room, write.seq, write.snapshot)
 
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
-        found = self._rows("SELECT game FROM rooms WHERE id = ?", room)
-        if not found:
-            return None
-        last = _LARGEST if upto is None else upto
-        newest = self._rows(
-            "SELECT seq, body FROM snapshots WHERE room = ? AND seq <= ? "
-            "ORDER BY seq DESC LIMIT 1",
-            room,
-            last if snapshots else -1,
-        )
-        covered, snapshot = newest[0] if newest else (-1, None)
-        entries = self._rows(
-            "SELECT seq, body FROM entries WHERE room = ? AND seq > ? AND seq <= ? "
-            "ORDER BY seq",
-            room,
-            covered,
-            last,
-        )
-        return StoredRoom(found[0][0], snapshot, entries)
+        # One view of it, even while another process trims the room.
+        with self._transaction("DEFERRED"):
+            query = "SELECT game, base FROM rooms WHERE id = ? AND status != ?"
+            if not (found := self._rows(query, room, CLOSED)):
+                return None
+            game, base = found[0]
+            last = _LARGEST if upto is None else upto
+            newest = self._rows(
+                "SELECT seq, body FROM snapshots WHERE room = ? "
+                "AND seq BETWEEN ? AND ? ORDER BY seq DESC LIMIT 1",
+                room,
+                base,
+                last if snapshots else min(base, last),
+            )
+            covered, snapshot = newest[0] if newest else (base, None)
+            entries = self._between("entries", room, covered + 1, last)
+            return StoredRoom(game, snapshot, entries)
 
     def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
-        query = (
-            "SELECT body FROM entries WHERE room = ? AND seq BETWEEN ? AND ? "
-            "ORDER BY seq"
-        )
-        return [body for (body,) in self._rows(query, room, first, last)]
+        return [body for _, body in self._between("entries", room, first, last)]
+
+    def snapshots(
+        self, room: str, first: int, last: int
+    ) -> Sequence[tuple[int, bytes]]:
+        return self._between("snapshots", room, first, last)
 
     def listed(
         self, game: str | None, after: int, limit: int, newest_first: bool
@@ -87,24 +94,76 @@ class SqliteStore:
         past, order = ("<", "DESC") if newest_first else (">", "ASC")
         return self._rows(
             "SELECT number, listing FROM rooms INDEXED BY rooms_listed "
-            f"WHERE listing IS NOT NULL AND number {past} ? "
+            f"WHERE listing IS NOT NULL AND damage IS NULL AND number {past} ? "
             f"AND game = coalesce(?, game) ORDER BY number {order} LIMIT ?",
             after or (_LARGEST if newest_first else 0),
             game,
             limit,
         )
 
-    def number_of(self, room: str) -> int:
-        return int(self._rows("SELECT number FROM rooms WHERE id = ?", room)[0][0])
+    def room(self, room: str) -> RoomInfo | None:
+        found = self._rows(f"{_INFO} WHERE id = ?", room)
+        return RoomInfo(*found[0]) if found else None
+
+    def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
+        query = (
+            f"{_INFO} WHERE number > ? AND game = coalesce(?, game) "
+            "ORDER BY number LIMIT ?"
+        )
+        return [RoomInfo(*row) for row in self._rows(query, after, game, limit)]
 
     def clock(self) -> float:
-        return float(self._rows("SELECT now FROM clock")[0][0])
+        return float(self._rows(f"SELECT {_NOW} FROM clock")[0][0])
 
     def deadlines(self) -> Sequence[tuple[str, float]]:
-        return self._rows("SELECT id, due FROM rooms WHERE due IS NOT NULL")
+        return self._rows(
+            "SELECT id, due FROM rooms INDEXED BY rooms_due "
+            "WHERE due IS NOT NULL AND damage IS NULL"
+        )
 
     def forget_connections(self) -> None:
         self._rows("DELETE FROM shelf WHERE until_restart")
+
+    def touch(self, rooms: Sequence[str], now: float) -> None:
+        with self._transaction():
+            self._rows("UPDATE clock SET now = max(now, ?)", now)
+            for some in _batches(rooms):
+                self._rows(
+                    f"UPDATE rooms SET seen = max(seen, ?) WHERE id IN {_marks(some)}",
+                    now,
+                    *some,
+                )
+
+    def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
+        query = (
+            "SELECT id FROM rooms WHERE game = ? AND status = ? AND seen < ? "
+            "AND damage IS NULL ORDER BY seen LIMIT ?"
+        )
+        return [id for (id,) in self._rows(query, game, status, before, limit)]
+
+    def set_aside(self, room: str, damage: str | None) -> None:
+        self._rows("UPDATE rooms SET damage = ? WHERE id = ?", damage, room)
+
+    def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:
+        with self._transaction() as db:
+            query = "UPDATE rooms SET base = ?1 WHERE id = ?2 AND base < ?1"
+            if db.execute(query, (base, room)).rowcount:
+                query = "INSERT OR REPLACE INTO snapshots VALUES (?,?,?)"
+                db.execute(query, (room, base, snapshot))
+            return self._delete(room, base, most)
+
+    def erase(self, room: str, most: int) -> bool:
+        with self._transaction() as db:
+            db.execute(
+                "UPDATE rooms SET status = ?, listing = NULL, due = NULL, "
+                "damage = NULL WHERE id = ?",
+                (CLOSED, room),
+            )
+            done = self._delete(room, _LARGEST, most)
+            if done:
+                db.execute("DELETE FROM shelf WHERE room = ?", (room,))
+                db.execute("DELETE FROM rooms WHERE id = ?", (room,))
+            return done
 
     def shelf_count(self, game: str, key: str) -> int:
         with self._transaction() as db:
@@ -117,14 +176,21 @@ class SqliteStore:
             return int(self._rows(query, game, key)[0][0])
 
     def shelf_put(
-        self, game: str, key: str, value: bytes, replace: bool, until_restart: bool
+        self,
+        game: str,
+        key: str,
+        value: bytes,
+        replace: bool,
+        until_restart: bool,
+        room: str | None = None,
     ) -> bytes:
         with self._transaction() as db:
             held = None if replace else self.shelf_get(game, key)
             if held is not None:
                 return held
-            row = (game, key, value, until_restart)
-            db.execute("INSERT OR REPLACE INTO shelf VALUES (?,?,?,?)", row)
+            if room is None or self.room(room):
+                row = (game, key, until_restart, room, value)
+                db.execute("INSERT OR REPLACE INTO shelf VALUES (?,?,?,?,?)", row)
             return value
 
     def shelf_get(self, game: str, key: str) -> bytes | None:
@@ -150,21 +216,116 @@ class SqliteStore:
             )
             return removal.rowcount > 0
 
+    def shelf_size(self, game: str) -> int:
+        query = (
+            "SELECT total(length(value)) FROM shelf WHERE game = ? AND room IS NOT NULL"
+        )
+        return int(self._rows(query, game)[0][0])
+
+    def dump(self, table: str) -> Iterator[Sequence[tuple[Any, ...]]]:
+        try:
+            cursor = self._db.execute(f"SELECT {','.join(TABLES[table])} FROM {table}")
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+                yield rows
+        except sqlite3.Error as error:
+            raise _ours(error) from error
+
+    def fill(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+        columns = TABLES[table]
+        with self._transaction() as db:
+            db.executemany(
+                f"INSERT INTO {table} ({','.join(columns)}) VALUES {_marks(columns)}",
+                rows,
+            )
+
     def close(self) -> None:
         self._db.close()
+
+    def _append(self, writes: Sequence[Write], now: float) -> None:
+        all_but_last = "(?,?,?,NULL)," * (len(writes) - 1)
+        self._rows(
+            f"INSERT INTO entries VALUES {all_but_last}(?,?,?,?)",
+            *[part for w in writes for part in (w.room, w.seq, w.body)],
+            now,
+        )
+
+    def _write_rows(self, writes: Sequence[Write], now: float) -> None:
+        changed: dict[str, RoomRow] = {}
+        for write in writes:
+            if (row := write.row) is None:
+                continue
+            if write.seq:
+                changed[write.room] = row
+            else:
+                self._rows(
+                    "INSERT INTO rooms (id, game, status, listing, due, seen) "
+                    "VALUES (?,?,?,?,?,?)",
+                    *(write.room, row.game, row.status, row.listing, row.due, now),
+                )
+        for some in _batches(list(changed.items())):
+            self._rows(
+                "UPDATE rooms SET status = column2, listing = column3, due = column4 "
+                f"FROM (VALUES {','.join(['(?,?,?,?)'] * len(some))}) "
+                "WHERE id = column1",
+                *[part for id, r in some for part in (id, r.status, r.listing, r.due)],
+            )
+
+    def _write_snapshot(self, room: str, seq: int, body: bytes) -> None:
+        self._rows(
+            "DELETE FROM snapshots WHERE room = ?1 AND seq >= ?2 "
+            "AND seq > (SELECT base FROM rooms WHERE id = ?1)",
+            room,
+            seq - seq % SNAPSHOT_STRIDE,
+        )
+        self._rows("INSERT INTO snapshots VALUES (?,?,?)", room, seq, body)
+
+    def _between(self, table: str, room: str, first: int, last: int) -> list[Any]:
+        return self._rows(
+            f"SELECT seq, body FROM {table} WHERE room = ? AND seq BETWEEN ? AND ? "
+            "ORDER BY seq",
+            *(room, first, last),
+        )
+
+    def _delete(self, room: str, upto: int, most: int) -> bool:
+        """Delete a room's oldest entries; and say whether all up to `upto` are gone."""
+        # The row that has the room time may be among them.
+        self._rows(f"UPDATE clock SET now = {_NOW}")
+        spared = self._rows(
+            "SELECT seq FROM entries WHERE room = ? AND seq <= ? "
+            "ORDER BY seq LIMIT 1 OFFSET ?",
+            *(room, upto, most),
+        )
+        last = spared[0][0] - 1 if spared else upto
+        self._rows("DELETE FROM entries WHERE room = ? AND seq <= ?", room, last)
+        self._rows("DELETE FROM snapshots WHERE room = ? AND seq < ?", room, last)
+        return not spared
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
             return self._db.execute(query, values).fetchall()
         except sqlite3.Error as error:
-            raise StoreError(str(error)) from error
+            raise _ours(error) from error
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
         try:
             # The connection's own context commits, or rolls back.
             with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
+                self._db.execute(f"BEGIN {kind}")
                 yield self._db
         except sqlite3.Error as error:
-            raise StoreError(str(error)) from error
+            raise _ours(error) from error
+
+
+def _ours(error: sqlite3.Error) -> StoreError:
+    spoiled = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+    return (StoreDamaged if spoiled else StoreError)(str(error))
+
+
+def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    for first in range(0, len(items), _ROWS_AT_ONCE):
+        yield items[first : first + _ROWS_AT_ONCE]
+
+
+def _marks(values: Sequence[object]) -> str:
+    return f"({','.join('?' * len(values))})"

@@ -52,12 +52,14 @@ class Commits(StoreTest):
     def test_a_load_begins_at_the_last_snapshot_before_its_end(self):
         store = self.open()
         later = [
-            Write("room", n, b"x", snapshot=b"%d" % n if n % 2 else None)
-            for n in range(1, 6)
+            Write("room", n, b"x", snapshot=None if n % 400 else b"%d" % n)
+            for n in range(1, 2100)
         ]
         store.commit([FIRST, *later], 0)
-        found = store.load("room", 4, True)
-        self.assertEqual((found.snapshot, found.entries), (b"3", [(4, b"x")]))
+        found = store.load("room", 1601, True)
+        self.assertEqual((found.snapshot, found.entries), (b"1600", [(1601, b"x")]))
+        kept = [seq for seq, _ in store.snapshots("room", 0, 9999)]
+        self.assertEqual(kept, [800, 1600, 2000])
         self.assertIsNone(store.load("other", None, True))
 
 

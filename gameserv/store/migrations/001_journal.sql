@@ -3,20 +3,27 @@ CREATE TABLE rooms (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     game TEXT NOT NULL,
+    status TEXT NOT NULL, -- waiting, playing, over, or closed while it is deleted
     listing BLOB, -- JSON for the list of rooms; NULL for a room that is not listed
-    due REAL -- the room time of its next deadline
+    due REAL, -- a room time no later than its next deadline
+    seen REAL NOT NULL, -- the room time when somebody was last there
+    base INTEGER NOT NULL DEFAULT -1, -- the last seq that was trimmed away
+    damage TEXT -- why it is set aside
 );
 CREATE INDEX rooms_listed ON rooms (number) WHERE listing IS NOT NULL;
 CREATE INDEX rooms_due ON rooms (due) WHERE due IS NOT NULL;
+CREATE INDEX rooms_idle ON rooms (game, status, seen) WHERE damage IS NULL;
 
+-- Rows lie in the order written, so a commit for many rooms touches few pages.
 CREATE TABLE entries (
     room TEXT NOT NULL,
     seq INTEGER NOT NULL,
     body BLOB NOT NULL,
-    PRIMARY KEY (room, seq)
-) WITHOUT ROWID;
+    now REAL, -- room time, in the last row of each commit
+    UNIQUE (room, seq)
+);
 
--- A cache: any row can be deleted, and is worked out again from the entries.
+-- A cache of what the entries give, but for the row at a room's base.
 CREATE TABLE snapshots (
     room TEXT NOT NULL,
     seq INTEGER NOT NULL,
@@ -24,7 +31,7 @@ CREATE TABLE snapshots (
     PRIMARY KEY (room, seq)
 );
 
--- Room time at the last commit, where the next server takes it up.
+-- Room time, unless the last row of `entries` has a later one.
 CREATE TABLE clock (now REAL NOT NULL);
 INSERT INTO clock VALUES (0);
 
@@ -32,11 +39,13 @@ INSERT INTO clock VALUES (0);
 CREATE TABLE shelf (
     game TEXT NOT NULL,
     key TEXT NOT NULL,
-    value BLOB NOT NULL,
     until_restart INTEGER NOT NULL,
+    room TEXT, -- the room that it is deleted with
+    value BLOB NOT NULL,
     PRIMARY KEY (game, key)
 );
 CREATE INDEX shelf_until_restart ON shelf (game) WHERE until_restart;
+CREATE INDEX shelf_of_room ON shelf (room) WHERE room IS NOT NULL;
 
 CREATE TABLE counters (
     game TEXT NOT NULL,
