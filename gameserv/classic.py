@@ -47,7 +47,8 @@ class ClassicWire:
 
         A room with a password is absent, since these wires have no field for one.
         """
-        room = await self.server.rooms.get(argument(request, key) or self.rules.name)
+        id = argument(request, key) or self.rules.name
+        room = await self.server.find_room(id, request.address)
         locked = room.table.lobby.password_hash or room.head.lobby.password_hash
         if room.rules is not self.rules or locked:
             raise no_such_room()

@@ -8,23 +8,21 @@ from twisted.web.resource import IResource, Resource
 
 from gameserv.api.rest import NativeApi
 from gameserv.classic import ClassicWire
+from gameserv.errors import Refusal
 from gameserv.net import http
 from gameserv.net.files import file_in
-from gameserv.net.site import Headers, Request, Site
+from gameserv.net.site import Request, Site
 from gameserv.server import Server
 from gameserv.web.pages import Pages
+
+_API_SEGMENTS = ("api", "healthz", "metrics")
+_PAGE_SEGMENTS = ("", "r", "web")
 
 
 def make_site(server: Server, featured: str | None = None) -> Site:
     """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
     router = _Router(server, featured)
-    return Site(
-        router,
-        server.rooms.clock,
-        server.occupancy,
-        router.body_limit,
-        router.oversized,
-    )
+    return Site(router, server.rooms.clock, server.settings, server.occupancy)
 
 
 class _Answer(Resource):
@@ -79,34 +77,41 @@ class _Router(Resource):
             return self._resources[self._at_root[first]]
         if request.method == b"OPTIONS":
             return _Answer(http.answer_preflight)
-        if first in ("api", "healthz"):
+        if first in _API_SEGMENTS:
             return self._api
         if not http.wants_socket(request):
             if (file := self._client_file(request)) is not None:
                 return file
-            if first in ("", "r", "web"):
+            if first in _PAGE_SEGMENTS:
                 return self._pages
         return self._resources[self._featured] if self._featured else self._pages
 
-    def body_limit(self, request_line: bytes) -> int:
-        method, _, rest = request_line.decode(errors="replace").partition(" ")
-        path = rest.partition(" ")[0].partition("?")[0]
+    def body_limit(self, request: Request) -> int:
+        wire, path = self._wire_for(request)
+        own = wire.body_limit(request.method.decode(), path) if wire else None
+        default = self._settings.limits.body_bytes
+        return max(own or 0, default) if default else 0
+
+    def refuse(self, request: Request, refusal: Refusal) -> bytes:
+        wire, _ = self._wire_for(request)
+        if wire is None:
+            return http.answer_problem(request, refusal)
+        if wire.root_segments:
+            http.allow_credentials(request)
+        if refusal.code == "too_large":
+            query = request.uri.partition(b"?")[2].decode(errors="replace")
+            wire.oversized(query, request.getHeader(b"origin"))
+        return http.refuser_of(wire.app)(request, refusal)
+
+    def _wire_for(self, request: Request) -> tuple[ClassicWire | None, str]:
+        """The classic wire of a request that is not whole yet, and its path there."""
+        path = request.uri.partition(b"?")[0].decode(errors="replace")
         first, _, below = path[1:].partition("/")
         if first in self._wires:
-            limit = self._wires[first].body_limit(method, f"/{below}")
-        else:
-            wire = self._at_root.get(first, self._featured)
-            limit = wire.body_limit(method, path) if wire else None
-        default = self._settings.limits.body_bytes
-        return max(limit or 0, default) if default else 0
-
-    def oversized(self, request_line: bytes, origin: bytes | None) -> Headers:
-        target = (
-            request_line.decode(errors="replace").partition(" ")[2].partition(" ")[0]
-        )
-        path, _, query = target.partition("?")
-        wire = self._at_root.get(path[1:].partition("/")[0])
-        return wire.oversized(query, origin) if wire else {}
+            return self._wires[first], f"/{below}"
+        if first in _API_SEGMENTS or first in _PAGE_SEGMENTS:
+            return None, path
+        return self._at_root.get(first, self._featured), path
 
     def _client_file(self, request: Request) -> IResource | None:
         folder = self._settings.web.client_dir

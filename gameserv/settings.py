@@ -1,8 +1,10 @@
 """The operator's settings: defaults, then a file, the environment and `--set`."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -25,10 +27,23 @@ class Limits:
     ] = 200
     rooms_per_minute: Annotated[Count, "Rooms that one address may make"] = 120
     connections_per_address: Annotated[Count, "Open connections per address"] = 1000
+    connections: Annotated[
+        Count | None, "Open connections in all; by default as many as files allow"
+    ] = None
+    password_attempts_per_minute: Annotated[
+        Count, "Wrong passwords that one address may try; and as many wrong keys"
+    ] = 60
+    unknown_rooms_per_minute: Annotated[
+        Count, "Ids of no room that one address may try"
+    ] = 120
     body_bytes: Annotated[Count, "The largest HTTP request body"] = 65536
     frame_bytes: Annotated[Count, "The largest incoming WebSocket message"] = 65536
+    json_depth: Annotated[Count, "How deeply a client's JSON may nest"] = 64
+    request_seconds: Annotated[
+        float, Between(0), "The time to send a whole HTTP request"
+    ] = 30
     hello_seconds: Annotated[
-        float, Between(0), "The time to say hello on a native WebSocket"
+        float, Between(0), "The time to say hello on a native WebSocket or Socket.IO"
     ] = 10
 
 
@@ -48,8 +63,19 @@ class Web:
     client_dir: Annotated[
         str, "A folder with your copy of an original client, served at `/`"
     ] = ""
+    trusted_proxies: Annotated[
+        tuple[str, ...],
+        "Addresses, networks or `unix`, whose `X-Forwarded-*` headers are believed",
+    ] = ()
 
     def __attrs_post_init__(self) -> None:
+        for proxy in set(self.trusted_proxies) - {"unix"}:
+            try:
+                ip_network(proxy, strict=False)
+            except ValueError:
+                raise codec.Misshapen(
+                    "trusted_proxies", "must be addresses, networks or unix"
+                ) from None
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
             raise codec.Misshapen("public_url", "must begin with http:// or https://")
         if self.client_dir and not Path(self.client_dir).is_dir():
@@ -83,6 +109,9 @@ class Admin:
 class Log:
     format: Annotated[Literal["text", "json"], "`json` is one object a line"] = "text"
     access: Annotated[bool, "Whether to log each HTTP request"] = False
+    exception_text: Annotated[
+        bool, "Log what exceptions say, which may quote a hand or a token"
+    ] = False
 
 
 @frozen
@@ -215,6 +244,8 @@ def _typed(text: str, schema: Schema) -> Any:
     """Text as the key's type. What does not fit stays text, and is refused later."""
     if schema.get("type") == "string":
         return text
+    if schema.get("type") == "array":
+        return [_typed(each, schema["items"]) for each in re.findall(r"[^,\s]+", text)]
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     for number in (int, float):

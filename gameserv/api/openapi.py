@@ -46,10 +46,14 @@ class Operation:
     parameters: Sequence[str] = ()
     security: Sequence[object] = ()
     refusals: Sequence[int] = ()
+    media: str = "application/json"
 
 
 OPERATIONS = {
     "health": Operation("get", "/healthz", "Whether the store works", m.Health),
+    "metrics": Operation(
+        "get", "/metrics", "Figures for Prometheus", str, media="text/plain"
+    ),
     "openapi": Operation("get", "/api/v1/openapi.json", "This document", object),
     "games": Operation("get", "/api/v1/games", "The installed games", m.Games),
     "create_room": Operation(
@@ -213,12 +217,16 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
 
 def _operation(operation: Operation) -> dict[str, Any]:
     names = [*re.findall(r"{(\w+)}", operation.path), *operation.parameters]
-    refusals = {400, 429, 503, *operation.refusals}
+    refusals = {400, 408, 429, 431, 503, *operation.refusals}
     refusals |= {404} if "room" in names else set()
     refusals |= {401} if operation.security else set()
     refusals |= {422} if operation.parameters else set()
     refusals |= {413, 422} if operation.body else set()
-    responses = {str(operation.status): _response(operation.status, operation.answer)}
+    responses = {
+        str(operation.status): _response(
+            operation.status, operation.answer, operation.media
+        )
+    }
     for status in sorted(refusals):
         responses[str(status)] = _response(status, Problem, CONTENT_TYPE.decode())
     described: dict[str, Any] = {

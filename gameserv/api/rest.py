@@ -1,9 +1,7 @@
 """The native REST routes."""
 
 import re
-from functools import lru_cache
 
-import segno
 from attrs import evolve
 from twisted.web.resource import IResource
 
@@ -11,7 +9,9 @@ from gameserv import codec
 from gameserv.api import messages, openapi
 from gameserv.api.audience import Audiences
 from gameserv.api.matchmaking import Matchmaker
+from gameserv.api.metrics import Metrics
 from gameserv.api.poll import LongPoll
+from gameserv.api.qr import QrCodes
 from gameserv.api.scene import Scene
 from gameserv.api.socket import NativeSocket
 from gameserv.codec import Misshapen
@@ -38,6 +38,8 @@ class NativeApi:
         self._rooms = server.rooms
         self._audiences = Audiences(server.rooms.clock)
         self._matchmaker = Matchmaker(server)
+        self._qr_codes = QrCodes(server.rooms.clock, server.settings.limits)
+        self._metrics = Metrics(server)
         self._games = codec.encode(openapi.describe_games(server.rooms.games))
         self._openapi = codec.encode(openapi.document(server.rooms.games))
 
@@ -46,6 +48,10 @@ class NativeApi:
         if not self._rooms.journal.healthy:
             raise unavailable()
         return answer_json(request, messages.Health())
+
+    @app.route("/metrics", methods=["GET"])
+    def metrics(self, request: Request) -> bytes:
+        return self._metrics.answer(request)
 
     @app.route("/api/v1/openapi.json", methods=["GET"])
     def openapi(self, request: Request) -> bytes:
@@ -60,17 +66,14 @@ class NativeApi:
         asked = read_json(request, messages.NewRoom)
         rules = self._rooms.rules_for(asked.game)
         options = rules.read_options({} if asked.options is None else asked.options)
-        self._server.new_rooms.charge(http.address_of(request))
+        self._server.new_rooms.charge(request.address)
         room = await self._rooms.create(rules, options, asked.listed, asked.password)
         made = messages.RoomMade(room.id, self._page_of(room, request))
         return answer_json(request, made, 201)
 
     @app.route("/api/v1/quick-play", methods=["POST"])
     async def quick_play(self, request: Request) -> bytes:
-        asked, address = (
-            read_json(request, messages.QuickPlay),
-            http.address_of(request),
-        )
+        asked, address = read_json(request, messages.QuickPlay), request.address
         rules = self._rooms.rules_for(asked.game)
         self._server.requests.charge(address)
         room, player, token = await self._matchmaker.seat(rules, asked.name, address)
@@ -79,16 +82,17 @@ class NativeApi:
 
     @app.route(f"{_ROOM}/invitation", methods=["GET"])
     async def invitation(self, request: Request, room: str) -> bytes:
-        found = await self._rooms.get(room)
+        found = await self._server.find_room(room, request.address)
         base = http.argument(request, "base")
         if base and not re.fullmatch(r"https?://[!-~]{1,292}", base):
             raise Misshapen("base", "must be an http or https address")
-        self._server.requests.charge(http.address_of(request))
+        self._server.requests.charge(request.address)
         url = self._page_of(found, request, base)
         locked = bool(found.table.lobby.password_hash)
+        qr = self._qr_codes.draw(url, request.address)
         return answer_json(
             request,
-            messages.Invitation(found.rules.name, locked, url, _qr(url), is_local(url)),
+            messages.Invitation(found.rules.name, locked, url, qr, is_local(url)),
         )
 
     @app.route("/api/v1/rooms", methods=["GET"])
@@ -103,6 +107,7 @@ class NativeApi:
         if order not in ("oldest", "newest"):
             raise Misshapen("order", 'must be "oldest" or "newest"')
         after = _number(request, "after") or 0
+        self._server.requests.charge(request.address)
         found = await self._rooms.listed(game, after, limit + 1, order == "newest")
         page = tuple(
             evolve(room, host=None, options=None) if room.locked else room
@@ -114,10 +119,10 @@ class NativeApi:
 
     @app.route(f"{_ROOM}/players", methods=["POST"])
     async def join(self, request: Request, room: str) -> bytes:
-        found = await self._rooms.get(room)
+        found = await self._server.find_room(room, request.address)
         asked = read_json(request, messages.NewPlayer)
-        self._server.requests.charge(http.address_of(request))
-        await self._rooms.passwords.check(found, asked.password)
+        self._server.requests.charge(request.address)
+        await self._server.check_password(found, asked.password, request.address)
         seat = messages.Seat(*await join_with_token(found, asked.name))
         return answer_json(request, seat, 201)
 
@@ -153,8 +158,7 @@ class NativeApi:
     @app.route(f"{_ROOM}/history/<seq>", methods=["GET"])
     async def history(self, request: Request, room: str, seq: str) -> bytes:
         found, player = await self._as_viewer(request, room)
-        if player is None:
-            self._server.requests.charge(http.address_of(request))
+        self._server.requests.charge(request.address)
         past = await self._rooms.history(found, _natural(seq, "seq"))
         return answer(request, Scene(found, past).state(player, legal=True))
 
@@ -176,7 +180,7 @@ class NativeApi:
 
     @app.route(f"{_ROOM}/ws", methods=["GET"])
     async def socket(self, request: Request, room: str) -> IResource:
-        found = await self._rooms.get(room)
+        found = await self._server.find_room(room, request.address)
         socket = NativeSocket(found, self._audiences, self._rooms)
         return self._server.sockets.accept(request, socket)
 
@@ -184,7 +188,7 @@ class NativeApi:
         return f"{self._server.public_url(request, base)}/r/{room.id}"
 
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
-        room = await self._rooms.get(id)
+        room = await self._server.find_room(id, request.address)
         token = http.bearer(request)
         if not token:
             raise Refusal("unknown_token", "Send your token as Authorization: Bearer.")
@@ -193,17 +197,12 @@ class NativeApi:
     async def _as_viewer(self, request: Request, id: str) -> tuple[Room, int | None]:
         if http.bearer(request) is not None:
             return await self._as_player(request, id)
-        room = await self._rooms.get(id)
+        room = await self._server.find_room(id, request.address)
         password = http.room_password(request)
         if password:
-            self._server.requests.charge(http.address_of(request))
-        await self._rooms.passwords.check(room, password)
+            self._server.requests.charge(request.address)
+        await self._server.check_password(room, password, request.address)
         return room, None
-
-
-@lru_cache(maxsize=256)
-def _qr(url: str) -> tuple[str, ...]:
-    return tuple("".join(map(str, row)) for row in segno.make_qr(url).matrix)
 
 
 def _number(request: Request, name: str) -> int | None:

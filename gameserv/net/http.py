@@ -14,15 +14,20 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from gameserv import codec
 from gameserv.errors import Refusal
 from gameserv.net import problems
-from gameserv.net.site import Request, host_of
+from gameserv.net.depth import too_deep
+from gameserv.net.request import Request
 
 T = TypeVar("T")
+Refuse = Callable[[Request, Refusal], bytes]
 
+# By the map of routes, which a class's app shares with those of its instances.
+_refusers: dict[object, Refuse] = {}
 _log = Logger()
 
 
 def address_of(request: Request) -> str | None:
-    return host_of(request.getClientAddress())
+    """What the limits count this client by."""
+    return request.address
 
 
 def header(request: Request, name: bytes) -> str | None:
@@ -30,10 +35,9 @@ def header(request: Request, name: bytes) -> str | None:
     return None if value is None else value.decode(errors="replace")
 
 
-def origin_of(request: Request) -> str:
-    """The scheme and host that the client dialled."""
-    scheme = "https" if request.isSecure() else "http"
-    return f"{scheme}://{header(request, b'host')}"
+def root_of(request: Request) -> str:
+    """The server's root as the client dialled it, without a last slash."""
+    return f"{request.scheme}://{header(request, b'host')}{request.prefix}"
 
 
 def set_headers(request: Request, headers: Mapping[bytes, bytes]) -> None:
@@ -73,6 +77,8 @@ def read_json(request: Request, kind: type[T]) -> T:
     """The body, whatever its Content-Type: `curl -d` and `fetch` both misname it."""
     assert request.content is not None
     body = request.content.read().removeprefix(codecs.BOM_UTF8)
+    if refusal := too_deep(body, request.site.limits.json_depth):
+        raise refusal
     return codec.structure(codec.parse(body), kind)
 
 
@@ -115,7 +121,16 @@ def answer_preflight(request: Request) -> bytes:
     return b""
 
 
-def routes(refuse: Callable[[Request, Refusal], bytes] = answer_problem) -> Klein:
+def allow_credentials(request: Request) -> None:
+    """For a page that calls with credentials, and then refuses the usual `*`."""
+    request.responseHeaders.removeHeader(b"Access-Control-Allow-Origin")
+    request.setHeader(b"Vary", b"Origin")
+    request.setHeader(b"Access-Control-Allow-Credentials", b"true")
+    if (origin := request.getHeader(b"origin")) is not None:
+        request.setHeader(b"Access-Control-Allow-Origin", origin)
+
+
+def routes(refuse: Refuse = answer_problem) -> Klein:
     """A Klein app for a class, whose routes may raise `Refusal`."""
 
     def on_error(owner: object, request: Request, failure: Failure) -> bytes:
@@ -123,7 +138,13 @@ def routes(refuse: Callable[[Request, Refusal], bytes] = answer_problem) -> Klei
 
     app = Klein()
     app.handle_errors(cast(Any, on_error))
+    _refusers[app.url_map] = refuse
     return app
+
+
+def refuser_of(app: Klein) -> Refuse:
+    """How an app made by `routes` words its refusals."""
+    return _refusers[app.url_map]
 
 
 def _refusal_for(request: Request, failure: Failure) -> Refusal:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable
+from copy import copy
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -64,20 +65,45 @@ class Paces:
         if wait := pace.take(now):
             raise too_fast(self._what, wait)
 
+    def check(self, key: Hashable) -> None:
+        """Refuse as `charge` would, but count nothing."""
+        pace = self._recent.get(key) or self._older.get(key)
+        if pace is not None and (wait := copy(pace).take(self._clock.seconds())):
+            raise too_fast(self._what, wait)
+
 
 class Occupancy:
-    """Open connections by address."""
+    """Open connections, by address and in all. For either limit, 0 lifts it."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, what: str, most_each: int, most_in_all: int) -> None:
+        self.total = 0
+        self.most_in_all = most_in_all
+        self._what = what
+        self._most_each = most_each
         self._open: Counter[str | None] = Counter()
 
-    def enter(self, address: str | None) -> bool:
-        """Count a connection, which must `leave`; and say if it is within the limit."""
-        self._open[address] += 1
-        return address is None or not self._most or self._open[address] <= self._most
+    def enter(self, address: str | None) -> None:
+        """Count one, which must `leave`; or refuse it. None counts only in all."""
+        self._check(address)
+        if 0 < self.most_in_all <= self.total:
+            raise Refusal("server_full", "The server is full; try again later.")
+        self._add(address, 1)
 
     def leave(self, address: str | None) -> None:
-        self._open[address] -= 1
+        self._add(address, -1)
+
+    def move(self, old: str | None, new: str | None) -> None:
+        """Count one under another address; or refuse, and leave it where it is."""
+        self._check(new)
+        self._add(new, 1)
+        self._add(old, -1)
+
+    def _check(self, address: str | None) -> None:
+        if address is not None and 0 < self._most_each <= self._open[address]:
+            raise too_fast(f"{self._what} from your address", 1)
+
+    def _add(self, address: str | None, count: int) -> None:
+        self.total += count
+        self._open[address] += count
         if not self._open[address]:
             del self._open[address]

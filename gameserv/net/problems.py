@@ -13,6 +13,7 @@ CONTENT_TYPE = b"application/problem+json"
 _STATUSES = {
     "bad_request": 400,
     "not_json": 400,
+    "too_deep": 400,
     "unknown_token": 401,
     "forbidden": 403,
     "not_host": 403,
@@ -22,12 +23,15 @@ _STATUSES = {
     "no_such_seq": 404,
     "not_found": 404,
     "method_not_allowed": 405,
+    "too_slow": 408,
     "too_large": 413,
     "invalid": 422,
     "unknown_game": 422,
     "too_fast": 429,
+    "headers_too_large": 431,
     "internal_error": 500,
     "unreadable": 500,
+    "server_full": 503,
     "unavailable": 503,
 }
 

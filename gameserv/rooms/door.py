@@ -3,11 +3,19 @@
 import hashlib
 import hmac
 from functools import partial
+from typing import TypeVar
+
+from twisted.internet.defer import Deferred, DeferredLock
 
 from gameserv.errors import Refusal
 from gameserv.rooms import credentials, steps
 from gameserv.rooms.room import Room
 from gameserv.store.journal import Worker
+
+T = TypeVar("T")
+
+MOST_WAITING = 64
+"""Slow hashes that may await their turn: checks, and as many new passwords."""
 
 
 def player_for(room: Room, token: str) -> int:
@@ -45,13 +53,19 @@ class Passwords:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
+        self._waiting = 0
+        self._hashing = DeferredLock()
         self._key = credentials.new_secret().encode()
 
     async def hash(self, password: str | None) -> str:
         """The stored form; "" for no password."""
         if not password:
             return ""
-        return str(await self._worker(lambda: credentials.hash_password(password)))
+        if len(self._hashing.waiting) >= MOST_WAITING:
+            raise _busy()
+        # One at a time, so that a flood of new passwords holds up no check.
+        job = partial(self._worker, partial(credentials.hash_password, password))
+        return str(await shielded(self._hashing.run(job)))
 
     async def check(self, room: Room, password: str | None) -> None:
         """Raise unless this opens the room. An open room takes any password."""
@@ -63,11 +77,35 @@ class Passwords:
             quick = hmac.digest(self._key, (stored + password).encode(), hashlib.sha256)
             if hmac.compare_digest(quick, room.password_seen):
                 return
-            if not await self._worker(
-                partial(credentials.password_matches, password, stored)
-            ):
+            if not await self._matches(password, stored):
                 raise Refusal("wrong_password", "That is not this room's password.")
             room.password_seen = quick
+
+    async def _matches(self, password: str, stored: str) -> bool:
+        if self._waiting >= MOST_WAITING:
+            raise _busy()
+        self._waiting += 1
+        try:
+            job = partial(credentials.password_matches, password, stored)
+            return bool(await self._worker(job))
+        finally:
+            self._waiting -= 1
+
+
+def shielded(work: Deferred[T]) -> Deferred[T]:
+    """The outcome of `work`, which goes on if whoever awaits this hangs up.
+
+    A thread cannot be stopped, so a cancelled hash must keep its place in the count.
+    """
+    outcome: Deferred[T] = Deferred()
+    work.addBoth(lambda result: None if outcome.called else outcome.callback(result))
+    return outcome
+
+
+def _busy() -> Refusal:
+    return Refusal(
+        "too_fast", "Too many passwords await a check; try again in 2 s.", retry_after=2
+    )
 
 
 async def _settled_hash(room: Room) -> str:

@@ -53,7 +53,9 @@ class OpenApi(ServerTest):
                 answer.status, 400 if name == "socket" else operation.status
             )
             content = described["responses"][str(answer.status)]["content"]
-            self.check(answer.json, content[answer.headers["Content-Type"]]["schema"])
+            media = answer.headers.get_content_type()
+            value = answer.json if "json" in media else answer.body.decode()
+            self.check(value, content[media]["schema"])
             if name in bodies:
                 body = described["requestBody"]["content"]["application/json"]
                 self.check(bodies[name], body["schema"])

@@ -291,9 +291,10 @@ class EngineIo3(SynchronousTestCase):
         self.assertEqual(self.client.get(), ['44/x,"Invalid namespace"'])
 
     def test_who_pings(self):
+        poll = self.client.wait()
         self.server.advance(44)
         self.client.post("2")
-        self.assertEqual(self.client.get(), ["3"])
+        self.assertEqual(self.client.read(poll), ["3"])
         self.server.advance(44)
         self.assertTrue(self.client.alive)
         self.server.advance(1)

@@ -10,6 +10,7 @@ from twisted.web.resource import IResource
 
 from gameserv.errors import Refusal
 from gameserv.net import http
+from gameserv.net.depth import too_deep
 from gameserv.net.site import Headers, Request
 from gameserv.net.socket import POLICY, Socket, Sockets
 from gameserv.net.socketio import framing
@@ -79,13 +80,11 @@ class Endpoint:
         """A body was refused unread, so its session has lost packets."""
         if session := self._sessions.get(dict(parse_qsl(query)).get("sid", "")):
             session.end()
-        return _cors(origin)
+        return {}
 
     def _allow_origin(self, request: Request) -> bool:
-        # Browsers poll with credentials, and then refuse the `*` of other answers.
-        request.responseHeaders.removeHeader(b"Access-Control-Allow-Origin")
+        http.allow_credentials(request)
         origin = request.getHeader(b"origin")
-        http.set_headers(request, _cors(origin))
         return (
             origin is None
             or not self._origins
@@ -110,6 +109,7 @@ class Endpoint:
     def _continue(self, request: Request, session: Session) -> Answer:
         if session.socket is not None:
             return _Error.REQUEST.answer(request)
+        session.came_back()
         if http.wants_socket(request):
             return self._sockets.accept(request, _Probe(session))
         if request.method == b"POST":
@@ -120,13 +120,6 @@ class Endpoint:
             session.end()
             return _Error.REQUEST.answer(request)
         return _poll(request, session)
-
-
-def _cors(origin: bytes | None) -> Headers:
-    headers = {b"Vary": b"Origin", b"Access-Control-Allow-Credentials": b"true"}
-    if origin is not None:
-        headers[b"Access-Control-Allow-Origin"] = origin
-    return headers
 
 
 def _preflight(request: Request) -> bytes:
@@ -149,6 +142,9 @@ def _post(request: Request, session: Session) -> bytes:
         if "octet-stream" in (http.header(request, b"content-type") or ""):
             raise Unreadable
         for packet in framing.read_body(session.version, request.content.read()):
+            if refusal := too_deep(packet.encode(), request.site.limits.json_depth):
+                session.end()
+                raise refusal
             session.receive(packet)
     except Unreadable:
         session.end()
@@ -175,6 +171,10 @@ class _Carrier(Socket):
         except Unreadable:
             self.close(POLICY, "That is no Socket.IO text packet.")
             self.closed()
+
+    def received_too_deep(self, refusal: Refusal) -> None:
+        self.close(POLICY, refusal.message)
+        self.closed()
 
     def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
         """The session keeps the pace, the same on either transport."""

@@ -14,7 +14,7 @@ from twisted.python.failure import Failure
 
 from gameserv import codec
 from gameserv.net.limits import Pace
-from gameserv.net.socket import NORMAL
+from gameserv.net.socket import NORMAL, POLICY
 from gameserv.net.socketio import framing as f
 from gameserv.net.socketio.framing import Message
 from gameserv.settings import Limits
@@ -87,6 +87,8 @@ class Session:
         """A WebSocket that the client is trying, and has yet to switch to."""
         self._registry = registry
         self._pace = Pace(registry.limits.messages_per_second)
+        # Only an event has a way to be refused; a flood of the rest ends the session.
+        self._other_pace = Pace(10 * registry.limits.messages_per_second)
         self._joined = self._probed = False
         self._poll: Deferred[bytes] | None = None
         self._ready: deque[str] = deque()
@@ -140,9 +142,18 @@ class Session:
         if self.version == 4 and limits.body_bytes:
             terms["maxPayload"] = limits.body_bytes
         self._put(f.OPEN + codec.encode(terms).decode())
+        if limits.hello_seconds:
+            self._later("hello", limits.hello_seconds, partial(self.end, POLICY))
         if self.version == 3:
             self._join()
+        if socket is not None:
+            self.came_back()
         self._heard_heartbeat()
+
+    def came_back(self) -> None:
+        """Engine.IO 3 has no hello: its client only listens until its user acts."""
+        if self.version == 3:
+            self._cancel("hello")
 
     @property
     def polled(self) -> bool:
@@ -164,6 +175,10 @@ class Session:
         if not self.alive:
             return
         kind = packet[0]
+        is_event = self._joined and packet.startswith(f"{f.MESSAGE}{f.EVENT}[")
+        if not is_event and self._other_pace.take(self._registry.clock.seconds()):
+            self.end(POLICY)
+            return
         if self.version == 3 or kind == f.PONG:
             self._heard_heartbeat()
         if kind == f.CLOSE:
@@ -218,6 +233,8 @@ class Session:
 
     def _join(self) -> None:
         self._joined = True
+        if self.version == 4:
+            self._cancel("hello")
         # Another id than the session's, which is a credential.
         data = {"sid": secrets.token_urlsafe(15)} if self.version == 4 else None
         self._put(f.write_message(Message(f.CONNECT, data)))

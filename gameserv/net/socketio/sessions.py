@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.net.limits import Occupancy, too_fast
+from gameserv.net.limits import Occupancy
 from gameserv.net.socket import RESTART
 from gameserv.net.socketio.session import Handler, Session
 from gameserv.settings import Limits
@@ -14,20 +14,18 @@ MOST_UNFINISHED = 2000
 
 
 class Sessions:
-    def __init__(self, clock: IReactorTime, limits: Limits) -> None:
+    def __init__(self, clock: IReactorTime, limits: Limits, most: int) -> None:
         self.clock = clock
         self.limits = limits
         # A polling session outlives its connections, so it counts as one itself.
-        self._occupancy = Occupancy(limits.connections_per_address)
+        self._occupancy = Occupancy("sessions", limits.connections_per_address, most)
         self._by_id: dict[str, Session] = {}
         self._unfinished: dict[Session, None] = {}
 
     def create(
         self, version: int, address: str | None, accept: Callable[[Session], Handler]
     ) -> Session:
-        if not self._occupancy.enter(address):
-            self._occupancy.leave(address)
-            raise too_fast("sessions from your address", 1)
+        self._occupancy.enter(address)
         if len(self._unfinished) >= MOST_UNFINISHED:
             next(iter(self._unfinished)).end()
         session = Session(self, version, address, accept)

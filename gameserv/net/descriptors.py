@@ -1,0 +1,31 @@
+"""How many connections the open-file limit has room for."""
+
+import resource
+from contextlib import suppress
+
+_MOST_FILES = 2**20
+_MACOS_FILES = 10240  # its hard limit reads as infinite, and is not
+
+
+def raise_file_limit() -> int:
+    """Raise this process's soft limit as far as it goes, and return it."""
+    soft, hard = (
+        _MOST_FILES if limit == resource.RLIM_INFINITY else limit
+        for limit in resource.getrlimit(resource.RLIMIT_NOFILE)
+    )
+    unchanged = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    for wanted in hard, min(hard, _MACOS_FILES):
+        if wanted > soft:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, unchanged))
+                return wanted
+    return soft
+
+
+def most_connections(asked: int | None, files: int, files_each: int = 1) -> int:
+    """What `limits.connections` comes to. 0 is any number.
+
+    Some files are kept back for the store, the log and those being turned away.
+    """
+    fit = (files - min(256, files // 2)) // files_each
+    return fit if asked is None else min(asked, fit)
