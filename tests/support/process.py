@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -110,9 +111,9 @@ class Remote(NativeCalls):
         return self.sockets[-1]
 
     def hello(self, room, token=None, **fields):
-        socket = self.socket(f"/api/v1/rooms/{room}/ws")
-        socket.send({"type": "hello", "token": token, **fields})
-        return socket
+        greeted = self.socket(f"/api/v1/rooms/{room}/ws")
+        greeted.send({"type": "hello", "token": token, **fields})
+        return greeted
 
 
 class Process(Remote):
@@ -136,8 +137,8 @@ class Process(Remote):
     def stop(self, how=signal.SIGKILL):
         self.process.send_signal(how)
         status = self.process.wait(PATIENCE)
-        for socket in self.sockets:
-            socket.connection.close()
+        for each in self.sockets:
+            each.connection.close()
         return status
 
 
@@ -161,6 +162,14 @@ class ProcessTest(SynchronousTestCase):
         return self.start(
             BIN / "twistd", "-n", command, "--listen", listen, *sets, env=env
         )
+
+    def reserve_port(self):
+        """A port that no other process is given, even while no server listens."""
+        holder = socket.socket()
+        self.addCleanup(holder.close)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        return str(holder.getsockname()[1])
 
     def run_to_end(self, *arguments, env=None, cwd=None):
         return subprocess.run(
