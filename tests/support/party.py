@@ -70,7 +70,8 @@ class Record:
 def lasting(state):
     """What the journal alone decides of a state."""
     kept = {key: state[key] for key in ("status", "you", "view", "player_count")}
-    return json.dumps(kept, sort_keys=True)
+    # To JSON, 0 and 0.0 are one number.
+    return json.dumps(json.loads(json.dumps(kept), parse_int=float), sort_keys=True)
 
 
 class Party:
