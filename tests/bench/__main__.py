@@ -1,13 +1,42 @@
 import argparse
+import json
+import time
+from pathlib import Path
 
-from tests.bench import bots, drags, moves
+from tests.bench import connections
+from tests.bench.figures import verdicts
+from tests.bench.parts import PARTS
+from tests.support.paths import ROOT
 
-BENCHMARKS = {"moves": moves.report, "drags": drags.report, "bots": bots.report}
+PATIENCE = 1200
 
 parser = argparse.ArgumentParser("make bench ARGS=")
-parser.add_argument("--only", choices=BENCHMARKS)
+parser.add_argument("--only", choices=[*PARTS, "bots"], action="append")
 parser.add_argument("--small", action="store_true", help="only show that it runs")
+parser.add_argument("--runs", type=int, help="how many interleaved runs; 5 by default")
+parser.add_argument(
+    "--figures",
+    type=Path,
+    metavar="FOLDER",
+    help="where to save; build/bench by default",
+)
 arguments = parser.parse_args()
-for name, report in BENCHMARKS.items():
-    if arguments.only in (None, name):
-        report(arguments.small)
+if arguments.runs is not None and arguments.runs < 1:
+    parser.error("--runs must be at least 1")
+small = arguments.small
+runs = arguments.runs or (1 if small else 5)
+folder = arguments.figures or ROOT / "build" / ("bench-small" if small else "bench")
+
+folder.mkdir(parents=True, exist_ok=True)
+for name in arguments.only or [*PARTS, "bots"]:
+    print(f"## {name}\n", flush=True)
+    if name == "bots":
+        from tests.bench import bots  # it installs Twisted's reactor
+
+        bots.report(small)
+        continue
+    part, start = PARTS[name], time.monotonic()
+    figures = connections.run(part.measure(small, runs), PATIENCE * max(runs / 5, 1))
+    (folder / f"{name}.json").write_text(json.dumps(figures))
+    print(part.describe(figures), verdicts(part.targets(figures)), sep="\n\n")
+    print(f"\nThat took {time.monotonic() - start:.0f} s.\n", flush=True)

@@ -4,8 +4,9 @@ import asyncio
 import time
 from itertools import count
 
-from tests.bench.load import Client
-from tests.bench.moves import cpu_seconds, gameserv, scratch_folder
+from tests.bench.connections import JsonSocket
+from tests.bench.figures import Target, table_of
+from tests.bench.servers import Servers
 
 DRAGGERS = 8
 DRAGS_A_SECOND = 30
@@ -26,7 +27,7 @@ class Dragger:
 
     async def connect(self, port, room):
         path = f"/api/v1/rooms/{room}/ws" if self.token else f"/memory/ws?g={room}"
-        self.client = await Client.connect(port, path, self._received)
+        self.client = await JsonSocket(self._received).connect(port, path)
         if self.token:
             self.client.send({"type": "hello", "token": self.token, "legal": True})
 
@@ -55,7 +56,9 @@ class Flipper:
 
     async def connect(self, port, room):
         self._opened = asyncio.Queue()
-        self.client = await Client.connect(port, f"/memory/ws?g={room}", self._received)
+        self.client = await JsonSocket(self._received).connect(
+            port, f"/memory/ws?g={room}"
+        )
         for first in count(0, 2):
             self._cards = first, first + 1
             if await self._flip(first) != await self._flip(first + 1):
@@ -83,7 +86,7 @@ class Flipper:
             self._opened.put_nowait(message)
 
 
-async def measure(server, room, native, seconds):
+async def drag_and_flip(server, room, native, seconds):
     draggers = [
         Dragger(card, server.join(room) if native else None) for card in range(DRAGGERS)
     ]
@@ -92,14 +95,21 @@ async def measure(server, room, native, seconds):
         for player in [*draggers, flipper]:
             await player.connect(server.port, room)
         quiet = await flipper.latencies(seconds / 3)
-        before = cpu_seconds(server)
+        before = server.cpu
         busy, *_ = await asyncio.gather(
             flipper.latencies(seconds), *(each.drag(seconds) for each in draggers)
         )
-        cpu = (cpu_seconds(server) - before) / seconds * 100
+        cpu = (server.cpu - before) / seconds * 100
     for player in [*draggers, flipper]:
-        player.client.transport.close()
-    return sum(each.answered for each in draggers), cpu, quiet, busy
+        player.client.close()
+    return {
+        "drags": sum(each.answered for each in draggers),
+        "cpu": cpu,
+        "quiet_p50": quiet[0],
+        "quiet_p99": quiet[1],
+        "p50": busy[0],
+        "p99": busy[1],
+    }
 
 
 def load_ms(server, room):
@@ -108,43 +118,52 @@ def load_ms(server, room):
     return (time.perf_counter() - start) * 1e3
 
 
-def run(native, seconds):
-    with scratch_folder() as folder:
-        with gameserv(folder) as server:
-            warm_up, fresh, room = (
-                server.create("memory", options=_OPTIONS) for _ in "123"
-            )
-            figures = asyncio.run(measure(server, room, native, seconds))
-        with gameserv(folder) as server:
-            load_ms(server, warm_up)
-            return *figures, load_ms(server, fresh), load_ms(server, room)
-
-
-def report(small):
+async def measure(small, runs):
+    """One run, whatever `runs` says: it takes a minute for each wire."""
     seconds = 0.5 if small else 60
-    print(
-        f"Memory with 80 cards: {DRAGGERS} players drag {DRAGS_A_SECOND} times a "
-        f"second for {seconds} s while another flips\n"
-    )
-    print(
-        "| draggers | drags | CPU % | flip p50, p99 ms: quiet | while dragging "
-        "| load ms: new room | this room |"
-    )
-    print("|---" * 7 + "|")
-    delays, loads = [], []
-    for wire in "classic", "native":
-        drags, cpu, quiet, busy, fresh, loaded = run(wire == "native", seconds)
-        print(
-            f"| {wire} | {drags} | {cpu:.0f} | {quiet[0]:.1f}, {quiet[1]:.1f} "
-            f"| {busy[0]:.1f}, {busy[1]:.1f} | {fresh:.1f} | {loaded:.1f} |"
-        )
-        delays.append(busy[1] - quiet[1])
-        loads.append(loaded)
-    print()
-    for what, figure, most in [
-        ("Dragging adds {:.1f} ms to a flip's p99", max(delays), MOST_DELAY_MS),
-        ("After a restart the room loads in {:.1f} ms", max(loads), MOST_LOAD_MS),
-    ]:
-        verdict = "met" if figure <= most else "MISSED"
-        print(f"{what.format(figure)}; at most {most}: {verdict}")
-    print()
+    samples, rooms = {}, {}
+    with Servers() as servers:
+        folder = servers.folder()
+        server = await servers.gameserv(folder=folder)
+        warm_up = server.create("memory", options=_OPTIONS)
+        for wire in "classic", "native":
+            rooms[wire] = [server.create("memory", options=_OPTIONS) for _ in "12"]
+            samples[wire] = await drag_and_flip(
+                server, rooms[wire][1], wire == "native", seconds
+            )
+        server.stop()
+        server = await servers.gameserv(folder=folder)
+        load_ms(server, warm_up)
+        for wire, (fresh, room) in rooms.items():
+            samples[wire]["fresh"] = load_ms(server, fresh)
+            samples[wire]["load"] = load_ms(server, room)
+    return {
+        "samples": {
+            wire: {measure: [round(value, 4)] for measure, value in found.items()}
+            for wire, found in samples.items()
+        }
+    }
+
+
+def describe(figures):
+    columns = {
+        "drags": "drags",
+        "cpu": "% of a core",
+        "quiet_p50": "quiet flip, p50 ms",
+        "quiet_p99": "p99",
+        "p50": "flip among drags, p50 ms",
+        "p99": "p99",
+        "fresh": "ms to load a new room",
+        "load": "this room",
+    }
+    return table_of(figures["samples"], "draggers", columns)
+
+
+def targets(figures):
+    wires = figures["samples"].values()
+    delay = max(found["p99"][0] - found["quiet_p99"][0] for found in wires)
+    load = max(found["load"][0] for found in wires)
+    return [
+        Target("Dragging: ms added to a flip's p99", [delay], MOST_DELAY_MS),
+        Target("Dragging: ms to load the room afterwards", [load], MOST_LOAD_MS),
+    ]

@@ -1,143 +1,155 @@
-"""Pairs of players on loopback. Every answer is checked, and every run is bounded."""
+"""Tables that play, flat out or at a steady rate. Every seat checks every board."""
 
 import asyncio
-import struct
 import time
 from collections import deque
+from functools import partial
 
-import orjson
+from tests.bench.connections import each
 
-_UPGRADE = (
-    "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-    "Upgrade: websocket\r\nConnection: Upgrade\r\n"
-    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
-_MASK = b"\x12\x34\x56\x78"
-
-
-class Client(asyncio.Protocol):
-    """Just enough WebSocket, since a full library would be slower than the server."""
-
-    def __init__(self, path, received):
-        self.received = received
-        self.upgraded = asyncio.get_running_loop().create_future()
-        self._path = path
-        self._buffer = b""
-
-    @classmethod
-    async def connect(cls, port, path, received):
-        _, client = await asyncio.get_running_loop().create_connection(
-            lambda: cls(path, received), "127.0.0.1", port
-        )
-        await client.upgraded
-        return client
-
-    def send(self, message):
-        self._send_frame(0x81, orjson.dumps(message))
-
-    def connection_made(self, transport):
-        self.transport = transport
-        transport.write(_UPGRADE.format(self._path).encode())
-
-    def data_received(self, data):
-        buffer = self._buffer + data
-        if not self.upgraded.done() and b"\r\n\r\n" in buffer:
-            head, _, buffer = buffer.partition(b"\r\n\r\n")
-            assert head.startswith(b"HTTP/1.1 101"), head
-            self.upgraded.set_result(None)
-        while self.upgraded.done() and len(buffer) >= 2:
-            start, size = 2, buffer[1]
-            if size >= 126:
-                start = 4 if size == 126 else 10
-                size = int.from_bytes(buffer[2:start])
-            if len(buffer) < start + size:
-                break
-            opcode, payload = buffer[0], buffer[start : start + size]
-            buffer = buffer[start + size :]
-            if opcode == 0x89:
-                self._send_frame(0x8A, payload)
-            elif opcode == 0x81:
-                self.received(orjson.loads(payload))
-        self._buffer = buffer
-
-    def _send_frame(self, opcode, payload):
-        size = len(payload)
-        mask = int.from_bytes((_MASK * (size // 4 + 1))[:size])
-        head = (
-            struct.pack("!BB", opcode, 0x80 | size)
-            if size < 126
-            else struct.pack("!BBH", opcode, 0xFE, size)
-        )
-        self.transport.write(
-            head + _MASK + (int.from_bytes(payload) ^ mask).to_bytes(size)
-        )
+# A draw, so that the game's end and its rematch are part of the cost.
+CELLS = (0, 1, 2, 4, 3, 5, 7, 6, 8)
+BOARDS = [
+    "".join(
+        "XO"[CELLS.index(cell) % 2] if cell in CELLS[:moves] else "."
+        for cell in range(9)
+    )
+    for moves in range(9)
+]
+IN_FLIGHT = 200
 
 
-class Pair:
-    """A room of two. A move is done when both have its result."""
+class Table:
+    """A room of tic-tac-toe. A move is done when all who are there have its result."""
 
-    # A draw, so that the game's end and its rematch are part of the cost.
-    CELLS = (0, 1, 2, 4, 3, 5, 7, 6, 8)
-
-    def __init__(self, path, tokens):
-        self.path, self.tokens = path, tokens
-        self.moves = 0
+    def __init__(self, kind, room, moves=0):
+        self.kind, self.room, self.moves = kind, room, moves
+        self.players, self.watchers = [], []
         self._awaited = 0
 
-    async def connect(self, port):
-        self.clients = [
-            await Client.connect(port, self.path, self._received) for _ in "12"
-        ]
-        for client, token in zip(self.clients, self.tokens, strict=False):
-            client.send({"type": "hello", "token": token})
+    @classmethod
+    async def open(cls, kind, port, players=2):
+        table = cls(kind, await kind.make_room(port))
+        for _ in range(players):
+            await table.seat(port)
+        return table
+
+    async def seat(self, port):
+        self.players.append(await self._enter(port, len(self.players)))
+
+    async def watch(self, port, watchers):
+        self.watchers += await each(partial(self._enter, port), [None] * watchers)
 
     def move(self, done):
+        """Call `done` once this move, and any still under way, have reached all."""
         step = self.moves % 9
         self.moves += 1
-        self._done, self._awaited, self._sent_at = done, 2, time.perf_counter()
-        command = {"type": "mark", "cell": self.CELLS[step]}
-        self.clients[step % 2].send(
-            {"type": "command", "id": self.moves, "command": command}
-        )
+        self._done = done
+        self._awaited += len(self.players) + len(self.watchers)
+        self.players[step % len(self.players)].mark(CELLS[step])
 
-    def _received(self, message):
-        if not self.tokens:
-            assert message["id"] == self.moves, message
-        elif message["seq"] == 2:
-            return  # the greeting
-        else:
-            empty = 9 - self.moves % 9
-            found = message["seq"], message["view"]["cells"].count(".")
-            assert found == (2 + self.moves, empty), message
-        self._awaited -= 1
-        if not self._awaited:
-            self._done(self, time.perf_counter() - self._sent_at)
+    async def _enter(self, port, place):
+        greeted = asyncio.get_running_loop().create_future()
+        moves = self.moves
+
+        def seen(cells):
+            nonlocal moves
+            assert cells == BOARDS[moves % 9], f"{cells} after {moves} moves"
+            moves += 1
+            if not greeted.done():
+                greeted.set_result(None)
+                return
+            self._awaited -= 1
+            if not self._awaited:
+                self._done()
+
+        seat = self.kind(seen)
+        await seat.enter(port, self.room, place)
+        await greeted
+        return seat
 
 
-async def play(pairs, moves, rate=None):
-    """The latencies of so many moves: at `rate` a second, or else flat out."""
-    latencies, idle, begun = [], deque(pairs), 0
+class Gallery:
+    """One table and its many watchers, for a `Generator` to hold."""
+
+    async def open(self, kind, port, sockets):
+        self._table, self._sockets = await Table.open(kind, port), sockets
+        await self._table.watch(port, sockets - 2)
+
+    async def deliver(self, moves):
+        """Play, and count the messages that it took."""
+        for _ in range(moves):
+            await moved(self._table)
+        return moves * self._sockets
+
+
+async def tables(kind, port, rooms, players=2):
+    return deque(await each(lambda _: Table.open(kind, port, players), range(rooms)))
+
+
+async def moved(table, moves=1):
+    """Make moves without waiting between them, and wait for the last."""
     finished = asyncio.get_running_loop().create_future()
+    for _ in range(moves):
+        table.move(partial(finished.set_result, None))
+    await finished
 
-    def begin(most):
-        nonlocal begun
-        while idle and begun < min(most, moves):
-            begun += 1
-            idle.popleft().move(done)
 
-    def done(pair, latency):
-        latencies.append(latency)
-        idle.append(pair)
+async def flat_out(tables, seconds):
+    """Play a deque of tables in turn, each as soon as it can; the number of moves.
+
+    A table is anything with `move(done)`.
+    """
+    finished = asyncio.get_running_loop().create_future()
+    everybody, moves, end = len(tables), 0, time.monotonic() + seconds
+
+    def begin():
+        table = tables.popleft()
+        table.move(partial(done, table))
+
+    def done(table):
+        nonlocal moves
+        moves += 1
+        tables.append(table)
+        if time.monotonic() < end:
+            begin()
+        elif len(tables) == everybody:
+            finished.set_result(None)
+
+    for _ in range(min(everybody, IN_FLIGHT)):
+        begin()
+    await finished
+    return moves
+
+
+async def paced(tables, seconds, rate):
+    """The sorted latencies of moves that fall due at `rate` a second.
+
+    If no table is free when a move is due, its wait counts: a server that falls
+    behind does not slow the load down.
+    """
+    finished = asyncio.get_running_loop().create_future()
+    latencies, due, moves = [], deque(), round(seconds * rate)
+
+    def begin():
+        while due and tables:
+            table = tables.popleft()
+            table.move(partial(done, table, due.popleft()))
+
+    def done(table, since):
+        latencies.append(time.monotonic() - since)
+        tables.append(table)
         if len(latencies) == moves:
             finished.set_result(None)
-        elif rate is None:
-            begin(moves)
+        begin()
 
-    async with asyncio.timeout(120):
-        start = time.perf_counter()
-        while rate and begun < moves:
-            begin((time.perf_counter() - start) * rate)
-            await asyncio.sleep(0.5 / rate)
-        begin(moves)
-        await finished
+    start, issued = time.monotonic(), 0
+    while issued < moves:
+        now = time.monotonic()
+        more = min(int((now - start) * rate), moves) - issued
+        due.extend([now] * more)
+        issued += more
+        begin()
+        await asyncio.sleep(0.001)
+    await finished
     return sorted(latencies)

@@ -1,110 +1,70 @@
-"""What a move costs, beside a stock Autobahn server that only relays it."""
+"""What a move costs, and how long it takes, in many rooms of two."""
 
-import asyncio
-import sys
-import tempfile
-from contextlib import contextmanager
-from pathlib import Path
-from statistics import median
+import time
+from functools import partial
 
-import psutil
-
-from tests.bench.load import Pair, play
-from tests.support.paths import BIN, ROOT
-from tests.support.process import Process, environment, install_game
+from tests.bench import load
+from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.servers import BOARDGAME, OURS, PLAIN, SCHEMA, SEATS, Servers
 
 RATE = 1000
-TARGET = 2
 
 
-@contextmanager
-def running(arguments, folder, env):
-    server = Process(arguments, folder, env)
-    try:
-        server.await_address()
-        yield server
-    finally:
-        server.stop()
+async def sample(server, tables, seconds):
+    cpu, own, start = server.cpu, time.process_time(), time.monotonic()
+    moves = await load.flat_out(tables, seconds)
+    found = {
+        "cpu": (server.cpu - cpu) / moves * 1e6,
+        "generator": (time.process_time() - own) / moves * 1e6,
+        "rate": moves / (time.monotonic() - start),
+    }
+    cpu = server.cpu
+    latencies = await load.paced(tables, seconds, RATE)
+    return found | {
+        "paced_cpu": (server.cpu - cpu) / len(latencies) * 1e6,
+        "p50": latencies[len(latencies) // 2] * 1e3,
+        "p99": latencies[len(latencies) * 99 // 100] * 1e3,
+    }
 
 
-@contextmanager
-def scratch_folder():
-    # Not in /tmp, which may be memory and would make a sync free.
-    with tempfile.TemporaryDirectory(prefix="_trial_temp-bench", dir=ROOT) as folder:
-        yield Path(folder)
+async def measure(small, runs):
+    rooms, seconds = (10, 0.05) if small else (200, 1.5)
+    contenders = {}
+    with Servers() as servers:
+        for name, server in (await servers.start_all()).items():
+            tables = await load.tables(SEATS[name], server.port, rooms)
+            await load.flat_out(tables, 2 * seconds)  # for Node's compiler
+            contenders[name] = partial(sample, server, tables, seconds)
+        return {"rooms": rooms, "samples": await interleaved(runs, contenders)}
 
 
-def gameserv(folder, *settings, env=None):
-    # The limits stay on, but high enough for a crowd of robots on one address.
-    limits = ["limits.rooms_per_minute=100000", "limits.messages_per_second=100000"]
-    sets = [f"--set={setting}" for setting in [*limits, *settings]]
-    return running([BIN / "twistd", "-n", "gameserv", "--listen=0", *sets], folder, env)
-
-
-def cpu_seconds(server):
-    times = psutil.Process(server.process.pid).cpu_times()
-    return times.user + times.system
-
-
-async def measure(server, pairs, moves):
-    for pair in pairs:
-        await pair.connect(server.port)
-    await play(pairs, 2 * len(pairs))  # the greetings, and a warm-up
-    figures = []
-    for count, rate in (moves, None), (moves // 10, RATE):
-        before = cpu_seconds(server)
-        latencies = await play(pairs, count, rate)
-        figures.append((cpu_seconds(server) - before) / count * 1e6)
-    for pair in pairs:
-        for client in pair.clients:
-            client.transport.close()
-    return [*figures, *(latencies[int(len(latencies) * q)] * 1e3 for q in (0.5, 0.99))]
-
-
-def measure_gameserv(rooms, moves):
-    with scratch_folder() as folder:
-        env = install_game(folder, "tictactoe", "tests.bench.tictactoe:TicTacToe")
-        with gameserv(folder, env=env) as server:
-            tables = [server.table("tictactoe") for _ in range(rooms)]
-            pairs = [
-                Pair(f"/api/v1/rooms/{room}/ws", tokens) for room, tokens in tables
-            ]
-            return asyncio.run(measure(server, pairs, moves))
-
-
-def measure_relay(rooms, moves):
-    command, env = (
-        [sys.executable, "-m", "tests.bench.relay"],
-        environment(PYTHONPATH=ROOT),
-    )
-    with scratch_folder() as folder, running(command, folder, env) as server:
-        return asyncio.run(
-            measure(server, [Pair(f"/{n}", []) for n in range(rooms)], moves)
-        )
-
-
-def report(small):
-    rooms, moves, runs = (4, 400, 1) if small else (200, 40_000, 5)
-    ours, relay = zip(
-        *[
-            (measure_gameserv(rooms, moves), measure_relay(rooms, moves))
-            for _ in range(runs)
-        ],
-        strict=True,
-    )
-    print(
-        f"Tic-tac-toe in {rooms} rooms of two: median (least to most) of {runs} runs\n"
-    )
-    print(f"| server | µs CPU a move | µs at {RATE} moves/s | p50 ms | p99 ms |")
-    print("|---|---|---|---|---|")
-    for name, results in ("gameserv", ours), ("stock Autobahn relay", relay):
-        cells = [
-            f"{median(c):.{digits}f} ({min(c):.{digits}f} to {max(c):.{digits}f})"
-            for c, digits in zip(zip(*results, strict=True), (0, 0, 2, 1), strict=True)
+def describe(figures):
+    samples = figures["samples"]
+    flat_out = {
+        "cpu": "µs of CPU a move",
+        "rate": "moves a second",
+        "generator": "the generator's µs a move",
+    }
+    paced = {"p50": "p50 ms", "p99": "p99 ms", "paced_cpu": "µs of CPU a move"}
+    return "\n\n".join(
+        [
+            table_of(samples, f"{figures['rooms']} rooms, flat out", flat_out),
+            table_of(samples, f"at {RATE:,} moves a second", paced),
         ]
-        print("|", " | ".join([name, *cells]), "|")
-    ratio = median(a[0] / max(b[0], 1) for a, b in zip(ours, relay, strict=True))
-    verdict = "met" if ratio <= TARGET else "MISSED"
-    print(
-        f"\nCPU a move is {ratio:.2f} times the relay's; at most {TARGET}: {verdict}\n"
     )
+
+
+def targets(figures):
+    samples = figures["samples"]
+    return [
+        Target(f"{what} ÷ {peer}", ratios(samples[OURS][key], samples[peer][key]), most)
+        for what, key, peer, most in [
+            ("CPU a move", "cpu", SCHEMA, 1),
+            ("CPU a move", "cpu", BOARDGAME, 0.25),
+            ("CPU a move", "cpu", PLAIN, 1),
+            ("p50 latency", "p50", SCHEMA, 1),
+            ("p99 latency", "p99", SCHEMA, 1),
+            ("p50 latency", "p50", BOARDGAME, 1),
+            ("p99 latency", "p99", BOARDGAME, 1),
+        ]
+    ]

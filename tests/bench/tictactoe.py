@@ -56,3 +56,12 @@ class TicTacToe(Game[Grid]):
         if any(cells[a] == cells[b] == cells[c] != "." for a, b, c in LINES):
             return [state.seats[1 - state.turn]]
         return None if "." in cells else []
+
+
+class Solitaire(TicTacToe):
+    """One player takes both sides, so he can send moves without waiting for any."""
+
+    setup = Setup(players=1, rematch=Rematch.AUTOMATIC)
+
+    def start(self, options, seats, random):
+        return Grid(seats * 2)

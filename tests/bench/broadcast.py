@@ -1,0 +1,34 @@
+"""What it costs to deliver a move to each watcher of one large room."""
+
+from functools import partial
+
+from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.generator import Generator
+from tests.bench.load import Gallery
+from tests.bench.servers import OURS, SEATS, WS, Servers
+
+
+async def sample(server, gallery, moves):
+    return {"cpu": await server.cost(gallery.call("deliver", moves))}
+
+
+async def measure(small, runs):
+    sockets, moves = (60, 1) if small else (5000, 3)
+    contenders = {}
+    with Servers() as servers:
+        for name, server in (await servers.start_all()).items():
+            gallery = servers.enter_context(Generator(Gallery))
+            await gallery.call("open", SEATS[name], server.port, sockets)
+            await gallery.call("deliver", moves)
+            contenders[name] = partial(sample, server, gallery, moves)
+        return {"sockets": sockets, "samples": await interleaved(runs, contenders)}
+
+
+def describe(figures):
+    first = f"one room of {figures['sockets']:,}"
+    return table_of(figures["samples"], first, {"cpu": "µs of CPU a delivered message"})
+
+
+def targets(figures):
+    ours, theirs = (figures["samples"][name]["cpu"] for name in (OURS, WS))
+    return [Target(f"CPU a delivered message ÷ {WS}", ratios(ours, theirs), 1)]

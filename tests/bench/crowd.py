@@ -1,0 +1,201 @@
+"""One room of Go with thousands of voters, and a small room beside it."""
+
+import asyncio
+import time
+from functools import partial
+from statistics import median
+
+from tests.bench import load, seats
+from tests.bench.connections import fetch, open_files
+from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.generator import Generator
+from tests.bench.servers import WS, Servers
+from tests.bench.voters import ROOM, ClassicVoter, NativeVoter, Voters, WsListener
+
+WIRES = {"classic": ClassicVoter, "native": NativeVoter}
+PADDED = f"{WS}, a message as long as native's"
+VOTERS_A_SECOND = 1500
+"""Sets the length of a round: the default 10 s for 15,000."""
+PATIENCE = 30
+_PAUSE_BESIDE = 0.005
+"""Keeps the small room's two players within the limit on messages."""
+
+
+class Crowd:
+    """Voters in equal shares, each with a generator and a port of its own."""
+
+    def __init__(self, stack, ports, voters):
+        self.ports, self.voters = ports, voters
+        self._shares = [stack.enter_context(Generator(Voters)) for _ in ports]
+        self._share, left_over = divmod(voters, len(ports))
+        assert not left_over and not self._share % 2, "Shares must be equal and even"
+
+    async def gather(self, kind):
+        await asyncio.gather(
+            *(
+                share.call("join", kind, port, self._share)
+                for share, port in zip(self._shares, self.ports, strict=True)
+            )
+        )
+        await self._all("enter")
+
+    async def seat(self):
+        """A round that is not timed: a classic voter joins with his first vote."""
+        await self._all("vote", 0, [(await self._settled())[1][0]] * self._share)
+        await self._settled()
+
+    async def round(self, seconds, cpu, beside=None):
+        """All vote, and hear the result. `cpu()` gives the servers' seconds so far.
+
+        The winner leads by two votes, the least that an even crowd allows.
+        """
+        seq, (winner, *_, loser) = await self._settled()
+        points = [winner, loser] * (self._share // 2)
+        first, *others = self._shares
+        await self._all("lull")
+        before = cpu()
+        # No later than the server's own, which runs from when this vote arrives.
+        deadline = await first.call("open_round", winner) + seconds
+        await asyncio.gather(
+            first.call("vote", 1, [winner, *points[2:]]),
+            *(share.call("vote", 0, points) for share in others),
+        )
+        await self._all("listen")
+        state = await fetch(self.ports[0], ROOM)
+        await asyncio.sleep(deadline - 0.1 - time.monotonic())
+        found = {"vote": (cpu() - before) / self.voters * 1e6}
+        waits = []
+        playing = beside and asyncio.create_task(_play(beside, waits))
+        await asyncio.sleep(deadline - time.monotonic())
+        last, size, untold = await self._told(winner)
+        if beside:
+            waits.append(None)
+            await playing
+            during = [
+                b - a for a, b in filter(None, waits) if a <= last and b >= deadline
+            ]
+            found["beside"] = max(during, default=0) * 1e3
+        in_time = (
+            state["view"]["last"] is None or state["view"]["last"]["move"] != winner
+        )
+        stored = state["seq"] - seq if in_time else 0
+        return found | {
+            "result": (last - deadline) * 1e3,
+            "bytes": size,
+            "lost": max(abs(self.voters - stored), untold),
+        }
+
+    async def relay(self, size):
+        """A bare broadcast of the classic result, padded to `size` bytes."""
+        message = {"type": "round ended", "move": 40, "team": 1}
+        if size:
+            message["pad"] = "x" * (size - 50)
+        await self._all("listen")
+        asked_at = await self._shares[0].call("relay", message)
+        last, size, untold = await self._told(40)
+        assert not untold, f"{untold} missed a bare broadcast"
+        return {"result": (last - asked_at) * 1e3, "bytes": size}
+
+    async def _told(self, point):
+        times, sizes, untold = zip(
+            *await self._all("told", point, PATIENCE), strict=True
+        )
+        return max(times), max(sizes), sum(untold)
+
+    async def _settled(self):
+        """The room's `seq` and open points, once no round is running."""
+        while (state := await fetch(self.ports[0], ROOM))["view"]["clock"] == "round":
+            await asyncio.sleep(0.1)
+        return state["seq"], state["view"]["open_points"]
+
+    def _all(self, method, *arguments):
+        return asyncio.gather(*(s.call(method, *arguments) for s in self._shares))
+
+
+async def _play(table, waits):
+    """Note when each move began and ended, until a None is put among them."""
+    while None not in waits[-2:]:
+        start = time.monotonic()
+        await load.moved(table)
+        waits.append((start, time.monotonic()))
+        await asyncio.sleep(_PAUSE_BESIDE)
+
+
+def round_seconds(voters):
+    return max(voters / VOTERS_A_SECOND, 2)
+
+
+async def _go(servers, wire, voters):
+    seconds = round_seconds(voters)
+    # A silence would pass while the other crowds have their turns.
+    server = await servers.gameserv(f"go.round_seconds={seconds}", "go.idle_seconds=0")
+    crowd = Crowd(servers, [server.port], voters)
+    await crowd.gather(WIRES[wire])
+    if wire == "classic":
+        await crowd.seat()
+    beside = await load.Table.open(seats.Native, server.port)
+    return partial(crowd.round, seconds, lambda: server.cpu, beside)
+
+
+async def bare(servers, voters):
+    crowd = Crowd(servers, [(await servers.start(WS)).port], voters)
+    await crowd.gather(WsListener)
+    await crowd.relay(0)  # for Node's compiler
+    return crowd
+
+
+async def measure(small, runs):
+    voters = 60 if small else 25_000 if open_files() > 26_000 else 15_000
+    crowds = {wire: (wire, voters) for wire in WIRES}
+    crowds |= {f"{wire}, a tenth": (wire, voters // 10) for wire in WIRES}
+    with Servers() as servers:
+        ws, *rounds = await asyncio.gather(
+            bare(servers, voters), *(_go(servers, *each) for each in crowds.values())
+        )
+        contenders = dict(zip(crowds, rounds, strict=True))
+        native_round, size = contenders["native"], 0
+
+        async def native():
+            nonlocal size
+            found = await native_round()
+            size = found["bytes"]
+            return found
+
+        contenders["native"] = native
+        contenders |= {WS: partial(ws.relay, 0), PADDED: lambda: ws.relay(size)}
+        return {"voters": voters, "samples": await interleaved(runs, contenders)}
+
+
+def describe(figures):
+    columns = {
+        "vote": "µs of CPU a vote",
+        "result": "ms until all have the result",
+        "beside": "longest move beside it, ms",
+        "bytes": "bytes of the result",
+    }
+    samples = {
+        who: found | {"bytes": [median(found["bytes"])]}
+        for who, found in figures["samples"].items()
+    }
+    return table_of(samples, f"{figures['voters']:,} voters", columns)
+
+
+def targets(figures):
+    samples, voters = figures["samples"], figures["voters"]
+    bare = samples[WS]["result"]
+    found = []
+    for wire in WIRES:
+        all_, tenth = samples[wire], samples[f"{wire}, a tenth"]
+        found += [
+            Target(f"Go, {wire}: votes not counted", all_["lost"], 0, max),
+            Target(f"Go, {wire}: result ÷ {WS}", ratios(all_["result"], bare), 1.2),
+            Target(
+                f"Go, {wire}: move beside it ÷ {WS}", ratios(all_["beside"], bare), 0.25
+            ),
+            Target(
+                f"Go, {wire}: CPU a vote, {voters:,} ÷ {voters // 10:,} voters",
+                ratios(all_["vote"], tenth["vote"]),
+                1.25,
+            ),
+        ]
+    return found

@@ -1,0 +1,16 @@
+"""The parts of the benchmark. Each is a module with three functions:
+
+- `async measure(small, runs)` gives its figures, as JSON values;
+- `describe(figures)` gives its tables, in Markdown;
+- `targets(figures)` gives a list of `Target`.
+"""
+
+from tests.bench import broadcast, crowd, drags, idle, moves
+
+PARTS = {
+    "moves": moves,
+    "broadcast": broadcast,
+    "idle": idle,
+    "crowd": crowd,
+    "drags": drags,
+}
