@@ -14,7 +14,6 @@ from gameserv.rooms.referee import legal
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Listener
 from gameserv.rooms.table import Status
-from gameserv.service import MonotonicClock
 from gameserv.settings import read_settings
 from gameserv.store.sqlite import SqliteStore
 
@@ -32,14 +31,15 @@ TABLES = {
 SMALL_TABLES = {"memory": ({}, 2)}
 
 
-class TimingClock(MonotonicClock):
+class TimingClock:
     """Times each call in which bots work, by the processor and by the wall.
 
     The garbage collector is kept out of those calls: its pauses are the whole server's.
     """
 
+    seconds = staticmethod(time.monotonic)
+
     def __init__(self):
-        super().__init__(reactor)
         self.holds = []
 
     def callLater(self, delay, action, *arguments):
@@ -51,8 +51,8 @@ class TimingClock(MonotonicClock):
             gc.enable()
 
         if isinstance(getattr(action, "__self__", None), Cooperator):
-            return super().callLater(delay, timed)
-        return super().callLater(delay, action, *arguments)
+            return reactor.callLater(delay, timed)
+        return reactor.callLater(delay, action, *arguments)
 
 
 class Host(Listener):

@@ -1,6 +1,5 @@
 """The classic wire: plain HTTP for a display, a console, tile stations and lights."""
 
-import hmac
 from typing import Any
 
 from gameserv import codec
@@ -114,9 +113,9 @@ class BoothWire(ClassicWire):
 
     async def _do(self, request: Request, command: object) -> Change:
         self.server.requests.charge(http.address_of(request))
-        key = self.settings.key.encode()
-        given = (http.bearer(request) or http.argument(request, "key") or "").encode()
-        if key and not hmac.compare_digest(key, given):
+        key = self.settings.key
+        given = http.bearer(request) or http.argument(request, "key")
+        if key and not self.server.key_matches("booth", key, given, request.address):
             raise Refusal("forbidden", "This booth needs its key.")
         room = await self.room_for(request)
         return await room.ask(steps.command(None, command))

@@ -22,9 +22,9 @@ _HTML = b"text/html; charset=utf-8"
 _SIGNPOST = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="refresh" content="0; url=/r/{id}">
+<meta http-equiv="refresh" content="0; url={prefix}/r/{id}">
 <title>Memory</title>
-<p><a href="/r/{id}">Go to the table</a></p>
+<p><a href="{prefix}/r/{id}">Go to the table</a></p>
 """
 
 _log = Logger()
@@ -48,7 +48,7 @@ class MemoryWire(ClassicWire):
     @app.route("/game", methods=["GET"])
     async def game(self, request: Request) -> bytes | IResource:
         at_root = request.path.count(b"/") == 1
-        root = "/" if at_root else f"/{self.rules.name}/"
+        root = request.prefix + ("/" if at_root else f"/{self.rules.name}/")
         if len(http.argument(request, "g") or "") != self.rules.game.id_length:
             self.server.new_rooms.charge(http.address_of(request))
             options = read_options(partial(http.argument, request))
@@ -61,7 +61,8 @@ class MemoryWire(ClassicWire):
         page = self._operators_page() if at_root and self._original else None
         if page is not None:
             return page
-        return http.answer(request, _SIGNPOST.format(id=room.id).encode(), 200, _HTML)
+        signpost = _SIGNPOST.format(id=room.id, prefix=request.prefix)
+        return http.answer(request, signpost.encode(), 200, _HTML)
 
     @app.route("/", methods=["GET"])
     @app.route("/ws", methods=["GET"])

@@ -54,6 +54,9 @@ class Guest(Socket):
         if packet := self._open(message):
             self._refuse(refusal.message, requestId=packet["requestId"])
 
+    def received_too_deep(self, refusal: Refusal) -> None:
+        self._refuse(refusal.message)
+
     def closed(self) -> None:
         if seat := self._seat:
             seat.members.remove(seat.player)
@@ -104,6 +107,7 @@ class Guest(Socket):
             self._log_out()
             reply({"message": "You are logged out."})
         elif isinstance(request, requests.List):
+            self._server.requests.charge(self._client_address)
             reply(await self._directory.page(request.pageNumber, request.pageSize))
         elif isinstance(request, requests.Create | requests.Join):
             if seat is not None:
@@ -143,10 +147,9 @@ class Guest(Socket):
         return self._take_seat(room, number, player, password, password_hash)
 
     async def _join(self, request: requests.Join, who: Identity) -> Packet:
+        self._server.requests.charge(self._client_address)
         room = await self._directory.room(request.lobbyId)
-        if room.head.lobby.password_hash:
-            self._server.requests.charge(self._client_address)
-        await self._rooms.passwords.check(room, request.password)
+        await self._server.check_password(room, request.password, self._client_address)
         lobby = (await room.ask(_sit(who.id, who.name, who.color))).before.lobby
         return self._take_seat(
             room,
