@@ -38,6 +38,10 @@ class ClassicWire:
         """A body for one of `root_segments` is refused unread; headers to add."""
         return {}
 
+    def body_refused(self, request: Request) -> None:
+        """A body was too large, and is refused unread."""
+        self.oversized(request.uri.partition(b"?")[2].decode(errors="replace"), None)
+
     def allows_client_file(self, first_segment: str) -> bool:
         """Whether `web.client_dir` may answer such a path when this wire is at `/`."""
         return True

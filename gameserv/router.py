@@ -99,8 +99,7 @@ class _Router(Resource):
         if wire.root_segments:
             http.allow_credentials(request)
         if refusal.code == "too_large":
-            query = request.uri.partition(b"?")[2].decode(errors="replace")
-            wire.oversized(query, request.getHeader(b"origin"))
+            wire.body_refused(request)
         return http.refuser_of(wire.app)(request, refusal)
 
     def _wire_for(self, request: Request) -> tuple[ClassicWire | None, str]:

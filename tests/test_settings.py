@@ -70,6 +70,59 @@ class Reading(SynchronousTestCase):
         self.assertIn("line 2", self.problem(file=self.file(b"[go]\nround_seconds 3")))
         self.assertIn("No such file", self.problem(file=Path("absent.toml")))
 
+    def test_every_kind_of_mistake_names_its_line(self):
+        top = '# speed = 1\n[booth]\nkey = """\nspeed = 0\n"""\n'
+        for mistake, words in [
+            ("speed = 0", "booth.speed must be"),
+            ("sped = 1", "the nearest is booth.speed"),
+            ("speed = [\n1,\n2]", "booth.speed must be a number"),
+            ("speed = [1,\n\n", "cannot read"),
+            ("dialect = 'open\n\n", "cannot read"),
+            ("speed =\N{NO-BREAK SPACE}1", "no-break space"),
+            ("dialect = “original”", "curly quotes"),
+            ("key = 'twice'", "cannot read"),
+            ("[go.round_seconds]", "go.round_seconds must be a number"),
+        ]:
+            for end in "", "\n# the end\n":
+                saved = (top + mistake + end).replace("\n", "\r\n").encode("utf-8-sig")
+                problem = self.problem(file=self.file(saved))
+                self.assertIn(words, problem)
+                self.assertRegex(problem, r"line 6\b")
+
+    def test_a_bad_value_names_where_the_winning_one_came_from(self):
+        file = self.file(b"\nweb.trusted_proxies = ['::1', 7]")
+        self.assertIn("line 2", self.problem(file=file))
+        bad = {"GAMESERV_WEB_TRUSTED_PROXIES": "proxy.example"}
+        self.assertEqual(
+            self.problem(file=file, environment=bad),
+            "the setting web.trusted_proxies must be addresses, networks or unix "
+            "(in the environment)",
+        )
+
+    def test_no_mistake_shows_a_secret(self):
+        for line in [
+            "key = 7654321",
+            "key = s7654321",
+            "key = 's7654321",
+            "key = ['s7654321']",
+            "kee = 's7654321'",
+            "key: s7654321",
+            "key = “s7654321”",
+        ]:
+            file = self.file(f"[admin]\n{line}".encode())
+            self.assertNotIn("7654321", self.problem(file=file))
+        for typed in "admin.key:s7654321", "admin.key s7654321==", "admin.kee=s7654321":
+            self.assertNotIn("7654321", self.problem(assignments=[typed]))
+
+    def test_a_list_may_be_written_with_commas_anywhere(self):
+        for sources in [
+            {"file": self.file(b"web.trusted_proxies = ['unix', '10.0.0.0/8']")},
+            {"file": self.file(b"web.trusted_proxies = 'unix, 10.0.0.0/8'")},
+            {"assignments": ["web.trusted_proxies=unix,10.0.0.0/8"]},
+        ]:
+            proxies = read_settings(GAMES, **sources).web.trusted_proxies
+            self.assertEqual(proxies, ("unix", "10.0.0.0/8"))
+
 
 class ReferencePage(SynchronousTestCase):
     def test_it_has_every_key_with_its_default_and_meaning(self):

@@ -31,7 +31,7 @@ class Channel(http.HTTPChannel):
     """Whether the peer is a trusted proxy."""
     _unwelcome: Refusal | None = None
     """Why it has no place. It is told once we know which wire it wants."""
-    _receiving = _answering = _backed_up = _replaying = False
+    _receiving = _answering = _uploading = _backed_up = _replaying = False
     _head_bytes = _pipelined = _unread_bytes = 0
 
     def connectionMade(self) -> None:
@@ -49,6 +49,7 @@ class Channel(http.HTTPChannel):
             self._deadline.set(site.limits.request_seconds, self._hang_up)
 
     def connectionLost(self, reason: Any = None) -> None:
+        self._end_upload()
         if self._unwelcome is None:
             self.site.occupancy.leave(self._address)
         else:
@@ -71,6 +72,15 @@ class Channel(http.HTTPChannel):
             self.refuse(refusal)
         if self._unwelcome is not None:
             self.refuse(self._unwelcome)
+
+    def begin_upload(self) -> None:
+        """Its body is one of the large ones, of which only a few may be in memory."""
+        if not (self._uploading or self.refused):
+            try:
+                self.site.uploads.enter(self._address)
+                self._uploading = True
+            except Refusal as refusal:
+                self.refuse(refusal)
 
     def begin_answer(self) -> None:
         self._receiving, self._answering, self._head_bytes = False, True, 0
@@ -152,6 +162,7 @@ class Channel(http.HTTPChannel):
 
     def requestDone(self, request: Any) -> None:
         self._answering = False
+        self._end_upload()
         if self.proxied:  # its next request may be another client's
             self.site.occupancy.move(self._address, None)
             self._address = None
@@ -180,6 +191,11 @@ class Channel(http.HTTPChannel):
         if self._unwelcome is None:
             self.site.occupancy.move(None, request.address)
             self._address = request.address
+
+    def _end_upload(self) -> None:
+        if self._uploading:
+            self._uploading = False
+            self.site.uploads.leave(self._address)
 
     def _turn_away(self, refusal: Refusal) -> None:
         self._unwelcome = refusal

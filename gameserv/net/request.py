@@ -100,6 +100,8 @@ class Request(server.Request):
         if 0 < self._body_limit < size:
             why = f"A body may have {self._body_limit} bytes at most."
             self.channel.refuse(Refusal("too_large", why))
+        elif 0 < self.channel.site.limits.body_bytes < size:
+            self.channel.begin_upload()
 
 
 @lru_cache(maxsize=64)

@@ -18,6 +18,8 @@ __all__ = ["Headers", "Request", "Router", "Site", "host_of"]
 
 Headers = Mapping[bytes, bytes]
 
+_UPLOADS_EACH, _UPLOADS_IN_ALL = 4, 32
+
 
 class Router(Protocol):
     """The root resource, which also judges requests that are not whole yet."""
@@ -51,6 +53,7 @@ class Site(server.Site):
         self.limits = settings.limits
         self.proxies = Proxies(settings.web.trusted_proxies)
         self.occupancy = occupancy
+        self.uploads = Occupancy("uploads at once", _UPLOADS_EACH, _UPLOADS_IN_ALL)
         self.turned_away = 0
         self._logs_access = settings.log.access
 

@@ -76,6 +76,10 @@ class Endpoint:
             return self._handshake(request, int(version))
         return self._continue(request, session)
 
+    def body_refused(self, request: Request) -> None:
+        """A body was refused unread, so its session has lost packets."""
+        self.oversized(request.uri.partition(b"?")[2].decode(errors="replace"), None)
+
     def oversized(self, query: str, origin: bytes | None) -> Headers:
         """A body was refused unread, so its session has lost packets."""
         if session := self._sessions.get(dict(parse_qsl(query)).get("sid", "")):

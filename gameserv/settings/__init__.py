@@ -2,8 +2,8 @@
 
 import difflib
 import re
-import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,7 +14,7 @@ from gameserv import codec
 from gameserv.catalog import Catalog
 from gameserv.errors import CannotStart
 from gameserv.schema import Schema, schema_of
-from gameserv.text import text_of
+from gameserv.settings.file import SettingsFile
 from gameserv.values import Between
 
 Count = Annotated[int, Between(0)]
@@ -137,6 +137,12 @@ class Settings:
     games: Mapping[str, Any] = field(factory=dict)
 
 
+@frozen
+class _Given:
+    value: Any
+    where: Callable[[], str]
+
+
 _CORE: dict[str, Any] = {
     each.name: each.type for each in fields(Settings) if each.name != "games"
 }
@@ -158,9 +164,10 @@ def read_settings(
     assignments: Iterable[str] = (),
 ) -> Settings:
     keys = reference(games)
-    values = dict(_from_file(file, keys)) if file else {}
-    values |= _from_environment(environment or {}, keys)
-    values |= _from_assignments(assignments, keys)
+    given = _from_file(file, keys) if file else {}
+    given |= _from_environment(environment or {}, keys)
+    given |= _from_assignments(assignments, keys)
+    values = {key: each.value for key, each in given.items()}
     if folder := values.get("web.client_dir"):
         # A daemon changes its directory after this.
         values["web.client_dir"] = _absolute(folder)
@@ -168,15 +175,19 @@ def read_settings(
     sections = {}
     for section, kind in _sections(games).items():
         prefix = f"{section}."
-        given = {
+        own = {
             key.removeprefix(prefix): value
             for key, value in values.items()
             if key.startswith(prefix)
         }
         try:
-            sections[section] = codec.structure(given, kind, section)
+            sections[section] = codec.structure(own, kind, section)
         except codec.Misshapen as error:
-            raise CannotStart(f"the setting {error.field} {error.problem}") from None
+            # Never the value, which may be a secret.
+            blamed = given.get(".".join(error.field.split(".")[:2]))
+            where = f" ({blamed.where()})" if blamed else ""
+            why = f"the setting {error.field} {error.problem}{where}"
+            raise CannotStart(why) from None
     return Settings(
         **{section: sections.pop(section) for section in _CORE}, games=sections
     )
@@ -190,54 +201,60 @@ def _sections(games: Catalog) -> dict[str, type[Any]]:
     return _CORE | {name: rules.game.Settings for name, rules in games.items()}
 
 
-def _known(key: str, keys: Iterable[str], where: str) -> str:
+def _known(key: str, keys: Iterable[str], where: Callable[[], str]) -> str:
     if key not in keys:
-        (nearest,) = difflib.get_close_matches(key, list(keys), n=1, cutoff=0)
-        raise CannotStart(f"unknown setting {key!r} {where}; the nearest is {nearest}")
+        # After a mistyped `=`, the rest may be a secret.
+        name = re.split(r"[^\w.-]", key)[0]
+        (nearest,) = difflib.get_close_matches(name, list(keys), n=1, cutoff=0)
+        shown = name if name == key else f"{name}..."
+        raise CannotStart(
+            f"unknown setting {shown!r} {where()}; the nearest is {nearest}"
+        )
     return key
 
 
-def _from_file(file: Path, keys: dict[str, Schema]) -> Iterator[tuple[str, Any]]:
-    try:
-        document = tomllib.loads(text_of(file.read_bytes()))
-    except OSError as error:
-        raise CannotStart(f"cannot read {file}: {error.strerror}") from None
-    except ValueError as error:
-        raise CannotStart(f"cannot read {file}: {error}") from None
-    for section, table in document.items():
-        if not isinstance(table, dict):
-            yield _known(section, keys, f"in {file}"), table
-            continue
-        for key, value in table.items():
-            yield _known(f"{section}.{key}", keys, f"in {file}"), value
+def _from_file(path: Path, keys: dict[str, Schema]) -> dict[str, _Given]:
+    file, given = SettingsFile(path), {}
+    for key, value in file.values.items():
+        where = partial(file.where, key)
+        if keys[_known(key, keys, where)].get("type") == "array" and type(value) is str:
+            value = _typed(value, keys[key])
+        given[key] = _Given(value, where)
+    return given
 
 
 def _from_environment(
     environment: Mapping[str, str], keys: dict[str, Schema]
-) -> dict[str, Any]:
+) -> dict[str, _Given]:
+    def where() -> str:
+        return "in the environment"
+
     names = {
         "GAMESERV_" + key.upper().replace(".", "_").replace("-", "_"): key
         for key in keys
     }
-    values = {}
+    given = {}
     for name, text in environment.items():
         if name.startswith("GAMESERV_"):
-            key = names[_known(name, names, "in the environment")]
-            values[key] = _typed(text, keys[key])
-    return values
+            key = names[_known(name, names, where)]
+            given[key] = _Given(_typed(text, keys[key]), where)
+    return given
 
 
 def _from_assignments(
     assignments: Iterable[str], keys: dict[str, Schema]
-) -> dict[str, Any]:
-    values = {}
+) -> dict[str, _Given]:
+    def where() -> str:
+        return "after --set"
+
+    given = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
-        key = _known(key.strip(), keys, "after --set")
+        key = _known(key.strip(), keys, where)
         if not equals:
             raise CannotStart(f"--set {key} needs a value, as in --set {key}=VALUE")
-        values[key] = _typed(text.strip(), keys[key])
-    return values
+        given[key] = _Given(_typed(text.strip(), keys[key]), where)
+    return given
 
 
 def _typed(text: str, schema: Schema) -> Any:
