@@ -48,7 +48,7 @@ def parse(data: bytes | str) -> Any:
 
 
 def encode(value: object) -> bytes:
-    return orjson.dumps(value, default=_plain, option=orjson.OPT_NON_STR_KEYS)
+    return orjson.dumps(value, _plain, orjson.OPT_NON_STR_KEYS)
 
 
 def fields_of(value: object) -> dict[str, Any]:
@@ -78,7 +78,8 @@ def tag_of(kind: type) -> str:
 
 
 def tagged(value: object) -> dict[str, Any]:
-    return {"type": tag_of(type(value)), **fields_of(value)}  # type: ignore[arg-type]
+    kind: type = type(value)
+    return {"type": tag_of(kind), **_unstructurer(kind)(value)}
 
 
 class Tagged:
@@ -86,6 +87,8 @@ class Tagged:
 
     def __init__(self, kinds: Iterable[type]) -> None:
         self.kinds: dict[str, type] = {}
+        # Made on first use, since a kind may have a field that is of this union.
+        self._readers: dict[str, Hook] = {}
         for kind in kinds:
             if self.kinds.setdefault(tag_of(kind), kind) is not kind:
                 raise TypeError(f"the name {tag_of(kind)!r} is taken twice")
@@ -95,11 +98,18 @@ class Tagged:
     def structure(self, raw: object, field: str = "") -> Any:
         if not isinstance(raw, dict):
             raise Misshapen(field, "must be an object")
-        fields = dict(raw)
+        fields = raw.copy()
         tag = fields.pop("type", None)
-        if not isinstance(tag, str) or tag not in self.kinds:
-            raise Misshapen(_within(field, "type"), _one_of(self.kinds))
-        return structure(fields, self.kinds[tag], field)
+        try:
+            read = self._readers[tag]
+        except (KeyError, TypeError):
+            if not isinstance(tag, str) or tag not in self.kinds:
+                raise Misshapen(_within(field, "type"), _one_of(self.kinds)) from None
+            read = self._readers[tag] = _fields_reader(self.kinds[tag])
+        try:
+            return read(fields, None)
+        except (BaseValidationError, Misshapen, ValueError) as error:
+            raise _explain(error, field) from None
 
 
 def _is_union(kind: Any) -> bool:
@@ -107,13 +117,19 @@ def _is_union(kind: Any) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    if attrs.has(type(value)):
-        return fields_of(value)
-    if isinstance(value, Map):
-        return dict(value)
-    if isinstance(value, frozenset):
-        return _ordered(value)
-    raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
+    kind: type = type(value)
+    return _simplifier(kind)(value)
+
+
+@cache
+def _simplifier(kind: type) -> Callable[[Any], Any]:
+    if attrs.has(kind):
+        return _unstructurer(kind)
+    if issubclass(kind, Map):
+        return Map.as_dict
+    if issubclass(kind, frozenset):
+        return _ordered
+    raise TypeError(f"a {kind.__name__} cannot be written as JSON")
 
 
 def _ordered(items: Iterable[Any]) -> list[Any]:
@@ -183,9 +199,10 @@ def _bounded(kind: Any) -> Hook:
     base, *extras = get_args(kind)
     inner = _converter.get_structure_hook(base)
     bounds = [extra for extra in extras if isinstance(extra, Between | Length)]
+    as_it_is = {int, str} & {base, *(get_args(base) if _is_union(base) else ())}
 
     def hook(raw: Any, _: Any) -> Any:
-        value = inner(raw, base)
+        value = raw if type(raw) in as_it_is else inner(raw, base)
         for bound in bounds if value is not None else ():
             bound.check(value)
         return value
@@ -193,9 +210,14 @@ def _bounded(kind: Any) -> Hook:
     return hook
 
 
-def _record(kind: Any) -> Hook:
+@cache
+def _fields_reader(kind: Any) -> Hook:
     attrs.resolve_types(kind)
-    inner = make_dict_structure_fn(kind, _converter, _cattrs_forbid_extra_keys=True)
+    return make_dict_structure_fn(kind, _converter, _cattrs_forbid_extra_keys=True)
+
+
+def _record(kind: Any) -> Hook:
+    inner = _fields_reader(kind)
 
     def hook(raw: Any, _: Any = None) -> Any:
         if not isinstance(raw, dict):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from attrs import Factory, field, frozen
 
 from gameserv.errors import Refusal
-from gameserv.values import Between, Length, Map, Secret
+from gameserv.values import Between, Length, Map, Secret, sealed
 
 __all__ = [
     "Attended",
@@ -78,7 +78,7 @@ class Setup:
     """
 
 
-@frozen
+@sealed
 class Context:
     """All that `decide` may know besides the state."""
 

@@ -1,13 +1,26 @@
 """Building blocks for states, commands and options."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from attrs import frozen
+from attrs import define, frozen
 from rpds import HashTrieMap
 
 Key = TypeVar("Key", int, str)
 Value = TypeVar("Value")
+
+if TYPE_CHECKING:
+    from attrs import frozen as sealed
+else:
+    # For the engine's own values that each move makes: frozen to the type checker
+    # alone, since the guard at run time makes one three times as dear to build.
+    sealed = define(unsafe_hash=True, weakref_slot=False)
+
+__all__ = ["Between", "Length", "Map", "Secret", "sealed"]
+
+_MOST_COPIED = 64
+"""Up to this size, copying a dictionary is cheaper than changing a trie."""
 
 
 class Map(Mapping[Key, Value]):
@@ -16,40 +29,68 @@ class Map(Mapping[Key, Value]):
     It iterates in key order, so that rules which walk it stay deterministic.
     """
 
-    __slots__ = ("_trie",)
-    _trie: "HashTrieMap[Key, Value]"
+    __slots__ = ("_items",)
+    _items: "dict[Key, Value] | HashTrieMap[Key, Value]"
 
     def __init__(
         self, items: Mapping[Key, Value] | Iterable[tuple[Key, Value]] = ()
     ) -> None:
-        self._trie = HashTrieMap.convert(items)
+        plain = dict(items)
+        self._items = plain if len(plain) <= _MOST_COPIED else HashTrieMap(plain)
 
     def set(self, key: Key, value: Value) -> "Map[Key, Value]":
-        return Map(self._trie.insert(key, value))
+        items, changed = self._items, _blank(Map)
+        if not isinstance(items, dict):
+            changed._items = items.insert(key, value)
+        elif len(items) < _MOST_COPIED:
+            changed._items = {**items, key: value}
+        else:
+            changed._items = HashTrieMap(items).insert(key, value)
+        return changed
 
     def without(self, key: Key) -> "Map[Key, Value]":
-        return Map(self._trie.discard(key))
+        items, changed = self._items, _blank(Map)
+        if isinstance(items, dict):
+            changed._items = rest = items.copy()
+            rest.pop(key, None)
+        else:
+            changed._items = items.discard(key)
+        return changed
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self._trie.get(key, default)
+        return self._items.get(key, default)
+
+    def items(self) -> ItemsView[Key, Value]:
+        return self.as_dict().items()
+
+    def values(self) -> ValuesView[Value]:
+        return self.as_dict().values()
+
+    def as_dict(self) -> dict[Key, Value]:
+        """A copy, in key order."""
+        return dict(sorted(self._items.items(), key=_first))
 
     def __getitem__(self, key: Key) -> Value:
-        return self._trie[key]
+        return self._items[key]
 
     def __contains__(self, key: object) -> bool:
-        return key in self._trie
+        return key in self._items
 
     def __iter__(self) -> Iterator[Key]:
-        return iter(sorted(self._trie))
+        return iter(sorted(self._items))
 
     def __len__(self) -> int:
-        return len(self._trie)
+        return len(self._items)
 
     def __hash__(self) -> int:
-        return hash(self._trie)
+        return hash(frozenset(self._items.items()))
 
     def __repr__(self) -> str:
-        return f"Map({dict(self)!r})"
+        return f"Map({self.as_dict()!r})"
+
+
+_blank = object.__new__
+_first = itemgetter(0)
 
 
 @frozen

@@ -1,6 +1,6 @@
 """Who watches a room through the native API, and when each is shown a new state."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -10,7 +10,8 @@ from gameserv.api.messages import Said
 from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
 from gameserv.game import Private
-from gameserv.net.socket import frame
+from gameserv.net.fanout import SLICE, Broadcaster, Fanout
+from gameserv.net.socket import Socket, frame
 from gameserv.rooms.events import ROSTER_EVENTS, PlayerLeft
 from gameserv.rooms.room import Listener, Room
 from gameserv.rooms.roster import Player
@@ -20,15 +21,14 @@ CROWD = 50
 """With more players or watchers than this, states are merged."""
 STATE_SECONDS = 1 / 20
 ROSTER_SECONDS = 1
+ROSTER_STATES = 1000
+"""The most states a second that changes of players cause, so joining stays cheap."""
 
 
 class Watcher(Protocol):
     player: int | None
 
     def show(self, scene: Scene) -> None: ...
-
-    def hear(self, chat: bytes) -> None:
-        """A chat message, as a WebSocket frame."""
 
     def dismiss(self, why: Refusal) -> None: ...
 
@@ -45,6 +45,9 @@ class Audience(Listener):
         self._shown_at = -STATE_SECONDS
         self._state_timer: IDelayedCall | None = None
         self._roster_timer: IDelayedCall | None = None
+        # Most rooms never need these.
+        self._fanout: Fanout[Watcher] | None = None
+        self._broadcaster: Broadcaster | None = None
 
     def __len__(self) -> int:
         return len(self._all)
@@ -66,13 +69,19 @@ class Audience(Listener):
         """Whether the state for this change may come later, merged with others."""
         return self._is_crowd() or change.streamed
 
+    def scene(self) -> Scene:
+        """The room as it is now."""
+        scene = self._scene = Scene(self._room, None, self._scene)
+        return scene
+
     def changed(self, change: Change) -> None:
         merges = self.merges(change)
         if change.after.lobby is not change.before.lobby:
             self._show_out(change)
         if not merges:
-            self._all_behind = False
-            self._behind.clear()
+            if self._state_timer is not None:
+                self._all_behind = False
+                self._behind.clear()
             self._show(self._all)
             return
         if change.receipt is not None:
@@ -95,11 +104,12 @@ class Audience(Listener):
     def said(self, player: Player, text: str) -> None:
         said = codec.fields_of(Said(player.id, player.name, text))
         chat = frame(codec.encode({"type": "chat", **said}))
-        for watcher in list(self._all):
-            watcher.hear(chat)
+        self._broadcaster = self._broadcaster or Broadcaster(self._clock)
+        # Chat needs a WebSocket.
+        self._broadcaster.send([w for w in self._all if isinstance(w, Socket)], chat)
 
     def _is_crowd(self) -> bool:
-        return max(len(self._all), len(self._room.table.lobby.players)) > CROWD
+        return len(self._all) > CROWD or self._room.table.lobby.players.count > CROWD
 
     def _show_out(self, change: Change) -> None:
         for event in change.events:
@@ -123,7 +133,8 @@ class Audience(Listener):
             self._catch_up_soon()
 
         if self._roster_timer is None:
-            self._roster_timer = self._clock.callLater(ROSTER_SECONDS, tell_all)
+            wait = max(ROSTER_SECONDS, len(self._all) / ROSTER_STATES)
+            self._roster_timer = self._clock.callLater(wait, tell_all)
 
     def _catch_up_soon(self) -> None:
         if (
@@ -135,18 +146,26 @@ class Audience(Listener):
             self._state_timer = self._clock.callLater(wait, self._catch_up)
 
     def _catch_up(self) -> None:
-        watchers: Iterable[Watcher] = self._all
+        watchers: Collection[Watcher] = self._all
         if self._all_behind:
             _cancel(self._roster_timer)
             self._roster_timer = None
         else:
             watchers = [w for p in self._behind for w in self._by_player.get(p, ())]
         self._state_timer, self._all_behind, self._behind = None, False, set()
-        self._show(watchers)
+        if len(watchers) > SLICE:
+            self._fanout = self._fanout or Fanout(self._clock, self._show_slice)
+            self._fanout.add(watchers)
+        else:
+            self._show(watchers)
         self._shown_at = self._clock.seconds()
 
+    def _show_slice(self, watchers: list[Watcher]) -> None:
+        # Each slice sees the room as it is by then, so no state follows a newer one.
+        self._show([watcher for watcher in watchers if watcher in self._all])
+
     def _show(self, watchers: Iterable[Watcher]) -> None:
-        scene = self._scene = Scene(self._room, earlier=self._scene)
+        scene = self.scene()
         for watcher in list(watchers):
             watcher.show(scene)
 

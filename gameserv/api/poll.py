@@ -36,9 +36,6 @@ class LongPoll:
         if self._room.table.seq > self._after and not self._done.called:
             self._done.callback(scene)
 
-    def hear(self, chat: bytes) -> None:
-        """Chat needs a WebSocket."""
-
     def dismiss(self, why: Refusal) -> None:
         if not self._done.called:
             # To REST, a player who is gone is one whose token is unknown.

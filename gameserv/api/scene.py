@@ -3,8 +3,6 @@
 from itertools import islice
 from typing import Any, Protocol
 
-from orjson import Fragment
-
 from gameserv import codec
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
@@ -17,6 +15,8 @@ MOST_PLAYERS = 100
 MOST_LEGAL = 100
 
 _NOT_MINE = b'"mine":null}'
+_YOU = b'{"player":%d,"last_id":%d}'
+_OWN_PART = b',"seq":%d,"seconds_left":%b,"you":%b,"view":%b%b}'
 
 
 class Stage(Protocol):
@@ -38,9 +38,9 @@ class Scene:
         self, room: Stage, past: Table | None = None, earlier: "Scene | None" = None
     ) -> None:
         """`earlier` lends what a move leaves alone."""
+        table = past or room.table
         self._room = room
-        self._table: Table = past or room.table
-        table = self._table
+        self._table: Table = table
         self._presence: int = room.presence.version
         self._lobby_part: bytes
         if (
@@ -50,64 +50,67 @@ class Scene:
         ):
             self._lobby_part = earlier._lobby_part
         else:
-            self._lobby_part = (
-                codec.encode(_lobby_fields(room, table.lobby))[:-1] + b","
-            )
-        self._seconds_left = None
+            self._lobby_part = codec.encode(_lobby_fields(room, table.lobby))[:-1]
+        self._seconds_left = b"null"
         if table.due is not None:
             now = past.at if past else room.now()
-            self._seconds_left = round(max(table.due - now, 0), 3)
+            self._seconds_left = b"%.3f" % max(table.due - now, 0)
         self._public_view: bytes | None = None
-        self._last_legal: tuple[object, Fragment, bool] | None = None
+        self._last_legal: tuple[object, bytes] | None = None
+        self._for_spectators: bytes | None = None
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
+        if player is None and not legal and self._for_spectators:
+            return self._for_spectators
         table = self._table
-        own: dict[str, Any] = {
-            "seq": table.seq,
-            "seconds_left": self._seconds_left,
-            "you": None,
-        }
-        if player is not None and player in table.lobby.players:
+        you, viewer = b"null", None
+        if seated := table.lobby.players.get(player):
             receipt = table.receipts.get(player)
-            own["you"] = {"player": player, "last_id": receipt.id if receipt else 0}
-        if ack is not None:
-            own["ack"] = ack
+            you = _YOU % (player, receipt.id if receipt else 0)
+            if seated.first_match <= table.lobby.match:
+                viewer = player
+        more = b"" if ack is None else b',"ack":%d' % ack
         try:
-            own["view"] = self._view(player if table.lobby.in_match(player) else None)
+            view = self._view(viewer)
             if legal:
-                own["legal"], own["legal_truncated"] = self._legal(player)
-            return self._lobby_part + codec.encode(own)[1:]
+                more += self._legal(player)
         except Exception as error:
             self._room.report(error)
             raise Refusal(
                 "internal_error", "The game failed to show this state."
             ) from None
+        own = _OWN_PART % (table.seq, self._seconds_left, you, view, more)
+        state = self._lobby_part + own
+        if player is None and not more:
+            self._for_spectators = state
+        return state
 
-    def _view(self, player: int | None) -> Any:
+    def _view(self, player: int | None) -> bytes:
         rules, state = self._room.rules, self._table.state
         if state is None:
-            return {}
+            return b"{}"
         if player is not None and not rules.has_own_view:
-            return rules.game.view(state, player)
+            return codec.encode(rules.game.view(state, player))
         if self._public_view is None:
             self._public_view = codec.encode(rules.game.view(state, None))
         if player is None:
-            return Fragment(self._public_view)
+            return self._public_view
         mine = codec.encode(rules.game.own_view(state, player))
-        return Fragment(
-            self._public_view.removesuffix(_NOT_MINE) + b'"mine":%b}' % mine
-        )
+        return self._public_view.removesuffix(_NOT_MINE) + b'"mine":%b}' % mine
 
-    def _legal(self, player: int | None) -> tuple[Fragment, bool]:
+    def _legal(self, player: int | None) -> bytes:
         offered = referee.legal(self._room.rules, self._table, player)
         # A crowd's game hands everybody the same tuple.
         if self._last_legal is None or self._last_legal[0] is not offered:
             commands = [codec.tagged(each) for each in islice(offered, MOST_LEGAL + 1)]
-            encoded = Fragment(codec.encode(commands[:MOST_LEGAL]))
+            fields = b',"legal":%b,"legal_truncated":%b' % (
+                codec.encode(commands[:MOST_LEGAL]),
+                codec.encode(len(commands) > MOST_LEGAL),
+            )
             if not commands:
-                return encoded, False
-            self._last_legal = offered, encoded, len(commands) > MOST_LEGAL
-        return self._last_legal[1:]
+                return fields
+            self._last_legal = offered, fields
+        return self._last_legal[1]
 
 
 def _lobby_fields(room: Stage, lobby: Lobby) -> dict[str, Any]:

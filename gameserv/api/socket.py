@@ -10,7 +10,7 @@ from gameserv.api.audience import Audience, Audiences
 from gameserv.api.messages import Chat, Command, Hello, Ping
 from gameserv.api.scene import Scene
 from gameserv.errors import Refusal
-from gameserv.net.socket import NORMAL, POLICY, Socket
+from gameserv.net.socket import NORMAL, POLICY, Socket, frame
 from gameserv.rooms import steps
 from gameserv.rooms.door import player_for
 from gameserv.rooms.registry import Rooms, is_slow
@@ -20,20 +20,28 @@ _MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
 
 
 class NativeSocket(Socket):
-    player: int | None = None
-    _audience: Audience | None = None
+    __slots__ = (
+        "_ack",
+        "_attached",
+        "_audience",
+        "_missed_a_state",
+        "_room",
+        "_wants_legal",
+        "player",
+    )
+
     _hello_timer: IDelayedCall | None = None
-    _attached = False
-    _wants_legal = False
-    _missed_a_state = False
-    _ack: tuple[int, int] | None = None
-    """An id and its `seq`, to ride in the state that is about to be shown."""
 
     def __init__(self, room: Room, audiences: Audiences, rooms: Rooms) -> None:
         super().__init__()
         self._room = room
         self._audiences = audiences
         self._rooms = rooms
+        self.player: int | None = None
+        self._audience: Audience | None = None
+        self._attached = self._wants_legal = self._missed_a_state = False
+        self._ack: tuple[int, int] | None = None
+        """An id and its `seq`, to ride in the state that is about to be shown."""
 
     def opened(self) -> None:
         if seconds := self.factory.limits.hello_seconds:
@@ -68,7 +76,8 @@ class NativeSocket(Socket):
         self._missed_a_state = self.backed_up
         try:
             if not self.backed_up:
-                self.send(scene.state(self.player, self._wants_legal, ack and ack[0]))
+                state = scene.state(self.player, self._wants_legal, ack and ack[0])
+                self.send_frames(frame(state))
                 return
         except Refusal as refusal:
             self._send_error(None, refusal)
@@ -76,11 +85,8 @@ class NativeSocket(Socket):
             self._send_ack(*ack)
 
     def caught_up(self) -> None:
-        if self._missed_a_state:
-            self.show(Scene(self._room))
-
-    def hear(self, chat: bytes) -> None:
-        self.send_frames(chat)
+        if self._missed_a_state and self._audience is not None:
+            self.show(self._audience.scene())
 
     def dismiss(self, why: Refusal) -> None:
         self._send_error(None, why)
@@ -88,7 +94,16 @@ class NativeSocket(Socket):
 
     def _handle(self, message: Hello | Command | Chat | Ping) -> None:
         room, player = self._room, self.player
-        if isinstance(message, Hello):
+        if isinstance(message, Command) and player is not None and self._attached:
+            command = room.rules.commands.structure(message.command, "command")
+            if is_slow(command):
+                self.finish_first(self._propose_slowly(player, command, message.id))
+            else:
+                room.propose(
+                    steps.command(player, command, message.id),
+                    partial(self._answer, message.id),
+                )
+        elif isinstance(message, Hello):
             if self._attached:
                 raise Refusal("already_greeted", "To say hello again, connect again.")
             self.finish_first(self._greet(message))
@@ -100,15 +115,6 @@ class NativeSocket(Socket):
             raise Refusal("forbidden", "A spectator only watches; join to take part.")
         elif isinstance(message, Chat):
             room.say(player, message.text)
-        else:
-            command = room.rules.commands.structure(message.command, "command")
-            if is_slow(command):
-                self.finish_first(self._propose_slowly(player, command, message.id))
-            else:
-                room.propose(
-                    steps.command(player, command, message.id),
-                    partial(self._answer, message.id),
-                )
 
     async def _greet(self, hello: Hello) -> None:
         room = self._room
@@ -131,7 +137,7 @@ class NativeSocket(Socket):
             self.close(POLICY, refusal.code)
         if self.alive:
             self._audience = self._audiences.add(room, self)
-            self.show(Scene(room))
+            self.show(self._audience.scene())
 
     def _stop_hello_timer(self) -> None:
         timer, self._hello_timer = self._hello_timer, None

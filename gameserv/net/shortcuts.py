@@ -3,14 +3,67 @@
 Each shortcut is taken only where those parts are found, and else the stock way is.
 """
 
-from contextlib import suppress
 from typing import Any
 
+from autobahn.websocket.protocol import WebSocketProtocol
 from twisted.internet import tcp
+from twisted.logger import Logger
 
 _BUFFERS = ("dataBuffer", "_tempDataLen", "socket", "TLS", "disconnecting", "connected")
 _PARSER = ("data", "current_frame", "inside_message")
+_POLLING = ("_poller", "_selectables", "_doReadOrWrite")
 _WHOLE_TEXT, _MASKED, _SMALL = 0x81, 0x80, 126
+_OPEN = WebSocketProtocol.STATE_OPEN
+_EVENTS_PER_TURN = 256
+
+_HANDSHAKE = frozenset(
+    {
+        "_transport_details",
+        "_wskey",
+        "http_headers",
+        "http_request_data",
+        "http_request_host",
+        "http_request_params",
+        "http_request_path",
+        "http_request_uri",
+        "http_response_data",
+        "http_status_line",
+        "is_open",
+        "send_queue",
+        "websocket_extensions",
+        "websocket_extensions_in_use",
+        "websocket_origin",
+        "websocket_protocol_in_use",
+        "websocket_protocols",
+    }
+)
+
+_log = Logger()
+
+
+def dispatch_directly(reactor: Any) -> bool:
+    """Have an epoll reactor hand on each event without first making a log context.
+
+    It also takes a bounded number a turn, so that timers and commits go on while a
+    crowd speaks at once. The kernel hands out the rest in their turn.
+    """
+    if type(reactor).__name__ != "EPollReactor" or not all(
+        hasattr(reactor, name) for name in _POLLING
+    ):
+        return False
+    poll, selectables = reactor._poller.poll, reactor._selectables
+    read_or_write = reactor._doReadOrWrite
+
+    def turn(timeout: float | None) -> None:
+        for fd, event in poll(timeout, _EVENTS_PER_TURN):
+            if fd in selectables:
+                try:
+                    read_or_write(selectables[fd], fd, event)
+                except Exception:
+                    _log.failure("A connection failed as it closed")
+
+    reactor.doIteration = turn
+    return True
 
 
 def can_write_directly(transport: Any) -> bool:
@@ -27,10 +80,14 @@ def write_directly(transport: Any, data: bytes) -> None:
     """
     queued = transport.dataBuffer or transport._tempDataLen
     if transport.connected and not (queued or transport.TLS or transport.disconnecting):
-        with suppress(OSError):  # full or broken: Twisted finds out which
-            data = data[transport.socket.send(data) :]
-    if data:
-        transport.write(data)
+        try:
+            sent = transport.socket.send(data)
+        except OSError:  # full or broken: Twisted finds out which
+            sent = 0
+        if sent == len(data):
+            return
+        data = data[sent:]
+    transport.write(data)
 
 
 def can_read_directly(protocol: Any) -> bool:
@@ -47,16 +104,53 @@ def read_directly(protocol: Any, data: bytes) -> bytes:
     """
     if protocol.data or protocol.current_frame or protocol.inside_message:
         return data
-    at = 0
-    while len(data) - at >= 6 and protocol.state == protocol.STATE_OPEN:
-        size = data[at + 1] - _MASKED
-        start, end = at + 6, at + 6 + size
-        if data[at] != _WHOLE_TEXT or not 0 <= size < _SMALL or end > len(data):
+    at, length = 0, len(data)
+    while at + 6 <= length and data[at] == _WHOLE_TEXT and protocol.state == _OPEN:
+        size, start = data[at + 1] - _MASKED, at + 6
+        end = start + size
+        if size < 0 or size >= _SMALL or end > length:
             break
-        mask = int.from_bytes((data[at + 2 : start] * 32)[:size])
-        text = (int.from_bytes(data[start:end]) ^ mask).to_bytes(size)
+        mask = _number((data[at + 2 : start] * 32)[:size])
+        text = (_number(data[start:end]) ^ mask).to_bytes(size)
         if not text.isascii():
             break
         protocol.onMessage(text, False)
         at = end
     return data[at:]
+
+
+_number = int.from_bytes
+
+
+class AtRest:
+    """What Autobahn sets on every connection, and few connections ever change."""
+
+    send_queue: Any = ()  # only for chopped writes, which we never ask for
+    triggered = closedByMe = failedByMe = droppedByMe = wasClean = False
+    wasMaxFramePayloadSizeExceeded = wasMaxMessagePayloadSizeExceeded = False
+    wasServerConnectionDropTimeout = wasServingFlashSocketPolicyFile = False
+    wasOpenHandshakeTimeout = wasCloseHandshakeTimeout = False
+    wasNotCleanReason: Any = None
+    localCloseCode: Any = None
+    localCloseReason: Any = None
+    remoteCloseCode: Any = None
+    remoteCloseReason: Any = None
+    trackedTimings: Any = None
+    openHandshakeTimeoutCall: Any = None
+    closeHandshakeTimeoutCall: Any = None
+    autoPingTimeoutCall: Any = None
+    autoPingPending: Any = None
+    autoPingPendingCall: Any = None
+    autoPingPendingSent: Any = None
+
+
+def slim(protocol: AtRest) -> None:
+    """Have an open protocol drop its handshake, and whatever its class says too."""
+    kind, own = type(protocol), vars(protocol)
+    if own.keys() >= _HANDSHAKE and not protocol.send_queue:
+        # A new dictionary, since one never shrinks.
+        protocol.__dict__ = {
+            name: value
+            for name, value in own.items()
+            if name not in _HANDSHAKE and getattr(kind, name, own) is not value
+        }

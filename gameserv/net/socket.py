@@ -8,6 +8,7 @@ from autobahn.twisted.resource import WebSocketResource
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import Clock
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from twisted.web.resource import IResource
@@ -15,6 +16,7 @@ from twisted.web.resource import IResource
 from gameserv.errors import Refusal
 from gameserv.metrics import Timings
 from gameserv.net import shortcuts
+from gameserv.net.fanout import Fanout
 from gameserv.net.http import wants_socket
 from gameserv.net.limits import Occupancy, Pace, too_fast
 from gameserv.net.site import Request, host_of
@@ -28,6 +30,9 @@ _BEATS_PER_SWEEP = 13
 _CLOSE_SECONDS = 2
 _BACKLOG_BYTES = 2**20
 _HELD_MESSAGES = 1000
+_OPEN = WebSocketServerProtocol.STATE_OPEN
+_SHORT_HEADS = [bytes([0x81, size]) for size in range(126)]
+_medium_head = struct.Struct("!BBH").pack
 
 _log = Logger()
 
@@ -36,9 +41,9 @@ def frame(text: bytes) -> bytes:
     """A whole text frame. A server does not mask, so one serves every reader."""
     size = len(text)
     if size < 126:
-        return b"\x81%c%b" % (size, text)
+        return _SHORT_HEADS[size] + text
     if size < 2**16:
-        return struct.pack("!BBH", 0x81, 126, size) + text
+        return _medium_head(0x81, 126, size) + text
     return struct.pack("!BBQ", 0x81, 127, size) + text
 
 
@@ -53,8 +58,20 @@ class _Quiet:
     failure = staticmethod(_log.failure)
 
 
-class Socket(WebSocketServerProtocol):
+class Socket(WebSocketServerProtocol, shortcuts.AtRest):
     """One connection. Override `opened`, `received` and `closed`."""
+
+    # What every message reads. Autobahn's many fields make a dictionary slow.
+    __slots__ = (
+        "_held",
+        "_pace",
+        "_reads_directly",
+        "_silent_sweeps",
+        "_writes_directly",
+        "backed_up",
+        "owed",
+        "state",
+    )
 
     log: Any = _Quiet()
     transport: Any
@@ -63,14 +80,19 @@ class Socket(WebSocketServerProtocol):
     openHandshakeTimeout = closeHandshakeTimeout = 0
     failByDrop = False
 
-    backed_up = False
-    """Whether the client has yet to read what was sent before."""
     _begun = False
-    _reads_directly = False
     _backlog = 0
-    _silent_sweeps = 0
-    _held: list[tuple[bytes, float]] | None = None
     _abort: IDelayedCall | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.backed_up = False
+        """Whether the client has yet to read what was sent before."""
+        self.owed = b""
+        """Frames of a broadcast that has yet to reach this connection."""
+        self._reads_directly = False
+        self._silent_sweeps = 0
+        self._held: list[tuple[bytes, float]] | None = None
 
     def opened(self) -> None:
         pass
@@ -89,13 +111,15 @@ class Socket(WebSocketServerProtocol):
 
     @property
     def alive(self) -> bool:
-        return bool(self.state == self.STATE_OPEN)
+        return bool(self.state == _OPEN)
 
     def send(self, text: bytes) -> None:
         self.send_frames(frame(text))
 
     def send_frames(self, frames: bytes) -> None:
-        if self.state != self.STATE_OPEN:
+        if self.owed:
+            frames, self.owed = self.owed + frames, b""
+        if self.state != _OPEN or not frames:
             return
         if self.backed_up:
             self._backlog += len(frames)
@@ -139,6 +163,7 @@ class Socket(WebSocketServerProtocol):
         if self._abort is not None and self._abort.active():
             self._abort.cancel()
         super().connectionLost(reason)
+        self.is_closed = None  # it refers back, which would leave us to the collector
         self.factory.lost(self, self._address)
         if self._begun:
             self.closed()
@@ -146,11 +171,16 @@ class Socket(WebSocketServerProtocol):
     def dataReceived(self, data: bytes) -> None:
         self._silent_sweeps = 0
         if self._reads_directly:
-            data = shortcuts.read_directly(self, data)
-        if data:
-            super().dataReceived(data)
+            if rest := shortcuts.read_directly(self, data):
+                super().dataReceived(rest)
+            return
+        begun = self._begun
+        super().dataReceived(data)
+        if self._begun and not begun:
+            shortcuts.slim(self)
 
     def sendCloseFrame(self, *arguments: Any, **named: Any) -> None:
+        self.send_frames(b"")
         super().sendCloseFrame(*arguments, **named)
         if self._abort is None:
             self._abort = self.factory.clock.callLater(
@@ -163,7 +193,7 @@ class Socket(WebSocketServerProtocol):
         self._guarded(self.opened)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        self._deliver(payload, self._pace.take(self.factory.clock.seconds()))
+        self._deliver(payload, self._pace.take(self.factory.seconds()))
 
     def onPing(self, payload: bytes) -> None:
         if not self.backed_up:  # or pongs would pile up for one who never reads
@@ -180,7 +210,7 @@ class Socket(WebSocketServerProtocol):
         pass
 
     def _deliver(self, message: bytes, wait: float) -> None:
-        if self.state != self.STATE_OPEN:
+        if self.state != _OPEN:
             return
         if self._held is not None:
             self._held.append((message, wait))
@@ -189,7 +219,10 @@ class Socket(WebSocketServerProtocol):
         elif wait:
             self._guarded(self.received_too_fast, message, too_fast("messages", wait))
         else:
-            self._guarded(self.received, message)
+            try:
+                self.received(message)
+            except Exception:
+                self._fail(Failure())
 
     def _release(self) -> None:
         held, self._held = self._held or [], None
@@ -214,16 +247,13 @@ class Sockets(WebSocketServerFactory):
         self, clock: IReactorTime, limits: Limits, occupancy: Occupancy
     ) -> None:
         super().__init__(server="gameserv", reactor=clock)
-        self.setProtocolOptions(
-            maxMessagePayloadSize=limits.frame_bytes,
-            webStatus=False,
-            allowNullOrigin=True,
-            versions=[13],
-        )
+        self.setProtocolOptions(maxMessagePayloadSize=limits.frame_bytes)
         self.clock = clock
+        self.seconds = clock.seconds
         self.limits = limits
         self.open: dict[Socket, None] = {}
         self._occupancy = occupancy
+        self._sweeps = Fanout(clock, _sweep)
         self._all_closed: Deferred[None] | None = None
         self.lag = Timings()
         """How late each beat came, which is how long the reactor was held."""
@@ -260,8 +290,25 @@ class Sockets(WebSocketServerFactory):
         self.lag.add(max(self.clock.seconds() - due, 0))
         self._await_beat(count + 1)
         if count % _BEATS_PER_SWEEP == 0:
-            for socket in list(self.open):
-                socket.sweep()
+            self._sweeps.add(self.open)
+
+
+def _sweep(sockets: list[Socket]) -> None:
+    for socket in sockets:
+        socket.sweep()
+
+
+def _share_options() -> None:
+    """Autobahn copies to each connection the options that its class does not have."""
+    factory = WebSocketServerFactory(reactor=Clock())
+    factory.setProtocolOptions(webStatus=False, allowNullOrigin=True, versions=[13])
+    for name in Socket.CONFIG_ATTRS:
+        if name != "maxMessagePayloadSize" and not hasattr(Socket, name):
+            value = getattr(factory, name)
+            setattr(Socket, name, staticmethod(value) if callable(value) else value)
+
+
+_share_options()
 
 
 class _Prepared:

@@ -13,7 +13,7 @@ from gameserv.errors import Refusal
 from gameserv.game import Context, Rematch, Setup, Start
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Hold, Player
-from gameserv.rooms.table import Change, Fold, Lobby, Receipt, Status, Table
+from gameserv.rooms.table import PLAYING, Change, Fold, Lobby, Receipt, Status, Table
 from gameserv.values import Map
 
 MOST_BOTS = 20
@@ -27,7 +27,7 @@ def legal(rules: Rulebook, table: Table, player: int | None) -> Iterable[Any]:
     lobby = table.lobby
     if player is None or player not in lobby.players:
         return ()
-    if lobby.status is Status.PLAYING:
+    if lobby.status is PLAYING:
         return rules.game.legal(table.state, player)
     setup = lobby.setup(rules.game)
     if len(lobby.players) < setup.min_players:
@@ -42,9 +42,6 @@ def legal(rules: Rulebook, table: Table, player: int | None) -> Iterable[Any]:
 class Draft(Fold):
     """One entry in the making. Dropping it, as after a refusal, changes nothing."""
 
-    commands = 0
-    """How many it has judged."""
-
     def __init__(
         self,
         rules: Rulebook,
@@ -53,7 +50,9 @@ class Draft(Fold):
         supplies: Mapping[Any, Any],
     ) -> None:
         """`supplies` has what the game's `prepare` made, by its options."""
-        super().__init__(rules.game, table, context.now)
+        Fold.__init__(self, rules.game, table, context.now)
+        self.commands = 0
+        """How many it has judged."""
         self._rules = rules
         self._context = context
         self._supplies = supplies
@@ -87,7 +86,7 @@ class Draft(Fold):
             raise Refusal("room_full", f"This room is full with {setup.players}.")
         renews = lobby.status is Status.OVER and setup.rematch is Rematch.ON_ARRIVAL
         late = self._hears(contract.Joined) and not renews
-        if lobby.status is Status.PLAYING and not late:
+        if lobby.status is PLAYING and not late:
             raise Refusal("already_started", "The match has begun; you can watch it.")
         player = Player(
             lobby.next_player,
@@ -179,14 +178,11 @@ class Draft(Fold):
     ) -> None:
         """Do `command` once. `password_hash` goes with a new password."""
         self.commands += 1
-        if player is not None and player not in self.lobby.players:
-            raise Refusal("unknown_token", "You are no longer in this room.")
-        if (
-            id is not None
-            and player is not None
-            and self._is_resent(player, id, command)
-        ):
-            return
+        if player is not None:
+            if self.lobby.players.get(player) is None:
+                raise Refusal("unknown_token", "You are no longer in this room.")
+            if id is not None and self._is_resent(player, id, command):
+                return
         if type(command) not in _ROOM_COMMANDS:
             self._play(player, command)
         elif player is None:
@@ -204,7 +200,7 @@ class Draft(Fold):
             self._emit(room.HostChanged(next(heirs, None)))
         if was_in_match and self._hears(contract.Left):
             self._decide(left.player, contract.Left())
-        elif self.lobby.status is Status.PLAYING:
+        elif self.lobby.status is PLAYING:
             self._emit(room.MatchEnded(players.seats(), forfeit=True))
 
     def _is_resent(self, player: int, id: int, command: Any) -> bool:
@@ -223,14 +219,13 @@ class Draft(Fold):
         )
 
     def _play(self, player: int | None, command: Any) -> None:
-        status = self.lobby.status
-        if status is Status.WAITING:
-            raise Refusal("not_started", "The match has not begun yet.")
-        if status is Status.OVER and not (
-            type(command) in self.game.anytime
-            and (player is None or self.lobby.in_match(player))
-        ):
-            raise Refusal("game_over", "The match is over.")
+        if self.lobby.status is not PLAYING:
+            if self.lobby.status is Status.WAITING:
+                raise Refusal("not_started", "The match has not begun yet.")
+            if type(command) not in self.game.anytime or not (
+                player is None or self.lobby.in_match(player)
+            ):
+                raise Refusal("game_over", "The match is over.")
         self._decide(player, command)
 
     def _manage(self, player: int, command: Any, password_hash: str | None) -> None:
@@ -244,7 +239,7 @@ class Draft(Fold):
         )
         if not agrees:
             self._require_host(player, "do that")
-        if lobby.status is Status.PLAYING:
+        if lobby.status is PLAYING:
             raise Refusal("already_started", "A match is being played.")
         match command:
             case commands.Configure(options):
@@ -276,14 +271,14 @@ class Draft(Fold):
     def _settle(self) -> None:
         """End the match if it is decided, and begin one if nothing else is awaited."""
         self._end_if_decided()
-        if self.lobby.status is not Status.PLAYING and _starts_itself(
+        if self.lobby.status is not PLAYING and _starts_itself(
             self.lobby, self._setup()
         ):
             self._start()
             self._end_if_decided()
 
     def _end_if_decided(self) -> None:
-        if self.lobby.status is Status.PLAYING:
+        if self.lobby.status is PLAYING:
             winners = self.game.result(self.state)
             if winners is not None:
                 self._emit(room.MatchEnded(tuple(winners)))
@@ -318,8 +313,7 @@ class Draft(Fold):
     def _hears(self, news: type) -> bool:
         status = self.lobby.status
         return news in self.game.hears and (
-            status is Status.PLAYING
-            or (status is Status.OVER and news in self.game.anytime)
+            status is PLAYING or (status is Status.OVER and news in self.game.anytime)
         )
 
     def _awaits(self, player: Player) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import Enum
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from gameserv.values import Map
 
@@ -44,6 +44,11 @@ class Roster:
     _previous: Map[int, int] = Map({_END: _END})
     bots: frozenset[int] = frozenset()
     """The seats that bots play."""
+    count: int = field(init=False, eq=False)
+
+    @count.default
+    def _count(self) -> int:
+        return len(self._players)
 
     @classmethod
     def of(cls, players: Iterable[Player]) -> "Roster":
@@ -74,6 +79,10 @@ class Roster:
         players = self._players.set(player.id, player)
         return evolve(self, players=players, bots=self._bots_with(player))
 
+    def get(self, player: int | None) -> Player | None:
+        found: Player | None = self._players.get(player)
+        return found
+
     def seats(self) -> tuple[int, ...]:
         return tuple(player.id for player in self)
 
@@ -91,7 +100,7 @@ class Roster:
         return player in self._players
 
     def __len__(self) -> int:
-        return len(self._players)
+        return self.count
 
     def __iter__(self) -> Iterator[Player]:
         player = self._next[_END]

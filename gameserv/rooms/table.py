@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from gameserv.game import Game, Setup, Streamed
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Roster
-from gameserv.values import Map
+from gameserv.values import Map, sealed
 
 _ROOM_EVENTS = frozenset(room.ROOM_EVENTS)
 
@@ -19,6 +19,10 @@ class Status(Enum):
     WAITING = "waiting"
     PLAYING = "playing"
     OVER = "over"
+
+
+# An enum's member is slow to look up, and every move asks for this one.
+PLAYING = Status.PLAYING
 
 
 @frozen
@@ -47,11 +51,8 @@ class Lobby:
 
     def in_match(self, player: int | None) -> bool:
         """Whether the game's state knows this player."""
-        return (
-            player is not None
-            and player in self.players
-            and self.players[player].first_match <= self.match
-        )
+        seated = self.players.get(player)
+        return seated is not None and seated.first_match <= self.match
 
     def setup(self, game: Game[Any]) -> Setup:
         if self.standing and game.standing is not None:
@@ -59,7 +60,7 @@ class Lobby:
         return game.setup_for(self.options)
 
 
-@frozen
+@sealed
 class Receipt:
     """A player's last accepted command, kept so that a resend is not done again."""
 
@@ -69,7 +70,7 @@ class Receipt:
     seq: int
 
 
-@frozen
+@sealed
 class Table:
     seq: int = -1
     at: float = 0
@@ -82,7 +83,7 @@ class Table:
     due: float | None = None
 
 
-@frozen
+@sealed
 class Change:
     """One entry of the journal, with the tables on both sides of it."""
 
@@ -140,7 +141,7 @@ class Fold:
         )
 
     def _due(self) -> float | None:
-        if self.lobby.status is not Status.PLAYING:
+        if self.lobby.status is not PLAYING:
             return None
         deadline = self.game.deadline(self.state)
         if deadline is not None:

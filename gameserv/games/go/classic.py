@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from twisted.internet.interfaces import IReactorTime
 from twisted.web.resource import IResource
 
 from gameserv import codec
@@ -14,6 +15,7 @@ from gameserv.games.go import model as m
 from gameserv.games.go import sgf
 from gameserv.games.go.model import PASS
 from gameserv.net import http
+from gameserv.net.fanout import Broadcaster
 from gameserv.net.site import Request
 from gameserv.net.socket import NORMAL, Socket, frame
 from gameserv.rooms import steps
@@ -70,11 +72,14 @@ def pushes(change: Change) -> list[bytes]:
 class Gallery(Listener):
     """A room's classic connections, as one listener: a vote wakes none of them."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: IReactorTime) -> None:
+        self._broadcaster = Broadcaster(clock)
         self.sockets: dict[Voter, None] = {}
         self.seated: dict[int, Voter] = {}
 
     def changed(self, change: Change) -> None:
+        if len(change.events) == 1 and type(change.events[0]) is m.Voted:
+            return
         for event in change.events:
             if isinstance(event, PlayerLeft) and event.player in self.seated:
                 self.seated[event.player].close(NORMAL, "The host removed you.")
@@ -82,8 +87,7 @@ class Gallery(Listener):
             for socket in list(self.sockets):
                 socket.close(NORMAL, "This room is no longer an open 9x9 crowd.")
         elif frames := b"".join(map(frame, pushes(change))):
-            for socket in list(self.sockets):
-                socket.send_frames(frames)
+            self._broadcaster.send(self.sockets, frames)
 
 
 class Voter(Socket):
@@ -99,7 +103,7 @@ class Voter(Socket):
     def opened(self) -> None:
         room = self._room
         if room not in self._galleries:
-            self._galleries[room] = Gallery()
+            self._galleries[room] = Gallery(self.factory.clock)
             room.listen(self._galleries[room])
         self._gallery = self._galleries[room]
         self._gallery.sockets[self] = None
