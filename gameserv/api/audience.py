@@ -95,6 +95,10 @@ class Audience(Listener):
                 self._all_behind = True
         self._catch_up_soon()
 
+    def closed(self, why: Refusal) -> None:
+        for watcher in list(self._all):
+            watcher.dismiss(why)
+
     def presence_changed(self) -> None:
         if self._is_crowd():
             self._roster_changed()

@@ -39,5 +39,5 @@ class LongPoll:
     def dismiss(self, why: Refusal) -> None:
         if not self._done.called:
             # To REST, a player who is gone is one whose token is unknown.
-            code = why.code if self.player is None else "unknown_token"
+            code = "unknown_token" if why.code in ("left", "kicked") else why.code
             self._done.errback(Refusal(code, why.message))

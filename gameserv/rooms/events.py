@@ -73,6 +73,13 @@ class RematchAgreed:
     player: int
 
 
+@frozen
+class Closed:
+    """The last event of a room, which is then deleted."""
+
+    reason: str
+
+
 ROSTER_EVENTS = (
     PlayerJoined,
     PlayerLeft,
@@ -88,4 +95,5 @@ ROOM_EVENTS = (
     MatchStarted,
     MatchEnded,
     RematchAgreed,
+    Closed,
 )

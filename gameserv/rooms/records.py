@@ -55,6 +55,27 @@ def read_snapshot(rules: Rulebook, body: bytes) -> Table:
     return evolve(table, lobby=lobby, state=state)
 
 
+def renew_snapshot(rules: Rulebook, body: bytes) -> bytes:
+    """A trimmed room's base as today's version of its game would store it."""
+    raw = codec.parse(body)
+    table = raw["table"]
+    for old in range(raw["version"], rules.game.version):
+        lobby, raw["version"] = table["lobby"], old + 1
+        lobby["options"] = rules.game.upcast(old, "options", lobby["options"])[1]
+        if lobby["match"]:
+            table["state"] = rules.game.upcast(old, "state", table["state"])[1]
+    return codec.encode(raw)
+
+
+def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
+    raw: dict[str, Any] = codec.parse(body)
+    raw["table"].pop("receipts", None)
+    raw["table"]["lobby"]["password_hash"] = ""
+    for player in raw["players"]:
+        player |= {"token_hash": "", "traits": {}}
+    return raw
+
+
 def rebuild(rules: Rulebook, stored: StoredRoom) -> Table:
     """Replay the entries over the snapshot. Raises if anything is unreadable."""
     table = read_snapshot(rules, stored.snapshot) if stored.snapshot else Table()

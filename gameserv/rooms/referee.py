@@ -109,11 +109,16 @@ class Draft(Fold):
         self._settle()
         return player.id
 
-    def leave(self, player: int, by: int | None = None, reason: str = "") -> None:
-        """`player` leaves, or is kicked if it is another who asks."""
-        kicked = by is not None and by != player
-        if kicked:
+    def close(self, reason: str) -> None:
+        self._emit(room.Closed(reason))
+
+    def leave(
+        self, player: int, by: int | None = None, reason: str = "", kicked: bool = False
+    ) -> None:
+        """`player` leaves, or is kicked: by the operator, or by another who asks."""
+        if by is not None and by != player:
             self._require_host(by, "remove another player")
+            kicked = True
         self._require_seated(player)
         self._remove(room.PlayerLeft(player, kicked, reason))
         if not self.lobby.players.has_people():

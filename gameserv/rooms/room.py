@@ -27,7 +27,7 @@ from gameserv.rooms.referee import Draft
 from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Change, Table
-from gameserv.store.base import RoomRow, Write
+from gameserv.store.base import CLOSED, RoomRow, Write
 from gameserv.store.journal import Journal, unavailable
 
 Outcome = Change | Refusal
@@ -64,9 +64,16 @@ class Listener:
     def said(self, player: Player, text: str) -> None:
         """A line of chat."""
 
+    def closed(self, why: Refusal) -> None:
+        """The room is no more. Called in place of `changed`, and last."""
+
 
 def ignore(outcome: Outcome) -> None:
     """The reply that nobody waits for."""
+
+
+def _gone(why: str) -> Refusal:
+    return Refusal("no_such_room", why)
 
 
 class Room:
@@ -107,6 +114,8 @@ class Room:
 
     def listen(self, listener: Listener) -> None:
         self._listeners[listener] = None
+        if why := self.table.lobby.closed:
+            self._services.clock.callLater(0, listener.closed, _gone(why))
 
     def unlisten(self, listener: Listener) -> None:
         self._listeners.pop(listener, None)
@@ -199,8 +208,13 @@ class Room:
         self._meter.moves.add(self.now() - change.after.at)
         listeners = list(self._listeners)
         self._guarded(reply, change)
-        for listener in listeners:
-            self._guarded(listener.changed, change)
+        if why := change.after.lobby.closed:
+            self.stop()
+            for listener in listeners:
+                self._guarded(listener.closed, _gone(why))
+        else:
+            for listener in listeners:
+                self._guarded(listener.changed, change)
         if change.after.lobby is not change.before.lobby:
             self._follow_roster(change)
         self._bots.follow(change)
@@ -224,6 +238,8 @@ class Room:
         outcome: Outcome
         write = None
         try:
+            if why := self.head.lobby.closed:
+                raise _gone(why)
             if self._stopped:
                 raise Refusal(
                     "unavailable", "The server is restarting; try again soon."
@@ -266,12 +282,20 @@ class Room:
     def _write(self, change: Change) -> Write:
         before, after = change.before, change.after
         write = Write(self.id, after.seq, records.write_entry(self.rules, change))
-        relisted = after.lobby.listed and after.lobby is not before.lobby
-        if relisted or after.due != before.due or after.seq == 0:
+        lobby = after.lobby
+        relisted = lobby is not before.lobby and (
+            lobby.listed or lobby.closed or lobby.status is not before.lobby.status
+        )
+        # A room may be woken early, so a deadline that only moves on is not stored.
+        redue = after.due != before.due and (
+            after.due is None or before.due is None or after.due < before.due
+        )
+        if relisted or redue or after.seq == 0:
             listing = None
             if after.lobby.in_list:
                 listing = codec.encode(listing_of(self.id, self.rules, after.lobby))
-            write.row = RoomRow(self.rules.name, listing, after.due)
+            status = CLOSED if lobby.closed else lobby.status.value
+            write.row = RoomRow(self.rules.name, listing, after.due, status)
         self._unsnapshotted += 1
         # A crowd's snapshot is large, so it comes rarely enough to cost each vote
         # the same.

@@ -43,11 +43,17 @@ class Lobby:
     forfeit: bool = False
     agreed: frozenset[int] = frozenset()
     """Who wants a rematch."""
+    closed: str = ""
+    """Why the room is no more."""
 
     @property
     def in_list(self) -> bool:
         """A listed room leaves the list with its last player."""
-        return self.listed and bool(self.players or not self.next_player)
+        return (
+            self.listed
+            and not self.closed
+            and bool(self.players or not self.next_player)
+        )
 
     def in_match(self, player: int | None) -> bool:
         """Whether the game's state knows this player."""
@@ -141,7 +147,7 @@ class Fold:
         )
 
     def _due(self) -> float | None:
-        if self.lobby.status is not PLAYING:
+        if self.lobby.status is not PLAYING or self.lobby.closed:
             return None
         deadline = self.game.deadline(self.state)
         if deadline is not None:
@@ -190,4 +196,6 @@ def _evolve_lobby(lobby: Lobby, event: Any) -> Lobby:
             return evolve(lobby, status=Status.OVER, winners=winners, forfeit=forfeit)
         case room.RematchAgreed(player):
             return evolve(lobby, agreed=lobby.agreed | {player})
+        case room.Closed(reason):
+            return evolve(lobby, closed=reason)
     raise TypeError(f"{event!r} is not a room's event")

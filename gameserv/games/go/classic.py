@@ -89,6 +89,10 @@ class Gallery(Listener):
         elif frames := b"".join(map(frame, pushes(change))):
             self._broadcaster.send(self.sockets, frames)
 
+    def closed(self, why: Refusal) -> None:
+        for socket in list(self.sockets):
+            socket.close(NORMAL, why.message)
+
 
 class Voter(Socket):
     """A spectator until its first vote is accepted."""
