@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from weakref import WeakSet
 
 BOUNDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 MOST_CODES = 50
@@ -22,6 +23,7 @@ class Timings:
 
 class Meter:
     def __init__(self) -> None:
+        self.rooms: defaultdict[str, WeakSet[object]] = defaultdict(WeakSet)
         self.commands: defaultdict[str, int] = defaultdict(int)
         self.refusals: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.commits = Timings()

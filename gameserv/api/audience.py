@@ -1,7 +1,7 @@
 """Who watches a room through the native API, and when each is shown a new state."""
 
 from collections.abc import Collection, Iterable
-from typing import Protocol
+from typing import Any, Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
@@ -110,7 +110,8 @@ class Audience(Listener):
         chat = frame(codec.encode({"type": "chat", **said}))
         self._broadcaster = self._broadcaster or Broadcaster(self._clock)
         # Chat needs a WebSocket.
-        self._broadcaster.send([w for w in self._all if isinstance(w, Socket)], chat)
+        sockets: list[Any] = [each for each in self._all if isinstance(each, Socket)]
+        self._broadcaster.send(sockets, chat)
 
     def _is_crowd(self) -> bool:
         return len(self._all) > CROWD or self._room.table.lobby.players.count > CROWD

@@ -14,7 +14,7 @@ from prometheus_client.registry import Collector
 
 from gameserv.metrics import BOUNDS, Timings
 from gameserv.net import http
-from gameserv.net.site import Request
+from gameserv.net.request import Request
 from gameserv.server import Server
 
 
@@ -33,6 +33,9 @@ class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         server, journal = self._server, self._server.rooms.journal
         meter = journal.meter
+        yield GaugeMetricFamily(
+            "gameserv_connections", "Open connections", server.occupancy.total
+        )
         yield GaugeMetricFamily(
             "gameserv_websockets", "Open WebSockets", len(server.sockets.open)
         )
@@ -57,8 +60,8 @@ class Metrics(Collector):
         refusals = CounterMetricFamily(
             "gameserv_refusals", "What was turned down", labels=["game", "code"]
         )
-        for game, rules in rooms.games.items():
-            live.add_metric([game], len(rooms.in_use(rules)))
+        for game in rooms.games:
+            live.add_metric([game], len(meter.rooms[game]))
             commands.add_metric([game], meter.commands[game])
             for code, count in meter.refusals[game].items():
                 refusals.add_metric([game, str(code)], count)

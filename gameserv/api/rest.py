@@ -181,7 +181,7 @@ class NativeApi:
     @app.route(f"{_ROOM}/ws", methods=["GET"])
     async def socket(self, request: Request, room: str) -> IResource:
         found = await self._server.find_room(room, request.address)
-        socket = NativeSocket(found, self._audiences, self._rooms)
+        socket = NativeSocket(found, self._audiences, self._server)
         return self._server.sockets.accept(request, socket)
 
     def _page_of(self, room: Room, request: Request, base: str | None = None) -> str:

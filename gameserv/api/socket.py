@@ -13,8 +13,9 @@ from gameserv.errors import Refusal
 from gameserv.net.socket import NORMAL, POLICY, Socket, frame
 from gameserv.rooms import steps
 from gameserv.rooms.door import player_for
-from gameserv.rooms.registry import Rooms, is_slow
+from gameserv.rooms.registry import is_slow
 from gameserv.rooms.room import Outcome, Room
+from gameserv.server import Server
 
 _MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
 
@@ -32,11 +33,11 @@ class NativeSocket(Socket):
 
     _hello_timer: IDelayedCall | None = None
 
-    def __init__(self, room: Room, audiences: Audiences, rooms: Rooms) -> None:
+    def __init__(self, room: Room, audiences: Audiences, server: Server) -> None:
         super().__init__()
         self._room = room
         self._audiences = audiences
-        self._rooms = rooms
+        self._server = server
         self.player: int | None = None
         self._audience: Audience | None = None
         self._attached = self._wants_legal = self._missed_a_state = False
@@ -70,6 +71,9 @@ class NativeSocket(Socket):
         except Refusal:
             raw = None
         self._refuse_in_turn(raw, refusal)
+
+    def received_too_deep(self, refusal: Refusal) -> None:
+        self._refuse_in_turn(None, refusal)
 
     def show(self, scene: Scene) -> None:
         ack, self._ack = self._ack, None
@@ -119,9 +123,10 @@ class NativeSocket(Socket):
     async def _greet(self, hello: Hello) -> None:
         room = self._room
         try:
-            await self._rooms.get(room.id)  # he may just have joined on another node
+            # He may just have joined on another node.
+            await self._server.rooms.get(room.id)
             if hello.token is None:
-                await self._rooms.passwords.check(room, hello.password)
+                await self._server.check_password(room, hello.password, self.address)
             else:
                 self.player = player_for(room, hello.token)
             if not self.alive:
@@ -146,7 +151,7 @@ class NativeSocket(Socket):
 
     async def _propose_slowly(self, player: int, command: Any, id: int | None) -> None:
         try:
-            step = await self._rooms.step_for(self._room, player, command, id)
+            step = await self._server.rooms.step_for(self._room, player, command, id)
         except Refusal as refusal:
             self._refuse_in_turn({"id": id}, refusal)
         else:
@@ -164,7 +169,7 @@ class NativeSocket(Socket):
             self._ack = id, outcome.seq
 
     def _refuse_in_turn(self, raw: object, refusal: Refusal) -> None:
-        self._rooms.journal.meter.refused(self._room.rules.name, refusal.code)
+        self._server.rooms.journal.meter.refused(self._room.rules.name, refusal.code)
         id = raw.get("id") if isinstance(raw, dict) else None
         self._room.in_turn(
             partial(self._send_error, id if type(id) is int else None, refusal)

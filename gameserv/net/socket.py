@@ -16,10 +16,11 @@ from twisted.web.resource import IResource
 from gameserv.errors import Refusal
 from gameserv.metrics import Timings
 from gameserv.net import shortcuts
+from gameserv.net.depth import too_deep
 from gameserv.net.fanout import Fanout
 from gameserv.net.http import wants_socket
 from gameserv.net.limits import Occupancy, Pace, too_fast
-from gameserv.net.site import Request, host_of
+from gameserv.net.request import Request
 from gameserv.settings import Limits
 
 NORMAL, NOT_JSON, POLICY, FAULT, RESTART = 1000, 1007, 1008, 1011, 1012
@@ -58,7 +59,7 @@ class _Quiet:
     failure = staticmethod(_log.failure)
 
 
-class Socket(WebSocketServerProtocol, shortcuts.AtRest):
+class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     """One connection. Override `opened`, `received` and `closed`."""
 
     # What every message reads. Autobahn's many fields make a dictionary slow.
@@ -67,6 +68,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
         "_pace",
         "_reads_directly",
         "_silent_sweeps",
+        "_surely_shallow",
         "_writes_directly",
         "backed_up",
         "owed",
@@ -80,8 +82,10 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
     openHandshakeTimeout = closeHandshakeTimeout = 0
     failByDrop = False
 
+    address: str | None = None
+    """What the limits count this client by."""
     _begun = False
-    _backlog = 0
+    _backlog = _held_bytes = 0
     _abort: IDelayedCall | None = None
 
     def __init__(self) -> None:
@@ -102,6 +106,9 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
 
     def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
         self.close(POLICY, refusal.message)
+
+    def received_too_deep(self, refusal: Refusal) -> None:
+        """Dropped unparsed, like any message that a classic wire cannot read."""
 
     def caught_up(self) -> None:
         """The client is no longer backed up."""
@@ -151,7 +158,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
 
     def connectionMade(self) -> None:
         self._pace = Pace(self.factory.limits.messages_per_second)
-        self._address = host_of(self.transport.getPeer())
+        self._surely_shallow = 2 * self.factory.limits.json_depth
         self._writes_directly = shortcuts.can_write_directly(self.transport)
         super().connectionMade()
         # The HTTP channel was the producer; this also lets it be freed.
@@ -164,7 +171,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
             self._abort.cancel()
         super().connectionLost(reason)
         self.is_closed = None  # it refers back, which would leave us to the collector
-        self.factory.lost(self, self._address)
+        self.factory.lost(self, self.address)
         if self._begun:
             self.closed()
 
@@ -214,8 +221,13 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
             return
         if self._held is not None:
             self._held.append((message, wait))
-            if len(self._held) > _HELD_MESSAGES:
+            self._held_bytes += len(message)
+            if len(self._held) > _HELD_MESSAGES or self._held_bytes > _BACKLOG_BYTES:
                 self.close(POLICY, "Too many messages await an answer.")
+        elif len(message) > self._surely_shallow and (
+            refusal := too_deep(message, self.factory.limits.json_depth)
+        ):
+            self._guarded(self.received_too_deep, refusal)
         elif wait:
             self._guarded(self.received_too_fast, message, too_fast("messages", wait))
         else:
@@ -226,6 +238,8 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):
 
     def _release(self) -> None:
         held, self._held = self._held or [], None
+        if held:
+            self._held_bytes = 0
         for message, wait in held:
             self._deliver(message, wait)
 
@@ -263,7 +277,7 @@ class Sockets(WebSocketServerFactory):
         """The resource that hands this request's connection over to `socket`."""
         if not wants_socket(request):
             raise Refusal("bad_request", "Connect to this address with a WebSocket.")
-        socket.factory = self
+        socket.factory, socket.address = self, request.address
         return WebSocketResource(_Prepared(socket))
 
     def lost(self, socket: Socket, address: str | None) -> None:

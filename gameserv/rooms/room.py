@@ -98,6 +98,7 @@ class Room:
         self.supplies: dict[Any, Any] = {}
         self._services = services
         self._meter = services.journal.meter
+        self._meter.rooms[rules.name].add(self)
         self._absence = Absence(self, services.clock)
         self._bots = Bots(self, services.bot_pace, services.random)
         self._listeners: dict[Listener, None] = {}

@@ -16,7 +16,7 @@ from gameserv.games.go import sgf
 from gameserv.games.go.model import PASS
 from gameserv.net import http
 from gameserv.net.fanout import Broadcaster
-from gameserv.net.site import Request
+from gameserv.net.request import Request
 from gameserv.net.socket import NORMAL, Socket, frame
 from gameserv.rooms import steps
 from gameserv.rooms.door import player_for
@@ -202,14 +202,15 @@ class GoWire(ClassicWire):
     @app.route("/rooms/<id>/game.sgf", methods=["GET"])
     async def record(self, request: Request, id: str) -> bytes:
         rooms = self.server.rooms
-        room = await rooms.get(id)
+        room = await self.server.find_room(id, request.address)
         if room.rules is not self.rules:
             raise no_such_room()
         self.server.requests.charge(http.address_of(request))
         if (token := http.bearer(request)) is not None:
             player_for(room, token)
         else:
-            await rooms.passwords.check(room, http.room_password(request))
+            password = http.room_password(request)
+            await self.server.check_password(room, password, request.address)
         back = http.natural(http.argument(request, "back") or "0")
         if back is None or back >= room.table.lobby.match:
             raise Misshapen("back", f"must be from 0 to {room.table.lobby.match - 1}")
