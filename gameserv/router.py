@@ -11,6 +11,7 @@ from gameserv.classic import ClassicWire
 from gameserv.errors import Refusal
 from gameserv.net import http
 from gameserv.net.files import file_in
+from gameserv.net.routes import Routes
 from gameserv.net.site import Request, Site
 from gameserv.server import Server
 from gameserv.web.pages import Pages
@@ -51,15 +52,15 @@ class _Router(Resource):
             for wire in self._wires.values()
             for segment in wire.root_segments
         }
-        self._resources: dict[ClassicWire, IResource] = {
-            wire: wire.app.resource() for wire in self._wires.values()
+        self._resources: dict[ClassicWire, Routes] = {
+            wire: Routes(wire.app) for wire in self._wires.values()
         }
-        self._api: IResource = NativeApi(server).app.resource()
+        self._api = Routes(NativeApi(server).app)
         roots = {
             "/" if name == featured else f"/{name}/": wire
             for name, wire in self._wires.items()
         }
-        self._pages: IResource = Pages(server, roots).app.resource()
+        self._pages = Routes(Pages(server, roots).app)
 
     def getChild(self, path: bytes, request: Request) -> IResource:
         assert request.prepath is not None and request.postpath is not None
@@ -100,7 +101,7 @@ class _Router(Resource):
             http.allow_credentials(request)
         if refusal.code == "too_large":
             wire.body_refused(request)
-        return http.refuser_of(wire.app)(request, refusal)
+        return self._resources[wire].refuse(request, refusal)
 
     def _wire_for(self, request: Request) -> tuple[ClassicWire | None, str]:
         """The classic wire of a request that is not whole yet, and its path there."""

@@ -125,7 +125,7 @@ OPERATIONS = {
         m.State,
         parameters=["Room-Password"],
         security=_TOKEN_OR_NONE,
-        refusals=[403],
+        refusals=[403, 410],
     ),
     "command": Operation(
         "post",

@@ -1,11 +1,13 @@
 """One HTTP connection, held to the limits on number, size and time."""
 
+from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
 
 from twisted.web import http
 
 from gameserv.errors import Refusal
+from gameserv.net import shortcuts
 from gameserv.net.addresses import counted_as, host_of
 from gameserv.net.deadline import Deadline
 from gameserv.net.limits import too_fast
@@ -32,6 +34,8 @@ class Channel(http.HTTPChannel):
     _unwelcome: Refusal | None = None
     """Why it has no place. It is told once we know which wire it wants."""
     _receiving = _answering = _uploading = _backed_up = _replaying = False
+    _answer_head = b""
+    """It waits for the body, so that both leave in one packet."""
     _head_bytes = _pipelined = _unread_bytes = 0
 
     def connectionMade(self) -> None:
@@ -41,6 +45,7 @@ class Channel(http.HTTPChannel):
         self.proxied = site.proxies.trusts(self._peer)
         self._address = None if self.proxied else counted_as(self._peer)
         self._deadline = Deadline(site.reactor)
+        self._writes_directly = shortcuts.can_write_directly(self.transport)
         try:
             site.occupancy.enter(self._address)
         except Refusal as refusal:
@@ -109,7 +114,7 @@ class Channel(http.HTTPChannel):
         self.writeHeaders(
             b"HTTP/1.1", b"%d" % status, status.phrase.encode(), request.responseHeaders
         )
-        self.transport.write(b"" if request.method == b"HEAD" else body)
+        self.write(b"" if request.method == b"HEAD" else body)
         request.sentLength = len(body)
         self.site.log(request)
         # Closing while the client still sends would reset it before it reads why.
@@ -160,7 +165,30 @@ class Channel(http.HTTPChannel):
             self.refuse(Refusal("too_large", "That Content-Length is far too large."))
             return False
 
+    def writeHeaders(
+        self, version: bytes, code: bytes, reason: bytes, headers: Any
+    ) -> None:
+        lines = [
+            b"%b: %b\r\n" % (name, value)
+            for name, values in headers.getAllRawHeaders()
+            for value in values
+        ]
+        fields = b"".join(lines)
+        self._answer_head = b"%b %b %b\r\n%b\r\n" % (version, code, reason, fields)
+
+    def write(self, data: bytes) -> None:
+        data, self._answer_head = self._answer_head + data, b""
+        if self._writes_directly:
+            shortcuts.write_directly(self.transport, data)
+        else:
+            self.transport.write(data)
+
+    def writeSequence(self, iovec: Iterable[bytes]) -> None:
+        self.write(b"".join(iovec))
+
     def requestDone(self, request: Any) -> None:
+        if self._answer_head:
+            self.write(b"")
         self._answering = False
         self._end_upload()
         if self.proxied:  # its next request may be another client's

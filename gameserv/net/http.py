@@ -1,28 +1,20 @@
 """Reading requests and writing answers, for every Klein app here."""
 
 import codecs
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, cast
+from collections.abc import Mapping
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from klein import Klein
-from twisted.internet.defer import CancelledError
-from twisted.logger import Logger
-from twisted.python.failure import Failure
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from gameserv import codec
 from gameserv.errors import Refusal
 from gameserv.net import problems
 from gameserv.net.depth import too_deep
 from gameserv.net.request import Request
+from gameserv.net.routes import Refuse, make_app
 
 T = TypeVar("T")
-Refuse = Callable[[Request, Refusal], bytes]
-
-# By the map of routes, which a class's app shares with those of its instances.
-_refusers: dict[object, Refuse] = {}
-_log = Logger()
 
 
 def address_of(request: Request) -> str | None:
@@ -132,32 +124,4 @@ def allow_credentials(request: Request) -> None:
 
 def routes(refuse: Refuse = answer_problem) -> Klein:
     """A Klein app for a class, whose routes may raise `Refusal`."""
-
-    def on_error(owner: object, request: Request, failure: Failure) -> bytes:
-        return refuse(request, _refusal_for(request, failure))
-
-    app = Klein()
-    app.handle_errors(cast(Any, on_error))
-    _refusers[app.url_map] = refuse
-    return app
-
-
-def refuser_of(app: Klein) -> Refuse:
-    """How an app made by `routes` words its refusals."""
-    return _refusers[app.url_map]
-
-
-def _refusal_for(request: Request, failure: Failure) -> Refusal:
-    """Whatever a route raised, or Klein in looking for one, as a refusal."""
-    error = failure.value
-    if isinstance(error, Refusal):
-        return error
-    if isinstance(error, MethodNotAllowed):
-        allowed = ", ".join(sorted(error.valid_methods or ()))
-        request.setHeader(b"Allow", allowed.encode())
-        return Refusal("method_not_allowed", f"This address takes {allowed}.")
-    if isinstance(error, HTTPException):
-        return Refusal("not_found", "There is nothing at this address.")
-    if not isinstance(error, CancelledError):
-        _log.failure("A request failed", failure)
-    return Refusal("internal_error", "The server failed; its log says why.")
+    return make_app(refuse)

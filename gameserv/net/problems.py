@@ -24,6 +24,7 @@ _STATUSES = {
     "not_found": 404,
     "method_not_allowed": 405,
     "too_slow": 408,
+    "trimmed": 410,
     "too_large": 413,
     "invalid": 422,
     "unknown_game": 422,
@@ -33,6 +34,7 @@ _STATUSES = {
     "unreadable": 500,
     "server_full": 503,
     "unavailable": 503,
+    "uploads_full": 507,
 }
 
 

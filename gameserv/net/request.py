@@ -26,6 +26,7 @@ _EVERY_ANSWER = {
 class Request(server.Request):
     channel: Any
     site: Any
+    transport: Any
     client_host: str | None = None
     """The peer, or the client that a trusted proxy speaks for."""
     address: str | None = None

@@ -96,6 +96,10 @@ class Expiry:
         float, Between(0), "A finished room is deleted after so long with nobody"
     ] = 30 * 24
     standing_matches: Annotated[Count, "Finished matches a standing room keeps"] = 20
+    standing_entries: Annotated[
+        Count,
+        "A standing room whose match has more entries starts afresh once it is empty",
+    ] = 1_000_000
 
 
 @frozen
