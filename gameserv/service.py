@@ -3,60 +3,68 @@
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import segno
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, maybeDeferred
-from twisted.internet.interfaces import IDelayedCall, IListeningPort, IReactorTime
+from twisted.internet.defer import TimeoutError as TimedOut
+from twisted.internet.interfaces import IListeningPort
 from twisted.internet.protocol import Factory
 from twisted.internet.threads import deferToThreadPool
 from twisted.logger import Logger
 from twisted.python.threadpool import ThreadPool
-from zope.interface import implementer
 
 from gameserv.catalog import Catalog
-from gameserv.errors import CannotStart
+from gameserv.errors import CannotStart, Refusal
 from gameserv.net.lan import for_others, is_local
 from gameserv.net.listen import Listen
 from gameserv.net.site import host_of
+from gameserv.net.socket import RESTART
 from gameserv.rooms.registry import Rooms
 from gameserv.router import make_site
 from gameserv.server import Server
 from gameserv.settings import Settings
 from gameserv.store import schema
 from gameserv.store.base import StoreError
-from gameserv.store.journal import Worker
 from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
 
 _log = Logger(namespace="gameserv")
 
+_COMMIT_SECONDS, _STOP_SECONDS = 2, 4
 
-@implementer(IReactorTime)
-class MonotonicClock:
-    """The reactor's timers with a time that setting the wall clock does not move."""
 
-    def __init__(self, reactor: Any) -> None:
+def _steady(reactor: Any) -> None:
+    """Make every timer deaf to the wall clock, which Twisted's would follow."""
+    offset = reactor.seconds() - time.monotonic()
+    reactor.seconds = lambda: time.monotonic() + offset
+
+
+class _Thread:
+    """A `Worker` that a stopping server need not wait for."""
+
+    def __init__(self, reactor: Any, name: str) -> None:
         self._reactor = reactor
+        self._dismissed = False
+        self.pool = ThreadPool(1, 1, name)
+        self.pool.threadFactory = partial(Thread, daemon=True)  # type: ignore[assignment]
 
-    def seconds(self) -> float:
-        return time.monotonic()
+    def __call__(self, job: Callable[[], Any]) -> Deferred[Any]:
+        return deferToThreadPool(self._reactor, self.pool, self._do, job)
 
-    def callLater(
-        self,
-        delay: float,
-        callable: Callable[..., Any],
-        *args: object,
-        **kwargs: object,
-    ) -> IDelayedCall:
-        call: IDelayedCall = self._reactor.callLater(delay, callable, *args, **kwargs)
-        return call
+    def dismiss(self) -> None:
+        """Refuse every job that has not begun."""
+        self._dismissed = True
 
-    def getDelayedCalls(self) -> list[IDelayedCall]:
-        return list(self._reactor.getDelayedCalls())
+    def _do(self, job: Callable[[], Any]) -> Any:
+        if self._dismissed:
+            raise Refusal("unavailable", "The server is restarting; try again soon.")
+        return job()
 
 
 class _Doorway(Factory):
@@ -83,6 +91,7 @@ class GameService(Service):
         print_qr: bool,
         stop_with: Callable[[Exception], BaseException],
     ) -> None:
+        _steady(reactor)
         self._reactor = reactor
         self._games = games
         self._settings = settings
@@ -95,7 +104,8 @@ class GameService(Service):
         self._doorway = _Doorway()
         self._binding: Deferred[IListeningPort] | None = None
         self._port: IListeningPort | None = None
-        self._pools: list[ThreadPool] = []
+        self._store_thread = _Thread(reactor, "store")
+        self._hash_thread = _Thread(reactor, "passwords")
         listen.check_free()
         self._lock = None if store is None else StoreLock(store)
         try:
@@ -123,16 +133,15 @@ class GameService(Service):
                 self._games,
                 self._settings.games,
                 store,
-                MonotonicClock(self._reactor),
-                store_worker=self._worker("store"),
-                hash_worker=self._worker("passwords"),
+                self._reactor,
+                store_worker=self._store_thread,
+                hash_worker=self._hash_thread,
                 think_seconds=self._settings.bots.think_seconds,
             )
         except (CannotStart, StoreError) as error:
             raise self._give_up(error) from None
         self._server = Server(rooms, self._settings)
         self._doorway.site = make_site(self._server, self._featured)
-        # Started last: their threads would keep a failed start from exiting.
         self._reactor.callWhenRunning(self._begin)
         super().startService()
 
@@ -141,8 +150,8 @@ class GameService(Service):
         return Deferred.fromCoroutine(self._stop())
 
     def _begin(self) -> None:
-        for pool in self._pools:
-            pool.start()
+        self._store_thread.pool.start()
+        self._hash_thread.pool.start()
         if self._port is not None:
             self._announce(self._port.getHost())
 
@@ -168,22 +177,35 @@ class GameService(Service):
             )
 
     async def _stop(self) -> None:
+        """Within five seconds, whatever the clients and the store do."""
+        self._hash_thread.dismiss()
+        if self._port is not None:
+            await maybeDeferred(self._port.stopListening)
+        hurry = self._reactor.callLater(_COMMIT_SECONDS, self._hang_up)
+        closed: Deferred[None] = Deferred()
+        Deferred.fromCoroutine(self._close()).chainDeferred(closed)
         try:
-            if self._port is not None:
-                await maybeDeferred(self._port.stopListening)
-            await self._server.close()
-        finally:
-            for pool in self._pools:
-                pool.stop()
+            await closed.addTimeout(_STOP_SECONDS, self._reactor)
+        except TimedOut:
+            # The lock lasts as long as the process, whose thread may yet write.
+            _log.warn("Stopping without waiting any longer for the store")
+        else:
             self._unlock()
+        if hurry.active():
+            hurry.cancel()
+
+    async def _close(self) -> None:
+        await self._server.close()
+        # OpenSSL frees at exit what a running hash still uses.
+        with suppress(Refusal):
+            await self._hash_thread(lambda: None)
+
+    def _hang_up(self) -> None:
+        for socket in list(self._server.sockets.open):
+            socket.close(RESTART, "The server is restarting.")
 
     def _bound(self, port: IListeningPort) -> None:
         self._port = port
-
-    def _worker(self, name: str) -> Worker:
-        pool = ThreadPool(1, 1, name)
-        self._pools.append(pool)
-        return partial(deferToThreadPool, self._reactor, pool)
 
     def _give_up(self, error: Exception) -> BaseException:
         self._unlock()

@@ -1,18 +1,24 @@
 """The command line of `twistd gameserv` and `twistd gameserv-NAME`."""
 
 import os
+import signal
+import sys
+from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
-from twisted.application.service import IService
+from attrs import evolve
+from twisted.application.service import IService, MultiService
+from twisted.logger import ILogObserver
 from twisted.python import usage
 
+from gameserv import logs
 from gameserv.catalog import installed_games
 from gameserv.errors import CannotStart
 from gameserv.game import Game
 from gameserv.net.listen import parse_listen
 from gameserv.service import GameService
-from gameserv.settings import read_settings
+from gameserv.settings import Log, read_settings
 from gameserv.store.location import store_path
 
 
@@ -61,6 +67,53 @@ class Options(usage.Options):
         return SystemExit(f"gameserv: {' '.join(str(error).split())}")
 
 
+class _Logged(MultiService):
+    """A service whose runner logs in our way, wherever it was told to log."""
+
+    def __init__(self, service: IService, runner: Any, settings: Log) -> None:
+        super().__init__()
+        self._runner = runner
+        self._settings = settings
+        service.setServiceParent(self)
+
+    def setServiceParent(self, parent: Any) -> None:
+        super().setServiceParent(parent)
+        runner, settings = self._runner, self._settings
+        if "fileLogObserverFactory" in runner:  # twist
+            # Its options do not tell a chosen format from its default.
+            if any(each.startswith("--log-format") for each in sys.argv):
+                settings = evolve(settings, format=runner["logFormat"])
+            runner["fileLogObserverFactory"] = lambda file: logs.Observer(
+                logs.to_descriptor(file.fileno()), settings
+            )
+        elif "logfile" in runner and not runner["logger"]:
+            parent.setComponent(ILogObserver, logs.Observer(_sink_of(runner), settings))
+
+
+def _sink_of(twistd: Any) -> logs.Sink:
+    """Where twistd itself would have logged."""
+    from twisted.internet import reactor
+
+    name, foreground = twistd["logfile"], twistd.get("nodaemon", True)
+    if twistd.get("syslog"):
+        import syslog
+
+        syslog.openlog(twistd["prefix"])
+        return syslog.syslog
+    if name == "-" and not foreground:
+        raise SystemExit("gameserv: a daemon cannot log to standard output")
+    if foreground and name in (None, "", "-"):
+        return logs.to_descriptor(sys.stdout.fileno())
+    try:
+        file = logs.RotatedFile(name or "twistd.log")
+    except OSError as error:
+        problem = f"cannot log to {error.filename}: {error.strerror}"
+        raise SystemExit(f"gameserv: {problem}") from None
+    rotate = partial(cast(Any, reactor).callFromThread, file.rotate)
+    signal.signal(signal.SIGUSR1, lambda *_: rotate())
+    return file
+
+
 def make_service(options: Options, command: str, featured: str | None) -> IService:
     from twisted.internet import reactor
 
@@ -69,7 +122,7 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
         config = options["config"] and Path(options["config"]).expanduser()
         settings = read_settings(games, config, os.environ, options["set"])
         port = games[featured].game.port if featured else Game.port
-        return GameService(
+        service = GameService(
             reactor,
             {featured: games[featured]} if featured else games,
             settings,
@@ -81,3 +134,4 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
         )
     except CannotStart as error:
         raise options.stop_with(error) from None
+    return _Logged(service, options.parent or {}, settings.log)

@@ -145,6 +145,8 @@ class Process(Remote):
 class ProcessTest(SynchronousTestCase):
     """Starts servers in a folder of its own, and fails on a traceback in their logs."""
 
+    expects_tracebacks = False
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -152,7 +154,8 @@ class ProcessTest(SynchronousTestCase):
 
     def start(self, *arguments, env=None):
         server = Process(arguments, self.folder, env)
-        self.addCleanup(lambda: self.assertNotIn("Traceback", server.log))
+        if not self.expects_tracebacks:
+            self.addCleanup(lambda: self.assertNotIn("Traceback", server.log))
         self.addCleanup(server.stop)
         server.await_address()
         return server
