@@ -6,13 +6,12 @@ import string
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import pairwise
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import Any
 
 from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
 from twisted.python.failure import Failure
-from twisted.python.logfile import LogFile
 from zope.interface import implementer
 
 from gameserv.settings import Log

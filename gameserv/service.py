@@ -4,9 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 import segno
@@ -15,9 +13,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.defer import TimeoutError as TimedOut
 from twisted.internet.interfaces import IListeningPort
 from twisted.internet.protocol import Factory
-from twisted.internet.threads import deferToThreadPool
 from twisted.logger import Logger
-from twisted.python.threadpool import ThreadPool
 
 from gameserv.catalog import Catalog
 from gameserv.errors import CannotStart, Refusal
@@ -25,6 +21,7 @@ from gameserv.net.lan import for_others, is_local
 from gameserv.net.listen import Listen
 from gameserv.net.site import host_of
 from gameserv.net.socket import RESTART
+from gameserv.net.tuning import tune
 from gameserv.rooms.registry import Rooms
 from gameserv.router import make_site
 from gameserv.server import Server
@@ -33,6 +30,7 @@ from gameserv.store import schema
 from gameserv.store.base import StoreError
 from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
+from gameserv.store.worker import WorkerThread
 
 _log = Logger(namespace="gameserv")
 
@@ -43,28 +41,6 @@ def _steady(reactor: Any) -> None:
     """Make every timer deaf to the wall clock, which Twisted's would follow."""
     offset = reactor.seconds() - time.monotonic()
     reactor.seconds = lambda: time.monotonic() + offset
-
-
-class _Thread:
-    """A `Worker` that a stopping server need not wait for."""
-
-    def __init__(self, reactor: Any, name: str) -> None:
-        self._reactor = reactor
-        self._dismissed = False
-        self.pool = ThreadPool(1, 1, name)
-        self.pool.threadFactory = partial(Thread, daemon=True)  # type: ignore[assignment]
-
-    def __call__(self, job: Callable[[], Any]) -> Deferred[Any]:
-        return deferToThreadPool(self._reactor, self.pool, self._do, job)
-
-    def dismiss(self) -> None:
-        """Refuse every job that has not begun."""
-        self._dismissed = True
-
-    def _do(self, job: Callable[[], Any]) -> Any:
-        if self._dismissed:
-            raise Refusal("unavailable", "The server is restarting; try again soon.")
-        return job()
 
 
 class _Doorway(Factory):
@@ -104,8 +80,8 @@ class GameService(Service):
         self._doorway = _Doorway()
         self._binding: Deferred[IListeningPort] | None = None
         self._port: IListeningPort | None = None
-        self._store_thread = _Thread(reactor, "store")
-        self._hash_thread = _Thread(reactor, "passwords")
+        self._store_thread = WorkerThread(reactor, "store")
+        self._hash_thread = WorkerThread(reactor, "passwords")
         listen.check_free()
         self._lock = None if store is None else StoreLock(store)
         try:
@@ -150,8 +126,9 @@ class GameService(Service):
         return Deferred.fromCoroutine(self._stop())
 
     def _begin(self) -> None:
-        self._store_thread.pool.start()
-        self._hash_thread.pool.start()
+        tune(self._reactor)
+        self._store_thread.start()
+        self._hash_thread.start()
         if self._port is not None:
             self._announce(self._port.getHost())
 

@@ -42,7 +42,9 @@ class WorkerThread:
     def _do(self, job: Job, done: Deferred[Any]) -> None:
         try:
             if self._dismissed:
-                raise Refusal("unavailable", "The server is restarting; try again soon.")
+                raise Refusal(
+                    "unavailable", "The server is restarting; try again soon."
+                )
             result = job()
         except BaseException:
             self._reactor.callFromThread(done.errback, Failure())

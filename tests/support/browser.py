@@ -36,14 +36,15 @@ class BrowserTest(ProcessTest):
     expected = None
 
     def setUp(self):
-        require("chromium", "chromium")
+        # The shell draws the same pages for a fraction of the processor time.
+        program = shutil.which("chromium") or "chromium-headless-shell"
+        program = shutil.which("chromium-headless-shell") or program
+        require(program, "chromium-headless-shell")
         require_packages(MODULES.parent)
         super().setUp()
         playwright = sync_playwright().start()
         self.addCleanup(playwright.stop)
-        self.browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=_FLAGS
-        )
+        self.browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         self.addCleanup(self.browser.close)
         self.complaints = []
 
