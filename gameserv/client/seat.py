@@ -106,7 +106,8 @@ class Seat:
 
     def _overtaken(self, state: Json, refusal: Refusal) -> bool:
         """Whether a clock or another player moved on while the bot was thinking."""
-        if refusal.code in ("invalid", "too_large", "game_error", "kicked", "left"):
+        final = ("kicked", "left", "no_such_room")
+        if refusal.code in ("invalid", "too_large", "game_error", *final):
             return False
         # A new connection is greeted with the present, even where states are merged.
         if self.state["seq"] == state["seq"]:

@@ -60,7 +60,11 @@ class Guest:
         if dialect is None or (wish := dialect.read(event)) is None:
             return
         chair = self._chair
-        if chair is None or chair.player not in chair.party.room.head.lobby.players:
+        if (
+            chair is None
+            or not chair.taken
+            or chair.player not in chair.party.room.head.lobby.players
+        ):
             if isinstance(wish, Sit):
                 self._session.finish_first(self._sit(dialect, wish, too_fast))
         elif chair.session is not self._session:

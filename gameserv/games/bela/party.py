@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from attrs import define
 
 from gameserv import commands
+from gameserv.errors import Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.dialects.base import Dialect, is_broken_up, names_at
@@ -29,7 +30,8 @@ def dialect_of(player: Player) -> type[Dialect] | None:
 
 
 def guests_in(lobby: Lobby) -> list[Player]:
-    return [player for player in lobby.players if player.hold is Hold.NAME]
+    players = () if lobby.closed else lobby.players
+    return [player for player in players if player.hold is Hold.NAME]
 
 
 @define(eq=False)
@@ -100,6 +102,14 @@ class Party(Listener):
                 self._clear(before.players[event.player])
         if after is not before:
             self.tidy()
+
+    def closed(self, why: Refusal) -> None:
+        for chair in self._chairs.values():
+            if chair.session is not None:
+                name = self.names[chair.player]
+                chair.session.send([chair.dialect.turned_away(name)])
+        for player in self.room.table.lobby.players:
+            self._clear(player)
 
     def _clear(self, player: Player) -> None:
         if player.hold is Hold.NAME:

@@ -90,6 +90,7 @@ def _no_seat() -> Refusal:
 def _has_room(lobby: Lobby, dialect: type[Dialect], capacity: int = 4) -> bool:
     return (
         lobby.status is Status.WAITING
+        and not lobby.closed
         and lobby.options.players in (None, capacity)
         and len(lobby.players) < capacity
         and dialect.fits(evolve(lobby.options, players=capacity))
@@ -277,7 +278,7 @@ class Seating:
 
     async def _point(self, key: str, room: Room) -> None:
         id = room.id.encode()
-        await self._rooms.with_shelf(self._rules, lambda shelf: shelf.put(key, id))
+        await self._rooms.with_shelf(self._rules, lambda s: s.put(key, id, room.id))
 
     async def _follow(self, key: str) -> Room | None:
         """The room that still has a player who came by this pointer, or drop it."""

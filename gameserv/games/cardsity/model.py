@@ -41,6 +41,9 @@ class Settings:
     uploads_per_minute: Annotated[
         int, Between(0), "Decks that one address may upload; 0 lifts the limit"
     ] = 20
+    uploads_megabytes: Annotated[
+        float, Between(0), "What the uploaded decks of all rooms may take; 0 lifts it"
+    ] = 500
 
 
 @frozen

@@ -37,7 +37,7 @@ class MemoryWire(ClassicWire):
     def __init__(self, server: Server, rules: Rulebook) -> None:
         super().__init__(server, rules)
         self._original: bool = self.settings.dialect == "original"
-        self._circles: WeakValueDictionary[str, Circle] = WeakValueDictionary()
+        self._circles: WeakValueDictionary[Room, Circle] = WeakValueDictionary()
         if not self._original and self._operators_page() is not None:
             _log.warn("The memory page in web.client_dir needs memory.dialect=original")
 
@@ -72,7 +72,7 @@ class MemoryWire(ClassicWire):
         room = await self._room_if_any(request)
         if room is None:
             return self.server.sockets.accept(request, Stray(gid))
-        circle = self._circles.setdefault(room.id, Circle(room, self._original))
+        circle = self._circles.setdefault(room, Circle(room, self._original))
         return self.server.sockets.accept(request, Guest(circle, gid))
 
     async def _room_if_any(self, request: Request) -> Room | None:

@@ -59,6 +59,10 @@ class Circle(Listener):
             if frames:
                 socket.send_frames(frames)
 
+    def closed(self, why: Refusal) -> None:
+        for socket in list(self.seated.values()):
+            socket.close(NORMAL, why.message)
+
     def said(self, player: Player, text: str) -> None:
         frames = _frames([messages.chat(player, text, self.original)])
         for socket in list(self.seated.values()):

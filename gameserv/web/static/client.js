@@ -72,7 +72,7 @@ export const roomPath = (id) => `api/v1/rooms/${encodeURIComponent(id)}`;
  * @property {(problem: Problem) => void} reject
  */
 
-const FINAL = ["unknown_token", "wrong_password", "kicked", "left"];
+const FINAL = ["unknown_token", "wrong_password", "kicked", "left", "no_such_room"];
 
 export class RoomSocket {
   /** @type {WebSocket | undefined} */ #socket;

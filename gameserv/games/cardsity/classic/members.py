@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from gameserv import codec
+from gameserv.errors import Refusal
 from gameserv.games.cardsity.classic.packets import Packet, Wording, identity_of
 from gameserv.net.socket import frame
 from gameserv.rooms.events import PlayerJoined, PlayerLeft
@@ -73,6 +74,11 @@ class Members(Listener):
             if pending:
                 self._seated[player].send_frames(bytes(pending))
         for player in gone & self._seated.keys():
+            self.remove(player)
+
+    def closed(self, why: Refusal) -> None:
+        for player, member in list(self._seated.items()):
+            member.send_frames(_framed({"kickReason": why.message}))
             self.remove(player)
 
     def said(self, player: Player, text: str) -> None:
