@@ -14,6 +14,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from gameserv.catalog import Rulebook, installed_games
 from gameserv.errors import CannotStart, Refusal
 from gameserv.store import schema
 from gameserv.store.base import Store, StoreError
@@ -81,6 +82,14 @@ def open_store(arguments: Namespace) -> Iterator[Store]:
 def open_shelf(arguments: Namespace, game: str) -> Iterator[Shelf]:
     with open_store(arguments) as store:
         yield Shelf(store, game)
+
+
+def installed_game(name: str) -> Rulebook:
+    games = installed_games(must_load=name)
+    if name not in games:
+        known = ", ".join(games)
+        raise Refusal("unknown_game", f"there is no game {name!r}; there are {known}")
+    return games[name]
 
 
 def say(line: str) -> None:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 
 from twisted.web.resource import IResource, Resource
 
+from gameserv.admin.routes import AdminApi
 from gameserv.api.rest import NativeApi
 from gameserv.classic import ClassicWire
 from gameserv.errors import Refusal
@@ -56,6 +57,7 @@ class _Router(Resource):
             wire: Routes(wire.app) for wire in self._wires.values()
         }
         self._api = Routes(NativeApi(server).app)
+        self._admin = Routes(AdminApi(server).app)
         roots = {
             "/" if name == featured else f"/{name}/": wire
             for name, wire in self._wires.items()
@@ -78,6 +80,8 @@ class _Router(Resource):
             return self._resources[self._at_root[first]]
         if request.method == b"OPTIONS":
             return _Answer(http.answer_preflight)
+        if request.postpath[:3] == [b"api", b"v1", b"admin"]:
+            return self._admin
         if first in _API_SEGMENTS:
             return self._api
         if not http.wants_socket(request):

@@ -113,6 +113,7 @@ class GameService(Service):
                 store_worker=self._store_thread,
                 hash_worker=self._hash_thread,
                 think_seconds=self._settings.bots.think_seconds,
+                expiry=self._settings.expiry,
             )
         except (CannotStart, StoreError) as error:
             raise self._give_up(error) from None

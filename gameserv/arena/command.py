@@ -12,7 +12,7 @@ from gameserv import codec
 from gameserv.arena.contest import Contest, Outcome
 from gameserv.arena.entrants import entrant_named
 from gameserv.arena.rates import interval
-from gameserv.catalog import Rulebook, installed_games
+from gameserv.cli import installed_game
 from gameserv.errors import Refusal
 
 _BOTS = "own (the game's), one of its levels, random, or module:function"
@@ -94,7 +94,7 @@ def _run(arguments: Namespace) -> None:
 
 
 def _contest(arguments: Namespace, faults: _Faults) -> Contest:
-    rules = _rules(arguments.game)
+    rules = installed_game(arguments.game)
     given = dict(map(_option, arguments.option))
     options = rules.read_options({**rules.bot.arena_options, **given})
     setup = rules.game.setup_for(options)
@@ -108,14 +108,6 @@ def _contest(arguments: Namespace, faults: _Faults) -> Contest:
     contender = entrant_named(arguments.bot, rules)
     rival = entrant_named(arguments.against, rules)
     return Contest(rules, options, players, contender, rival, faults)
-
-
-def _rules(name: str) -> Rulebook:
-    games = installed_games(must_load=name)
-    if name not in games:
-        known = ", ".join(games)
-        raise Refusal("unknown_game", f"there is no game {name!r}; there are {known}")
-    return games[name]
 
 
 def _option(assignment: str) -> tuple[str, Any]:

@@ -1,7 +1,7 @@
 """All the rooms of a server: made, loaded on demand, and let go when idle."""
 
 import re
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from random import Random, SystemRandom
@@ -18,7 +18,8 @@ from gameserv import codec
 from gameserv.catalog import Catalog, Rulebook
 from gameserv.commands import Configure, Rematch, Start
 from gameserv.errors import Refusal
-from gameserv.rooms import credentials, records, steps
+from gameserv.rooms import archive, credentials, orders, steps
+from gameserv.rooms.archive import no_such_room as no_such_room
 from gameserv.rooms.bots import Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.door import Passwords
@@ -28,7 +29,9 @@ from gameserv.rooms.referee import Draft, legal
 from gameserv.rooms.room import Room, Services
 from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Status, Table
-from gameserv.store.base import Store
+from gameserv.rooms.upkeep import Upkeep
+from gameserv.settings import Expiry
+from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
 from gameserv.store.journal import Journal, Worker, unavailable
 from gameserv.store.shelf import Shelf
 
@@ -51,8 +54,11 @@ def _awaited(room: Room, player: int) -> Iterable[object]:
     return () if playing else legal(room.rules, room.head, player)
 
 
-def no_such_room() -> Refusal:
-    return Refusal("no_such_room", "There is no such room; check the link.")
+def room_id(asked: str) -> str:
+    """An id as it is stored; what could be none is refused."""
+    if not re.fullmatch(r"[a-z0-9_-]{1,64}", id := asked.lower()):
+        raise no_such_room()
+    return id
 
 
 class Rooms:
@@ -66,6 +72,7 @@ class Rooms:
         hash_worker: Worker,
         random: Random | None = None,
         think_seconds: float = 0,
+        expiry: Expiry | None = None,
     ) -> None:
         self.games = games
         self.clock = clock
@@ -90,13 +97,23 @@ class Rooms:
         self._older: dict[str, Room] = {}
         self._arriving: dict[str, list[Deferred[Room]]] = {}
         self._locks: WeakValueDictionary[str, DeferredLock] = WeakValueDictionary()
+        # Lately found so; they are spared another replay until the next `_age`.
         self._unreadable: set[str] = set()
+        self.upkeep = Upkeep(self, expiry or Expiry())
         self.closed = False
         store.forget_connections()
         for id, due in store.deadlines():
             self._scheduler.book(id, due)
-        self._loops = [self._every(_BEAT_SECONDS, self._beat)]
-        self._loops.append(self._every(IDLE_SECONDS, self._age))
+        self._loops = [
+            self._every(_BEAT_SECONDS, self._beat),
+            self._every(IDLE_SECONDS, self._age),
+            self._chore(_BEAT_SECONDS, self.upkeep.note_visits),
+            self._chore(_BEAT_SECONDS, partial(orders.obey_all, self)),
+            self._chore(self.upkeep.sweep_seconds, self.upkeep.sweep),
+        ]
+
+    def now(self) -> float:
+        return self._services.time.now()
 
     def rules_for(self, game: str) -> Rulebook:
         if game not in self.games:
@@ -121,20 +138,42 @@ class Rooms:
             if not await self._is_stored(id) and id not in self._live:
                 return await self._open(id, rules, opened, then)
 
-    async def get(self, id: str) -> Room:
-        id = id.lower()
-        room = self._live.get(id)
-        if room is not None and room.table.seq >= 0:
-            self._recent[id] = room
-            return room
-        if not re.fullmatch(r"[a-z0-9_-]{1,64}", id):
-            raise no_such_room()
-        arrival: Deferred[Room] = Deferred()
-        waiting = self._arriving.setdefault(id, [])
-        waiting.append(arrival)
-        if len(waiting) == 1:
-            Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
-        return await arrival
+    async def get(self, id: str, visit: bool = True) -> Room:
+        """A `visit` is somebody's own wish for the room, and puts off its expiry."""
+        room = self._live.get(id.lower())
+        if room is None or room.table.seq < 0 or room.table.lobby.closed:
+            id = room_id(id)
+            if room is not None:
+                self.forget(id)
+            arrival: Deferred[Room] = Deferred()
+            waiting = self._arriving.setdefault(id, [])
+            waiting.append(arrival)
+            if len(waiting) == 1:
+                Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
+            room = await arrival
+        else:
+            self._recent[room.id] = room
+        if visit:
+            self.upkeep.visit(room.id)
+        return room
+
+    def in_memory(self) -> list[Room]:
+        return list(self._live.values())
+
+    def forget(self, id: str) -> None:
+        """Let go of a room that is closed."""
+        self._unreadable.discard(id)
+        if (room := self._live.get(id)) is not None and room.table.lobby.closed:
+            for rooms in self._live, self._recent, self._older:
+                rooms.pop(id, None)
+
+    async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool:
+        """Do what only a room's owner may; or nothing, and False, if that is another.
+
+        All expiring, deleting and trimming goes through here.
+        """
+        await job()
+        return True
 
     async def in_use(self, rules: Rulebook) -> list[Room]:
         """A game's rooms that somebody is in, or has lately asked for."""
@@ -166,9 +205,12 @@ class Rooms:
 
     async def with_shelf(self, rules: Rulebook, use: Callable[[Shelf], T]) -> T:
         """Run `use` off the reactor, after all that this node asked of the store."""
+        return await self.with_store(lambda store: use(Shelf(store, rules.name)))
+
+    async def with_store(self, use: Callable[[Store], T]) -> T:
         if self.closed:
             raise unavailable()
-        return await self.journal.call(lambda store: use(Shelf(store, rules.name)))
+        return await self.journal.call(use)
 
     async def compute(self, job: Callable[[], T]) -> T:
         """Run slow work where it holds up neither the reactor nor a commit."""
@@ -186,7 +228,7 @@ class Rooms:
         ]
         for id in stale:
             with suppress(Refusal):
-                await (await self.get(id)).settled()
+                await (await self.get(id, visit=False)).settled()
         if stale:
             found = await self._listings(game, after, limit, newest_first)
         return [(number, listing.shown()) for number, listing in found]
@@ -201,14 +243,17 @@ class Rooms:
     async def history(self, room: Room, seq: int) -> Table:
         if not 0 <= seq <= room.table.seq:
             raise Refusal("no_such_seq", f"This room is at seq {room.table.seq}.")
-        found = await self._rebuild(room.id, seq)
-        if found is None:
-            raise no_such_room()
-        past, now = found[1], room.table.lobby
+        past, now = await self.table_at(room.id, seq), room.table.lobby
         running = now.status is Status.PLAYING and past.lobby.match in (0, now.match)
         if running and not room.rules.game.open_past:
             raise Refusal("forbidden", "A match's history opens when it is over.")
         return past
+
+    async def table_at(self, id: str, seq: int) -> Table:
+        found = await self._rebuild(id, seq)
+        if found is None:
+            raise no_such_room()
+        return found[1]
 
     async def close(self) -> None:
         """Commit what is on its way, and store nothing after it."""
@@ -255,6 +300,8 @@ class Rooms:
             room.supplies[options] = made
 
     async def _load(self, id: str) -> Room:
+        if id in self._unreadable:
+            raise archive.unreadable()
         found = await self._rebuild(id, None)
         if found is not None:
             room = self._add(id, *found)
@@ -266,25 +313,58 @@ class Rooms:
         rules = self.games.get(id)
         if rules is None or rules.game.standing is None:
             raise no_such_room()
+        # What is left of a closed one must go first.
+        if await self._is_stored(id) and not await self.upkeep.erase(id):
+            raise unavailable()
         return await self._open(id, rules, Opened(rules.default_options, standing=True))
 
     async def _rebuild(
         self, id: str, upto: int | None, snapshots: bool = True
     ) -> tuple[Rulebook, Table, int] | None:
         """A room's game, its table, and how many entries had to be replayed."""
-        stored = await self.journal.call(lambda store: store.load(id, upto, snapshots))
-        if stored is None or stored.game not in self.games:
+
+        def read(
+            store: Store,
+        ) -> tuple[RoomInfo | None, StoredRoom | StoreDamaged | None]:
+            info = None
+            try:
+                stored = store.load(id, upto, snapshots)
+                return store.room(id), stored
+            except StoreDamaged as error:
+                with suppress(StoreDamaged):
+                    info = store.room(id)
+                return info, error
+
+        memo = id if upto is None else f"{id} past"
+        info, stored = await self.journal.call(read)
+        if stored is None or (info is not None and info.game not in self.games):
             return None
-        rules = self.games[stored.game]
+        if info is not None and upto is not None and upto < info.base:
+            raise archive.trimmed()
         try:
-            return rules, records.rebuild(rules, stored), len(stored.entries)
+            if isinstance(stored, StoreDamaged):
+                raise stored
+            rules = self.games[stored.game]
+            rebuild = partial(archive.rebuild, rules, stored, from_base=not snapshots)
+            # Older snapshots are few, so the past may take a while.
+            table = rebuild() if upto is None else await self.compute(rebuild)
         except Exception as error:
-            if stored.snapshot is not None:
+            if snapshots and (isinstance(stored, StoreDamaged) or stored.snapshot):
                 return await self._rebuild(id, upto, snapshots=False)
-            if id not in self._unreadable:
-                self._unreadable.add(id)
+            if memo not in self._unreadable and not (info and info.damage):
                 _log.error("Room {id} cannot be read: {error!r}", id=id, error=error)
-            raise Refusal("unreadable", "This room's record cannot be read.") from None
+            self._unreadable.add(memo)
+            if upto is None:
+                await self._set_aside(id, archive.cause_of(error))
+            raise archive.unreadable() from None
+        if upto is None and info is not None and info.damage is not None:
+            _log.info("Room {id} can be read again", id=id)
+            await self._set_aside(id, None)
+        return rules, table, len(stored.entries)
+
+    async def _set_aside(self, id: str, damage: str | None) -> None:
+        with suppress(Refusal):
+            await self.with_store(lambda store: store.set_aside(id, damage))
 
     def _add(self, id: str, rules: Rulebook, table: Table, replayed: int = 0) -> Room:
         settings = self._settings.get(rules.name, rules.default_settings)
@@ -304,7 +384,7 @@ class Rooms:
     def _wake(self, id: str) -> None:
         async def wake() -> None:
             try:
-                (await self.get(id)).wake()
+                (await self.get(id, visit=False)).wake()
             except Refusal as refusal:
                 if refusal.code == "unavailable" and not self.closed:
                     self._scheduler.book(id, self._services.time.now() + _BEAT_SECONDS)
@@ -319,6 +399,19 @@ class Rooms:
 
     def _age(self) -> None:
         self._older, self._recent = self._recent, {}
+        self._unreadable = set()
+
+    def _chore(
+        self, seconds: float, work: Callable[[], Awaitable[None]]
+    ) -> LoopingCall:
+        """Each run waits for the last, and none is tried on a failing store."""
+
+        async def run() -> None:
+            with _log.failuresHandled("A chore failed"), suppress(Refusal):
+                if self.journal.healthy:
+                    await work()
+
+        return self._every(seconds, lambda: Deferred.fromCoroutine(run()))
 
     def _every(self, seconds: float, action: Any) -> LoopingCall:
         loop = LoopingCall(action)

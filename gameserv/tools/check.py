@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from gameserv import codec
-from gameserv.catalog import Rulebook, installed_games
-from gameserv.cli import say
+from gameserv.cli import installed_game, say
 from gameserv.errors import Refusal
 
 
@@ -20,14 +19,6 @@ def add_to(parser: ArgumentParser) -> None:
         "--options", default="{}", metavar="JSON", help="the room's options"
     )
     parser.set_defaults(run=_check)
-
-
-def installed_game(name: str) -> Rulebook:
-    games = installed_games(must_load=name)
-    if name not in games:
-        known = ", ".join(games)
-        raise Refusal("unknown_game", f"no game {name} is installed, only: {known}")
-    return games[name]
 
 
 def _check(arguments: Namespace) -> None:

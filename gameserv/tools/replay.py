@@ -9,14 +9,13 @@ from typing import Any
 from attrs import frozen
 
 from gameserv import codec
-from gameserv.cli import say
+from gameserv.cli import installed_game, say
 from gameserv.errors import CannotStart, Refusal
 from gameserv.game import Move
 from gameserv.rooms import events as room
 from gameserv.rooms import records, referee
 from gameserv.rooms.table import Fold, Table
 from gameserv.text import text_of
-from gameserv.tools.check import installed_game
 from gameserv.wording import as_json, in_words
 
 

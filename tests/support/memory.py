@@ -208,6 +208,7 @@ class MemoryServer(NativeCalls):
             self.hasher,
             Random(self._seed),
             think_seconds=settings.bots.think_seconds,
+            expiry=settings.expiry,
         )
         self.server = Server(self.rooms, settings)
         self.site = make_site(self.server, self._featured)

@@ -3,7 +3,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from gameserv.tools import check
+from gameserv import cli
 from tests.support.command import CommandTest
 from tests.support.memory import GAMES, MemoryServer
 
@@ -11,7 +11,7 @@ from tests.support.memory import GAMES, MemoryServer
 class Replays(CommandTest):
     def setUp(self):
         super().setUp()
-        self.patch(check, "installed_games", lambda must_load: GAMES)
+        self.patch(cli, "installed_games", lambda must_load: GAMES)
         self.server = server = MemoryServer()
         self.room = server.create("highcard", password="sesame")
         self.tokens = [server.join(self.room, "Žana", password="sesame")]

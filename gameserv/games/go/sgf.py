@@ -9,7 +9,7 @@ from typing import Any
 from gameserv import codec
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, KOMI, WHITE
-from gameserv.rooms import records
+from gameserv.rooms import archive, records
 from gameserv.rooms.events import MatchStarted
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
@@ -23,7 +23,7 @@ _MOST_NAMED = 4
 async def events_of_game(rooms: Rooms, room: Room, back: int) -> list[Any]:
     """The events of the room's latest game, or of the one `back` before that.
 
-    Read from the end and by the page: a standing room's past has no bound.
+    Read from the end and by the page: a standing room's past may be long.
     """
 
     def page(last: int, store: Store) -> Sequence[bytes]:
@@ -36,6 +36,8 @@ async def events_of_game(rooms: Rooms, room: Room, back: int) -> list[Any]:
     found = []
     for last in range(room.table.seq, -1, -_ENTRIES_AT_ONCE):
         bodies = await rooms.journal.call(partial(page, last))
+        if not bodies:
+            break
         for event in reversed(await rooms.compute(partial(read, bodies))):
             if not back and not isinstance(event, m.Voted):
                 found.append(event)
@@ -43,7 +45,7 @@ async def events_of_game(rooms: Rooms, room: Room, back: int) -> list[Any]:
                 if not back:
                     return found[::-1]
                 back -= 1
-    raise ValueError(f"the journal of {room.id} lacks the start of a game")
+    raise archive.trimmed()
 
 
 def write(events: Sequence[Any], names: Mapping[int, str]) -> str:

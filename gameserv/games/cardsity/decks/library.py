@@ -49,10 +49,19 @@ class Library:
         else:
             id = secrets.choice(_PRIVATE_IDS)
         summary = Summary(id, deck.name, len(deck.prompts), len(deck.cards), room=room)
-        self._shelf.put(f"cards/{id}", codec.encode(deck))
-        self._shelf.put(f"offer/{room or _EVERYBODY}/{id}", b"")
-        self._shelf.put(f"deck/{id}", codec.encode(summary))
+        self._shelf.put(f"cards/{id}", codec.encode(deck), room)
+        self._shelf.put(f"offer/{room or _EVERYBODY}/{id}", b"", room)
+        self._shelf.put(f"deck/{id}", codec.encode(summary), room)
         return summary
+
+    def upload(self, deck: Deck, room: str, most_megabytes: float) -> Summary:
+        """`add`, unless all the uploads together would then be too large."""
+        size = self._shelf.size() + len(codec.encode(deck))
+        if 0 < most_megabytes * 10**6 < size:
+            raise Refusal(
+                "uploads_full", "This server has no space for more uploaded decks."
+            )
+        return self.add(deck, room)
 
     def remove(self, id: int) -> Summary:
         summary = self.summary(id)

@@ -30,6 +30,7 @@ class DeckRoutes:
         self._server = server
         self._rooms = server.rooms
         self._rules = rules
+        self._megabytes = settings.uploads_megabytes
         # Or of two uploads at once, only the later would be chosen.
         self._choosing = DeferredLock()
         self._uploads = Paces(
@@ -60,6 +61,7 @@ class DeckRoutes:
 
     async def room_list(self, request: Request, id: str) -> bytes:
         room, _ = await self._as_player(request, id)
+        self._server.requests.charge(request.address)
         chosen = room.table.lobby.options.decks
         decks = await self._with_library(lambda all: all.offered_to(room.id, chosen))
         return http.answer_json(request, {"decks": decks})
@@ -73,7 +75,9 @@ class DeckRoutes:
         data = request.content.read()
         filename, name = (http.argument(request, key) for key in ("filename", "name"))
         deck = await self._rooms.compute(lambda: read_deck(data, filename or "", name))
-        added = await self._with_library(lambda library: library.add(deck, room.id))
+        added = await self._with_library(
+            lambda library: library.upload(deck, room.id, self._megabytes)
+        )
         try:
             async with self._choosing:
                 choice = Configure(
@@ -87,7 +91,7 @@ class DeckRoutes:
         return http.answer_json(request, added, 201)
 
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
-        room = await self._rooms.get(id)
+        room = await self._server.find_room(id, request.address)
         if room.rules is not self._rules:
             raise no_such_room()
         return room, self._server.admit(room, http.bearer(request) or "")

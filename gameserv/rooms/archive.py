@@ -1,0 +1,59 @@
+"""Reading a room back from the store, whose past may be trimmed or damaged."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from gameserv.catalog import Rulebook
+from gameserv.errors import Refusal
+from gameserv.rooms import records
+from gameserv.rooms.table import Table
+from gameserv.store.base import Store, StoredRoom
+
+_ENTRIES_AT_ONCE = 1000
+
+
+def no_such_room() -> Refusal:
+    return Refusal("no_such_room", "There is no such room; check the link.")
+
+
+def unreadable() -> Refusal:
+    return Refusal("unreadable", "This room's record cannot be read.")
+
+
+def trimmed() -> Refusal:
+    return Refusal("trimmed", "This room no longer keeps that part of its past.")
+
+
+def cause_of(error: Exception) -> str:
+    """For the operator alone: a game's own error may quote a hand."""
+    plain = type(error) is ValueError or isinstance(error, Refusal)
+    return ascii(str(error) if plain else f"{type(error).__name__}: {error}")[1:-1][
+        :200
+    ]
+
+
+def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool) -> Table:
+    """Another snapshot of an old version is passed over, but a base has no spare."""
+    if from_base and stored.snapshot is not None:
+        stored = evolve(stored, snapshot=records.renew_snapshot(rules, stored.snapshot))
+    return records.rebuild(rules, stored)
+
+
+def pages(first: int, last: int) -> Iterator[tuple[int, int]]:
+    """A run of `seq` in parts that fit in memory, each with both ends included."""
+    for start in range(first, last + 1, _ENTRIES_AT_ONCE):
+        yield start, min(start + _ENTRIES_AT_ONCE - 1, last)
+
+
+def journal_of(store: Store, id: str, first: int, last: int) -> Iterator[bytes]:
+    """Every entry from one `seq` to another; raises `ValueError` at a gap."""
+    for start, end in pages(first, last):
+        bodies = store.entries(id, start, end)
+        if len(bodies) > end - start:
+            yield from bodies
+            continue
+        for seq in range(start, end + 1):
+            if not (found := store.entries(id, seq, seq)):
+                raise ValueError(f"entry {seq} is missing")
+            yield from found
