@@ -13,10 +13,10 @@ async def sample(server, gallery, moves):
 
 
 async def measure(small, runs):
-    sockets, moves = (60, 1) if small else (5000, 3)
+    sockets, moves, names = (60, 1, [OURS, WS]) if small else (5000, 3, SEATS)
     contenders = {}
     with Servers() as servers:
-        for name, server in (await servers.start_all()).items():
+        for name, server in (await servers.start_all(names)).items():
             gallery = servers.enter_context(Generator(Gallery))
             await gallery.call("open", SEATS[name], server.port, sockets)
             await gallery.call("deliver", moves)

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
+from contextlib import asynccontextmanager
 from functools import partial
-from statistics import median
+from math import inf
 
 from tests.bench import load, seats
 from tests.bench.connections import fetch, open_files
@@ -17,6 +18,7 @@ PADDED = f"{WS}, a message as long as native's"
 VOTERS_A_SECOND = 1500
 """Sets the length of a round: the default 10 s for 15,000."""
 PATIENCE = 30
+PASS = -1
 _PAUSE_BESIDE = 0.005
 """Keeps the small room's two players within the limit on messages."""
 
@@ -41,49 +43,38 @@ class Crowd:
 
     async def seat(self):
         """A round that is not timed: a classic voter joins with his first vote."""
-        await self._all("vote", 0, [(await self._settled())[1][0]] * self._share)
+        await self._all("vote", 0, [PASS] * self._share)
         await self._settled()
 
     async def round(self, seconds, cpu, beside=None):
         """All vote, and hear the result. `cpu()` gives the servers' seconds so far.
 
-        The winner leads by two votes, the least that an even crowd allows.
+        `beside` is a table that plays while the result goes out. If the votes do not
+        fit in the round, all count as lost and its times as endless.
         """
-        seq, (winner, *_, loser) = await self._settled()
-        points = [winner, loser] * (self._share // 2)
-        first, *others = self._shares
+        before, (winner, *_, loser) = await self._settled()
         await self._all("lull")
-        before = cpu()
-        # No later than the server's own, which runs from when this vote arrives.
-        deadline = await first.call("open_round", winner) + seconds
-        await asyncio.gather(
-            first.call("vote", 1, [winner, *points[2:]]),
-            *(share.call("vote", 0, points) for share in others),
-        )
+        spent = -cpu()
+        deadline = await self._vote(winner, loser) + seconds
         await self._all("listen")
-        state = await fetch(self.ports[0], ROOM)
+        after = await fetch(self.ports[0], ROOM)
         await asyncio.sleep(deadline - 0.1 - time.monotonic())
-        found = {"vote": (cpu() - before) / self.voters * 1e6}
-        waits = []
-        playing = beside and asyncio.create_task(_play(beside, waits))
-        await asyncio.sleep(deadline - time.monotonic())
-        last, size, untold = await self._told(winner)
-        if beside:
-            waits.append(None)
-            await playing
-            during = [
-                b - a for a, b in filter(None, waits) if a <= last and b >= deadline
-            ]
-            found["beside"] = max(during, default=0) * 1e3
-        in_time = (
-            state["view"]["last"] is None or state["view"]["last"]["move"] != winner
-        )
-        stored = state["seq"] - seq if in_time else 0
-        return found | {
-            "result": (last - deadline) * 1e3,
-            "bytes": size,
-            "lost": max(abs(self.voters - stored), untold),
-        }
+        spent += cpu()
+        found = {"vote": spent / self.voters * 1e6, "lost": self.voters, "bytes": 0}
+        found |= {"result": inf} | ({"beside": inf} if beside else {})
+        if after["view"]["moves"] != before["view"]["moves"]:
+            return found
+        async with _playing(beside) as moves:
+            await asyncio.sleep(deadline - time.monotonic())
+            last, found["bytes"], untold = await self._told(winner)
+        stored = after["seq"] - before["seq"]
+        found["lost"] = max(abs(self.voters - stored), untold)
+        if not untold:
+            found["result"] = (last - deadline) * 1e3
+        if beside and not untold:
+            waits = [end - at for at, end in moves if at <= last and end >= deadline]
+            found["beside"] = max(waits, default=0) * 1e3
+        return found
 
     async def relay(self, size):
         """A bare broadcast of the classic result, padded to `size` bytes."""
@@ -96,6 +87,21 @@ class Crowd:
         assert not untold, f"{untold} missed a bare broadcast"
         return {"result": (last - asked_at) * 1e3, "bytes": size}
 
+    async def _vote(self, winner, loser):
+        """The winner leads by two votes, the least that an even crowd allows.
+
+        The time of the first vote's sending is returned. The server's round runs from
+        its arrival, so our deadline is never later than the server's.
+        """
+        points = [winner, loser] * (self._share // 2)
+        first, *others = self._shares
+        opened_at = await first.call("open_round", winner)
+        await asyncio.gather(
+            first.call("vote", 1, [winner, *points[2:]]),
+            *(share.call("vote", 0, points) for share in others),
+        )
+        return opened_at
+
     async def _told(self, point):
         times, sizes, untold = zip(
             *await self._all("told", point, PATIENCE), strict=True
@@ -103,38 +109,52 @@ class Crowd:
         return max(times), max(sizes), sum(untold)
 
     async def _settled(self):
-        """The room's `seq` and open points, once no round is running."""
+        """The room's state and open points, once no round is running."""
         while (state := await fetch(self.ports[0], ROOM))["view"]["clock"] == "round":
             await asyncio.sleep(0.1)
-        return state["seq"], state["view"]["open_points"]
+        return state, state["view"]["open_points"]
 
     def _all(self, method, *arguments):
         return asyncio.gather(*(s.call(method, *arguments) for s in self._shares))
 
 
-async def _play(table, waits):
-    """Note when each move began and ended, until a None is put among them."""
-    while None not in waits[-2:]:
-        start = time.monotonic()
-        await load.moved(table)
-        waits.append((start, time.monotonic()))
-        await asyncio.sleep(_PAUSE_BESIDE)
+@asynccontextmanager
+async def _playing(table):
+    """Keep a table moving, and list when each move began and ended."""
+    moves, going = [], table is not None
+
+    async def play():
+        while going:
+            start = time.monotonic()
+            await load.moved(table)
+            moves.append((start, time.monotonic()))
+            await asyncio.sleep(_PAUSE_BESIDE)
+
+    playing = asyncio.create_task(play())
+    try:
+        yield moves
+    finally:
+        going = False
+    await playing
 
 
 def round_seconds(voters):
-    return max(voters / VOTERS_A_SECOND, 2)
+    return max(voters / VOTERS_A_SECOND, 2 if voters > 100 else 0.5)
+
+
+def settings(voters):
+    # A silence would pass while the other crowds have their turns.
+    return f"go.round_seconds={round_seconds(voters)}", "go.idle_seconds=0"
 
 
 async def _go(servers, wire, voters):
-    seconds = round_seconds(voters)
-    # A silence would pass while the other crowds have their turns.
-    server = await servers.gameserv(f"go.round_seconds={seconds}", "go.idle_seconds=0")
+    server = await servers.gameserv(*settings(voters))
     crowd = Crowd(servers, [server.port], voters)
     await crowd.gather(WIRES[wire])
     if wire == "classic":
         await crowd.seat()
     beside = await load.Table.open(seats.Native, server.port)
-    return partial(crowd.round, seconds, lambda: server.cpu, beside)
+    return partial(crowd.round, round_seconds(voters), lambda: server.cpu, beside)
 
 
 async def bare(servers, voters):
@@ -174,7 +194,7 @@ def describe(figures):
         "bytes": "bytes of the result",
     }
     samples = {
-        who: found | {"bytes": [median(found["bytes"])]}
+        who: found | {"bytes": [max(found["bytes"])]}
         for who, found in figures["samples"].items()
     }
     return table_of(samples, f"{figures['voters']:,} voters", columns)

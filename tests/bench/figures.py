@@ -3,6 +3,7 @@
 Samples are `{who: {measure: [one value a run]}}`.
 """
 
+from math import inf
 from statistics import median
 
 from attrs import frozen
@@ -24,7 +25,7 @@ def ratios(ours, theirs):
 
 
 def number(value):
-    size = abs(value)
+    size = inf if isinstance(value, int) else abs(value)
     return f"{value:,.{0 if size >= 99.5 else 1 if size >= 9.95 else 2}f}"
 
 

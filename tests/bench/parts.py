@@ -5,12 +5,14 @@
 - `targets(figures)` gives a list of `Target`.
 """
 
-from tests.bench import broadcast, crowd, drags, idle, moves
+from tests.bench import broadcast, crowd, drags, games, growth, idle, moves
 
 PARTS = {
     "moves": moves,
     "broadcast": broadcast,
     "idle": idle,
     "crowd": crowd,
+    "growth": growth,
+    "games": games,
     "drags": drags,
 }

@@ -119,10 +119,10 @@ class SocketIo(Socket):
 
     _namespace = b""
 
-    async def open(self, port, path="/socket.io/", namespace=b""):
+    async def open(self, port, query="", namespace=b""):
         self._namespace = namespace and namespace + b","
         self._opened = asyncio.get_running_loop().create_future()
-        await self.connect(port, f"{path}?EIO=4&transport=websocket")
+        await self.connect(port, f"/socket.io/?EIO=4&transport=websocket{query}")
         await self._opened
 
     def emit(self, *event):

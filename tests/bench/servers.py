@@ -86,9 +86,9 @@ class Servers(ExitStack):
         env = environment(NODE_ENV="production")
         return await self._run(_PEER_COMMANDS[name], self.folder(), env)
 
-    async def start_all(self):
-        started = await asyncio.gather(*map(self.start, SEATS))
-        return dict(zip(SEATS, started, strict=True))
+    async def start_all(self, names=SEATS):
+        started = await asyncio.gather(*map(self.start, names))
+        return dict(zip(names, started, strict=True))
 
     async def gameserv(self, *settings, folder=None, options=()):
         """With its defaults but for `settings`. The store is in `folder`."""

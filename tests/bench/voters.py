@@ -16,6 +16,7 @@ class Voter(Socket):
     """Notes when each message came, and reads the large ones later.
 
     To parse them as they come would make the generator slower than the server.
+    A vote that comes after its round is refused, and the round counts it as lost.
     """
 
     _answer = None
@@ -57,13 +58,14 @@ class ClassicVoter(Voter):
         await self.connect(port, "/go/ws")
 
     def ballot(self, point):
-        self._wanted = {"type": "move confirmed", "move": point, "accepted": True}
+        self._point = point
         return {"type": "submit move", "move": point}
 
     def is_answer(self, payload):
         if b'"move confirmed"' not in payload:
             return False
-        assert orjson.loads(payload) == self._wanted, payload
+        message = orjson.loads(payload)
+        assert message["move"] == self._point or not message["accepted"], message
         return True
 
     def played(self, message):
@@ -93,7 +95,7 @@ class NativeVoter(Voter):
         if self._id and b'"ack"' not in payload and b'"error"' not in payload:
             return False
         message = orjson.loads(payload)
-        assert message["type"] != "error", message
+        assert message["type"] != "error" or message["code"] == "occupied", message
         assert message.get("ack", message.get("id", 0)) == self._id, message
         return True
 
@@ -140,6 +142,8 @@ class Voters:
 
     async def listen(self):
         self.listening = True
+        for voter in self._all:
+            voter.inbox.clear()
 
     async def relay(self, message):
         """Have the bare server broadcast this; the time of asking."""
@@ -158,6 +162,4 @@ class Voters:
             last = max([last, *filter(None, found.values())])
             waiting = [voter for voter in waiting if not found[voter]]
         self.listening = False
-        for voter in self._all:
-            voter.inbox.clear()
         return *last, len(waiting)
