@@ -22,7 +22,7 @@ from gameserv.games.bela.dialects.rooms import RoomsDialect
 from gameserv.games.bela.party import Chair
 from gameserv.games.bela.seating import Seating, agree
 from gameserv.net import http
-from gameserv.net.site import Headers, Request
+from gameserv.net.site import Request
 from gameserv.net.socketio.endpoint import Answer, Endpoint
 from gameserv.net.socketio.session import Event, Session, Wait
 from gameserv.rooms import steps
@@ -177,8 +177,8 @@ class BelaWire(ClassicWire):
             {origin.rstrip("/") for origin in origins},
         )
 
-    def oversized(self, query: str, origin: bytes | None) -> Headers:
-        return self._endpoint.oversized(query, origin)
+    def body_refused(self, request: Request) -> None:
+        self._endpoint.body_refused(request)
 
     @app.route("/socket.io")
     @app.route("/socket.io/")
