@@ -61,7 +61,9 @@ class Memory(Scripted):
 
     async def open(self, port, number):
         options = {"pairs": 40, "card_set": "palette", "turn_seconds": 0}
-        room = await fetch(port, "/api/v1/rooms", {"game": "memory", "options": options})
+        room = await fetch(
+            port, "/api/v1/rooms", {"game": "memory", "options": options}
+        )
         self._random, self._cards, self._faces = Random(number), [*range(70)], {}
         self._inboxes, self._sockets = [Inbox(), Inbox()], []
         self._turn, self._held = 0, None
@@ -146,7 +148,9 @@ class Cardsity(Scripted):
             for laid in await self._heard(lambda packet: True):
                 assert laid["unrevealedCardOwnerId"] == guest.id, laid
         for shown in () if self._awaited else await self._heard(lambda packet: True):
-            own = [card["text"] for card in shown["cards"] if card["ownerId"] == guest.id]
+            own = [
+                card["text"] for card in shown["cards"] if card["ownerId"] == guest.id
+            ]
             assert own == cards, shown
 
     async def _heard(self, is_last):

@@ -47,10 +47,13 @@ async def with_age(small, runs):
     names = f"a room's {YOUNG}th move", f"its {age:,}th"
     with Servers() as servers:
         folder = servers.folder()
-        server = await servers.gameserv("limits.messages_per_second=100000", folder=folder)
+        server = await servers.gameserv(
+            "limits.messages_per_second=100000", folder=folder
+        )
         rooms = partial(load.tables, NativeAlone, server.port, players=1)
         warm_up, young, old = await rooms(3)
         await bursts([warm_up, young, old], YOUNG)
+        await bursts([warm_up], SPAN)  # a server's first snapshot is slow to read
         await bursts([old], age)
 
         async def in_new_rooms():

@@ -46,7 +46,9 @@ def page(text, figures):
     blocks = {name: PARTS[name].describe(figures[name]) for name in measured}
     blocks |= {"targets": verdicts(targets), "machine": "\n\n".join(machines)}
     return _BLOCK.sub(
-        lambda block: f"{block[1]}\n{blocks.get(block[2], 'Not measured.')}\n\n{block[3]}",
+        lambda block: (
+            f"{block[1]}\n{blocks.get(block[2], 'Not measured.')}\n\n{block[3]}"
+        ),
         text,
     )
 
@@ -54,8 +56,12 @@ def page(text, figures):
 def publish(saved, docs):
     kept, text = docs / "performance.json", docs / "performance.md"
     figures = json.loads(kept.read_text()) if kept.exists() else {}
-    figures |= {file.stem: json.loads(file.read_text()) for file in saved.glob("*.json")}
-    parts = [f'"{name}": {json.dumps(figures[name])}' for name in PARTS if name in figures]
+    figures |= {
+        file.stem: json.loads(file.read_text()) for file in saved.glob("*.json")
+    }
+    parts = [
+        f'"{name}": {json.dumps(figures[name])}' for name in PARTS if name in figures
+    ]
     kept.write_text("{\n" + ",\n".join(parts) + "\n}\n")
     text.write_text(page(text.read_text("utf-8"), figures), "utf-8")
     (docs / "performance.svg").write_text(chart.draw(figures), "utf-8")
