@@ -2,7 +2,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-CLUSTER = ["psycopg[binary]>=3.2", "txredisapi>=1.4.10"]
+CLUSTER = ["hiredis>=3", "psycopg[binary]>=3.2", "txredisapi>=1.6"]
 
 setup(
     name="gameserv",
@@ -19,6 +19,7 @@ setup(
         "gameserv": ["py.typed"],
         "gameserv.games.cardsity.decks": ["*.txt"],
         "gameserv.store": ["migrations/*.sql"],
+        "gameserv.store.postgres": ["migrations/*.sql"],
         "gameserv.tools.starter": ["*.in"],
         "gameserv.web": ["static/*.*", "static/vendor/*"],
     },

@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import segno
@@ -17,19 +16,16 @@ from twisted.logger import Logger
 
 from gameserv.catalog import Catalog
 from gameserv.errors import CannotStart, Refusal
+from gameserv.home import find_home
 from gameserv.net.lan import for_others, is_local
 from gameserv.net.listen import Listen
 from gameserv.net.site import host_of
 from gameserv.net.socket import RESTART
 from gameserv.net.tuning import tune
-from gameserv.rooms.registry import Rooms
 from gameserv.router import make_site
 from gameserv.server import Server
 from gameserv.settings import Settings
-from gameserv.store import schema
 from gameserv.store.base import StoreError
-from gameserv.store.lock import StoreLock
-from gameserv.store.sqlite import SqliteStore
 from gameserv.store.worker import WorkerThread
 
 _log = Logger(namespace="gameserv")
@@ -62,7 +58,7 @@ class GameService(Service):
         games: Catalog,
         settings: Settings,
         listen: Listen,
-        store: Path | None,
+        store: str,
         featured: str | None,
         print_qr: bool,
         stop_with: Callable[[Exception], BaseException],
@@ -72,7 +68,6 @@ class GameService(Service):
         self._games = games
         self._settings = settings
         self._listen = listen
-        self._store = store
         self._featured = featured
         self._print_qr = print_qr
         self._stop_with = stop_with
@@ -83,13 +78,7 @@ class GameService(Service):
         self._store_thread = WorkerThread(reactor, "store")
         self._hash_thread = WorkerThread(reactor, "passwords")
         listen.check_free()
-        self._lock = None if store is None else StoreLock(store)
-        try:
-            if store is not None:
-                schema.inspect(store)
-        except CannotStart:
-            self._unlock()
-            raise
+        self._home = find_home(store, settings)
 
     def privilegedStartService(self) -> None:
         failures: list[Any] = []
@@ -102,14 +91,9 @@ class GameService(Service):
         if self._binding is None:  # twist has no privileged step
             self.privilegedStartService()
         try:
-            store = SqliteStore(
-                str(self._store or ":memory:"), self._settings.store.sync
-            )
-            rooms = Rooms(
-                self._games,
-                self._settings.games,
-                store,
+            rooms = self._home.open_rooms(
                 self._reactor,
+                self._games,
                 store_worker=self._store_thread,
                 hash_worker=self._hash_thread,
                 think_seconds=self._settings.bots.think_seconds,
@@ -139,7 +123,7 @@ class GameService(Service):
             "Serving {games} at {url} (store: {store})",
             games=", ".join(self._games),
             url=url,
-            store=self._store or "in memory",
+            store=str(self._home),
         )
         self._server.listening_on = host_of(bound)
         shared = self._settings.web.public_url or for_others(url, host_of(bound))
@@ -168,7 +152,7 @@ class GameService(Service):
             # The lock lasts as long as the process, whose thread may yet write.
             _log.warn("Stopping without waiting any longer for the store")
         else:
-            self._unlock()
+            self._home.release()
         if hurry.active():
             hurry.cancel()
 
@@ -186,9 +170,5 @@ class GameService(Service):
         self._port = port
 
     def _give_up(self, error: Exception) -> BaseException:
-        self._unlock()
+        self._home.release()
         return self._stop_with(error)
-
-    def _unlock(self) -> None:
-        if self._lock is not None:
-            self._lock.release()

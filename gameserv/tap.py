@@ -19,7 +19,6 @@ from gameserv.game import Game
 from gameserv.net.listen import parse_listen
 from gameserv.service import GameService
 from gameserv.settings import Log, read_settings
-from gameserv.store.location import store_path
 
 
 class Options(usage.Options):
@@ -39,7 +38,7 @@ class Options(usage.Options):
             "store",
             None,
             None,
-            "A SQLite file, or :memory: [default: the command's name plus .db]",
+            "A SQLite file, a postgresql:// URL or :memory: [default: COMMAND.db]",
         ],
         ["config", "c", None, "A TOML file of settings"],
     ]
@@ -127,7 +126,7 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
             {featured: games[featured]} if featured else games,
             settings,
             parse_listen(options["listen"] or options["port"] or str(port)),
-            store_path(options["store"] or f"{command}.db"),
+            options["store"] or f"{command}.db",
             featured,
             bool(options["qr"]),
             options.stop_with,

@@ -45,7 +45,7 @@ class NativeApi:
 
     @app.route("/healthz", methods=["GET"])
     def health(self, request: Request) -> bytes:
-        if not self._rooms.journal.healthy:
+        if not self._rooms.healthy:
             raise unavailable()
         return answer_json(request, messages.Health())
 

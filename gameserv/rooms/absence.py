@@ -1,14 +1,14 @@
 """What follows when players come and go without saying so."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 
 from gameserv.game import Attended, Deserted, Dropped, Returned
 from gameserv.rooms.presence import LINGER_SECONDS
 from gameserv.rooms.referee import Draft
 from gameserv.rooms.roster import Hold
+from gameserv.rooms.timers import Timers
 
 if TYPE_CHECKING:
     from gameserv.rooms.room import Room
@@ -20,19 +20,19 @@ HOST_ABSENCE_SECONDS = 300
 class Absence:
     def __init__(self, room: "Room", clock: IReactorTime) -> None:
         self._room = room
-        self._clock = clock
-        self._timers: dict[object, IDelayedCall] = {}
-        self._stopped = False
+        self._timers = Timers(clock)
 
     def notice(self, player: int | None) -> None:
         """The presence of a player has changed, or with None that of the room."""
         room = self._room
+        if self._timers.stopped:
+            return
         if player is None:
             self._tell(None, Attended() if room.presence.attended else Deserted())
         elif player not in room.head.lobby.players:
-            self._cancel(player)
+            self._timers.cancel(player)
         elif room.presence.connected(player):
-            self._cancel(player)
+            self._timers.cancel(player)
             if player in room.head.lobby.players.bots:
                 room.propose(lambda draft: draft.hand_back(player))
             self._tell(player, Returned())
@@ -62,37 +62,20 @@ class Absence:
             if not room.presence.connected(player.id):
                 self._begin_grace(player.id)
         if Dropped in room.rules.game.hears:
-            self.later(LINGER_SECONDS, self._drop_the_missing)
+            self._timers.later(LINGER_SECONDS, self._drop_the_missing)
 
     def watch_host(self) -> None:
         presence, host = self._room.presence, self._room.head.lobby.host
         key = ("host", host)
         if host is None or presence.connected(host) or not presence.attended:
-            self._cancel(key)
+            self._timers.cancel(key)
         else:
-            self.later(HOST_ABSENCE_SECONDS, lambda: self._replace_host(host), key)
-
-    def later(
-        self, seconds: float, action: Callable[[], object], key: object = None
-    ) -> None:
-        """Do `action` after a while, unless it is already waiting under this key."""
-        key = action if key is None else key
-
-        def ring() -> None:
-            del self._timers[key]
-            action()
-
-        if key not in self._timers and not self._stopped:
-            self._timers[key] = self._clock.callLater(seconds, ring)
+            self._timers.later(
+                HOST_ABSENCE_SECONDS, lambda: self._replace_host(host), key
+            )
 
     def stop(self) -> None:
-        self._stopped = True
-        for key in list(self._timers):
-            self._cancel(key)
-
-    def _cancel(self, key: object) -> None:
-        if timer := self._timers.pop(key, None):
-            timer.cancel()
+        self._timers.stop()
 
     def _tell(self, player: int | None, news: object) -> None:
         if type(news) in self._room.rules.game.hears:
@@ -109,7 +92,7 @@ class Absence:
         setup = lobby.setup(room.rules.game)
         graces = {Hold.NAME: setup.grace_seconds, Hold.TOKEN: setup.patience_seconds}
         if (grace := graces.get(lobby.players[player].hold)) is not None:
-            self.later(grace, lambda: self._end_grace(player), player)
+            self._timers.later(grace, lambda: self._end_grace(player), player)
 
     def _end_grace(self, player: int) -> None:
         if player not in self._room.head.lobby.players.bots:

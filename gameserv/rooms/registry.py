@@ -112,6 +112,10 @@ class Rooms:
             self._chore(self.upkeep.sweep_seconds, self.upkeep.sweep),
         ]
 
+    @property
+    def healthy(self) -> bool:
+        return self.journal.healthy
+
     def now(self) -> float:
         return self._services.time.now()
 
@@ -235,7 +239,7 @@ class Rooms:
 
     async def number_of(self, room: Room) -> int:
         """The number that `listed` gives this room."""
-        info = await self.journal.call(lambda store: store.room(room.id))
+        info = await self.with_store(lambda store: store.room(room.id))
         if info is None:
             raise no_such_room()
         return info.number
@@ -268,7 +272,7 @@ class Rooms:
     async def _listings(
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> list[tuple[int, StoredListing]]:
-        rows = await self.journal.call(
+        rows = await self.with_store(
             lambda store: store.listed(game, after, limit, newest_first)
         )
         return [
@@ -276,7 +280,7 @@ class Rooms:
         ]
 
     async def _is_stored(self, id: str) -> bool:
-        return bool(await self.journal.call(lambda store: store.room(id)))
+        return bool(await self.with_store(lambda store: store.room(id)))
 
     async def _open(
         self, id: str, rules: Rulebook, opened: Opened, then: Step | None = None
@@ -302,10 +306,7 @@ class Rooms:
     async def _load(self, id: str) -> Room:
         if id in self._unreadable:
             raise archive.unreadable()
-        found = await self._rebuild(id, None)
-        if found is not None:
-            room = self._add(id, *found)
-            room.resume()
+        if room := await self._take_up(id):
             # A running match needs nothing more from the shelf, so may have lost it.
             with suppress(Refusal):
                 await self._stock(room, room.head.lobby.options)
@@ -313,6 +314,18 @@ class Rooms:
         rules = self.games.get(id)
         if rules is None or rules.game.standing is None:
             raise no_such_room()
+        return await self._open_standing(rules)
+
+    async def _take_up(self, id: str) -> Room | None:
+        found = await self._rebuild(id, None)
+        if found is None:
+            return None
+        room = self._add(id, *found)
+        room.resume()
+        return room
+
+    async def _open_standing(self, rules: Rulebook) -> Room:
+        id = rules.name
         # What is left of a closed one must go first.
         if await self._is_stored(id) and not await self.upkeep.erase(id):
             raise unavailable()
@@ -336,7 +349,7 @@ class Rooms:
                 return info, error
 
         memo = id if upto is None else f"{id} past"
-        info, stored = await self.journal.call(read)
+        info, stored = await self.with_store(read)
         if stored is None or (info is not None and info.game not in self.games):
             return None
         if info is not None and upto is not None and upto < info.base:
@@ -368,11 +381,16 @@ class Rooms:
 
     def _add(self, id: str, rules: Rulebook, table: Table, replayed: int = 0) -> Room:
         settings = self._settings.get(rules.name, rules.default_settings)
-        room = Room(id, rules, settings, self._services, table, replayed)
+        room = self._new_room(id, rules, settings, table, replayed)
         self._live[id] = self._recent[id] = room
         if self.closed:
             room.stop()
         return room
+
+    def _new_room(
+        self, id: str, rules: Rulebook, settings: Any, table: Table, replayed: int
+    ) -> Room:
+        return Room(id, rules, settings, self._services, table, replayed)
 
     def _arrived(self, outcome: Room | Failure, id: str) -> None:
         for arrival in self._arriving.pop(id):
@@ -408,7 +426,7 @@ class Rooms:
 
         async def run() -> None:
             with _log.failuresHandled("A chore failed"), suppress(Refusal):
-                if self.journal.healthy:
+                if self.healthy:
                     await work()
 
         return self._every(seconds, lambda: Deferred.fromCoroutine(run()))

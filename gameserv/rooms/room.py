@@ -27,6 +27,7 @@ from gameserv.rooms.referee import Draft
 from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Change, Table
+from gameserv.rooms.timers import Timers
 from gameserv.store.base import CLOSED, RoomRow, Write
 from gameserv.store.journal import Journal, unavailable
 
@@ -100,6 +101,7 @@ class Room:
         self._meter = services.journal.meter
         self._meter.rooms[rules.name].add(self)
         self._absence = Absence(self, services.clock)
+        self._retries = Timers(services.clock)
         self._bots = Bots(self, services.bot_pace, services.random)
         self._listeners: dict[Listener, None] = {}
         # In the order asked. The first, when there is one, waits for its commit.
@@ -148,7 +150,7 @@ class Room:
 
         def retry(outcome: Outcome) -> None:
             if isinstance(outcome, Refusal) and outcome.code == "unavailable":
-                self._absence.later(_RETRY_SECONDS, lambda: self.insist(step), step)
+                self._retries.later(_RETRY_SECONDS, lambda: self.insist(step), step)
 
         self.propose(step, retry)
 
@@ -164,12 +166,7 @@ class Room:
         return turn
 
     def say(self, player: int, text: str) -> None:
-        def tell_all() -> None:
-            if player in (players := self.table.lobby.players):
-                for listener in list(self._listeners):
-                    self._guarded(listener.said, players[player], text)
-
-        self.in_turn(tell_all)
+        self.in_turn(lambda: self._tell_all(player, text))
 
     def resume(self) -> None:
         """Take up a stored room: tidy away what a stopped server left behind."""
@@ -187,6 +184,7 @@ class Room:
         self._stopped = True
         self.presence.stop()
         self._absence.stop()
+        self._retries.stop()
         self._bots.stop()
 
     def report(self, error: BaseException) -> None:
@@ -233,7 +231,7 @@ class Room:
     def failed(self) -> None:
         self._drain()
         if self.table.seq >= 0 and not self._stopped:
-            self._absence.later(_RETRY_SECONDS, self.resume)
+            self._retries.later(_RETRY_SECONDS, self.resume)
 
     def _propose(self, step: Step, reply: Reply) -> Outcome:
         outcome: Outcome
@@ -268,6 +266,11 @@ class Room:
         if outcome.after.lobby.players is not outcome.before.lobby.players:
             self._greet(outcome)
         return outcome
+
+    def _tell_all(self, player: int, text: str) -> None:
+        if player in (players := self.table.lobby.players):
+            for listener in list(self._listeners):
+                self._guarded(listener.said, players[player], text)
 
     def _context(self) -> Context:
         lobby = self.head.lobby
@@ -363,7 +366,10 @@ class Room:
         if due is not None and due != self._stuck_at and not self._stopped:
             if not self._services.journal.healthy:
                 due = max(due, self.now() + _RETRY_SECONDS)
-            self._services.scheduler.book(self.id, due)
+            self._schedule(due)
+
+    def _schedule(self, due: float) -> None:
+        self._services.scheduler.book(self.id, due)
 
     def _greet(self, change: Change) -> None:
         """Whoever joins is present, from the first state that shows him."""

@@ -50,6 +50,8 @@ class Write:
     row: RoomRow | None = None
     """The room's row, if this entry changes it. Entry 0 makes it."""
     snapshot: bytes | None = None
+    origin: int | None = None
+    """In a cluster, what another node calls the request that led to it."""
 
 
 @frozen

@@ -74,11 +74,15 @@ class Journal:
             raise unavailable() from None
         return result
 
-    async def close(self) -> None:
+    async def drained(self) -> None:
+        """Return once no write awaits its commit."""
         drained: Deferred[None] = Deferred()
         self._when_drained.append(drained)
         self.commit_soon()
         await drained
+
+    async def close(self) -> None:
+        await self.drained()
         await self._worker(self._store.close)
 
     def _commit(self) -> None:

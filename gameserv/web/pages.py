@@ -82,7 +82,7 @@ class Pages:
     async def room(self, request: Request, id: str) -> bytes:
         status = 200
         try:
-            await self._server.rooms.get(id)
+            await self._server.find_room(id, request.address)
         except Refusal as refusal:
             status = problems.status_of(refusal)  # the page says why
         return self._page(request, "../web/", status=status)
@@ -117,6 +117,8 @@ class Pages:
 
 def _dial(base: str, root: str, address: str) -> str:
     scheme, path = address.split(":")
+    if path[:1] == "/":  # at the host's root, even under a proxy's prefix
+        base = "/".join(base.split("/")[:3])
     return (
         scheme + base.removeprefix("http") + (path if path[:1] == "/" else root + path)
     )

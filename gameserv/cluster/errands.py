@@ -1,0 +1,57 @@
+"""Steps and their outcomes as JSON, for the way to a room's owner and back."""
+
+from typing import Any
+
+import attrs
+
+from gameserv import codec
+from gameserv.catalog import Rulebook
+from gameserv.errors import Refusal
+from gameserv.rooms.referee import Draft
+from gameserv.rooms.steps import DEEDS, Errand, Step, name_of
+
+
+def write_step(step: Step) -> list[Any]:
+    if not isinstance(step, Errand):
+        raise TypeError(f"{step!r} cannot travel: make it with steps.step")
+    return [name_of(step.deed), *map(_write_argument, step.arguments)]
+
+
+class Forwarded:
+    """Another node's step. It is read as it runs, so a bad one is refused in turn."""
+
+    __slots__ = ("_raw", "_rules", "node", "origin")
+
+    def __init__(self, rules: Rulebook, raw: list[Any], node: int, origin: int) -> None:
+        self._rules = rules
+        self._raw = raw
+        self.node = node
+        self.origin = origin
+
+    def __call__(self, draft: Draft) -> None:
+        name, *arguments = self._raw
+        if name not in DEEDS:
+            raise Refusal("unavailable", "The servers are being upgraded; try again.")
+        DEEDS[name](draft, *map(self._read_argument, arguments))
+
+    def _read_argument(self, raw: Any) -> Any:
+        if type(raw) is not dict:
+            return raw
+        if "command" in raw:
+            return self._rules.commands.structure(raw["command"], "command")
+        return raw["object"]
+
+
+def write_refusal(refusal: Refusal) -> list[Any]:
+    return [refusal.code, refusal.message, refusal.details]
+
+
+def read_refusal(raw: list[Any]) -> Refusal:
+    code, message, details = raw
+    return Refusal(code, message, **details)
+
+
+def _write_argument(value: Any) -> Any:
+    if attrs.has(type(value)):
+        return {"command": codec.tagged(value)}
+    return {"object": value} if isinstance(value, dict) else value

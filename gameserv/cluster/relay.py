@@ -1,0 +1,93 @@
+"""Redis publish and subscribe: quick, and free to lose any message."""
+
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
+from twisted.internet.task import deferLater
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from txredisapi import RedisProtocol, SubscriberProtocol
+
+from gameserv.cluster.relay_address import RelayAddress
+
+_RETRY_SECONDS = 0.25
+_PING_SECONDS = 1
+_ANSWER_SECONDS = 5
+
+_log = Logger()
+
+
+class RedisRelay:
+    def __init__(self, reactor: Any, at: RelayAddress) -> None:
+        self._clock = reactor
+        self._at = at
+        self._endpoint: Any = HostnameEndpoint(reactor, at.host, at.port)
+        if at.tls is not None:
+            self._endpoint = wrapClientTLS(at.tls, self._endpoint)
+        self._publisher: Any = None
+        self._session: Deferred[None] | None = None
+        self._complaint: str | None = None
+
+    def listen(self, channel: str, receive: Callable[[bytes], None]) -> None:
+        """Hear this channel from now on, and no other."""
+        self.close()
+        self._session = Deferred.fromCoroutine(self._stay_on(channel, receive))
+        self._session.addErrback(lambda failure: failure.trap(CancelledError))
+
+    def publish(self, channel: str, message: bytes) -> None:
+        if self._publisher is not None and self._publisher.connected:
+            self._publisher.publish(channel, message).addErrback(self._complain)
+
+    def close(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            session.cancel()
+
+    async def _stay_on(self, channel: str, receive: Callable[[bytes], None]) -> None:
+        while True:
+            lines = [
+                kind(charset=None, convertNumbers=False)
+                for kind in (RedisProtocol, SubscriberProtocol)
+            ]
+            lines[1].messageReceived = lambda _, channel, message: receive(message)
+            try:
+                await self._hold(lines, channel)
+            except Exception:
+                if self._session is None:
+                    return
+                self._complain(Failure())
+            finally:
+                self._publisher = None
+                for line in lines:
+                    if line.transport is not None:
+                        line.transport.loseConnection()
+            await deferLater(self._clock, _RETRY_SECONDS)
+
+    async def _hold(self, lines: list[Any], channel: str) -> None:
+        """Both connections stand or fall together."""
+        publisher, subscriber = lines
+        for line in lines:
+            await self._in_time(connectProtocol(self._endpoint, line))
+            if self._at.password is not None:
+                await self._in_time(line.auth(self._at.password, self._at.username))
+        await self._in_time(subscriber.subscribe(channel))
+        self._publisher, self._complaint = publisher, None
+        _log.info("Connected to the relay at {at}", at=str(self._at))
+        while True:
+            await deferLater(self._clock, _PING_SECONDS)
+            for line in lines:
+                await self._in_time(line.ping())
+
+    def _in_time(self, answer: Deferred[Any]) -> Deferred[Any]:
+        return answer.addTimeout(_ANSWER_SECONDS, self._clock)
+
+    def _complain(self, failure: Failure) -> None:
+        """Once for each cause, since it is tried again four times a second."""
+        why = f"{type(failure.value).__name__}: {failure.value}"
+        if self._at.password:  # a server that knows no AUTH quotes its arguments
+            why = why.replace(self._at.password, "***")
+        if why != self._complaint and self._session is not None:
+            self._complaint = why
+            _log.warn("The relay at {at} fails: {why}", at=str(self._at), why=why)

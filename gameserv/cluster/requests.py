@@ -1,0 +1,55 @@
+"""What a follower's wires asked of a room, answered in the order asked."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import count
+from secrets import randbits
+from typing import Any
+
+from attrs import define
+
+from gameserv.rooms.room import Reply
+from gameserv.rooms.steps import Step
+
+# Stored with the entry, so no two processes may use the same.
+_origins = count(randbits(62))
+
+
+@define
+class Request:
+    origin: int
+    step: Step
+    raw: list[Any]
+    reply: Reply
+    then: list[Callable[[], None]]
+    """What was to be done in its turn, after this is answered."""
+
+
+class Requests:
+    def __init__(self) -> None:
+        self._queue: deque[Request] = deque()
+        self._open: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self._queue)
+
+    def __iter__(self) -> Iterator[Request]:
+        return iter(self._queue)
+
+    def __contains__(self, origin: object) -> bool:
+        return origin in self._open
+
+    def add(self, step: Step, raw: list[Any], reply: Reply) -> Request:
+        self._queue.append(request := Request(next(_origins), step, raw, reply, []))
+        self._open.add(request.origin)
+        return request
+
+    def after_last(self, action: Callable[[], None]) -> None:
+        self._queue[-1].then.append(action)
+
+    def first(self) -> Request:
+        return self._queue[0]
+
+    def remove_first(self) -> Request:
+        self._open.remove(self._queue[0].origin)
+        return self._queue.popleft()

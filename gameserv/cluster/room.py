@@ -1,0 +1,191 @@
+"""A room in a cluster: on one node its writer, on others a copy that follows.
+
+It is the same object in either role, so connections outlast a change of owner.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from attrs import evolve
+
+from gameserv.catalog import Rulebook
+from gameserv.cluster.errands import Forwarded
+from gameserv.cluster.followers import Followers
+from gameserv.cluster.following import Following
+from gameserv.cluster.presence import SharedPresence, Who
+from gameserv.errors import Refusal
+from gameserv.rooms import steps
+from gameserv.rooms.absence import Absence
+from gameserv.rooms.bots import Bots
+from gameserv.rooms.clock import RoomClock
+from gameserv.rooms.events import Closed, PlayerJoined
+from gameserv.rooms.room import Outcome, Reply, Room, Services, ignore
+from gameserv.rooms.steps import Step
+from gameserv.rooms.table import Change, Fold, Table
+from gameserv.store.base import Write
+from gameserv.store.journal import unavailable
+
+if TYPE_CHECKING:
+    from gameserv.cluster.rooms import ClusterRooms
+
+_RETRY_SECONDS = 0.25
+_NO_LEASE = steps.refuse(unavailable().code, unavailable().message)
+
+
+class SharedRoom(Room):
+    presence: SharedPresence
+
+    def __init__(
+        self,
+        home: "ClusterRooms",
+        id: str,
+        rules: Rulebook,
+        settings: Any,
+        services: Services,
+        table: Table,
+        unsnapshotted: int,
+    ) -> None:
+        super().__init__(id, rules, settings, services, table, unsnapshotted)
+        self.home = home
+        self.number: int | None = None
+        self.presence = SharedPresence(services.clock, self._presence_changed)
+        self.following: Following | None = None
+        """None while this node owns the room."""
+        self.followers = Followers(self)
+        self.listen(self.followers)
+        self._on_their_way: deque[Write] = deque()
+        self._forwarded: Forwarded | None = None
+
+    def lead(self, shift: float) -> None:
+        """This node owns the room from now on. `resume` sets it going."""
+        services = self._services
+        self.following = None
+        self.set_time(self.home.now() + shift)
+        self.presence.lead(self.table.lobby, not self.home.node.alone)
+        self._absence = Absence(self, services.clock)
+        self._bots = Bots(self, services.bot_pace, services.random)
+
+    def follow(self) -> Following:
+        """Another node owns the room, or will. No commit may be on its way."""
+        if self.following is None:
+            self._absence.stop()
+            self._bots.stop()
+            self.unlisten(self.followers)
+            self.followers = Followers(self)
+            self.listen(self.followers)
+            self.following = Following(self)
+            self.presence.follow(self.following.send)
+            self.home.keep(self, False)
+        return self.following
+
+    def set_time(self, now: float) -> None:
+        time = RoomClock(self._services.clock, max(now, self.table.at))
+        self._services = evolve(self._services, time=time)
+
+    def why_closed(self) -> Refusal | None:
+        why = self.table.lobby.closed
+        return Refusal("no_such_room", why) if why else None
+
+    def propose(self, step: Step, reply: Reply = ignore) -> None:
+        if self.following is None:
+            super().propose(step, reply)
+        else:
+            self.following.ask(step, reply)
+
+    def in_turn(self, action: Callable[[], None]) -> None:
+        if self.following is None:
+            super().in_turn(action)
+        else:
+            self.following.in_turn(action)
+
+    def say(self, player: int, text: str) -> None:
+        if self.following is not None:
+            self.following.say(player, text)
+        elif self.home.node.holds():
+            super().say(player, text)
+
+    def resume(self) -> None:
+        if self.following is None and self.home.node.holds():
+            super().resume()
+        elif self.following is None:
+            self._retries.later(_RETRY_SECONDS, self.resume)
+
+    def wake(self) -> None:
+        if self.following is None:
+            super().wake()
+
+    def stop(self) -> None:
+        super().stop()
+        if self.following is not None:
+            self.following.end()
+        self.home.keep(self, False)
+
+    def committed(self) -> None:
+        change = self._outbox[0][0]
+        assert isinstance(change, Change)
+        self.followers.committed(self._on_their_way.popleft(), change)
+        super().committed()
+
+    def roll_back(self) -> None:
+        self._on_their_way.clear()
+        super().roll_back()
+
+    # For `Following`.
+
+    def take(self, outcome: Outcome, reply: Reply) -> None:
+        """Give the owner's answer, and show what it committed."""
+        if isinstance(outcome, Refusal) or outcome.after is outcome.before:
+            self._queue(outcome, reply)
+            return
+        self.head = outcome.after
+        self._unsnapshotted += 1
+        self._outbox.append((outcome, reply))
+        super().committed()
+
+    def next_in_turn(self, action: Callable[[], None]) -> None:
+        self._queue(None, action)
+
+    def tell_all(self, player: int, text: str) -> None:
+        self._queue(None, lambda: self._tell_all(player, text))
+
+    def close_copy(self, why: str) -> None:
+        """Show everybody out of a copy that can follow no further."""
+        if not self.table.lobby.closed:
+            fold, event = Fold(self.rules.game, self.table, self.table.at), Closed(why)
+            fold.apply(event)
+            after = fold.table(None)
+            self.take(Change(self.table, [event], after, after.seq), ignore)
+
+    def _propose(self, step: Step, reply: Reply) -> Outcome:
+        self._forwarded = step if isinstance(step, Forwarded) else None
+        return super()._propose(step if self.home.node.is_sound() else _NO_LEASE, reply)
+
+    def _write(self, change: Change) -> Write:
+        write = super()._write(change)
+        if self._forwarded is not None:
+            write.origin = self._forwarded.origin
+        self._on_their_way.append(write)
+        return write
+
+    def _greet(self, change: Change) -> None:
+        forwarded = self._forwarded
+        super()._greet(change)
+        for event in change.events:
+            if forwarded is not None and isinstance(event, PlayerJoined):
+                self.presence.move_to(forwarded.node, event.player.id)
+
+    def _run_timeouts(self) -> None:
+        if self.head.due is not None and self.home.node.is_sound():
+            super()._run_timeouts()
+
+    def _schedule(self, due: float) -> None:
+        wait = due - self.now()
+        if not self.home.node.is_sound():
+            wait = max(wait, _RETRY_SECONDS)
+        super()._schedule(self.home.now() + wait)
+
+    def _presence_changed(self, player: Who) -> None:
+        if not self._stopped:
+            self.followers.noticed(player)
+        super()._presence_changed(player)

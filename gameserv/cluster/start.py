@@ -1,0 +1,90 @@
+"""Joining the nodes of a PostgreSQL store, or being its only one."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from gameserv.catalog import Catalog
+from gameserv.cluster.links import Relay
+from gameserv.cluster.node import Node
+from gameserv.cluster.relay_address import read_relay_address
+from gameserv.cluster.rooms import ClusterRooms
+from gameserv.errors import CannotStart
+from gameserv.rooms.registry import Rooms
+from gameserv.settings import Settings
+from gameserv.store.base import StoreError
+from gameserv.store.postgres import schema
+from gameserv.store.postgres.connection import Database, describe
+from gameserv.store.postgres.leases import Leases
+from gameserv.store.postgres.store import PostgresStore
+from gameserv.store.worker import WorkerThread
+
+_RETRY_SECONDS = 0.1
+
+
+class _NoRelay:
+    def listen(self, channel: str, receive: Callable[[bytes], None]) -> None:
+        pass
+
+    def publish(self, channel: str, message: bytes) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class PostgresHome:
+    """Making one checks all that can be checked before a daemon forks."""
+
+    def __init__(self, url: str, settings: Settings) -> None:
+        self._url = url
+        self._settings = settings
+        self._name = describe(url)
+        relay = settings.cluster.relay
+        self._relay_address = read_relay_address(relay) if relay else None
+        try:
+            with closing(Database(url)) as db:
+                schema.version_of(db)
+        except StoreError as error:
+            raise CannotStart(f"cannot open the store {self}: {error}") from None
+
+    def __str__(self) -> str:
+        return self._name
+
+    def open_rooms(self, reactor: Any, games: Catalog, **options: Any) -> Rooms:
+        store, leases = PostgresStore(self._url), Leases(Database(self._url))
+        schema.migrate(store.db)
+        worker = WorkerThread(reactor, "lease")
+        reactor.callWhenRunning(worker.start)
+        alone, seconds = (
+            self._relay_address is None,
+            self._settings.cluster.lease_seconds,
+        )
+        node = Node(reactor, leases, worker, self._relay(reactor), seconds, alone)
+        # A killed server's lease has yet to run out.
+        give_up = time.monotonic() + seconds + 1
+        while not node.begin(store.clock()):
+            if time.monotonic() > give_up:
+                raise CannotStart(
+                    f"the store {self} is in use by another server; to share it, "
+                    "give every one the same cluster.relay"
+                )
+            time.sleep(_RETRY_SECONDS)
+        store.epoch = node.epoch
+        rooms = ClusterRooms(
+            node, games, self._settings.games, store, reactor, **options
+        )
+        node.start(rooms)
+        return rooms
+
+    def release(self) -> None:
+        """A lease ends with its rooms, or by itself."""
+
+    def _relay(self, reactor: Any) -> Relay:
+        if self._relay_address is None:
+            return _NoRelay()
+        # Its library installs a reactor, which a runner must have chosen first.
+        from gameserv.cluster.relay import RedisRelay
+
+        return RedisRelay(reactor, self._relay_address)

@@ -1,0 +1,1 @@
+"""The store in PostgreSQL. Nothing imports it for a server on SQLite."""

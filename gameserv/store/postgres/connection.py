@@ -1,0 +1,116 @@
+"""One connection to PostgreSQL, made again when it is lost."""
+
+import select
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from gameserv.errors import CannotStart
+from gameserv.store.base import StoreDamaged, StoreError
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+# So that a machine that has vanished is an error in seconds, not in a quarter hour.
+_UNLESS_GIVEN = {
+    "application_name": "gameserv",
+    "connect_timeout": "2",
+    "keepalives_idle": "2",
+    "keepalives_interval": "1",
+    "tcp_user_timeout": "5000",
+}
+_SESSION = """
+    SET search_path = gameserv;
+    SET default_transaction_isolation = 'read committed';
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off'
+"""
+
+
+class Unanswered(StoreError):
+    """The connection was lost after a statement was sent, so it may have been done."""
+
+
+def read_url(url: str) -> dict[str, Any]:
+    """libpq's parameters. Its own complaints would quote the password."""
+    problem = (
+        "--store is no postgresql:// URL that can be read; write an @, /, ? or % in "
+        "a password as %40, %2F, %3F or %25"
+    )
+    try:
+        given = conninfo_to_dict(url)
+    except (psycopg.Error, ValueError):
+        raise CannotStart(problem) from None
+    # An unescaped password spills into these, and errors name them.
+    ports = str(given.get("port", "")).replace(",", "")
+    if any("@" in str(given.get(key, "")) for key in ("host", "dbname")) or (
+        ports and not ports.isdigit()
+    ):
+        raise CannotStart(problem)
+    return _UNLESS_GIVEN | given
+
+
+def describe(url: str) -> str:
+    """The URL without its credentials or options."""
+    given = read_url(url)
+    port = f":{given['port']}" if "port" in given else ""
+    return f"postgresql://{given.get('host', '')}{port}/{given.get('dbname', '')}"
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._parameters = read_url(url)
+        self._connection: Connection | None = None
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.connected() as connection:
+            cursor = connection.execute(query, values, binary=True)
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def value(self, query: str, *values: object) -> Any:
+        """The first of the first row, or None."""
+        found = self.rows(query, *values)
+        return found[0][0] if found else None
+
+    @contextmanager
+    def connected(self) -> Iterator[Connection]:
+        connection = self._connect()
+        try:
+            yield connection
+        except (psycopg.errors.DataCorrupted, psycopg.errors.IndexCorrupted) as error:
+            raise StoreDamaged(_summary(error)) from None
+        except psycopg.Error as error:
+            kind = Unanswered if connection.closed else StoreError
+            raise kind(_summary(error)) from None
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+
+    def _connect(self) -> Connection:
+        if self._connection is not None and _is_sound(self._connection):
+            return self._connection
+        self.close()
+        try:
+            self._connection = psycopg.connect(autocommit=True, **self._parameters)
+            self._connection.execute(_SESSION)
+        except psycopg.Error as error:
+            self.close()
+            raise StoreError(_summary(error)) from None
+        return self._connection
+
+
+def _is_sound(connection: Connection) -> bool:
+    """An idle connection has nothing to read, unless the server has hung up."""
+    if connection.closed:
+        return False
+    poll = select.poll()
+    poll.register(connection.fileno(), select.POLLIN)
+    return not poll.poll(0)
+
+
+def _summary(error: psycopg.Error) -> str:
+    """Without the details, which may quote a row."""
+    return error.diag.message_primary or str(error).partition("\n")[0]

@@ -1,0 +1,87 @@
+"""Who owns which room. PostgreSQL alone decides, by its own clock."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from gameserv.store.postgres.connection import Database
+
+_HELD = (
+    "SELECT number, epoch, shift, due, ended FROM rooms JOIN leases USING (epoch) "
+    "WHERE id = %s AND game = ANY (%s) AND status <> 'closed'"
+)
+
+
+@frozen
+class Tenure:
+    number: int
+    """The room's, which tells it from an earlier room of the same id."""
+    epoch: int
+    shift: float
+    """Room time less the owner's time."""
+    due: float | None
+
+
+class Leases:
+    """Calls block. `now` is the asking node's own time."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def cluster_id(self) -> str:
+        return str(self._db.value("SELECT id FROM cluster"))
+
+    def begin(
+        self, seconds: float, alone: bool, now: float, former: int | None = None
+    ) -> int | None:
+        """A new lease's epoch; None if this node, or a live one, has no relay."""
+        query = "SELECT begin_lease(%s, %s, %s, %s)"
+        epoch: int | None = self._db.value(query, seconds, alone, now, former)
+        return epoch
+
+    def renew(self, epoch: int, seconds: float, now: float) -> set[int]:
+        """The leases that have not ended; or none, if this one has run out."""
+        found = self._db.rows("SELECT renew_lease(%s, %s, %s)", epoch, seconds, now)
+        return {each for (each,) in found}
+
+    def end(self, epoch: int, now: float) -> None:
+        self._db.rows(
+            "UPDATE leases SET ended = true, clock = greatest(clock, %s) "
+            "WHERE epoch = %s AND NOT ended",
+            *(now, epoch),
+        )
+
+    def live(self) -> list[tuple[int, bool]]:
+        """Each lease that has time left, and whether its node has no relay."""
+        return self._db.rows(
+            "SELECT epoch, alone FROM leases "
+            "WHERE NOT ended AND expires > clock_timestamp()"
+        )
+
+    def find(
+        self, room: str, games: Sequence[str], epoch: int | None, now: float
+    ) -> Tenure | None:
+        """Who owns a room of one of these games. If nobody does, `epoch` takes it."""
+        while found := self._db.rows(_HELD, room, list(games)):
+            *tenure, ended = found[0]
+            if not ended:
+                return Tenure(*tenure)
+            if epoch is None:
+                break
+            self._db.rows("SELECT take_rooms(%s, %s, %s)", epoch, now, [room])
+        return None
+
+    def adopt(
+        self, games: Sequence[str], epoch: int, now: float, most: int
+    ) -> list[tuple[str, float]]:
+        """Take some rooms that have no owner; each with its deadline, in our time."""
+        orphans = self._db.rows(
+            "SELECT id FROM leases, LATERAL (SELECT id FROM rooms "
+            "WHERE rooms.epoch = leases.epoch AND due IS NOT NULL AND damage IS NULL "
+            "AND game = ANY (%s) LIMIT %s) AS orphan WHERE ended LIMIT %s",
+            *(list(games), most, most),
+        )
+        return orphans and self._db.rows(
+            "SELECT id, due - shift FROM take_rooms(%s, %s, %s) WHERE due IS NOT NULL",
+            *(epoch, now, [id for (id,) in orphans]),
+        )
