@@ -2,10 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 WEB_BIN := tests/web/node_modules/.bin
 
+# One more than most have cores, since some tests wait on real clocks.
+JOBS ?= 3
+# Trial hands tests out in order, and none of the long ones should come last.
+SLOW := tests/web tests/faults tests/e2e
+ALL := $(SLOW) $(filter-out $(SLOW), $(wildcard tests/test_*.py) \
+	$(patsubst %/__init__.py,%,$(wildcard tests/*/__init__.py)))
 QUICK := tests/api tests/net tests/rooms tests/store \
 	$(wildcard tests/test_*.py tests/games/*/test_classic.py)
 
-.PHONY: run party test quick lint bench clean
+.PHONY: run party test quick soak cluster programs bytecode lint bench clean
 
 run: .venv/serving
 	@exec $(BIN)/twistd -n gameserv $(if $(LISTEN),--listen '$(LISTEN)') $(ARGS)
@@ -14,13 +20,29 @@ run: .venv/serving
 party: .venv/serving
 	@exec $(BIN)/twistd -n gameserv --qr --listen '$(or $(LISTEN),0.0.0.0:8080)' $(ARGS)
 
-test: .venv/testing
-	@tests/install-programs chromium:chromium curl:curl node:nodejs npm:npm
-	$(BIN)/trial -j 2 tests
+test: .venv/testing programs bytecode
+	$(BIN)/trial -j $(JOBS) $(ALL)
 
 # The engine and the wires, in memory.
-quick: .venv/testing
+quick: .venv/testing bytecode
 	$(BIN)/trial -j 2 $(QUICK)
+
+# The tests that have a full size, at that size. ARGS names others.
+soak: .venv/testing programs bytecode
+	SOAK=1 $(BIN)/trial $(or $(ARGS),$(shell grep -rl --include='test_*.py' support.effort tests | sort))
+
+cluster: .venv/testing programs
+	$(BIN)/python -m tests.cluster $(ARGS)
+
+programs:
+	@tests/install-programs chromium-headless-shell:chromium-headless-shell curl:curl \
+		node:nodejs npm:npm nginx:nginx faketime:faketime redis-server:redis-server \
+		'/usr/lib/postgresql/*/bin/initdb:postgresql' \
+		'/usr/share/fonts/truetype/liberation*:fonts-liberation'
+
+# Tests start some hundred servers, and PYTHONDONTWRITEBYTECODE would have each compile.
+bytecode: .venv/testing
+	@$(BIN)/python -m compileall -qq -x node_modules gameserv tests || true
 
 lint: .venv/linting tests/web/node_modules
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+from tests.support.effort import sized
 from tests.support.process import ProcessTest, install_game
 
 
@@ -7,7 +8,7 @@ class Kill(ProcessTest):
         server = self.serve("gameserv", "limits.messages_per_second=0", env=env)
         room, (token, _) = server.table("tally", goal=10**6)
         stored = 0
-        for acknowledged in 150, 450, 777:
+        for acknowledged in sized([450], [150, 450, 777]):
             player = server.hello(room, token)
             for id in range(stored + 1, acknowledged + 100):
                 player.send({"type": "command", "id": id, "command": {"type": "add"}})

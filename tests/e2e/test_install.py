@@ -27,10 +27,11 @@ class Wheel(ProcessTest):
         )
         shutil.rmtree(source)
 
-        self.succeed(sys.executable, "-m", "venv", "elsewhere")
+        self.succeed(sys.executable, "-m", "venv", "--without-pip", "elsewhere")
         python = self.folder / "elsewhere/bin/python"
         (wheel,) = self.folder.glob("dist/*.whl")
-        self.succeed(python, "-m", "pip", "install", "--no-deps", "--no-index", wheel)
+        pip = sys.executable, "-m", "pip", "--python", python
+        self.succeed(*pip, "install", "--no-deps", "--no-index", wheel)
         # Borrow the dependencies. The checkout, which a .pth there adds, stays unseen.
         (packages,) = self.folder.glob("elsewhere/lib/*/site-packages")
         (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.effort import sized
 from tests.support.paths import ROOT
 from tests.support.process import PATIENCE, ProcessTest
 from tests.support.programs import require, require_packages
@@ -22,6 +23,8 @@ _FLAGS = [
     "--disable-quic",
     "--no-proxy-server",
 ]
+_COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+_VIOLATIONS = "async (options) => (await axe.run(options)).violations"
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -64,7 +67,11 @@ class BrowserTest(ProcessTest):
     def page(self, path="/", viewport=PHONE, **context):
         """A page on a device of its own."""
         device = self.browser.new_context(
-            viewport=viewport, has_touch=viewport is PHONE, **context
+            viewport=viewport,
+            has_touch=viewport is PHONE,
+            # Each frame of an animation is drawn by the processor.
+            reduced_motion=sized("reduce", "no-preference"),
+            **context,
         )
         device.set_default_timeout(PATIENCE * 1000)
         page = device.new_page()
@@ -82,6 +89,9 @@ class BrowserTest(ProcessTest):
         self.enter(page, name)
         return page
 
+    def token(self, page):
+        return page.evaluate("JSON.parse(localStorage['/seats'])[0][1].token")
+
     def enter(self, page, name):
         page.get_by_label("Your name").fill(name)
         page.keyboard.press("Enter")
@@ -92,12 +102,11 @@ class BrowserTest(ProcessTest):
 
         With SCREENSHOTS naming a folder, it also leaves pictures there to look at.
         """
-        page.evaluate((MODULES / "axe-core/axe.min.js").read_text())
-        for scheme in "dark", "light":
+        if not page.evaluate("'axe' in window"):
+            page.evaluate((MODULES / "axe-core/axe.min.js").read_text() + ";0")
+        for scheme, rules in ("dark", {"runOnly": _COLOUR_RULES}), ("light", {}):
             page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-            found = page.evaluate("axe.run({resultTypes: ['violations']})")[
-                "violations"
-            ]
+            found = page.evaluate(_VIOLATIONS, {"resultTypes": ["violations"], **rules})
             serious = [
                 (each["id"], [node["html"] for node in each["nodes"][:3]])
                 for each in found

@@ -7,22 +7,21 @@ def play_by_rest(server, room, tokens, moves=5000):
     """Send only what `legal` offers until the end, or for so many moves."""
     random = Random(1)
     for _ in range(moves):
-        states = {token: server.state(room, token) for token in tokens}
-        latest = max(states.values(), key=lambda state: state["seq"])
-        if latest["status"] == "over":
+        seqs = []
+        for token in random.sample(tokens, len(tokens)):
+            state = server.state(room, token)
+            seqs.append(state["seq"])
+            if state["legal"] or state["status"] == "over":
+                break
+        if state["status"] == "over":
             break
-        awaited = [token for token in tokens if states[token]["legal"]]
-        if not awaited:
-            seen = min(state["seq"] for state in states.values())
-            server.state(room, tokens[0], f"?after={seen}")
+        if not state["legal"]:
+            server.state(room, tokens[0], f"?after={min(seqs)}")
             continue
-        token = random.choice(awaited)
-        command, id = (
-            random.choice(states[token]["legal"]),
-            states[token]["you"]["last_id"] + 1,
-        )
+        command, id = random.choice(state["legal"]), state["you"]["last_id"] + 1
         answer = server.try_command(room, token, command, id)
         # A real clock may have moved the game on since we looked.
-        overtaken = server.state(room)["seq"] > states[token]["seq"]
-        assert answer.status == 200 or (answer.status == 409 and overtaken), answer.body
+        assert answer.status == 200 or (
+            answer.status == 409 and server.state(room)["seq"] > state["seq"]
+        ), answer.body
     return server.state(room, tokens[0])

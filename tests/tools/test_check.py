@@ -9,11 +9,10 @@ from time import monotonic, time
 
 from attrs import evolve, frozen
 
-from gameserv import Game, Refusal, Setup
+from gameserv import Game, Refusal, Setup, cli
 from gameserv.catalog import Rulebook
 from gameserv.testing import report as reporting
 from gameserv.testing import trial
-from gameserv.tools import check
 from tests.support.command import CommandTest
 from tests.support.highcard import HighCard, Play
 
@@ -62,7 +61,7 @@ class Check(CommandTest):
 
     def check(self, game, status=1):
         games = {"mine": Rulebook("mine", game)}
-        self.patch(check, "installed_games", lambda must_load: games)
+        self.patch(cli, "installed_games", lambda must_load: games)
         return self.command("check mine --matches 4", status)
 
     def moves_in(self, report):

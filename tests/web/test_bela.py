@@ -1,14 +1,16 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, BrowserTest, button
+from tests.support.effort import SOAK
+from tests.support.players import play_by_rest
 from tests.support.process import until
 
 
 class Bela(BrowserTest):
     def table(self, *names):
-        self.room = self.open_server("bela.pause_seconds=0.02").create(
-            "bela", options={"target": 501}
-        )
+        self.room = self.open_server(
+            "bela.pause_seconds=0.02", "limits.messages_per_second=0"
+        ).create("bela", options={"target": 501})
         self.pages = [
             self.join(self.room, name, DESKTOP if name == "Bo" else PHONE)
             for name in names
@@ -39,6 +41,15 @@ class Bela(BrowserTest):
         if phase != "playing" or choices.count():
             choices.first.click()
 
+    def finish_unseen(self):
+        tokens = [self.token(page) for page in self.pages]
+        for page in self.pages:
+            page.goto(self.base)
+        state = play_by_rest(self.server, self.room, tokens)
+        for page in self.pages:
+            page.goto(f"{self.base}/r/{self.room}")
+        return state
+
     def test_four_play_a_match(self):
         self.table("Ana", "Bo", "Cy", "Di")
         state, page = self.awaited(4)
@@ -51,6 +62,10 @@ class Bela(BrowserTest):
                 reviewed = True
                 for each in {page, *self.pages[:2]}:
                     self.review(each, "bela")
+            if reviewed and not SOAK:
+                # After a whole deal by hand, the others only repeat it.
+                state = self.finish_unseen()
+                break
             self.move(page, view["phase"])
             state, page = self.awaited(state["seq"])
         for winner in state["result"]["winners"]:

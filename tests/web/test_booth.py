@@ -31,7 +31,7 @@ class Booth(BrowserTest):
     def test_on_one_screen(self):
         room = self.open_server("booth.speed=0.1").create("booth")
         page = self.join(room, "Ana", DESKTOP)
-        token = page.evaluate("JSON.parse(localStorage['/seats'])[0][1].token")
+        token = self.token(page)
         button(page, "Take side 1").click()
         button(page, "Take side 2").click()
         expect(page.get_by_role("heading", name="Ana")).to_have_count(2)

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, BrowserTest, button
+from tests.support.effort import sized
 from tests.support.process import until
 
 
@@ -35,7 +36,8 @@ class Memory(BrowserTest):
         return {first, second} if seen[first] == seen[second] else set()
 
     def test_two_take_turns_to_the_end(self):
-        pages, seen, left = self.table(pairs=10), {}, set(range(1, 21))
+        pairs = sized(5, 10)
+        pages, seen, left = self.table(pairs=pairs), {}, set(range(1, 2 * pairs + 1))
         reviewed = False
         while left:
             first = min(left, key=lambda n: n in seen)
@@ -47,13 +49,13 @@ class Memory(BrowserTest):
                 )
 
             left -= self.attempt(pages, seen, first, second)
-            if len(left) < 14 and not reviewed:
+            if len(left) < 1.4 * pairs and not reviewed:
                 reviewed = True
                 for page in pages:
                     self.review(page, "memory")
         (winner,) = self.server.state(self.room)["result"]["winners"]
         expect(pages[winner].get_by_role("heading", name="You win!")).to_be_visible()
-        self.assertEqual(len(set(seen.values())), 10)
+        self.assertEqual(len(set(seen.values())), pairs)
 
     def test_a_drag_is_seen_by_all_and_flips_nothing(self):
         ana, bo = self.table(mode="rush", card_set="upright", rotation="slight")

@@ -5,12 +5,13 @@ from gameserv.games.booth import model as m
 from gameserv.games.booth.rules import Booth
 from gameserv.games.booth.tiles import Part
 from gameserv.testing import GameLaws, Rematch, Sandbox
+from tests.support.effort import sized
 
 
 class Laws(GameLaws, SynchronousTestCase):
     game = Booth
     settings = (m.Settings(), m.Settings(speed=50, dialect="original"))
-    matches = 40
+    matches = sized(12, 40)
 
 
 class NativePlay(SynchronousTestCase):
