@@ -199,6 +199,8 @@ def _bounded(kind: Any) -> Hook:
     base, *extras = get_args(kind)
     inner = _converter.get_structure_hook(base)
     bounds = [extra for extra in extras if isinstance(extra, Between | Length)]
+    if not bounds:
+        return inner if base is Any else lambda raw, _: inner(raw, base)
     as_it_is = {int, str} & {base, *(get_args(base) if _is_union(base) else ())}
 
     def hook(raw: Any, _: Any) -> Any:

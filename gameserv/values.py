@@ -29,36 +29,30 @@ class Map(Mapping[Key, Value]):
     It iterates in key order, so that rules which walk it stay deterministic.
     """
 
-    __slots__ = ("_items",)
+    __slots__ = ("_items", "get")
     _items: "dict[Key, Value] | HashTrieMap[Key, Value]"
+    get: Callable[..., Any]
 
     def __init__(
         self, items: Mapping[Key, Value] | Iterable[tuple[Key, Value]] = ()
     ) -> None:
         plain = dict(items)
-        self._items = plain if len(plain) <= _MOST_COPIED else HashTrieMap(plain)
+        self._hold(plain if len(plain) <= _MOST_COPIED else HashTrieMap(plain))
 
     def set(self, key: Key, value: Value) -> "Map[Key, Value]":
-        items, changed = self._items, _blank(Map)
+        items = self._items
         if not isinstance(items, dict):
-            changed._items = items.insert(key, value)
-        elif len(items) < _MOST_COPIED:
-            changed._items = {**items, key: value}
-        else:
-            changed._items = HashTrieMap(items).insert(key, value)
-        return changed
+            return _blank(Map)._hold(items.insert(key, value))
+        if len(items) < _MOST_COPIED:
+            return _blank(Map)._hold({**items, key: value})
+        return Map({**items, key: value})
 
     def without(self, key: Key) -> "Map[Key, Value]":
-        items, changed = self._items, _blank(Map)
-        if isinstance(items, dict):
-            changed._items = rest = items.copy()
-            rest.pop(key, None)
-        else:
-            changed._items = items.discard(key)
-        return changed
-
-    def get(self, key: Any, default: Any = None) -> Any:
-        return self._items.get(key, default)
+        if not isinstance(self._items, dict):
+            return _blank(Map)._hold(self._items.discard(key))
+        rest = self._items.copy()
+        rest.pop(key, None)
+        return _blank(Map)._hold(rest)
 
     def items(self) -> ItemsView[Key, Value]:
         return self.as_dict().items()
@@ -69,6 +63,14 @@ class Map(Mapping[Key, Value]):
     def as_dict(self) -> dict[Key, Value]:
         """A copy, in key order."""
         return dict(sorted(self._items.items(), key=_first))
+
+    def _hold(self, items: Any) -> "Map[Key, Value]":
+        # The container's own `get`, which costs no call into Python.
+        self._items, self.get = items, items.get
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Map, (self.as_dict(),)
 
     def __getitem__(self, key: Key) -> Value:
         return self._items[key]

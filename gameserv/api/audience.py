@@ -67,7 +67,11 @@ class Audience(Listener):
 
     def merges(self, change: Change) -> bool:
         """Whether the state for this change may come later, merged with others."""
-        return self._is_crowd() or change.streamed
+        return (
+            len(self._all) > CROWD
+            or change.after.lobby.players.count > CROWD
+            or change.streamed
+        )
 
     def scene(self) -> Scene:
         """The room as it is now."""

@@ -45,8 +45,11 @@ class Scene:
         self._lobby_part: bytes
         if (
             earlier is not None
-            and earlier._table.lobby is table.lobby
             and earlier._presence == self._presence
+            and (
+                earlier._table.lobby is table.lobby
+                or _look_alike(earlier._table.lobby, table.lobby)
+            )
         ):
             self._lobby_part = earlier._lobby_part
         else:
@@ -96,7 +99,7 @@ class Scene:
         if player is None:
             return self._public_view
         mine = codec.encode(rules.game.own_view(state, player))
-        return self._public_view.removesuffix(_NOT_MINE) + b'"mine":%b}' % mine
+        return b'%b"mine":%b}' % (self._public_view.removesuffix(_NOT_MINE), mine)
 
     def _legal(self, player: int | None) -> bytes:
         offered = referee.legal(self._room.rules, self._table, player)
@@ -111,6 +114,16 @@ class Scene:
                 return fields
             self._last_legal = offered, fields
         return self._last_legal[1]
+
+
+def _look_alike(one: Lobby, other: Lobby) -> bool:
+    """Whether `_lobby_fields` gives the same, as from one match to the next."""
+    return (
+        one.status is other.status is Status.PLAYING
+        and one.players is other.players
+        and one.options is other.options
+        and one.host == other.host
+    )
 
 
 def _lobby_fields(room: Stage, lobby: Lobby) -> dict[str, Any]:

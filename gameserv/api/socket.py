@@ -162,7 +162,10 @@ class NativeSocket(Socket):
         if isinstance(outcome, Refusal):
             self._send_error(id, outcome)
         elif (
-            id is None or not outcome.events or not audience or audience.merges(outcome)
+            id is None
+            or audience is None
+            or not outcome.events
+            or audience.merges(outcome)
         ):
             self._send_ack(id, outcome.seq)
         else:

@@ -42,8 +42,10 @@ class Fanout(Generic[T]):
 class Reader(Protocol):
     owed: bytes
 
-    def send_frames(self, frames: bytes) -> None:
-        """Send what is `owed`, and then these."""
+    def send_frames(self, frames: bytes) -> None: ...
+
+    def flush(self) -> None:
+        """Write what is `owed`."""
 
 
 class Broadcaster:
@@ -76,4 +78,4 @@ class Broadcaster:
 
 def _pay(sockets: list[Reader]) -> None:
     for socket in sockets:
-        socket.send_frames(b"")
+        socket.flush()

@@ -30,6 +30,7 @@ _BEATS_PER_SWEEP = 13
 """A silent link is pinged at its second sweep and dropped at its third: by 39 s."""
 _CLOSE_SECONDS = 2
 _BACKLOG_BYTES = 2**20
+_JOINED_BYTES = 4096
 _HELD_MESSAGES = 1000
 _OPEN = WebSocketServerProtocol.STATE_OPEN
 _SHORT_HEADS = [bytes([0x81, size]) for size in range(126)]
@@ -71,8 +72,10 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         "_surely_shallow",
         "_writes_directly",
         "backed_up",
+        "factory",
         "owed",
         "state",
+        "transport",
     )
 
     log: Any = _Quiet()
@@ -93,7 +96,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         self.backed_up = False
         """Whether the client has yet to read what was sent before."""
         self.owed = b""
-        """Frames of a broadcast that has yet to reach this connection."""
+        """Frames that wait for the end of the turn, or for a broadcast to get here."""
         self._reads_directly = False
         self._silent_sweeps = 0
         self._held: list[tuple[bytes, float]] | None = None
@@ -124,8 +127,19 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         self.send_frames(frame(text))
 
     def send_frames(self, frames: bytes) -> None:
-        if self.owed:
-            frames, self.owed = self.owed + frames, b""
+        owed = self.owed = self.owed + frames
+        if self._writes_directly and len(owed) < _JOINED_BYTES:
+            # A burst becomes one write, and a turn's writes run back to back, which
+            # spares the processor's caches.
+            unsent = self.factory.unsent
+            if not unsent:
+                self.factory.clock.callLater(0, self.factory.flush)
+            unsent.append(self)
+        else:
+            self.flush()
+
+    def flush(self) -> None:
+        frames, self.owed = self.owed, b""
         if self.state != _OPEN or not frames:
             return
         if self.backed_up:
@@ -187,7 +201,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
             shortcuts.slim(self)
 
     def sendCloseFrame(self, *arguments: Any, **named: Any) -> None:
-        self.send_frames(b"")
+        self.flush()
         super().sendCloseFrame(*arguments, **named)
         if self._abort is None:
             self._abort = self.factory.clock.callLater(
@@ -266,6 +280,7 @@ class Sockets(WebSocketServerFactory):
         self.seconds = clock.seconds
         self.limits = limits
         self.open: dict[Socket, None] = {}
+        self.unsent: list[Socket] = []
         self._occupancy = occupancy
         self._sweeps = Fanout(clock, _sweep)
         self._all_closed: Deferred[None] | None = None
@@ -279,6 +294,11 @@ class Sockets(WebSocketServerFactory):
             raise Refusal("bad_request", "Connect to this address with a WebSocket.")
         socket.factory, socket.address = self, request.address
         return WebSocketResource(_Prepared(socket))
+
+    def flush(self) -> None:
+        unsent, self.unsent = self.unsent, []
+        for socket in unsent:
+            socket.flush()
 
     def lost(self, socket: Socket, address: str | None) -> None:
         # The HTTP channel counted this connection in, and never hears of its end.

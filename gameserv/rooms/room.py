@@ -129,7 +129,8 @@ class Room:
         `reply` gets the outcome once it is committed, in the order asked. A wire
         makes its steps with `steps.step`, since the room may be another node's.
         """
-        self._run_timeouts()
+        if self.head.due is not None:
+            self._run_timeouts()
         self._propose(step, reply)
 
     def ask(self, step: Step) -> Deferred[Change]:
@@ -219,7 +220,8 @@ class Room:
         self._bots.follow(change)
         # Removed only now, so that whatever those calls asked for waits its turn.
         self._outbox.popleft()
-        self._drain()
+        if self._outbox:
+            self._drain()
 
     def roll_back(self) -> None:
         self.head, self._untidy = self.table, True
@@ -262,7 +264,8 @@ class Room:
         self.head = outcome.after
         self._outbox.append((outcome, reply))
         self._services.journal.append(write, self)
-        self._book()
+        if self.head.due is not None:
+            self._book()
         if outcome.after.lobby.players is not outcome.before.lobby.players:
             self._greet(outcome)
         return outcome
@@ -303,7 +306,9 @@ class Room:
         self._unsnapshotted += 1
         # A crowd's snapshot is large, so it comes rarely enough to cost each vote
         # the same.
-        if self._unsnapshotted >= max(SNAPSHOT_EVERY, 4 * len(after.lobby.players)):
+        if self._unsnapshotted >= SNAPSHOT_EVERY and (
+            self._unsnapshotted >= 4 * lobby.players.count
+        ):
             write.snapshot = records.write_snapshot(self.rules, after)
             self._unsnapshotted = 0
         return write

@@ -5,7 +5,7 @@ from enum import Enum
 
 from attrs import evolve, field, frozen
 
-from gameserv.values import Map
+from gameserv.values import Map, sealed
 
 
 class Hold(Enum):
@@ -35,7 +35,7 @@ class Player:
 _END = -1
 
 
-@frozen
+@sealed
 class Roster:
     """A ring of links, so that joining and leaving cost the same in any crowd."""
 
@@ -80,8 +80,7 @@ class Roster:
         return evolve(self, players=players, bots=self._bots_with(player))
 
     def get(self, player: int | None) -> Player | None:
-        found: Player | None = self._players.get(player)
-        return found
+        return self._players.get(player)  # type: ignore[no-any-return]
 
     def seats(self) -> tuple[int, ...]:
         return tuple(player.id for player in self)
@@ -103,7 +102,8 @@ class Roster:
         return self.count
 
     def __iter__(self) -> Iterator[Player]:
-        player = self._next[_END]
+        find, after = self._players.get, self._next.get
+        player = after(_END)
         while player != _END:
-            yield self._players[player]
-            player = self._next[player]
+            yield find(player)
+            player = after(player)

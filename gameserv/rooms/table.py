@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from gameserv.game import Game, Setup, Streamed
 from gameserv.rooms import events as room
@@ -25,7 +25,7 @@ class Status(Enum):
 PLAYING = Status.PLAYING
 
 
-@frozen
+@sealed
 class Lobby:
     """All that a move leaves alone."""
 

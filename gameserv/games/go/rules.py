@@ -90,7 +90,13 @@ class Go(Game[State]):
     def decide(
         self, state: State, player: int | None, command: Any, context: Context
     ) -> Iterator[object]:
-        for event in _first_events(state, player, command, context):
+        events = _first_events(state, player, command, context)
+        voting = state.clock is Clock.ROUND and not state.options.teams
+        if voting and isinstance(command, m.Vote | m.Pass):
+            # One more vote in a crowd ends no turn and sets no clock.
+            yield from events
+            return
+        for event in events:
             state = self.evolve(state, event)
             yield event
         if state.options.teams and 0 < len(state.votes) == _size(state):
