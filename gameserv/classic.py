@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from gameserv.catalog import Rulebook
 from gameserv.net.http import argument
-from gameserv.net.site import Headers, Request
+from gameserv.net.request import Request
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Room
 from gameserv.server import Server
@@ -34,13 +34,8 @@ class ClassicWire:
         """A limit in bytes for a route that takes more than `limits.body_bytes`."""
         return None
 
-    def oversized(self, query: str, origin: bytes | None) -> Headers:
-        """A body for one of `root_segments` is refused unread; headers to add."""
-        return {}
-
     def body_refused(self, request: Request) -> None:
         """A body was too large, and is refused unread."""
-        self.oversized(request.uri.partition(b"?")[2].decode(errors="replace"), None)
 
     def allows_client_file(self, first_segment: str) -> bool:
         """Whether `web.client_dir` may answer such a path when this wire is at `/`."""

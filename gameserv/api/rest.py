@@ -19,7 +19,7 @@ from gameserv.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.lan import is_local
-from gameserv.net.site import Request
+from gameserv.net.request import Request
 from gameserv.rooms import steps
 from gameserv.rooms.door import join_with_token, player_for, seat_bot
 from gameserv.rooms.room import Room

@@ -14,9 +14,7 @@ from gameserv.net.limits import Occupancy
 from gameserv.net.request import Request
 from gameserv.settings import Settings
 
-__all__ = ["Headers", "Request", "Router", "Site", "host_of"]
-
-Headers = Mapping[bytes, bytes]
+__all__ = ["Request", "Router", "Site", "host_of"]
 
 _UPLOADS_EACH, _UPLOADS_IN_ALL = 4, 32
 

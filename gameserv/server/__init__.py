@@ -4,7 +4,7 @@ from gameserv.net.descriptors import most_connections, raise_file_limit
 from gameserv.net.http import root_of
 from gameserv.net.lan import for_others
 from gameserv.net.limits import Occupancy, Paces
-from gameserv.net.site import Request
+from gameserv.net.request import Request
 from gameserv.net.socket import Sockets
 from gameserv.net.socketio.sessions import Sessions
 from gameserv.rooms.door import player_for

@@ -23,7 +23,7 @@ Count = Annotated[int, Between(0)]
 @frozen
 class Limits:
     messages_per_second: Annotated[
-        Count, "Per WebSocket or token; per address for joins and classic POSTs"
+        Count, "Per WebSocket or token; per address for joins, lists and the like"
     ] = 200
     rooms_per_minute: Annotated[Count, "Rooms that one address may make"] = 120
     connections_per_address: Annotated[Count, "Open connections per address"] = 1000

@@ -11,7 +11,7 @@ from twisted.web.resource import IResource
 from gameserv.errors import Refusal
 from gameserv.net import http
 from gameserv.net.depth import too_deep
-from gameserv.net.site import Headers, Request
+from gameserv.net.request import Request
 from gameserv.net.socket import POLICY, Socket, Sockets
 from gameserv.net.socketio import framing
 from gameserv.net.socketio.framing import Unreadable
@@ -78,13 +78,9 @@ class Endpoint:
 
     def body_refused(self, request: Request) -> None:
         """A body was refused unread, so its session has lost packets."""
-        self.oversized(request.uri.partition(b"?")[2].decode(errors="replace"), None)
-
-    def oversized(self, query: str, origin: bytes | None) -> Headers:
-        """A body was refused unread, so its session has lost packets."""
+        query = request.uri.partition(b"?")[2].decode(errors="replace")
         if session := self._sessions.get(dict(parse_qsl(query)).get("sid", "")):
             session.end()
-        return {}
 
     def _allow_origin(self, request: Request) -> bool:
         http.allow_credentials(request)
