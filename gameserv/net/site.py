@@ -1,6 +1,5 @@
 """Twisted's HTTP server, made to refuse what is past a limit before it is buffered."""
 
-from collections.abc import Mapping
 from typing import Any, Protocol
 
 from twisted.internet.interfaces import IReactorTime

@@ -50,7 +50,7 @@ def _panel(title, samples):
             f"{escape(who)}</text>",
             f'<rect x="{_LABELS}" y="{y - 8}" width="{max(middle, 1):.1f}" height="16" '
             f'fill="{_OURS if who == OURS else _THEIRS}"/>',
-            f'<path d="M{_LABELS + low:.1f} {y}H{_LABELS + high:.1f}" stroke="{_INK}"/>',
+            f'<path d="M{_LABELS + low:.1f} {y}h{high - low:.1f}" stroke="{_INK}"/>',
             f'<text x="{_LABELS + high + 6:.1f}" y="{y + 4}"{bold}>'
             f"{number(median(values))}</text>",
         ]

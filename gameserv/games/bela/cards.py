@@ -21,6 +21,7 @@ PLACES = {card: place for place, card in enumerate(PACK)}
 # From low to high.
 _TRUMP_POINTS = {"7": 0, "8": 0, "Q": 3, "K": 4, "X": 10, "A": 11, "9": 14, "J": 20}
 _PLAIN_POINTS = {"7": 0, "8": 0, "9": 0, "J": 2, "Q": 3, "K": 4, "X": 10, "A": 11}
+_TRUMP_ORDER, _PLAIN_ORDER = "".join(_TRUMP_POINTS), "".join(_PLAIN_POINTS)
 
 
 def in_order(cards: Iterable[Card]) -> Cards:
@@ -32,19 +33,19 @@ def points_of(cards: Iterable[Card], trump: Suit | None) -> int:
 
 
 def winning(trick: Sequence[Card], trump: Suit | None) -> Card:
-    def strength(card: Card) -> tuple[bool, bool, int]:
-        suit, rank = card[0], card[1]
-        return suit == trump, suit == trick[0][0], list(_scale(card, trump)).index(rank)
-
-    return max(trick, key=strength)
+    best = trick[0]
+    for card in trick:
+        if _beats(card, best, trump):
+            best = card
+    return best
 
 
 def playable(hand: Cards, trick: Sequence[Card], trump: Suit | None) -> Cards:
     if not trick:
         return hand
     allowed = _of_suit(hand, trick[0][0]) or _of_suit(hand, trump) or hand
-    beating = (card for card in allowed if winning([*trick, card], trump) == card)
-    return tuple(beating) or allowed
+    best = winning(trick, trump)
+    return tuple([card for card in allowed if _beats(card, best, trump)]) or allowed
 
 
 def duty(
@@ -59,8 +60,15 @@ def duty(
     return "must_trump", f"with no {SUITS[led]} you must play a trump"
 
 
+def _beats(card: Card, best: Card, trump: Suit | None) -> bool:
+    if card[0] != best[0]:
+        return card[0] == trump
+    order = _TRUMP_ORDER if card[0] == trump else _PLAIN_ORDER
+    return order.index(card[1]) > order.index(best[1])
+
+
 def _of_suit(hand: Cards, suit: Suit | None) -> Cards:
-    return tuple(card for card in hand if card[0] == suit)
+    return tuple([card for card in hand if card[0] == suit])
 
 
 def _scale(card: Card, trump: Suit | None) -> dict[str, int]:

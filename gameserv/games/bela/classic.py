@@ -19,6 +19,7 @@ from gameserv.games.bela.dialects.base import (
 )
 from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.dialects.rooms import RoomsDialect
+from gameserv.games.bela.moves import may_call_bela
 from gameserv.games.bela.party import Chair
 from gameserv.games.bela.seating import Seating, agree
 from gameserv.net import http
@@ -147,7 +148,7 @@ def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:
     if (
         isinstance(move, m.Play)
         and table.lobby.status is Status.PLAYING
-        and m.CallBela(move.card) in room.rules.game.legal(table.state, player)
+        and may_call_bela(table.state, player, move.card)
     ):
         chair.offer = move.card, table.state
         return steps.nothing()

@@ -35,7 +35,7 @@ class Course:
 
     def __init__(self, state: m.State, context: Context) -> None:
         self.events: list[object] = []
-        self._state = state
+        self._judged, self._recorded = state, 0
         self._context = context
 
     def begin(self) -> None:
@@ -91,6 +91,14 @@ class Course:
         )
         self._add(m.Abandoned(player, state.winners or tuple(opponents)))
         self._add(m.PhaseSet(Phase.OVER, None, None))
+
+    @property
+    def _state(self) -> m.State:
+        """Brought up to date when asked for, which after the last event it is not."""
+        while self._recorded < len(self.events):
+            self._judged = recorded(self._judged, self.events[self._recorded])
+            self._recorded += 1
+        return self._judged
 
     @property
     def _deal(self) -> m.Deal:
@@ -160,5 +168,4 @@ class Course:
         self._add(m.PhaseSet(phase, None, self._context.now + seconds))
 
     def _add(self, event: object) -> None:
-        self._state = recorded(self._state, event)
         self.events.append(event)

@@ -73,6 +73,13 @@ def check(state: m.State, player: int, move: Any) -> None:
                 )
 
 
+def may_call_bela(state: m.State, player: int, card: Card) -> bool:
+    hand = state.deal.hands.get(player, ())
+    return _makes_bela(card, hand, state.deal) and (
+        m.CallBela(card) in legal_moves(state, player)
+    )
+
+
 def on_table(deal: m.Deal) -> list[Card]:
     return [played.card for played in deal.trick.cards]
 

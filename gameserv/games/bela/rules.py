@@ -14,6 +14,7 @@ from gameserv import (
     Timeout,
 )
 from gameserv.games.bela import model as m
+from gameserv.games.bela.cards import Cards
 from gameserv.games.bela.course import Course, shuffled_deal
 from gameserv.games.bela.model import Phase, State
 from gameserv.games.bela.moves import check, legal_moves
@@ -104,6 +105,7 @@ class Bela(Game[State]):
 
 def view_of(state: State, player: int | None) -> m.View:
     deal = state.deal
+    hand, covered = hand_of(state, player)
     return m.View(
         phase=state.phase,
         target=state.target,
@@ -112,8 +114,8 @@ def view_of(state: State, player: int | None) -> m.View:
         turn=state.turn,
         trump=deal.trump,
         caller=deal.caller,
-        hand=deal.hands.get(player, ()),
-        covered=len(deal.covered.get(player, ())),
+        hand=hand,
+        covered=covered,
         discards=deal.discards if player == deal.caller else (),
         submitted=deal.submitted.get(player, ()),
         shown=deal.shown,
@@ -128,6 +130,12 @@ def view_of(state: State, player: int | None) -> m.View:
         winners=state.winners,
         quitter=state.quitter,
     )
+
+
+def hand_of(state: State, player: int | None) -> tuple[Cards, int]:
+    """The cards that he may look at, and how many more he holds face down."""
+    deal = state.deal
+    return deal.hands.get(player, ()), len(deal.covered.get(player, ()))
 
 
 def _seat(state: State, player: int) -> m.Seat:

@@ -1,8 +1,7 @@
 """Who answers, who judges, and what follows each move, timeout and departure."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, permutations
+from itertools import filterfalse, islice, permutations
 from typing import Any
 
 from attrs import evolve
@@ -222,11 +221,12 @@ def _unawaited(state: State, context: Context) -> list[object]:
         return []
     if state.phase is Phase.PAUSE:
         return [] if state.seats else [_finish(state)]
-    if not state.played and not _awaited(state):
+    awaited = _awaited(state)
+    if not awaited and not state.played:
         return [_finish(state)]
     if state.phase is Phase.JUDGING:
         return [] if state.czar in state.seats else [_random_win(state, context)]
-    if _awaited(state):
+    if awaited:
         return []
     authors = piles.shuffled(list(state.played), context.random)
     answers = tuple(state.played[author] for author in authors)
@@ -277,7 +277,8 @@ def _play(state: State, player: int, cards: m.Cards) -> m.Answered:
     if len(cards) != (blanks := _prompt(state).blanks):
         needed = "one card" if blanks == 1 else f"{blanks} cards"
         raise Refusal("wrong_count", f"This prompt takes {needed}.")
-    if not Counter(cards) <= Counter(state.hands[player]):
+    hand = state.hands[player]
+    if any(cards.count(card) > hand.count(card) for card in cards):
         raise Refusal("not_in_hand", "You can only play cards from your hand.")
     return m.Answered(player, cards)
 
@@ -324,8 +325,8 @@ def _dealt(state: State, dealt: Map[int, m.Cards]) -> State:
     return evolve(
         state,
         hands=hands,
-        pile=tuple(card for card in state.pile if card not in taken),
-        drawn=state.drawn + tuple(card for card in state.pile if card in taken),
+        pile=tuple(filterfalse(taken.__contains__, state.pile)),
+        drawn=state.drawn + tuple(filter(taken.__contains__, state.pile)),
     )
 
 

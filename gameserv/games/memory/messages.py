@@ -14,6 +14,8 @@ from gameserv.rooms.table import Change, Table
 Message = dict[str, Any]
 
 _NOBODY = -1
+_PUBLIC = (m.Dragged, m.Flipped, m.Missed, m.Matched, m.TurnPassed, m.ClockSet)
+"""When players take turns, all are told of these in the same words."""
 _LOOK_ALIKES = str.maketrans("<>", "‹›")
 
 
@@ -29,6 +31,13 @@ def chat(sender: Player, text: str, original: bool) -> Message:
         "content": escape(text, quote=False) if original else text,
         "pid": sender.id,
     }
+
+
+def same_for_all(change: Change) -> bool:
+    """Whether `pushes` would not look at the viewer."""
+    if change.after.lobby is not change.before.lobby or change.after.state.rush:
+        return change.streamed
+    return all(isinstance(event, _PUBLIC) for event in change.events)
 
 
 def pushes(change: Change, viewer: int, original: bool) -> list[Message]:

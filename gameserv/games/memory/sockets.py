@@ -30,7 +30,7 @@ def _join(draft: Draft) -> None:
 
 
 class Circle(Listener):
-    """A room's classic connections, as one listener: a drag is worded once."""
+    """A room's classic connections, as one listener: a move is worded once."""
 
     def __init__(self, room: Room, original: bool) -> None:
         self.room = room
@@ -49,7 +49,7 @@ class Circle(Listener):
             self.room.unlisten(self)
 
     def changed(self, change: Change) -> None:
-        frames, same_for_all = None, change.streamed
+        frames, same_for_all = None, messages.same_for_all(change)
         for player, socket in list(self.seated.items()):
             if player not in change.after.lobby.players:
                 socket.close(NORMAL, "The host removed you.")

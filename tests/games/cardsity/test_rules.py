@@ -1,11 +1,10 @@
 from collections import Counter
 from itertools import pairwise
-from types import SimpleNamespace
 
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
-from gameserv.games.cardsity.classic.packets import Wording
+from gameserv.games.cardsity.classic.packets import Identity, Wording
 from gameserv.games.cardsity.model import (
     Dealt,
     Joker,
@@ -19,8 +18,8 @@ from gameserv.games.cardsity.rules import Cardsity
 from gameserv.testing import GameLaws, Rematch, Sandbox, Start, encode
 from tests.games.cardsity.tables import Table, with_deck
 
-PLAYERS = {n: SimpleNamespace(id=n, name=f"P{n}", traits={}) for n in range(30)}
-WORDING = Wording(1, "", {}, PLAYERS)
+OWNERS = {n: Identity(n + 1, f"P{n}", "#2196F3").connection(1) for n in range(30)}
+WORDING = Wording(1, "", {}, OWNERS)
 
 
 class Subject:

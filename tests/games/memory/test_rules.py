@@ -7,7 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gameserv import Attended, Deserted, Dropped, Refusal, Returned
 from gameserv.games.memory import model as m
 from gameserv.games.memory.colours import colour_for
-from gameserv.games.memory.messages import pushes
+from gameserv.games.memory.messages import pushes, same_for_all
 from gameserv.games.memory.model import Drag, Flip, Mode, Options, Recolour
 from gameserv.games.memory.rules import Memory
 from gameserv.testing import GameLaws, Rematch, Sandbox
@@ -27,6 +27,10 @@ class MemoryLaws(GameLaws):
     )
 
     def classic_messages(self, change, viewer):
+        if same_for_all(change):  # then he is sent what was worded for the first
+            first = next(iter(change.after.lobby.players)).id
+            shared = pushes(change, first, original=False)
+            self.assertEqual(shared, pushes(change, viewer, original=False))
         return pushes(change, viewer, original=False)
 
 

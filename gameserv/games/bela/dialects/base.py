@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Any, ClassVar
 
 from attrs import frozen
@@ -10,11 +9,11 @@ from attrs import frozen
 from gameserv import codec
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
-from gameserv.games.bela.rules import view_of
+from gameserv.games.bela.rules import hand_of
 from gameserv.net.socketio.session import Event, Wait
 from gameserv.rooms.events import PlayerLeft
 from gameserv.rooms.roster import Hold
-from gameserv.rooms.table import Change, Lobby, Table
+from gameserv.rooms.table import Change, Lobby, Status, Table
 
 Words = Iterator[Event | Wait]
 
@@ -86,7 +85,7 @@ def names_at(lobby: Lobby) -> dict[int, str]:
 
 
 class Dialect(ABC):
-    """Words one table for one player. It sees cards only through his view."""
+    """Words one table for one player. Hidden cards come only from `hand_of`."""
 
     name: ClassVar[str]
 
@@ -100,14 +99,15 @@ class Dialect(ABC):
     ) -> None:
         """`version` is that of Engine.IO."""
         self.table = table
+        self.state: m.State = table.state
         self.player = player
         self.names = names
         self.version = version
         self.pause = pause
 
-    @cached_property
-    def view(self) -> m.View:
-        return view_of(self.table.state, self.player)
+    @property
+    def deal(self) -> m.Deal:
+        return self.state.deal
 
     @staticmethod
     @abstractmethod
@@ -125,6 +125,17 @@ class Dialect(ABC):
 
     def told(self, change: Change) -> Words:
         """What he hears of the change that led to this table."""
+        lobby = self.table.lobby
+        if lobby is change.before.lobby and lobby.status is Status.PLAYING:
+            return self._all_heard(change)  # a move: nobody has come or gone
+        return self._told_of_the_lobby(change)
+
+    def _all_heard(self, change: Change) -> Words:
+        # At a table that no longer fits him, he is about to be turned away.
+        for event in change.events if self.fits(self.table.lobby.options) else ():
+            yield from self.heard(event, change)
+
+    def _told_of_the_lobby(self, change: Change) -> Words:
         if is_broken_up(change.before.lobby, change.before.state):
             return
         lefts = [event for event in change.events if isinstance(event, PlayerLeft)]
@@ -133,9 +144,7 @@ class Dialect(ABC):
         if begun and lefts[0] is not own:
             yield from self.closed_by(lefts[0].player)
         elif own is None:
-            # At a table that no longer fits him, he is about to be turned away.
-            for event in change.events if self.fits(self.table.lobby.options) else ():
-                yield from self.heard(event, change)
+            yield from self._all_heard(change)
         elif own.kicked or own.reason:
             yield self.turned_away(self.names[self.player])
 
@@ -173,10 +182,11 @@ class Dialect(ABC):
             m.Discard: m.Phase.DISCARDING,
             m.Declare: m.Phase.DECLARING,
         }
+        state = self.table.state
         return (
             isinstance(wish, Move)
-            and self.table.state is not None
-            and (self.view.turn, self.view.phase) == (self.player, forms.get(wish.kind))
+            and state is not None
+            and (state.turn, state.phase) == (self.player, forms.get(wish.kind))
         )
 
     def usernames(self) -> list[str]:
@@ -186,13 +196,14 @@ class Dialect(ABC):
         return [self.names[player] for player in players]
 
     def cards(self) -> list[str]:
-        return [*self.view.hand, *[COVERED] * self.view.covered]
+        hand, covered = hand_of(self.state, self.player)
+        return [*hand, *[COVERED] * covered]
 
     def scales(self) -> list[dict[str, Any]]:
         return [
             {"hand": each.cards, "username": self.names[each.player]}
-            for each in self.view.shown
+            for each in self.deal.shown
         ]
 
     def side_of(self, player: int) -> int:
-        return next(seat.side for seat in self.view.seats if seat.player == player)
+        return self.state.side_of(player)

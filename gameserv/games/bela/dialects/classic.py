@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.dialects.base import (
+    COVERED,
     TEAMS,
     AnswerBela,
     Dialect,
@@ -84,7 +85,7 @@ class ClassicDialect(Dialect):
             case m.Shown(declarations):
                 if declarations:
                     yield Event("showScales", self.scales())
-                if self.view.outcome is None:
+                if self.deal.outcome is None:
                     yield self._game_points()
             case m.BelaCalled(player, points):
                 yield self._announcement(player, points, bela=True)
@@ -121,7 +122,7 @@ class ClassicDialect(Dialect):
         yield self._hand()
         yield self._users("updateUsernames")
         yield self._users("updateUsers")
-        if self.view.trump or self.view.sheet:
+        if self.deal.trump or self.state.sheet:
             yield from self._deal_so_far()
         # `updateUsers` starts a timer that closes whichever dialog is the latest.
         yield Wait(self.pause)
@@ -138,14 +139,14 @@ class ClassicDialect(Dialect):
             yield from self.prompt()
 
     def prompt(self) -> Words:
-        view = self.view
-        if view.turn is None:
+        state = self.state
+        if state.turn is None:
             return
-        name = self.names[view.turn]
-        if view.phase is m.Phase.BIDDING:
-            last = view.turn == view.dealer
+        name = self.names[state.turn]
+        if state.phase is m.Phase.BIDDING:
+            last = state.turn == state.deal.dealer
             yield Event("callTrump", {"username": name, "lastCall": last})
-        elif view.phase is m.Phase.DECLARING:
+        elif state.phase is m.Phase.DECLARING:
             yield Event("callScale", name)
         else:
             yield Event("playCard", name)
@@ -154,11 +155,12 @@ class ClassicDialect(Dialect):
         yield self._match_points()
         yield from self._trump()
         yield self._game_points()
-        for played in self.view.trick.cards:
+        for played in self.deal.trick.cards:
             yield self._card("acceptCard", played.player, played.card)
 
     def _hand(self) -> Event:
-        return _hand(self.names[self.player], self.cards(), not self.view.covered)
+        cards = self.cards()
+        return _hand(self.names[self.player], cards, COVERED not in cards)
 
     def _no_hand(self) -> Event:
         return _hand(self.names[self.player], [], False)
@@ -169,9 +171,9 @@ class ClassicDialect(Dialect):
         return Event(event, {"usernames": names, "teams": teams})
 
     def _trump(self) -> Words:
-        if self.view.caller is not None:
-            name = self.names[self.view.caller]
-            yield Event("setTrump", {"trump": self.view.trump, "username": name})
+        if self.deal.caller is not None:
+            name = self.names[self.deal.caller]
+            yield Event("setTrump", {"trump": self.deal.trump, "username": name})
 
     def _announcement(self, player: int, points: int, bela: bool) -> Event:
         fields = {"username": self.names[player], "points": points, "bela": bela}
@@ -181,14 +183,14 @@ class ClassicDialect(Dialect):
         return Event(event, {"username": self.names[player], "card": card})
 
     def _game_points(self) -> Event:
-        return Event("gamePoints", _by_team(self.view.points))
+        return Event("gamePoints", _by_team(self.deal.points))
 
     def _match_points(self) -> Event:
-        rows = [_by_team(row.points) for row in self.view.sheet]
+        rows = [_by_team(row.points) for row in self.state.sheet]
         # The bundles, which all speak Engine.IO 3, overwrite the first row.
         games = [_by_team((0, 0)), *rows] if self.version == 3 else rows[::-1]
         return Event(
-            "matchPoints", {"games": games, "total": _by_team(self.view.totals)}
+            "matchPoints", {"games": games, "total": _by_team(self.state.totals)}
         )
 
 

@@ -87,7 +87,7 @@ class RoomsDialect(Dialect):
             case m.Shown(declarations):
                 if declarations:
                     yield _say("SHOW_SCALES", scales=self.scales())
-                if self.view.outcome is None:
+                if self.deal.outcome is None:
                     yield self._game_points()
             case m.BelaCalled():
                 yield _say("INFO", message="BELA!")
@@ -118,7 +118,7 @@ class RoomsDialect(Dialect):
         yield self._match_points()
         yield from self._trump()
         yield self._game_points()
-        for played in self.view.trick.cards:
+        for played in self.deal.trick.cards:
             yield self._accepted(played.player, played.card)
         yield Wait(self.pause)
         yield from self.open_prompt(offer)
@@ -131,23 +131,25 @@ class RoomsDialect(Dialect):
         if isinstance(wish, Reorder):
             yield from self._arrangement()
         elif self.fumbled(wish):
-            if self.view.phase is m.Phase.BIDDING:
+            if self.state.phase is m.Phase.BIDDING:
                 yield Wait(self.pause)  # or the notice's timer closes the dialog
-            elif self.view.phase is m.Phase.DISCARDING:
+            elif self.state.phase is m.Phase.DISCARDING:
                 yield self._hand()
             yield from self.prompt()
 
     def prompt(self) -> Words:
         """A discard has none: the length of the hand asks for it."""
-        view = self.view
-        if view.turn is None:
+        state = self.state
+        if state.turn is None:
             return
-        name = self.names[view.turn]
-        if view.phase is m.Phase.BIDDING:
-            yield _say("CALL_TRUMP", username=name, lastCall=view.turn == view.dealer)
-        elif view.phase is m.Phase.DECLARING:
+        name = self.names[state.turn]
+        if state.phase is m.Phase.BIDDING:
+            yield _say(
+                "CALL_TRUMP", username=name, lastCall=state.turn == state.deal.dealer
+            )
+        elif state.phase is m.Phase.DECLARING:
             yield _say("CALL_SCALE", username=name)
-        elif view.phase is m.Phase.PLAYING:
+        elif state.phase is m.Phase.PLAYING:
             yield _say("PLAY_CARD", username=name)
 
     def _waiting(self) -> Event:
@@ -169,35 +171,36 @@ class RoomsDialect(Dialect):
             yield _say("ARRANGE_USERS", users=self.usernames())
 
     def _hand(self) -> Event:
-        hand = [self._entry(card) for card in self.cards()]
-        return _say("SET_HAND", hand=hand, displayAll=not self.view.covered)
+        cards = self.cards()
+        hand = [self._entry(card) for card in cards]
+        return _say("SET_HAND", hand=hand, displayAll=COVERED not in cards)
 
     def _entry(self, card: str) -> dict[str, Any]:
         if card == COVERED:
             return {"sign": card}
         return {
             "sign": card,
-            "points": points_of([card], self.view.trump),
+            "points": points_of([card], self.deal.trump),
             "scalePriority": PLACES[card],
-            "trump": card[0] == self.view.trump,
+            "trump": card[0] == self.deal.trump,
         }
 
     def _trump(self) -> Words:
-        if self.view.caller is not None:
-            name = self.names[self.view.caller]
-            yield _say("SET_TRUMP", username=name, trump=self.view.trump)
+        if self.deal.caller is not None:
+            name = self.names[self.deal.caller]
+            yield _say("SET_TRUMP", username=name, trump=self.deal.trump)
 
     def _accepted(self, player: int, card: Card) -> Event:
         return _say("ACCEPT_CARD", username=self.names[player], card=card)
 
     def _game_points(self) -> Event:
-        return _say("GAME_POINTS", gamePoints=self.view.points)
+        return _say("GAME_POINTS", gamePoints=self.deal.points)
 
     def _match_points(self) -> Event:
-        games = [row.points for row in self.view.sheet]
-        return _say("MATCH_POINTS", games=games, total=self.view.totals)
+        games = [row.points for row in self.state.sheet]
+        return _say("MATCH_POINTS", games=games, total=self.state.totals)
 
     def _side(self, player: int) -> str:
-        if len(self.view.seats) == 3:
+        if len(self.state.seats) == 3:
             return f"Igrač {self.names[player]}"
         return f"Tim {TEAMS[self.side_of(player)]}"

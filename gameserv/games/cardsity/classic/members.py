@@ -9,7 +9,7 @@ from gameserv.net.socket import frame
 from gameserv.rooms.events import PlayerJoined, PlayerLeft
 from gameserv.rooms.room import Listener, Room
 from gameserv.rooms.roster import Player
-from gameserv.rooms.table import Change, Status
+from gameserv.rooms.table import Change, Lobby, Status
 
 UNKNOWN_PASSWORD = "_unknown_"
 """Stands for one that a native host set, which only its hash has outlived."""
@@ -32,7 +32,8 @@ class Members(Listener):
         self._seated: dict[int, Member] = {}
         self._password_hash = self._password = ""
         self._deck_names: dict[int, str] = {}
-        self._players: dict[int, Player] = {}
+        self._owners: dict[int, Packet] = {}
+        self._worded: tuple[Lobby, Wording] | None = None
 
     @property
     def password(self) -> str:
@@ -43,6 +44,7 @@ class Members(Listener):
 
     def learn_password(self, password: str, password_hash: str) -> None:
         self._password, self._password_hash = password, password_hash
+        self._worded = None
 
     def add(self, player: int, member: Member) -> None:
         self._seated[player] = member
@@ -60,19 +62,22 @@ class Members(Listener):
         return self._wording().lobby_status(table.lobby, table.state)
 
     def changed(self, change: Change) -> None:
-        events = change.events
         # A newcomer's reply has told him, and a leaver hears nothing but why.
-        quiet = {e.player.id for e in events if isinstance(e, PlayerJoined)}
-        gone = {e.player for e in events if isinstance(e, PlayerLeft)}
-        frames = {player: bytearray() for player in self._seated}
-        everybody = frames.keys() - quiet - gone
+        quiet, gone = set(), set()
+        for event in change.events:
+            if isinstance(event, PlayerJoined):
+                quiet.add(event.player.id)
+            elif isinstance(event, PlayerLeft):
+                gone.add(event.player)
+        seated = self._seated
+        everybody = [seated[player] for player in seated.keys() - quiet - gone]
         for only, packet in self._wording().pushes(change):
             data = _framed(packet)
-            for player in everybody if only is None else frames.keys() & {only}:
-                frames[player] += data
-        for player, pending in frames.items():
-            if pending:
-                self._seated[player].send_frames(bytes(pending))
+            if only is None:
+                for member in everybody:
+                    member.send_frames(data)
+            elif only in seated:
+                seated[only].send_frames(data)
         for player in gone & self._seated.keys():
             self.remove(player)
 
@@ -82,13 +87,15 @@ class Members(Listener):
             self.remove(player)
 
     def said(self, player: Player, text: str) -> None:
-        sender = identity_of(player, self.number).connection(self.number)
-        data = _framed({"sender": sender, "message": text})
+        data = _framed({"sender": self._connection(player), "message": text})
         for member in list(self._seated.values()):
             member.send_frames(data)
 
     def _wording(self) -> Wording:
         lobby = self.room.table.lobby
+        playing = lobby.status is Status.PLAYING
+        if playing and self._worded and self._worded[0] is lobby:
+            return self._worded[1]
         for supply in self.room.supplies.values():
             self._deck_names |= supply.deck_names
         self._deck_names = {
@@ -96,10 +103,14 @@ class Members(Listener):
             for id, name in self._deck_names.items()
             if id in lobby.options.decks
         }
-        players = self._players | {player.id: player for player in lobby.players}
-        playing = lobby.status is Status.PLAYING
-        self._players = players if playing else {}
-        return Wording(self.number, self.password, self._deck_names, players)
+        owners = self._owners | {p.id: self._connection(p) for p in lobby.players}
+        self._owners = owners if playing else {}
+        wording = Wording(self.number, self.password, self._deck_names, owners)
+        self._worded = lobby, wording
+        return wording
+
+    def _connection(self, player: Player) -> Packet:
+        return identity_of(player, self.number).connection(self.number)
 
 
 def _framed(packet: Packet) -> bytes:

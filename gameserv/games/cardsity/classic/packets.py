@@ -19,6 +19,7 @@ Push = tuple[int | None, Packet]
 _GAME = Cardsity()
 _NOBODY = {"owner": {"id": 0, "lobbyId": 0, "name": "", "color": ""}, "points": 0}
 _NO_PROMPT = m.Prompt("", 1)
+_RESTATED = (m.RoundOpened, m.RoundWon, m.Departed, MatchEnded)
 # Logins are counted from 1, so those who join by the native API go far above them.
 _NATIVE_IDS, _NATIVE_IDS_A_LOBBY = 10**9, 10**6
 _NATIVE_COLOURS = ("#F44336", "#2196F3", "#4CAF50", "#FF9800", "#9C27B0", "#009688")
@@ -51,17 +52,21 @@ class Wording:
     number: int
     password: str
     deck_names: Mapping[int, str]
-    players: Mapping[int, Player]
+    owners: Mapping[int, Packet]
     """All who began this game, since the client goes on naming those who left."""
 
     def pushes(self, change: Change) -> Iterator[Push]:
+        before, after = change.before.lobby, change.after.lobby
+        if after is before:  # a move, whose last event alone is told with its state
+            for event in change.events:
+                yield from self._tell(event, after, change.after.state)
+            return
         # One entry may hold a departure and the end, each with its own LobbyStatus.
         fold = Fold(_GAME, change.before, change.after.at)
         for event in change.events:
             fold.apply(event)
             yield from self._tell(event, fold.lobby, fold.state)
-        before, after = change.before.lobby, change.after.lobby
-        if after is not before and Status.PLAYING not in (before.status, after.status):
+        if Status.PLAYING not in (before.status, after.status):
             yield None, self.lobby_status(after, None)
 
     def lobby_status(self, lobby: Lobby, state: m.State | None) -> Packet:
@@ -110,12 +115,12 @@ class Wording:
                 yield None, {"winnerId": self._id(win.player)}
             case m.Finished(winner) if winner is not None:
                 yield None, self._game_end(winner, state)
-        if isinstance(event, m.RoundOpened | m.RoundWon | m.Departed | MatchEnded):
+        if isinstance(event, _RESTATED):
             yield None, self.lobby_status(lobby, state)
 
     def _game_end(self, winner: int, state: m.State) -> Packet:
         history = [
-            [self._owner(win.player), win.prompt, self._whites(win.player, win.cards)]
+            [self.owners[win.player], win.prompt, self._whites(win.player, win.cards)]
             for win in state.history
         ]
         return {"winner": self._player(winner, state), "cardHistory": history}
@@ -133,10 +138,7 @@ class Wording:
 
     def _player(self, player: int, state: m.State | None) -> Packet:
         points = state.points[player] if state else 0
-        return {"owner": self._owner(player), "points": points}
+        return {"owner": self.owners[player], "points": points}
 
-    def _owner(self, player: int) -> Packet:
-        return identity_of(self.players[player], self.number).connection(self.number)
-
-    def _id(self, player: int) -> int:
-        return identity_of(self.players[player], self.number).id
+    def _id(self, player: int) -> Any:
+        return self.owners[player]["id"]

@@ -175,6 +175,7 @@ _MARKS: dict[type, set[str]] = {
     Chat: {"message"},
     Leave: {"confirmLeave"},
 }
+_FIELDS = {kind: tuple(fields_dict(kind)) for kind in _MARKS}
 
 
 def parse(message: bytes) -> Any:
@@ -197,8 +198,9 @@ def _not_json(word: str) -> NoReturn:
 
 
 def read(packet: dict[str, Any]) -> Any:
+    keys = set(packet)
     for kind, marks in _MARKS.items():
-        if marks <= packet.keys():
-            known = {key: packet[key] for key in fields_dict(kind) if key in packet}
+        if marks <= keys:
+            known = {key: packet[key] for key in _FIELDS[kind] if key in keys}
             return codec.structure(known, kind)
     raise Refusal("unknown_request", "The server does not know that request.")
