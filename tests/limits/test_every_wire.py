@@ -1,6 +1,9 @@
 """Each limit on size, rate and number, on each wire of a real server."""
 
 import json
+import select
+import struct
+from socket import SO_LINGER, SOL_SOCKET
 
 from websockets.exceptions import InvalidStatus
 
@@ -173,6 +176,17 @@ class Rates(Strict):
         self.visitor.request("POST", session, b"\x1e".join([b"3"] * 5000))
         self.assertEqual(self.visitor.request("GET", session).status, 400)
         self.assertEqual(close_of(self.flood(SOCKET_IO, "3", first="40"))[0], 1008)
+
+    def test_a_flood_waits_for_others_and_not_they_for_it(self):
+        flooder, neighbour = self.visitor.deaf_socket("/go/ws"), self.another().dial()
+        flooder.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0))
+        junk, goodbye = b"\x81\x81\0\0\0\0x", b"\x88\x80\0\0\0\0"
+        flooder.sendall(junk * 100_000 + goodbye)
+        # Taking turns, a read for each, the flood would be through after eleven.
+        for _ in range(20):
+            neighbour.sendall(head("GET", "/healthz"))
+            self.assertEqual(answer_on(neighbour).status, 200)
+        self.assertEqual(select.select([flooder], [], [], 0)[0], [])
 
     def test_requests_by_token(self):
         room, (token,) = self.visitor.table("go", 1)

@@ -87,8 +87,8 @@ class Session:
         """A WebSocket that the client is trying, and has yet to switch to."""
         self._registry = registry
         self._pace = Pace(registry.limits.messages_per_second)
-        # Only an event has a way to be refused; a flood of the rest ends the session.
-        self._other_pace = Pace(10 * registry.limits.messages_per_second)
+        # Refusing takes time too, and only an event has a way to be refused.
+        self._flood = Pace(10 * registry.limits.messages_per_second)
         self._joined = self._probed = False
         self._poll: Deferred[bytes] | None = None
         self._ready: deque[str] = deque()
@@ -175,8 +175,7 @@ class Session:
         if not self.alive:
             return
         kind = packet[0]
-        is_event = self._joined and packet.startswith(f"{f.MESSAGE}{f.EVENT}[")
-        if not is_event and self._other_pace.take(self._registry.clock.seconds()):
+        if self._flood.take(self._registry.clock.seconds()):
             self.end(POLICY)
             return
         if self.version == 3 or kind == f.PONG:

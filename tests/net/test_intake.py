@@ -1,0 +1,30 @@
+from twisted.internet.task import Clock
+from twisted.internet.testing import StringTransport
+from twisted.trial.unittest import SynchronousTestCase
+
+from gameserv.net.intake import SLICE_BYTES, Intake
+
+FLOOD = bytes(range(250)) * 40
+
+
+class Turns(SynchronousTestCase):
+    def setUp(self):
+        self.clock, self.transport, self.read = Clock(), StringTransport(), b""
+        self.intake = Intake(self.clock, self.transport, self.read_slowly)
+        self.intake.add(FLOOD)
+
+    def read_slowly(self, data):
+        self.read += data
+        self.clock.rightNow += 0.002
+
+    def test_a_flood_is_read_in_turns_and_in_order(self):
+        self.assertEqual(len(self.read), 2 * SLICE_BYTES)
+        self.assertEqual(self.transport.producerState, "paused")
+        self.intake.add(b"what TLS had decrypted already")
+        self.clock.pump([0.03] * 20)
+        self.assertEqual(self.read, FLOOD + b"what TLS had decrypted already")
+        self.assertEqual(self.transport.producerState, "producing")
+
+    def test_nothing_is_left_of_a_lost_connection(self):
+        self.intake.stop()
+        self.assertEqual(self.clock.getDelayedCalls(), [])
