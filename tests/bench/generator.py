@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import os
 import traceback
 
 from tests.bench.connections import run
@@ -42,6 +43,7 @@ async def _receive(pipe):
         await ready.wait()
     finally:
         loop.remove_reader(pipe.fileno())
+    os.set_blocking(pipe.fileno(), True)  # the loop undid it, and `Pipe` relies on it
     return pipe.recv()
 
 

@@ -53,7 +53,17 @@ class ClassicDialect(Dialect):
         return _hand(name, None, False)
 
     def heard(self, event: object, change: Change) -> Words:
-        match event:
+        match event:  # the commonest first
+            case m.PhaseSet():
+                yield from self.prompt()
+                if change.events[0] == m.Passed(self.player):
+                    yield self._hand()
+            case m.CardPlayed(player, card):
+                yield self._card("acceptCard", player, card)
+                if player == self.player:
+                    yield self._hand()
+            case m.TrickGathered():
+                yield self._game_points()
             case room.PlayerJoined(player):
                 if player.id == self.player:
                     yield self._no_hand()
@@ -69,10 +79,6 @@ class ClassicDialect(Dialect):
                 yield self._users("updateUsers")
             case room.MatchEnded(winners):
                 yield Event("endMatch", TEAMS[self.side_of(winners[0])])
-            case m.PhaseSet():
-                yield from self.prompt()
-                if change.events[0] == m.Passed(self.player):
-                    yield self._hand()
             case m.Dealt():
                 yield self._hand()
             case m.TrumpCalled():
@@ -89,12 +95,6 @@ class ClassicDialect(Dialect):
                     yield self._game_points()
             case m.BelaCalled(player, points):
                 yield self._announcement(player, points, bela=True)
-                yield self._game_points()
-            case m.CardPlayed(player, card):
-                yield self._card("acceptCard", player, card)
-                if player == self.player:
-                    yield self._hand()
-            case m.TrickGathered():
                 yield self._game_points()
             case m.Scored(m.Row(fell=int(side))):
                 yield Event("fail", TEAMS[side])

@@ -59,7 +59,17 @@ class RoomsDialect(Dialect):
         return _say("NO_ROOM")
 
     def heard(self, event: object, change: Change) -> Words:
-        match event:
+        match event:  # the commonest first
+            case m.PhaseSet():
+                yield from self.prompt()
+                if change.events[0] == m.Passed(self.player):
+                    yield self._hand()
+            case m.CardPlayed(player, card):
+                yield self._accepted(player, card)
+                if player == self.player:
+                    yield self._hand()
+            case m.TrickGathered():
+                yield self._game_points()
             case room.PlayerJoined() | room.PlayerLeft() | room.Configured():
                 if event is change.events[0] and not change.before.lobby.match:
                     yield self._waiting()
@@ -73,10 +83,6 @@ class RoomsDialect(Dialect):
                 if earlier is not None:
                     yield self._match_points()
                 yield self._hand()
-            case m.PhaseSet():
-                yield from self.prompt()
-                if change.events[0] == m.Passed(self.player):
-                    yield self._hand()
             case m.Dealt() | m.Discarded(self.player):
                 yield self._hand()
             case m.TrumpCalled():
@@ -91,12 +97,6 @@ class RoomsDialect(Dialect):
                     yield self._game_points()
             case m.BelaCalled():
                 yield _say("INFO", message="BELA!")
-            case m.CardPlayed(player, card):
-                yield self._accepted(player, card)
-                if player == self.player:
-                    yield self._hand()
-            case m.TrickGathered():
-                yield self._game_points()
             case m.Scored(m.Row(fell=int(), caller=int(caller))):
                 yield _say("INFO", message=f"{self._side(caller)} je pao!")
             case m.Written(_, winners):
