@@ -1,9 +1,7 @@
 FROM python:3.11-slim AS build
 COPY . /src
-# Running twistd once writes its cache of plugins, which the server's user could not.
 RUN python -m venv /opt/gameserv \
-    && /opt/gameserv/bin/pip install --no-cache-dir '/src[cluster]' \
-    && /opt/gameserv/bin/twistd --help > /dev/null
+    && /opt/gameserv/bin/pip install --no-cache-dir '/src[cluster]'
 
 FROM python:3.11-slim
 COPY --from=build /opt/gameserv /opt/gameserv

@@ -1,6 +1,7 @@
 """Klein apps, and the resource that serves one."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from klein import Klein
@@ -39,7 +40,7 @@ class Routes(Resource):
         super().__init__()
         self.refuse = _refusers[app.url_map]
         self._app = app
-        self._match = app.url_map.bind("").match
+        self._match = lru_cache(256)(app.url_map.bind("").match)
 
     def render(self, request: Request) -> int:
         answer: Deferred[Any] = maybeDeferred(self._call, request)

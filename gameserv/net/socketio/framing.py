@@ -56,6 +56,10 @@ def write_message(message: Message) -> str:
     return f"{MESSAGE}{message.kind}{namespace}{message.ack}{data}"
 
 
+def write_event(name: str, argument: object) -> bytes:
+    return f"{MESSAGE}{EVENT}".encode() + codec.encode((name, argument))
+
+
 def read_message(packet: str) -> Message:
     parts = _MESSAGE.fullmatch(packet, 1)
     if parts is None:

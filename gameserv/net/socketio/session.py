@@ -100,13 +100,17 @@ class Session:
 
     def send(self, items: Iterable[Event | Wait]) -> None:
         for item in items if self.alive else ():
-            if isinstance(item, Event):
-                packet = f.write_message(Message(f.EVENT, (item.name, item.argument)))
+            if isinstance(item, Wait):
+                if item.seconds:
+                    self._pending.append(item)
+            elif self.socket is None or self._pending or "wait" in self._timers:
+                packet = f.write_event(item.name, item.argument).decode()
                 self._queued_characters += len(packet)
                 self._pending.append(packet)
-            elif item.seconds:
-                self._pending.append(item)
-        self._advance()
+            else:
+                self.socket.send(f.write_event(item.name, item.argument))
+        if self._pending:
+            self._advance()
 
     def finish_first(self, work: Coroutine[Any, Any, None]) -> None:
         """Hold back later events until `work` is done, to keep answers in order."""
