@@ -67,11 +67,15 @@ setup(
         "console_scripts": ["gameserv = gameserv.cli:main"],
         "gameserv.commands": [
             "arena = gameserv.arena.command:add_to",
+            "backup = gameserv.tools.backup:add_to",
             "check = gameserv.tools.check:add_to",
             "deck = gameserv.games.cardsity.decks.commands:add_to",
             "export = gameserv.tools.export:add_to",
+            "migrate-store = gameserv.tools.migrate_store:add_to",
             "new = gameserv.tools.new:add_to",
             "replay = gameserv.tools.replay:add_to",
+            "rooms = gameserv.tools.rooms:add_to",
+            "verify = gameserv.tools.verify:add_to",
         ],
         "gameserv.games": [
             "booth = gameserv.games.booth.rules:Booth",

@@ -11,18 +11,13 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.metadata import entry_points
-from pathlib import Path
 from typing import Any
 
 from gameserv.catalog import Rulebook, installed_games
 from gameserv.errors import CannotStart, Refusal
-from gameserv.store import schema
+from gameserv.store import access
 from gameserv.store.base import Store, StoreError
-from gameserv.store.location import store_path
 from gameserv.store.shelf import Shelf
-from gameserv.store.sqlite import SqliteStore
-
-_DEFAULT_STORE = "gameserv.db"
 
 
 class _Parser(ArgumentParser):
@@ -33,8 +28,8 @@ class _Parser(ArgumentParser):
         self.add_argument(
             "--store",
             default=SUPPRESS,
-            metavar="FILE",
-            help=f"the server's SQLite file (default: {_DEFAULT_STORE})",
+            metavar="STORE",
+            help="as given to the server (default: the gameserv*.db that it made here)",
         )
         self.add_argument(
             "--create-store",
@@ -45,7 +40,7 @@ class _Parser(ArgumentParser):
 
 
 def main(command_line: Sequence[str] | None = None) -> int:
-    defaults = Namespace(store=_DEFAULT_STORE, create_store=False)
+    defaults = Namespace(store=None, create_store=False)
     arguments = _parser().parse_args(command_line, defaults)
     try:
         arguments.run(arguments)
@@ -66,22 +61,27 @@ def main(command_line: Sequence[str] | None = None) -> int:
 
 
 @contextmanager
-def open_store(arguments: Namespace) -> Iterator[Store]:
+def open_store(arguments: Namespace, even_damaged: bool = False) -> Iterator[Store]:
     """The store named. It takes no server's lock, so it works beside a running one."""
-    path = store_path(arguments.store)
-    if path is None:
-        raise CannotStart("a store in memory can be reached only by its own server")
-    if not path.exists() and not arguments.create_store:
-        raise CannotStart(_no_store(path))
-    schema.inspect(path)
-    with closing(SqliteStore(str(path))) as store:
-        yield store
+    place = access.find(arguments.store)
+    with closing(access.open_store(place, arguments.create_store, even_damaged)) as it:
+        yield it
 
 
 @contextmanager
 def open_shelf(arguments: Namespace, game: str) -> Iterator[Shelf]:
     with open_store(arguments) as store:
         yield Shelf(store, game)
+
+
+def add_room_argument(parser: ArgumentParser) -> None:
+    def room(text: str) -> str:
+        last = text.partition("?")[0].partition("#")[0].rstrip("/").rpartition("/")[2]
+        return last.lower().encode(errors="replace").decode()
+
+    parser.add_argument(
+        "room", metavar="ROOM", type=room, help="its id, or the address of its page"
+    )
 
 
 def installed_game(name: str) -> Rulebook:
@@ -96,15 +96,6 @@ def say(line: str) -> None:
     """Print at once, even to a terminal that lacks some of the letters."""
     encoding = sys.stdout.encoding or "utf-8"
     print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
-
-
-def _no_store(path: Path) -> str:
-    others = ", ".join(sorted(each.name for each in path.parent.glob("gameserv*.db")))
-    hint = f" (that folder has {others})" if others else ""
-    return (
-        f"there is no store {path}; name the server's with --store{hint}, "
-        "or add --create-store"
-    )
 
 
 def _parser() -> ArgumentParser:

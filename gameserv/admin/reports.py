@@ -1,5 +1,6 @@
 """Rooms as the operator sees them, read from the store alone. Calls block."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from attrs import frozen
@@ -10,6 +11,8 @@ from gameserv.rooms import archive
 from gameserv.rooms.table import Table
 from gameserv.store.base import CLOSED, RoomInfo, Store
 
+_ROOMS_AT_ONCE = 500
+
 
 @frozen
 class Summary:
@@ -19,6 +22,13 @@ class Summary:
     seq: int
     idle_seconds: int
     damage: str | None
+
+
+def every_room(store: Store, game: str | None = None) -> Iterator[RoomInfo]:
+    after = 0
+    while page := store.rooms(game, after, _ROOMS_AT_ONCE):
+        yield from page
+        after = page[-1].number
 
 
 def summary_of(info: RoomInfo, now: float) -> Summary:

@@ -8,6 +8,10 @@ from pathlib import Path
 from gameserv.errors import CannotStart
 
 
+class StoreInUse(CannotStart):
+    pass
+
+
 class StoreLock:
     """An `flock` beside the store: it passes to a daemon, and dies with its holder.
 
@@ -19,13 +23,17 @@ class StoreLock:
         try:
             self._descriptor = self._take()
         except BlockingIOError:
-            raise CannotStart(
-                f"the store {store} is in use by another server"
-            ) from None
+            raise StoreInUse(f"the store {store} is in use by another server") from None
         except OSError as error:
             raise CannotStart(
                 f"cannot open the store {store}: {error.strerror}"
             ) from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *failure: object) -> None:
+        self.release()
 
     def release(self) -> None:
         with suppress(OSError):

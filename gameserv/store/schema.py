@@ -1,7 +1,8 @@
 """The SQLite schema: its numbered migrations, and whether a file is ours to open."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -31,10 +32,40 @@ def migrate(db: sqlite3.Connection) -> None:
             )
 
 
-def inspect(path: Path) -> None:
+def inspect(path: Path, every_page: bool = True) -> None:
     """Raise `CannotStart` if the file may not be opened. Never writes to it."""
-    if not path.exists():
-        return
+    if path.exists():
+        with _reading(path) as db:
+            size = path.stat().st_size
+            problem = _problem(db, size)
+            if not problem and every_page and size <= _FULL_CHECK_BYTES:
+                problem = damage_in(db, "quick_check")
+        if problem:
+            raise _refusal(path, problem)
+
+
+def version_of(path: Path) -> int:
+    """0 if there is no store."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return 0
+    with _reading(path) as db:
+        if _pragma(db, "application_id") != APPLICATION_ID:
+            inspect(path)
+        return _pragma(db, "user_version")
+
+
+def damage_in(db: sqlite3.Connection, check: str = "integrity_check") -> str | None:
+    try:
+        (verdict,) = db.execute(f"PRAGMA {check}(1)").fetchone()
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    return None if verdict == "ok" else f"is damaged ({verdict.splitlines()[-1]})"
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise CannotStart(f"the store {path} is not a file")
     # Even a reader leaves files beside the store, unless it is told that nothing
@@ -42,13 +73,15 @@ def inspect(path: Path) -> None:
     mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as db:
-            problem = _problem(db, path.stat().st_size)
+            yield db
     except sqlite3.OperationalError as error:
-        problem = f"cannot be read ({error})"
+        raise _refusal(path, f"cannot be read ({error})") from None
     except sqlite3.Error as error:
-        problem = f"is damaged ({error})"
-    if problem:
-        raise CannotStart(f"the store {path} {problem}; it was left untouched")
+        raise _refusal(path, f"is damaged ({error})") from None
+
+
+def _refusal(path: Path, problem: str) -> CannotStart:
+    return CannotStart(f"the store {path} {problem}; it was left untouched")
 
 
 def _problem(db: sqlite3.Connection, size: int) -> str | None:
@@ -67,10 +100,6 @@ def _problem(db: sqlite3.Connection, size: int) -> str | None:
         model.executescript("".join(migrations()[:version]))
         if missing := _tables(model) - tables:
             return f"is damaged (it has no table {min(missing)})"
-    if size <= _FULL_CHECK_BYTES:
-        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            return f"is damaged ({verdict.splitlines()[-1]})"
     return None
 
 

@@ -17,7 +17,7 @@ from gameserv.store.base import (
     StoreError,
     Write,
 )
-from gameserv.store.schema import migrate
+from gameserv.store.schema import damage_in, migrate
 
 _LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
@@ -237,6 +237,11 @@ class SqliteStore:
                 f"INSERT INTO {table} ({','.join(columns)}) VALUES {_marks(columns)}",
                 rows,
             )
+
+    def damage(self) -> str | None:
+        """What is wrong with the file itself. It reads all of it."""
+        with self._transaction("DEFERRED") as db:
+            return damage_in(db)
 
     def close(self) -> None:
         self._db.close()

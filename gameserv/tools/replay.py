@@ -27,6 +27,8 @@ class _Line:
     version: int
     at: float
     events: tuple[dict[str, Any], ...]
+    base: dict[str, Any] | None = None
+    """In the first line of a trimmed room: the table that it goes on from."""
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -83,6 +85,13 @@ class _Story:
     def add(self, line: _Line) -> Iterator[str]:
         if line.room != self._first.room:
             raise ValueError(f"it is of another room, {line.room}")
+        if line.base is not None and line is self._first:
+            base = records.renew_snapshot(self.rules, codec.encode(line.base))
+            self._table = records.read_snapshot(self.rules, base)
+            for player in self._table.lobby.players:
+                self._names[player.id] = f"{player.name} ({player.id})"
+            yield f"Its past is trimmed up to seq {line.seq}."
+            return
         if line.seq != self._table.seq + 1:
             raise ValueError(f"seq is {line.seq}, but {self._table.seq + 1} comes next")
         fold = Fold(self.rules.game, self._table, line.at)
@@ -124,7 +133,8 @@ class _Story:
             case room.MatchStarted(state):
                 return f"a match begins: {as_json(state)}"
             case room.MatchEnded(winners, forfeit):
-                won = ", ".join(names[winner] for winner in winners)
+                # In a trimmed room, one may have left before its first line.
+                won = ", ".join(names.get(each, f"({each})") for each in winners)
                 how = " by forfeit" if forfeit else ""
                 return f"the match is over{how}; winners: {won or 'none'}"
             case Move(player, command):

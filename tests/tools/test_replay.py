@@ -100,7 +100,7 @@ class Replays(CommandTest):
             told = self.replay("\n".join([*lines[:4], "", bad]), 1)
             self.assertRegex(told, f"\ngameserv: room.jsonl: line 6.*{cause}.*\n$")
         unknown = self.exported.replace("highcard", "chess")
-        self.assertIn("line 1: no game chess", self.replay(unknown, 1))
+        self.assertIn("line 1: there is no game 'chess'", self.replay(unknown, 1))
         self.assertIn("it is empty", self.replay("\n", 1))
         self.assertIn("No such file", self.command("replay absent", 1))
 
