@@ -402,7 +402,10 @@ class Rooms:
     def _wake(self, id: str) -> None:
         async def wake() -> None:
             try:
-                (await self.get(id, visit=False)).wake()
+                # The deadline of a closed standing room must not open another.
+                standing = id in self.games and id not in self._live
+                if not standing or await self._is_stored(id):
+                    (await self.get(id, visit=False)).wake()
             except Refusal as refusal:
                 if refusal.code == "unavailable" and not self.closed:
                     self._scheduler.book(id, self._services.time.now() + _BEAT_SECONDS)

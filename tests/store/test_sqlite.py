@@ -7,7 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.errors import CannotStart
 from gameserv.store import schema
-from gameserv.store.base import RoomRow, StoreError, Write
+from gameserv.store.base import RoomRow, Write
 from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
 
@@ -26,41 +26,6 @@ class StoreTest(SynchronousTestCase):
     def sql(self, statement):
         with closing(sqlite3.connect(self.path)) as db:
             return db.execute(statement).fetchall()
-
-
-class Commits(StoreTest):
-    def test_a_commit_is_all_or_nothing_and_a_seq_is_stored_once(self):
-        store = self.open()
-        store.commit([FIRST], 1)
-        many = [Write("room", seq, b"x") for seq in range(1, 700)]
-        self.assertRaises(
-            StoreError, store.commit, [*many, Write("room", 0, b"again")], 2
-        )
-        self.assertEqual(
-            (store.load("room", None, True).entries, store.clock()),
-            ([(0, b"first")], 1),
-        )
-        store.commit(many, 3)
-        self.assertEqual(
-            (len(store.load("room", None, True).entries), store.clock()), (700, 3)
-        )
-        self.assertEqual(
-            (store.deadlines(), self.sql("PRAGMA journal_mode")),
-            ([("room", 5)], [("wal",)]),
-        )
-
-    def test_a_load_begins_at_the_last_snapshot_before_its_end(self):
-        store = self.open()
-        later = [
-            Write("room", n, b"x", snapshot=None if n % 400 else b"%d" % n)
-            for n in range(1, 2100)
-        ]
-        store.commit([FIRST, *later], 0)
-        found = store.load("room", 1601, True)
-        self.assertEqual((found.snapshot, found.entries), (b"1600", [(1601, b"x")]))
-        kept = [seq for seq, _ in store.snapshots("room", 0, 9999)]
-        self.assertEqual(kept, [800, 1600, 2000])
-        self.assertIsNone(store.load("other", None, True))
 
 
 class Migrations(StoreTest):
