@@ -52,6 +52,8 @@ class Write:
     snapshot: bytes | None = None
     origin: int | None = None
     """In a cluster, what another node calls the request that led to it."""
+    snapshot_age: int = 0
+    """How many entries before this one the snapshot was taken."""
 
 
 @frozen

@@ -59,7 +59,8 @@ class SqliteStore:
                 self._write_rows(more, now)
                 for write in more:
                     if write.snapshot is not None:
-                        self._write_snapshot(write.room, write.seq, write.snapshot)
+                        seq = write.seq - write.snapshot_age
+                        self._write_snapshot(write.room, seq, write.snapshot)
 
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
         # One view of it, even while another process trims the room.
@@ -282,7 +283,7 @@ class SqliteStore:
             room,
             seq - seq % SNAPSHOT_STRIDE,
         )
-        self._rows("INSERT INTO snapshots VALUES (?,?,?)", room, seq, body)
+        self._rows("INSERT OR IGNORE INTO snapshots VALUES (?,?,?)", room, seq, body)
 
     def _between(self, table: str, room: str, first: int, last: int) -> list[Any]:
         return self._rows(

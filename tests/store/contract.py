@@ -93,6 +93,14 @@ class StoreContract:
         self.assertEqual((found.snapshot, len(found.entries)), (None, 901))
         self.assertIsNone(store.load("other", None, True))
 
+    def test_a_late_snapshot_has_its_own_seq_and_never_replaces_the_base(self):
+        store = self.store
+        store.commit([opening("a"), *moves("a", 1, 5)], 0)
+        store.trim("a", 2, b"base", 9)
+        for seq in 6, 7:
+            store.commit([Write("a", seq, b"", snapshot=b"late", snapshot_age=4)], 0)
+        self.assertEqual(store.snapshots("a", 0, 9), [(2, b"base"), (3, b"late")])
+
     def test_a_trim_moves_the_base_at_once_and_deletes_in_parts(self):
         store = self.store
         store.commit([opening("a"), *moves("a", 1, 1300, snapshot_every=900)], 0)

@@ -68,7 +68,7 @@ def _rows_and_snapshots(writes: Sequence[Write]) -> list[object]:
         [row.listing for row in rows.values()],
         [None if row.due is None else float(row.due) for row in rows.values()],
         [write.room for write in snapshots],
-        [write.seq for write in snapshots],
+        [write.seq - write.snapshot_age for write in snapshots],
         [write.snapshot for write in snapshots],
         SNAPSHOT_STRIDE,
     ]

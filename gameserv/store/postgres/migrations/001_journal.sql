@@ -114,7 +114,8 @@ BEGIN
             AND seq >= snapshot_seqs[i] - snapshot_seqs[i] % stride
             AND seq > (SELECT base FROM rooms WHERE id = snapshot_rooms[i]);
         INSERT INTO snapshots
-        VALUES (snapshot_rooms[i], snapshot_seqs[i], snapshot_bodies[i]);
+        VALUES (snapshot_rooms[i], snapshot_seqs[i], snapshot_bodies[i])
+        ON CONFLICT DO NOTHING;
     END LOOP;
 END $$;
 
