@@ -228,12 +228,13 @@ class Channel(http.HTTPChannel):
     def _turn_away(self, refusal: Refusal) -> None:
         self._unwelcome = refusal
         self.site.turned_away += 1
-        if self.site.turned_away > MOST_TURNED_AWAY:
-            self.refuse(refusal)
-            self._deadline.set(_LINGER_SECONDS, self.transport.abortConnection)
-            self.loseConnection()
-        else:
+        if self.site.turned_away <= MOST_TURNED_AWAY:
             self._deadline.set(_HEARING_SECONDS, lambda: self.refuse(refusal))
+            return
+        # Over TLS, an answer would keep the file open until a handshake is done.
+        if not self.isSecure():
+            self.refuse(refusal)
+        self._hang_up()
 
     def _too_slow(self) -> None:
         seconds = self.site.limits.request_seconds
