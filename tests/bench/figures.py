@@ -21,7 +21,7 @@ async def interleaved(runs, contenders):
 
 def ratios(ours, theirs):
     """Run by run, so that both sides of a ratio met the same machine."""
-    return [a / b for a, b in zip(ours, theirs, strict=False)]
+    return [a / b if b else inf for a, b in zip(ours, theirs, strict=True)]
 
 
 def number(value):

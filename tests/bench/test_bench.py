@@ -1,20 +1,80 @@
+import asyncio
+import json
+import shutil
 import sys
+from xml.etree import ElementTree
 
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.bench import chart, connections, load, publish, seats
+from tests.bench.figures import Target, ratios, verdicts
 from tests.bench.parts import PARTS
-from tests.bench.servers import PEERS, SEATS
+from tests.bench.servers import PEERS, SEATS, WS, Servers
 from tests.support.paths import ROOT
-from tests.support.process import ProcessTest
+from tests.support.process import PATIENCE, ProcessTest
 from tests.support.programs import require_packages
+
+DOCS = ROOT / "docs"
 
 
 class Bench(ProcessTest):
-    def test_every_part_runs(self):
+    def setUp(self):
+        super().setUp()
         require_packages(PEERS)
-        command = ["-m", "tests.bench", "--small", "--figures", self.folder]
+
+    def test_every_part_runs_and_is_published(self):
+        saved = self.folder / "figures"
+        command = ["-m", "tests.bench", "--small", "--figures", saved]
         result = self.run_to_end(sys.executable, *command, cwd=ROOT)
         self.assertEqual(result.returncode, 0, result.stdout)
-        self.assertEqual({p.stem for p in self.folder.glob("*.json")}, set(PARTS))
-        for name in SEATS:
-            self.assertRegex(result.stdout, rf"\| {name} \| \d")
-        self.assertRegex(result.stdout, r"(?s)\| classic \| 120 .*\| native \| 120 ")
         self.assertRegex(result.stdout, r"\| memory \| \d+ \|")
+
+        shutil.copy(DOCS / "performance.md", self.folder)
+        publish.publish(saved, self.folder)
+        page = (self.folder / "performance.md").read_text("utf-8")
+        self.assertNotIn("Not measured", page)
+        for name in PARTS:
+            self.assertIn(f"<!-- bench: {name} -->\n\n| ", page)
+        self.assertRegex(page, r"(?s)\| classic \| 120 .*\| native \| 120 ")
+        drawn = set(
+            ElementTree.parse(self.folder / "performance.svg").getroot().itertext()
+        )
+        self.assertLessEqual(set(SEATS), drawn)
+
+    def test_a_wrong_board_or_a_lost_socket_fails_the_load(self):
+        class Misclicking(seats.Ws):
+            def mark(self, cell):
+                super().mark(cell + 1)
+
+        async def misclick(server):
+            await load.moved(await load.Table.open(Misclicking, server.port))
+
+        async def lose(server):
+            await load.Table.open(seats.Ws, server.port)
+            server.process.kill()
+            await asyncio.Event().wait()
+
+        async def against_ws(play):
+            with Servers() as servers:
+                await play(await servers.start(WS))
+
+        for play, complaint in (misclick, "after 1 moves"), (lose, "dropped a Ws"):
+            work = against_ws(play)
+            error = self.assertRaises(AssertionError, connections.run, work, PATIENCE)
+            self.assertIn(complaint, str(error))
+
+
+class Figures(SynchronousTestCase):
+    def test_a_target_is_judged_by_the_median_of_ratios_run_by_run(self):
+        found = ratios([10, 40, 90], [20, 20, 100])
+        table = verdicts([Target("easy", found, 0.9), Target("hard", found, 0.89)])
+        self.assertIn("| easy | 0.90 (0.50 to 2.00) | 0.9 | met |", table)
+        self.assertIn("| hard | 0.90 (0.50 to 2.00) | 0.89 | **MISSED** |", table)
+
+    def test_the_page_and_its_chart_show_the_kept_figures(self):
+        figures = json.loads((DOCS / "performance.json").read_text())
+        page = (DOCS / "performance.md").read_text("utf-8")
+        self.assertEqual(page, publish.page(page, figures))
+        self.assertEqual(
+            (DOCS / "performance.svg").read_text("utf-8"), chart.draw(figures)
+        )
