@@ -5,7 +5,7 @@ WEB_BIN := tests/web/node_modules/.bin
 # One more than most have cores, since some tests wait on real clocks.
 JOBS ?= 3
 # Trial hands tests out in order, and none of the long ones should come last.
-SLOW := tests/web tests/faults tests/e2e
+SLOW := tests/web tests/faults tests/limits tests/e2e
 ALL := $(SLOW) $(filter-out $(SLOW), $(wildcard tests/test_*.py) \
 	$(patsubst %/__init__.py,%,$(wildcard tests/*/__init__.py)))
 QUICK := tests/api tests/net tests/rooms tests/store \
@@ -37,6 +37,7 @@ cluster: .venv/testing programs
 programs:
 	@tests/install-programs chromium-headless-shell:chromium-headless-shell curl:curl \
 		node:nodejs npm:npm nginx:nginx faketime:faketime redis-server:redis-server \
+		systemd-analyze:systemd \
 		'/usr/lib/postgresql/*/bin/initdb:postgresql' \
 		'/usr/share/fonts/truetype/liberation*:fonts-liberation'
 

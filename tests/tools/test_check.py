@@ -177,7 +177,7 @@ class Check(CommandTest):
         self.assertRegex(report, r"AttributeError: .*\n  in `evolve`, .*move.comand")
 
     def test_bad_arguments(self):
-        self.assertIn("no game chess is installed", self.command("check chess", 1))
+        self.assertIn("there is no game 'chess'", self.command("check chess", 1))
         self.assertIn("at least 1", self.command("check go --matches 0", 1))
         self.assertIn(
             "options.size must be", self.command('check go --options {"size":3}', 1)
