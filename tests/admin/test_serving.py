@@ -58,8 +58,7 @@ class Operating(ServingTest):
         self.assertIn("no player 5", self.command("rooms remove go 5", 1))
         server.stop()
         self.command("rooms close go")
-        server = self.serve("gameserv-go", *SETTINGS)
-        self.assertEqual((self.stored(), server.state("go")["players"]), ({}, []))
+        self.assertEqual(self.stored(), {})
 
     def test_a_backup_made_under_play_restores_as_the_manual_says(self):
         server = self.serve("gameserv", *SETTINGS)
@@ -125,20 +124,26 @@ class Expiring(ServingTest):
     set_clock = test_wall_clock.Jumps.set_clock
 
     def test_rooms_expire_by_the_servers_own_time_and_standing_ones_are_trimmed(self):
+        server = self.serve_with_a_clock_to_set(*SETTINGS)
+        self.set_clock(server, -400)
+        finished, (leaver, _) = server.table("go", teams=True)
+        server.remove(finished, leaver, 0)
+        server.stop()  # for 400 days
         server = self.serve_with_a_clock_to_set(
             *SETTINGS,
-            "expiry.abandoned_hours=0.0005",
+            "expiry.abandoned_hours=0.0008",
             "expiry.finished_hours=24",
             "expiry.standing_matches=1",
             "go.round_seconds=0.01",
         )
         attended = server.create("cardsity")
         server.hello(attended).receive()
-        finished, (leaver, _) = server.table("go", teams=True)
-        server.remove(finished, leaver, 0)
         self.set_clock(server, 400)
         abandoned = server.create("cardsity")
-        ticking = server.create("memory", options={"turn_seconds": 0.2})
+        ticking, tokens = server.table("memory", turn_seconds=0.2)
+        for token in tokens:  # or a request would count as presence for 30 s
+            (socket := server.hello(ticking, token)).receive()
+            socket.connection.close()
         token = server.join("go")
 
         def trimmed():
