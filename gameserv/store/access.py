@@ -86,17 +86,17 @@ def unserved(store: Store, place: Path | str) -> Iterator[bool]:
 
 def _open_postgres(url: str, create: bool) -> Store:
     store = connect(url)
-    from gameserv.store.postgres import connection
-    from gameserv.store.postgres import schema as postgres_schema
+    from gameserv.store.postgres.connection import describe
+    from gameserv.store.postgres.schema import migrate, migrations, version_of
 
     with ExitStack() as on_failure:
         on_failure.callback(store.close)
-        version = postgres_schema.version_of(store.db)
+        version = version_of(store.db)
         if not version and not create:
-            raise CannotStart(f"there is no store in {connection.describe(url)}")
-        if 0 < version < len(postgres_schema.migrations()) and store.leases.live():
+            raise CannotStart(f"there is no store in {describe(url)}")
+        if 0 < version < len(migrations()) and store.leases.live():
             raise _older_server()
-        postgres_schema.migrate(store.db)
+        migrate(store.db)
         on_failure.pop_all()
     return store
 

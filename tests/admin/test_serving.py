@@ -126,8 +126,11 @@ class Expiring(ServingTest):
     def test_rooms_expire_by_the_servers_own_time_and_standing_ones_are_trimmed(self):
         server = self.serve_with_a_clock_to_set(*SETTINGS)
         self.set_clock(server, -400)
-        finished, (leaver, _) = server.table("go", teams=True)
-        server.remove(finished, leaver, 0)
+        finished, (black, white) = server.table("go", teams=True)
+        server.command(finished, black, {"type": "vote", "point": 1})
+        server.remove(finished, white, 1)
+        abandoned = server.create("cardsity")
+        ticking, _ = server.table("memory", turn_seconds=0.2)
         server.stop()  # for 400 days
         server = self.serve_with_a_clock_to_set(
             *SETTINGS,
@@ -139,11 +142,6 @@ class Expiring(ServingTest):
         attended = server.create("cardsity")
         server.hello(attended).receive()
         self.set_clock(server, 400)
-        abandoned = server.create("cardsity")
-        ticking, tokens = server.table("memory", turn_seconds=0.2)
-        for token in tokens:  # or a request would count as presence for 30 s
-            (socket := server.hello(ticking, token)).receive()
-            socket.connection.close()
         token = server.join("go")
 
         def trimmed():
