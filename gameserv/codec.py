@@ -186,11 +186,13 @@ def _choice(kind: Any) -> Hook:
     members = get_args(kind) or list(kind)
     values = [getattr(member, "value", member) for member in members]
 
+    by_value = {(type(v), v): each for v, each in zip(values, members, strict=True)}
+
     def hook(raw: Any, _: Any) -> Any:
-        for value, member in zip(values, members, strict=True):
-            if type(raw) is type(value) and raw == value:
-                return member
-        raise ValueError(_one_of(values))
+        try:
+            return by_value[type(raw), raw]
+        except (KeyError, TypeError):
+            raise ValueError(_one_of(values)) from None
 
     return hook
 
@@ -238,6 +240,8 @@ def _collection(kind: Any) -> Hook:
             raise ValueError("must be a list")
         if fixed and len(raw) != len(items):
             raise ValueError(f"must have {len(items)} items")
+        if not fixed and items[0] in (int, str) and set(map(type, raw)) == {items[0]}:
+            return build(raw)
         return build(
             structure(item, items[index if fixed else 0], str(index))
             for index, item in enumerate(raw)

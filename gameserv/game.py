@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from attrs import Factory, field, frozen
 
 from gameserv.errors import Refusal
-from gameserv.values import Between, Length, Map, Secret, sealed
+from gameserv.values import Between, Length, Map, Secret, evolve, sealed
 
 __all__ = [
     "Attended",
@@ -34,6 +34,7 @@ __all__ = [
     "Start",
     "Streamed",
     "Timeout",
+    "evolve",
 ]
 
 State = TypeVar("State")

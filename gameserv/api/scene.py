@@ -12,6 +12,8 @@ from gameserv.rooms.roster import Hold
 from gameserv.rooms.table import Lobby, Status, Table
 
 MOST_PLAYERS = 100
+THRONG, MOST_OF_A_THRONG = 1000, 10
+"""Past so many players, a hundred names would be most of what each is sent."""
 MOST_LEGAL = 100
 
 _NOT_MINE = b'"mine":null}'
@@ -128,6 +130,7 @@ def _look_alike(one: Lobby, other: Lobby) -> bool:
 
 def _lobby_fields(room: Stage, lobby: Lobby) -> dict[str, Any]:
     connected = room.presence.connected
+    most = MOST_OF_A_THRONG if lobby.players.count > THRONG else MOST_PLAYERS
     over = lobby.status is Status.OVER
     return {
         "type": "state",
@@ -142,7 +145,7 @@ def _lobby_fields(room: Stage, lobby: Lobby) -> dict[str, Any]:
                 "bot": player.bot is not None,
                 "host": player.id == lobby.host,
             }
-            for player in islice(lobby.players, MOST_PLAYERS)
+            for player in islice(lobby.players, most)
         ],
         "player_count": len(lobby.players),
         "result": {"winners": lobby.winners, "forfeit": lobby.forfeit}

@@ -19,6 +19,7 @@ from gameserv.net import shortcuts
 from gameserv.net.depth import too_deep
 from gameserv.net.fanout import Fanout
 from gameserv.net.http import wants_socket
+from gameserv.net.intake import SLICE_BYTES, Intake
 from gameserv.net.limits import Occupancy, Pace, too_fast
 from gameserv.net.request import Request
 from gameserv.settings import Limits
@@ -90,6 +91,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     _begun = False
     _backlog = _held_bytes = 0
     _abort: IDelayedCall | None = None
+    _intake: Intake | None = None
 
     def __init__(self) -> None:
         super().__init__()
@@ -183,6 +185,9 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     def connectionLost(self, reason: Any = None) -> None:
         if self._abort is not None and self._abort.active():
             self._abort.cancel()
+        if self._intake is not None:
+            self._intake.stop()
+            self._intake = None
         super().connectionLost(reason)
         self.is_closed = None  # it refers back, which would leave us to the collector
         self.factory.lost(self, self.address)
@@ -190,6 +195,15 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
             self.closed()
 
     def dataReceived(self, data: bytes) -> None:
+        if self._intake is None:
+            paced = self._begun and self.factory.limits.messages_per_second
+            if len(data) <= SLICE_BYTES or not paced:
+                self._read(data)
+                return
+            self._intake = Intake(self.factory.clock, self.transport, self._read)
+        self._intake.add(data)
+
+    def _read(self, data: bytes) -> None:
         self._silent_sweeps = 0
         if self._reads_directly:
             if rest := shortcuts.read_directly(self, data):

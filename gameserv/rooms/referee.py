@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any
 
-from attrs import evolve
-
 from gameserv import codec, commands
 from gameserv import game as contract
 from gameserv.catalog import Rulebook
@@ -14,7 +12,7 @@ from gameserv.game import Context, Rematch, Setup, Start
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Hold, Player
 from gameserv.rooms.table import PLAYING, Change, Fold, Lobby, Receipt, Status, Table
-from gameserv.values import Map
+from gameserv.values import Map, evolve
 
 MOST_BOTS = 20
 """In one room. Each costs the server a view at every move."""

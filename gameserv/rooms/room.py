@@ -16,7 +16,7 @@ from gameserv import codec
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
 from gameserv.game import Context
-from gameserv.rooms import records
+from gameserv.rooms import records, snapshots
 from gameserv.rooms.absence import Absence
 from gameserv.rooms.bots import Bots, Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
@@ -107,6 +107,7 @@ class Room:
         # In the order asked. The first, when there is one, waits for its commit.
         self._outbox: deque[tuple[Outcome | None, Callable[..., None]]] = deque()
         self._unsnapshotted = unsnapshotted
+        self._slow_snapshot: snapshots.SlowSnapshot | None = None
         self._stuck_at: float | None = None
         self._faults: set[object] = set()
         self._stopped = False
@@ -304,14 +305,26 @@ class Room:
             status = CLOSED if lobby.closed else lobby.status.value
             write.row = RoomRow(self.rules.name, listing, after.due, status)
         self._unsnapshotted += 1
+        if self._unsnapshotted >= SNAPSHOT_EVERY:
+            self._add_snapshot(write, after)
+        return write
+
+    def _add_snapshot(self, write: Write, after: Table) -> None:
+        crowd, slow = after.lobby.players.count, self._slow_snapshot
         # A crowd's snapshot is large, so it comes rarely enough to cost each vote
         # the same.
-        if self._unsnapshotted >= SNAPSHOT_EVERY and (
-            self._unsnapshotted >= 4 * lobby.players.count
-        ):
+        if self._unsnapshotted < 4 * crowd:
+            return
+        if crowd <= snapshots.SLICE:
             write.snapshot = records.write_snapshot(self.rules, after)
-            self._unsnapshotted = 0
-        return write
+        # One of an earlier match might be of a past that is trimmed away.
+        elif slow is not None and slow.table.lobby.match == after.lobby.match:
+            write.snapshot, write.snapshot_age = slow.body, after.seq - slow.table.seq
+        elif self.table.lobby.match == after.lobby.match:
+            clock = self._services.clock
+            self._slow_snapshot = snapshots.SlowSnapshot(self.rules, self.table, clock)
+        if write.snapshot is not None:
+            self._unsnapshotted, self._slow_snapshot = write.snapshot_age, None
 
     def _queue(self, outcome: Outcome | None, action: Callable[..., None]) -> None:
         self._outbox.append((outcome, action))

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from attrs import evolve
-
 from gameserv.game import Game, Setup, Streamed
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Roster
-from gameserv.values import Map, sealed
+from gameserv.values import Map, evolve, sealed
 
 _ROOM_EVENTS = frozenset(room.ROOM_EVENTS)
 

@@ -1,18 +1,25 @@
+import gc
 import socket
+import sys
 import time
+import weakref
 from itertools import pairwise
 from random import Random
 from select import select
 from types import SimpleNamespace
+from unittest import skipUnless
+from unittest.mock import patch
 
 from hypothesis import given
 from hypothesis import strategies as st
 from twisted.internet import tcp
+from twisted.internet.abstract import FileDescriptor
 from twisted.internet.protocol import Protocol
 from twisted.internet.testing import MemoryReactor, StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Frame, Opcode
 
+from gameserv.net import shortcuts
 from gameserv.net.shortcuts import can_write_directly, write_directly
 from tests.support.memory import ServerTest
 from tests.support.seeded import seeded
@@ -54,6 +61,75 @@ class DirectWrites(SynchronousTestCase):
         self.assertEqual(received, sent)
 
 
+@skipUnless(sys.platform == "linux", "Only Linux has epoll")
+class Dispatch(SynchronousTestCase):
+    def setUp(self):
+        from twisted.internet.epollreactor import EPollReactor
+
+        self.reactor, self.read = EPollReactor(), []
+        self.addCleanup(self.reactor._poller.close)
+        self.addCleanup(self.reactor.waker.connectionLost, None)
+        self.assertTrue(shortcuts.dispatch_directly(self.reactor))
+
+    def reader(self, action):
+        """One that always has something to read."""
+        ours, theirs = socket.socketpair()
+        self.addCleanup(ours.close)
+        self.addCleanup(theirs.close)
+        theirs.send(b"x")
+        reader = FileDescriptor(self.reactor)
+        reader.fileno, reader.doRead = ours.fileno, lambda: action(reader)
+        self.reactor.addReader(reader)
+        return reader
+
+    def test_another_reactor_takes_the_stock_way(self):
+        self.assertFalse(shortcuts.dispatch_directly(MemoryReactor()))
+
+    def test_a_turn_is_bounded_and_nobody_starves(self):
+        self.patch(shortcuts, "_EVENTS_PER_TURN", 2)
+        readers = [self.reader(self.read.append) for _ in range(6)]
+        for _ in range(3):
+            self.reactor.doIteration(0)
+        self.assertCountEqual(self.read, readers)
+
+    def test_a_connection_that_fails_even_as_it_closes_harms_no_other(self):
+        self.reader(lambda _: 1 / 0).connectionLost = lambda _: {}["closed"]
+        other = self.reader(self.read.append)
+        self.reactor.doIteration(0)
+        self.assertEqual(self.read, [other])
+        self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError, KeyError)), 2)
+
+
+class Connections(ServerTest):
+    def test_a_turns_frames_are_one_write_of_the_same_bytes(self):
+        writes = []
+        self.patch(shortcuts, "write_directly", lambda _, data: writes.append(data))
+        stock, direct = (self.server.socket("/go/ws") for _ in range(2))
+        direct.transport.protocol._writes_directly = True
+        for client in stock, direct:
+            for size in 0, 125, 126, 300:
+                client.transport.protocol.send(b"x" * size)
+        self.server.clock.advance(0)
+        self.assertEqual(writes, [stock.transport.value()])
+
+    def test_an_autobahn_with_other_parts_is_left_as_it_is(self):
+        self.patch(shortcuts, "_HANDSHAKE", shortcuts._HANDSHAKE | {"renamed"})
+        client = self.server.socket("/go/ws")
+        client.send({"type": "request initial state"})
+        self.assertEqual(len(client.take()), 1)
+        self.assertIn("host", client.transport.protocol.http_headers)
+
+    def test_a_closed_one_is_freed_without_the_collector(self):
+        gc.disable()
+        self.addCleanup(gc.enable)
+        client = self.server.socket("/go/ws")
+        gc.collect(1)  # its HTTP request
+        protocol = weakref.ref(client.transport.protocol)
+        client.drop()
+        client.transport.protocol = client.transport.producer = None
+        self.assertIsNone(protocol())
+
+
 ALWAYS = st.just(True)
 
 
@@ -80,9 +156,12 @@ class DirectReads(ServerTest):
     settings = ("limits.frame_bytes=150",)
 
     def outcome(self, packets, directly):
-        client, received = self.server.socket("/go/ws"), []
+        """The stock way also keeps all that Autobahn put on the connection."""
+        with patch.object(shortcuts, "slim", shortcuts.slim if directly else id):
+            client, received = self.server.socket("/go/ws"), []
         protocol = client.transport.protocol
         self.assertTrue(protocol._reads_directly)
+        self.assertEqual(hasattr(protocol, "http_headers"), not directly)
         protocol._reads_directly, protocol.received = directly, received.append
         for packet in packets:
             protocol.dataReceived(packet)
