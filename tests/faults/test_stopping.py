@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.support.process import PATIENCE, ProcessTest, install_game
 
 UPGRADE = (
-    "GET /api/v1/rooms/{room}/ws HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\n"
+    "GET {path} HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\n"
     "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
@@ -59,7 +59,7 @@ class Sigterm(ProcessTest):
         server = self.serve("gameserv", *UNLIMITED, env=env)
         room, (token,) = server.table("tally", players=1, goal=10**6)
         player, classic = server.hello(room, token), server.socket("/go/ws")
-        deaf = self.send(server, UPGRADE.format(room=room))
+        deaf = self.send(server, UPGRADE.format(path=f"/api/v1/rooms/{room}/ws"))
         self.assertIn(b" 101 ", deaf.recv(100))
         self.send(server, "POST /api/v1/rooms HTTP/1.1\r\nContent-Length: 9\r\n\r\n{")
         self.send(server, f"GET /api/v1/rooms/{room}?after=99999 HTTP/1.1\r\n\r\n")

@@ -21,9 +21,9 @@ from tests.support.paths import BIN, ROOT
 PATIENCE = 30
 
 
-def until(find, what):
+def until(find, what, patience=PATIENCE):
     """Another process has no clock that we could fake, so look until it is so."""
-    give_up = time.monotonic() + PATIENCE
+    give_up = time.monotonic() + patience
     while not (found := find()):
         if time.monotonic() > give_up:
             raise AssertionError(f"Gave up waiting for {what}")

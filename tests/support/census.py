@@ -1,0 +1,15 @@
+"""No game at all: its view counts what the server has in memory."""
+
+import gc
+import sys
+from collections import Counter
+
+from tests.support.telltale import Telltale
+
+
+class Census(Telltale):
+    def view(self, state, player):
+        gc.collect()
+        blocks = sys.getallocatedblocks()
+        kinds = Counter(type(each).__name__ for each in gc.get_objects())
+        return {"blocks": blocks, "kinds": dict(kinds)}
