@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from twisted.logger import Logger
+
 from gameserv import codec
 from gameserv.errors import Refusal
 from gameserv.rooms import records
@@ -17,6 +19,8 @@ ROWS_AT_ONCE = 500
 """All that a commit may have to wait for."""
 
 _START = "room.match_started"
+
+_log = Logger()
 
 
 class Trimmer:
@@ -79,9 +83,13 @@ class Trimmer:
             table = await rooms.table_at(id, base)
             snapshot = records.write_snapshot(rules, table)
             # Nothing could make up for a base that does not read back.
-            if table.seq == base and records.read_snapshot(rules, snapshot) == table:
-                while not await rooms.with_store(partial(cut_some, snapshot)):
-                    pass
+            if table.seq != base or records.read_snapshot(rules, snapshot) != table:
+                _log.error(
+                    "Room {id} is not trimmed: its state does not read back", id=id
+                )
+                return
+            while not await rooms.with_store(partial(cut_some, snapshot)):
+                pass
 
         if await rooms.with_store(lambda store: store.entries(id, base, base)):
             await rooms.as_owner(id, cut)

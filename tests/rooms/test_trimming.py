@@ -1,9 +1,13 @@
 import json
 from pathlib import Path
+from random import Random
 
 from gameserv import Rematch, Setup, Start, cli
+from gameserv.admin.audit import problem_with
 from gameserv.catalog import Rulebook
-from gameserv.rooms import trimming
+from gameserv.rooms import steps, trimming
+from gameserv.rooms.mind import Mind
+from gameserv.rooms.table import Status
 from gameserv.store.base import StoreError
 from tests.rooms.test_records import walker
 from tests.support.command import CommandTest
@@ -121,6 +125,38 @@ class Trimming(ServerTest):
         server.advance(300)
         state = server.state("go")
         self.assertEqual((state["players"], state["seq"]), ([], 0))
+
+
+class OtherGames(ServerTest):
+    settings = ("expiry.standing_matches=1", "limits.messages_per_second=0")
+
+    def assertTrimmedAndSound(self, game):
+        server = self.server
+        server.advance(61)
+        self.assertGreater(server.store.room(game).base, 0)
+        self.assertIsNone(problem_with(server.store, GAMES[game], game))
+
+    def test_the_booth(self):
+        for _ in range(3):
+            self.server.request("POST", "/booth/start")
+            self.server.advance(200)
+        self.assertTrimmedAndSound("booth")
+
+    def test_memory(self):
+        server = self.server
+        for _ in range(3):
+            token = server.join("memory")
+            room = server.run(server.rooms.get("memory"))
+            player = server.state("memory", token)["you"]["player"]
+            bot = room.rules.bot(player, room.rules.read_level(None))
+            mind = Mind(room.rules, bot, Random(1), room.report)
+            while room.table.lobby.status is Status.PLAYING:
+                mind.see(room.table)
+                if legal := mind.legal(room.table):
+                    room.propose(steps.command(player, mind.choose(room.table, legal)))
+                server.advance(0.1)
+            server.remove("memory", token, player)
+        self.assertTrimmedAndSound("memory")
 
 
 class Upgrades(ServerTest):
