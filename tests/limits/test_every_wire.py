@@ -171,6 +171,18 @@ class Rates(Strict):
             close_of(client), (1008, "Too many messages await their turn.")
         )
 
+    def test_socket_io_refuses_an_event_past_the_rate(self):
+        wish = {"action": "JOIN_ROOM", "roomCapacity": 4}
+        wish |= {"username": "Bo", "roomId": "attic"}
+        join = b"42" + json.dumps(["clientMessage", wish]).encode()
+        for before, refused in (150, True), (5, False):
+            session = self.visitor.session()
+            body = b"\x1e".join([*[b'42["unknown"]'] * before, join])
+            self.visitor.request("POST", session, body)
+            heard = self.visitor.request("GET", session).body
+            self.assertEqual(b"NO_ROOM" in heard, refused, heard)
+            self.assertIn(b"42[", heard)
+
     def test_socket_io_ends_a_flood_of_what_it_cannot_refuse(self):
         session = self.visitor.session()
         self.visitor.request("POST", session, b"\x1e".join([b"3"] * 5000))
