@@ -179,7 +179,10 @@ class State:
     status: Status
     options: Object
     you: Annotated[You | None, "Null for a spectator"]
-    players: Annotated[tuple[PlayerInfo, ...], "The first 100, in seat order"]
+    players: Annotated[
+        tuple[PlayerInfo, ...],
+        "The first 100, or the first 10 of more than 1,000, in seat order",
+    ]
     player_count: int
     view: Annotated[Any, "See the game's `view`; empty before the first match"]
     seconds_left: float | None

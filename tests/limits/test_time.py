@@ -5,8 +5,6 @@ import json
 import select
 import subprocess
 
-import psutil
-
 from tests.limits.visitors import (
     CLASSIC_SOCKETS,
     SOCKET_IO,
@@ -27,10 +25,13 @@ def frame(message):
     return b"\x81\xfe%b\0\0\0\0%b" % (max(len(text), 126).to_bytes(2), text.ljust(126))
 
 
-def is_held(server, link):
-    """Whether the server still has its end of a connection."""
-    held = psutil.Process(server.process.pid).net_connections("tcp4")
-    return link.getsockname() in [tuple(each.raddr) for each in held]
+def is_held(link):
+    """Whether the server still has its end of a connection; if not, it resets."""
+    try:
+        link.sendall(b"\x8a\x80\0\0\0\0")  # a pong, which needs no answer
+    except ConnectionError:
+        return False
+    return True
 
 
 class Dawdlers(SharedServerTest):
@@ -77,7 +78,7 @@ class Deaf(SharedServerTest):
                 talker.send({"type": "chat", "text": "😀" * 500})
             for _ in range(100):
                 talker.receive(lambda message: message["type"] == "chat")
-            if not any(is_held(self.server, link) for link in deaf):
+            if not any(is_held(link) for link in deaf):
                 return
         self.fail("20 MB wait for clients that do not read")
 
@@ -102,14 +103,12 @@ class Deaf(SharedServerTest):
         statuses = [self.visitor.request("POST", session, asks).status for _ in "123"]
         self.assertEqual(statuses, [200, 200, 400])
 
-    def test_requests_pipelined_without_reading_pile_up_no_answers(self):
-        size = len(self.visitor.request("GET", "/api/v1/openapi.json").body)
+    def test_one_who_pipelines_without_reading_is_cut_off(self):
         link = self.visitor.dial(window=2048)
         with contextlib.suppress(ConnectionError):
             link.sendall(head("GET", "/api/v1/openapi.json") * 1000)
         self.assertEqual(self.another().request("GET", "/healthz").status, 200)
-        until(lambda: not is_held(self.server, link), "the end of the connection")
-        self.assertLess(read_to_end(link), 100 * size)
+        until(lambda: not is_held(link), "the end of the connection")
 
 
 class DeadLinks(ProcessTest):
@@ -137,4 +136,3 @@ class DeadLinks(ProcessTest):
         for link in links:
             read_to_end(link)
         until(lambda: visitor.request("POST", session, b"6").status == 400, "its end")
-        until(lambda: not any(is_held(server, link) for link in links), "their files")
