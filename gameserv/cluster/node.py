@@ -80,7 +80,7 @@ class Node:
 
     def start(self, tenant: Tenant) -> None:
         self._tenant = tenant
-        self.links.begin(self.epoch)
+        self._announce()
         self._beat_in(0)
 
     def holds(self) -> bool:
@@ -124,6 +124,10 @@ class Node:
 
     def lost(self, peer: int) -> None:
         self._tenant.lost(peer)
+
+    def _announce(self) -> None:
+        _log.info("This node has lease {epoch}", epoch=self.epoch)
+        self.links.begin(self.epoch)
 
     def _beat_in(self, seconds: float) -> None:
         if not self._closed:
@@ -176,8 +180,7 @@ class Node:
             raise StoreError("another server has it, and one of the two has no relay")
         self.epoch, self._ended = epoch, False
         if not self._closed:
-            _log.info("This node now has lease {epoch}", epoch=epoch)
-            self.links.begin(epoch)
+            self._announce()
             self._hold_from(asked_at)
             self._tenant.moved_in()
 

@@ -86,13 +86,13 @@ class Party:
         self.over = threading.Event()
         self._random = Random(seed)
         self._threads = []
-        self._tables = {}
+        self.tables = {}
 
     def __enter__(self):
         host = _Client(self, self._random.random())
         for game, (players, options) in TABLES.items():
             room, seats = host.open_table(game, players, options)
-            self._tables[room] = game
+            self.tables[room] = game
             for number, seat in enumerate(seats):
                 kind = _RestSeat if number % 2 else _SocketSeat
                 self._threads.append(kind(self, self._random.random(), room, **seat))
@@ -109,7 +109,7 @@ class Party:
     def acknowledged(self):
         """How many moves of each game's table were acknowledged."""
         moves = [move for move in list(self.record.moves) if move.seq is not None]
-        return Counter(self._tables.get(move.room) for move in moves)
+        return Counter(self.tables.get(move.room) for move in moves)
 
     def await_moves(self, each=1):
         """Return once every table has had so many more moves acknowledged."""

@@ -1,0 +1,79 @@
+"""Real nodes on PostgreSQL and Redis, behind the nginx configuration that we ship."""
+
+import re
+import socket
+from contextlib import ExitStack
+
+from tests.support.nginx import Nginx
+from tests.support.paths import BIN, ROOT
+from tests.support.postgres import sql
+from tests.support.process import Process
+from tests.support.redis import Redis
+
+
+class Cluster(ExitStack):
+    """Whatever it starts, it stops on leaving `with`."""
+
+    def __init__(self, folder, store, *settings, env=None, certificate=None):
+        super().__init__()
+        self.folder, self.store = folder, store
+        self._settings, self._env = settings, env
+        self.addCleanup = self.callback
+        self.redis = Redis(folder, certificate)
+        self.callback(self.redis.stop)
+        self.nodes, self.all_ever, self._ports = [], [], []
+
+    def start(self, count, store=None, relay=None):
+        """They start together, each on a port that stays its own."""
+        ports = [self._reserve_port() for _ in range(count)]
+        nodes = [self._launch(port, store, relay) for port in ports]
+        self._ports += ports
+        self.nodes += nodes
+        for node in nodes:
+            node.await_address()
+        return nodes
+
+    def restart(self, node):
+        """Start another in the place of one that has stopped."""
+        index = self.nodes.index(node)
+        self.nodes[index] = self._launch(self._ports[index])
+        self.nodes[index].await_address()
+        return self.nodes[index]
+
+    def front(self, listen=None):
+        shipped = (ROOT / "deploy/nginx-cluster.conf").read_text()
+        ours = "".join(rf"\g<1>127.0.0.1:{port}\g<2>" for port in self._ports)
+        body = re.sub(r"(?:( +server )10\.[\d.]+:8080(.*\n))+", ours, shipped)
+
+        def body_for(port):
+            more = f"listen {listen};" if listen else ""
+            return body.replace("listen 80;", f"listen 127.0.0.1:{port};{more}")
+
+        return Nginx(self, body_for)
+
+    def owner_of(self, room):
+        """The running node that holds a room's lease, or None."""
+        [(epoch,)] = sql(self.store, "SELECT epoch FROM rooms WHERE id = %s", room)
+        return next((node for node in self.nodes if epoch in epochs_of(node)), None)
+
+    def _launch(self, port, store=None, relay=None):
+        settings = [
+            f"cluster.relay={relay or self.redis.url()}",
+            "web.trusted_proxies=127.0.0.1",
+            *self._settings,
+        ]
+        command = [BIN / "twistd", "-n", "gameserv", f"--listen={port}"]
+        command += [f"--store={store or self.store}", *(f"--set={s}" for s in settings)]
+        self.all_ever.append(node := Process(command, self.folder, self._env))
+        self.callback(node.stop)
+        return node
+
+    def _reserve_port(self):
+        holder = self.enter_context(socket.socket())
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        return holder.getsockname()[1]
+
+
+def epochs_of(node):
+    return [int(each) for each in re.findall(r"This node has lease (\d+)", node.log)]

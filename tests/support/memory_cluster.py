@@ -1,0 +1,180 @@
+"""Nodes in one process, on a fake clock and a fake relay, but on real PostgreSQL."""
+
+from collections import deque
+from functools import cache
+from random import Random
+
+from twisted.internet.task import Clock
+
+from gameserv.cluster.node import Node
+from gameserv.cluster.rooms import ClusterRooms
+from gameserv.router import make_site
+from gameserv.server import Server
+from gameserv.settings import read_settings
+from gameserv.store.postgres import schema
+from gameserv.store.postgres.connection import Database
+from gameserv.store.postgres.leases import Leases
+from gameserv.store.postgres.store import PostgresStore
+from tests.support.memory import GAMES, MemoryServer, Worker
+from tests.support.postgres import new_database
+
+LEASE = 3
+
+
+class Patient(Leases):
+    """No lease runs out by the real clock; `MemoryCluster.expire` ends one."""
+
+    def begin(self, seconds, *more):
+        return super().begin(3600, *more)
+
+    def renew(self, epoch, seconds, now):
+        return super().renew(epoch, 3600, now)
+
+
+class Bus:
+    """As Redis, it forgets what nobody listens to; and what `loses` says."""
+
+    def __init__(self):
+        self.loses = lambda channel, packet: False
+        self.packets = []
+        self.ears = {}
+        self._on_their_way = deque()
+
+    def post(self, channel, packet):
+        self.packets.append((channel, packet))
+        if not self.loses(channel, packet):
+            self._on_their_way.append((channel, packet))
+
+    def deliver(self):
+        any_came = bool(self._on_their_way)
+        while self._on_their_way:
+            channel, packet = self._on_their_way.popleft()
+            if channel in self.ears:
+                self.ears[channel](packet)
+        return any_came
+
+
+class BusRelay:
+    channel = None
+
+    def __init__(self, bus):
+        self._bus = bus
+
+    def listen(self, channel, receive):
+        self.close()
+        self.channel, self._bus.ears[channel] = channel, receive
+
+    def publish(self, channel, packet):
+        self._bus.post(channel, packet)
+
+    def close(self):
+        self._bus.ears.pop(self.channel, None)
+
+
+class MemoryNode(MemoryServer):
+    rooms_class = ClusterRooms
+
+    def __init__(self, cluster, *assignments, featured=None, games=GAMES):
+        self.cluster, self.games = cluster, games
+        settings = read_settings(games, assignments=assignments)
+        self.clock, self.connections = Clock(), []
+        self.disk, self.hasher = Worker(), Worker()
+        self.store, self.relay = PostgresStore(cluster.url), BusRelay(cluster.bus)
+        # One thread runs it all, so one connection serves.
+        self.node = Node(
+            self.clock, Patient(self.store.db), Worker(), self.relay, LEASE, False
+        )
+        self.node.begin(self.store.clock())
+        self.store.epoch = self.node.epoch
+        self.rooms = self.rooms_class(
+            self.node,
+            games,
+            settings.games,
+            self.store,
+            self.clock,
+            self.disk,
+            self.hasher,
+            Random(len(cluster.nodes)),
+            think_seconds=settings.bots.think_seconds,
+            expiry=settings.expiry,
+        )
+        self.node.start(self.rooms)
+        self.server = Server(self.rooms, settings)
+        self.site = make_site(self.server, featured)
+        self.frozen = False
+        cluster.nodes.append(self)
+        self.settle()
+
+    def settle(self):
+        self.cluster.settle()
+
+    def advance(self, seconds):
+        self.cluster.advance(seconds)
+
+    def kill(self):
+        self.cluster.nodes.remove(self)
+        self.relay.close()
+        self.store.close()
+
+    def owns(self, id):
+        query = "SELECT epoch FROM rooms WHERE id = %s"
+        return self.cluster.db.value(query, id) == self.node.epoch
+
+
+class MemoryCluster:
+    def __init__(self):
+        self.db, self.url = _store_of_this_process()
+        self.db.rows(
+            "WITH a AS (DELETE FROM entries), b AS (DELETE FROM snapshots), "
+            "c AS (DELETE FROM shelf), d AS (DELETE FROM counters), "
+            "e AS (DELETE FROM leases WHERE epoch > 0) DELETE FROM rooms"
+        )
+        self.db.rows("ALTER TABLE rooms ALTER number RESTART")
+        self.bus, self.nodes = Bus(), []
+        self._settling = False
+
+    def expire(self, node):
+        query = "UPDATE leases SET expires = now() WHERE epoch = %s"
+        self.db.rows(query, node.node.epoch)
+
+    def settle(self):
+        if self._settling:
+            return
+        self._settling, quiet_rounds = True, 0
+        while quiet_rounds < 3:
+            for node in self._running():
+                node.clock.advance(0)
+                for connection in list(node.connections):
+                    connection.pump()
+            quiet_rounds = 0 if self.bus.deliver() else quiet_rounds + 1
+        self._settling = False
+
+    def advance(self, seconds):
+        """Timer by timer. A frozen node's time passes too, but nothing rings."""
+        left = seconds + 1e-5
+        while left > 0:
+            waits = [
+                call.getTime() - node.clock.seconds()
+                for node in self._running()
+                for call in node.clock.getDelayedCalls()
+            ]
+            step = max(min([*waits, left]), 1e-9)
+            left -= step
+            for node in self.nodes:
+                node.clock.rightNow += step
+            self.settle()
+
+    def close(self):
+        for node in list(self.nodes):
+            node.kill()
+
+    def _running(self):
+        return [node for node in self.nodes if not node.frozen]
+
+
+@cache
+def _store_of_this_process():
+    """Emptying it is far quicker than making another."""
+    url = new_database()
+    schema.migrate(db := Database(url))
+    return db, url
