@@ -3,18 +3,23 @@
 from typing import Any
 
 import attrs
+from orjson import Fragment
 
 from gameserv import codec
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
 from gameserv.rooms.referee import Draft
-from gameserv.rooms.steps import DEEDS, Errand, Step, name_of
+from gameserv.rooms.steps import DEEDS, Errand, Step, name_of, refuse
 
 
-def write_step(step: Step) -> list[Any]:
+def write_step(step: Step) -> Fragment:
     if not isinstance(step, Errand):
         raise TypeError(f"{step!r} cannot travel: make it with steps.step")
-    return [name_of(step.deed), *map(_write_argument, step.arguments)]
+    raw = [name_of(step.deed), *map(_write_argument, step.arguments)]
+    try:
+        return Fragment(codec.encode(raw))
+    except TypeError:  # a number too large for JSON, from a wire that reads any
+        return write_step(refuse("invalid", "That holds a value that is out of range."))
 
 
 class Forwarded:

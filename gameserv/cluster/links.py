@@ -43,7 +43,7 @@ class _Link:
     def __init__(self, channel: str) -> None:
         self.channel = channel
         self.process: int | None = None
-        self.waiting: deque[Message] = deque()
+        self.waiting: deque[bytes] = deque()
         self.unconfirmed: deque[bytes] = deque()
         self.confirmed = 0
         """How many of our packets the peer has."""
@@ -88,7 +88,7 @@ class Links:
 
     def send(self, peer: int, *message: Any) -> None:
         if peer not in self._gone:
-            self._link(peer).waiting.append(message)
+            self._link(peer).waiting.append(codec.encode(message))
             if self._flush is None:
                 self._flush = self._clock.callLater(0, self._flush_all)
 
@@ -124,7 +124,7 @@ class Links:
         waiting = link.waiting
         while waiting and len(link.unconfirmed) < _WINDOW:
             count = min(len(waiting), _PACKET_MESSAGES)
-            body = codec.encode([waiting.popleft() for _ in range(count)])
+            body = b"[%b]" % b",".join([waiting.popleft() for _ in range(count)])
             link.unconfirmed.append(body)
             self._publish(link, link.confirmed + len(link.unconfirmed), body)
 
@@ -144,11 +144,12 @@ class Links:
         self._check = self._clock.callLater(_CHECK_SECONDS, self._check_all)
         for link in self._links.values():
             link.quiet_checks += bool(link.unconfirmed)
-            # One packet asks; a peer that is only busy is not buried in copies.
+            # Two packets ask; a peer that is only busy is not buried in copies.
             if link.quiet_checks >= _RESEND_CHECKS:
                 link.quiet_checks = 0
-                last = link.confirmed + len(link.unconfirmed)
-                self._publish(link, last, link.unconfirmed[-1])
+                for index in sorted({0, len(link.unconfirmed) - 1}):
+                    number = link.confirmed + index + 1
+                    self._publish(link, number, link.unconfirmed[index])
             elif link.owed:
                 self._publish(link)
             link.asked_again_at = -1

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import count
 from secrets import randbits
-from typing import Any
 
 from attrs import define
+from orjson import Fragment
 
 from gameserv.rooms.room import Reply
 from gameserv.rooms.steps import Step
@@ -19,7 +19,7 @@ _origins = count(randbits(62))
 class Request:
     origin: int
     step: Step
-    raw: list[Any]
+    raw: Fragment
     reply: Reply
     then: list[Callable[[], None]]
     """What was to be done in its turn, after this is answered."""
@@ -39,7 +39,7 @@ class Requests:
     def __contains__(self, origin: object) -> bool:
         return origin in self._open
 
-    def add(self, step: Step, raw: list[Any], reply: Reply) -> Request:
+    def add(self, step: Step, raw: Fragment, reply: Reply) -> Request:
         self._queue.append(request := Request(next(_origins), step, raw, reply, []))
         self._open.add(request.origin)
         return request

@@ -81,7 +81,11 @@ class UnderPlay(ProcessTest):
             victim.stop()
             self.party.await_moves(1)
         # Nobody asks for this room, and yet its turns run out.
-        last = (self.cluster.store, "SELECT max(seq) FROM entries WHERE room = %s", room)
+        last = (
+            self.cluster.store,
+            "SELECT max(seq) FROM entries WHERE room = %s",
+            room,
+        )
         before = sql(*last)
         until(lambda: sql(*last) > before, "a timeout")
         self.cluster.restart(victim)

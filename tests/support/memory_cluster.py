@@ -2,7 +2,6 @@
 
 from collections import deque
 from functools import cache
-from random import Random
 
 from twisted.internet.task import Clock
 
@@ -11,10 +10,12 @@ from gameserv.cluster.rooms import ClusterRooms
 from gameserv.router import make_site
 from gameserv.server import Server
 from gameserv.settings import read_settings
+from gameserv.store.base import StoreError
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database
 from gameserv.store.postgres.leases import Leases
 from gameserv.store.postgres.store import PostgresStore
+from tests.support import memory
 from tests.support.memory import GAMES, MemoryServer, Worker
 from tests.support.postgres import new_database
 
@@ -29,6 +30,31 @@ class Patient(Leases):
 
     def renew(self, epoch, seconds, now):
         return super().renew(epoch, 3600, now)
+
+
+class FlakyPostgres(PostgresStore):
+    failing = False
+    commits = 0
+
+    def __init__(self, cluster):
+        super().__init__(cluster.url)
+        self.sql = cluster.db.rows
+
+    def commit(self, writes, now):
+        if self.failing:
+            raise StoreError("database or disk is full")
+        self.commits += bool(writes)
+        super().commit(writes, now)
+
+
+class Disk(Worker):
+    def __init__(self, cluster):
+        super().__init__()
+        self._cluster = cluster
+
+    def release(self):
+        super().release()
+        self._cluster.settle()
 
 
 class Bus:
@@ -78,8 +104,9 @@ class MemoryNode(MemoryServer):
         self.cluster, self.games = cluster, games
         settings = read_settings(games, assignments=assignments)
         self.clock, self.connections = Clock(), []
-        self.disk, self.hasher = Worker(), Worker()
-        self.store, self.relay = PostgresStore(cluster.url), BusRelay(cluster.bus)
+        self.disk, self.hasher = Disk(cluster), Worker()
+        self.store, self.relay = FlakyPostgres(cluster), BusRelay(cluster.bus)
+        self._own_store = self.store
         # One thread runs it all, so one connection serves.
         self.node = Node(
             self.clock, Patient(self.store.db), Worker(), self.relay, LEASE, False
@@ -94,7 +121,7 @@ class MemoryNode(MemoryServer):
             self.clock,
             self.disk,
             self.hasher,
-            Random(len(cluster.nodes)),
+            memory.Random(1),
             think_seconds=settings.bots.think_seconds,
             expiry=settings.expiry,
         )
@@ -114,7 +141,7 @@ class MemoryNode(MemoryServer):
     def kill(self):
         self.cluster.nodes.remove(self)
         self.relay.close()
-        self.store.close()
+        self._own_store.close()
 
     def owns(self, id):
         query = "SELECT epoch FROM rooms WHERE id = %s"
@@ -170,6 +197,35 @@ class MemoryCluster:
 
     def _running(self):
         return [node for node in self.nodes if not node.frozen]
+
+
+class _Givers(ClusterRooms):
+    async def _open(self, *arguments):
+        room = await super()._open(*arguments)
+        heir, room.number = self.heir, await self.number_of(room)
+        heir.store.sql(
+            "UPDATE rooms SET epoch = %s, shift = %s WHERE id = %s",
+            *(heir.node.epoch, self.now() - heir.rooms.now(), room.id),
+        )
+        room.follow().tie_to(heir.node.epoch)
+        await room.following.refresh()
+        return room
+
+
+class Follower(MemoryNode):
+    """Stands in for a `MemoryServer`, but another node owns every room it makes.
+
+    Its `store` and `disk` are that node's, since they are the ones that commit.
+    """
+
+    rooms_class = _Givers
+
+    def __init__(self, test, *assignments, **options):
+        cluster = MemoryCluster()
+        test.addCleanup(cluster.close)
+        owner = MemoryNode(cluster, *assignments, **options)
+        super().__init__(cluster, *assignments, **options)
+        self.rooms.heir, self.store, self.disk = owner, owner.store, owner.disk
 
 
 @cache

@@ -75,7 +75,7 @@ class Guest:
             if dialect is ClassicDialect:
                 agree(chair, movable=True)
         elif isinstance(wish, Quit):
-            chair.party.tidy(chair.player, wish.even_after_the_match)
+            self._session.finish_first(_quit(chair, wish))
         else:
             try:
                 if too_fast:
@@ -125,6 +125,12 @@ class Guest:
 def _echo(name: object) -> str:
     """The client drops a `hand` that bears another name, however bad its own."""
     return name.encode(errors="replace").decode() if isinstance(name, str) else ""
+
+
+async def _quit(chair: Chair, wish: Quit) -> None:
+    """Whether he still has a seat decides what his next event means."""
+    chair.party.tidy(chair.player, wish.even_after_the_match)
+    await chair.party.room.settled()
 
 
 def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:

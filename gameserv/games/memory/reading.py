@@ -26,6 +26,8 @@ class Chat:
     text: str
 
 
+_FAR = 1e9
+
 Wish = m.Flip | m.Drag | m.Recolour | Rename | Chat
 
 
@@ -88,6 +90,8 @@ def _drag(raw: Any, state: m.State, original: bool) -> m.Drag | None:
         return None
     x, y, angle = float(raw["x"]), float(raw["y"]), float(raw["phi"])
     if not original:
+        # Far off the board either way, but finite even in its units.
+        x, y = (max(-_FAR, min(each, _FAR)) for each in (x, y))
         x, y = x * state.board.width, y * state.board.height
     return m.Drag(raw["id"], x, y, angle)
 

@@ -47,12 +47,12 @@ class PostgresStore:
     def __init__(self, url: str) -> None:
         self.db = Database(url)
         self.leases = Leases(self.db)
-        self.commits = Commits(self.db)
+        self._commits = Commits(self.db)
         self.epoch = 0
 
     def commit(self, writes: Sequence[Write], now: float) -> None:
         if writes or self.epoch:
-            self.commits.commit(self.epoch, writes, now)
+            self._commits.commit(self.epoch, writes, now)
         else:  # the time of the store that this one is filled from
             self.db.rows("UPDATE leases SET clock = %s WHERE epoch = 0", now)
 
