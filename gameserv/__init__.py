@@ -24,6 +24,7 @@ from gameserv.game import (
     Start,
     Streamed,
     Timeout,
+    evolve,
 )
 
 __all__ = [
@@ -50,4 +51,5 @@ __all__ = [
     "Start",
     "Streamed",
     "Timeout",
+    "evolve",
 ]

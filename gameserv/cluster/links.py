@@ -50,8 +50,9 @@ class _Link:
         self.quiet_checks = 0
         self.taken = 0
         """How many of the peer's packets we have."""
+        self.early: dict[int, bytes] = {}
         self.owed = 0
-        self.asked_again_at = -1
+        self.asked_again = False
 
 
 class Links:
@@ -152,7 +153,7 @@ class Links:
                     self._publish(link, number, link.unconfirmed[index])
             elif link.owed:
                 self._publish(link)
-            link.asked_again_at = -1
+            link.asked_again = False
 
     def _receive(self, packet: bytes) -> None:
         head, _, body = packet.partition(b"\n")
@@ -177,12 +178,14 @@ class Links:
 
     def _take(self, peer: int, link: _Link, number: int, body: bytes) -> None:
         link.owed += 1
-        if number == link.taken + 1:
-            link.taken = number
-            for message in codec.parse(body):
+        if number > link.taken:
+            link.early[number] = body
+        while link.taken + 1 in link.early:
+            link.taken += 1
+            for message in codec.parse(link.early.pop(link.taken)):
                 self._exchange.received(peer, message)
-        elif number > link.taken and link.asked_again_at != link.taken:
-            link.asked_again_at = link.taken
+        if link.early and not link.asked_again:
+            link.asked_again = True
             self._publish(link, again=True)
         if link.owed >= _CONFIRM_EVERY:
             self._publish(link)

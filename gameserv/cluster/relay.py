@@ -8,7 +8,7 @@ from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapCl
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
-from txredisapi import RedisProtocol, SubscriberProtocol
+from txredisapi import SubscriberProtocol
 
 from gameserv.cluster.relay_address import RelayAddress
 
@@ -17,6 +17,24 @@ _PING_SECONDS = 1
 _ANSWER_SECONDS = 5
 
 _log = Logger()
+
+
+class _Line(SubscriberProtocol):  # type: ignore[misc]
+    """It takes any command until it subscribes."""
+
+    lost: Failure | None = None
+    """The cause, such as a bad certificate, which the library would not pass on."""
+
+    def __init__(self, receive: Callable[[bytes], None]) -> None:
+        super().__init__(charset=None, convertNumbers=False)
+        self._receive = receive
+
+    def messageReceived(self, pattern: None, channel: bytes, message: bytes) -> None:
+        self._receive(message)
+
+    def connectionLost(self, why: Failure) -> None:
+        self.lost = why
+        super().connectionLost(why)
 
 
 class RedisRelay:
@@ -47,17 +65,13 @@ class RedisRelay:
 
     async def _stay_on(self, channel: str, receive: Callable[[bytes], None]) -> None:
         while True:
-            lines = [
-                kind(charset=None, convertNumbers=False)
-                for kind in (RedisProtocol, SubscriberProtocol)
-            ]
-            lines[1].messageReceived = lambda _, channel, message: receive(message)
+            lines = [_Line(receive), _Line(receive)]
             try:
                 await self._hold(lines, channel)
             except Exception:
                 if self._session is None:
                     return
-                self._complain(Failure())
+                self._complain(lines[0].lost or lines[1].lost or Failure())
             finally:
                 self._publisher = None
                 for line in lines:
@@ -65,7 +79,7 @@ class RedisRelay:
                         line.transport.loseConnection()
             await deferLater(self._clock, _RETRY_SECONDS)
 
-    async def _hold(self, lines: list[Any], channel: str) -> None:
+    async def _hold(self, lines: list[_Line], channel: str) -> None:
         """Both connections stand or fall together."""
         publisher, subscriber = lines
         for line in lines:

@@ -45,7 +45,8 @@ class PostgresHome:
         self._relay_address = read_relay_address(relay) if relay else None
         try:
             with closing(Database(url)) as db:
-                schema.version_of(db)
+                if schema.version_of(db):
+                    self._await_turn(Leases(db))
         except StoreError as error:
             raise CannotStart(f"cannot open the store {self}: {error}") from None
 
@@ -62,15 +63,8 @@ class PostgresHome:
             self._settings.cluster.lease_seconds,
         )
         node = Node(reactor, leases, worker, self._relay(reactor), seconds, alone)
-        # A killed server's lease has yet to run out.
-        give_up = time.monotonic() + seconds + 1
-        while not node.begin(store.clock()):
-            if time.monotonic() > give_up:
-                raise CannotStart(
-                    f"the store {self} is in use by another server; to share it, "
-                    "give every one the same cluster.relay"
-                )
-            time.sleep(_RETRY_SECONDS)
+        if not node.begin(store.clock()):
+            raise self._in_use()
         store.epoch = node.epoch
         rooms = ClusterRooms(
             node, games, self._settings.games, store, reactor, **options
@@ -80,6 +74,20 @@ class PostgresHome:
 
     def release(self) -> None:
         """A lease ends with its rooms, or by itself."""
+
+    def _await_turn(self, leases: Leases) -> None:
+        """The lease of a server that was killed has yet to run out."""
+        give_up = time.monotonic() + self._settings.cluster.lease_seconds + 1
+        while any(alone or not self._relay_address for _, alone in leases.live()):
+            if time.monotonic() > give_up:
+                raise self._in_use()
+            time.sleep(_RETRY_SECONDS)
+
+    def _in_use(self) -> CannotStart:
+        return CannotStart(
+            f"the store {self} is in use by another server; to share it, give every "
+            "one the same cluster.relay"
+        )
 
     def _relay(self, reactor: Any) -> Relay:
         if self._relay_address is None:

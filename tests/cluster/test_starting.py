@@ -50,7 +50,9 @@ class Starting(ProcessTest):
         certificate = self.folder / "server.pem"
         database = Postgres(certificate=certificate)
         self.addCleanup(database.remove)
-        store = f"{database.new_database()}?sslmode=verify-full&sslrootcert={certificate}"
+        store = (
+            f"{database.new_database()}?sslmode=verify-full&sslrootcert={certificate}"
+        )
         cluster = Cluster(self.folder, store, certificate=certificate)
         self.addCleanup(cluster.close)
         one, two = cluster.start(2)
@@ -68,7 +70,8 @@ class Starting(ProcessTest):
             (url.replace(redis.PASSWORD, "sesame"), "WRONGPASS"),
         ):
             [node] = cluster.start(1, relay=relay)
-            until(lambda n=node, c=complaint: c in n.log, complaint)
+            until(lambda node=node: "The relay at" in node.log, "a complaint")
+            self.assertIn(complaint, node.log)
             node.stop(signal.SIGTERM)
         for node in cluster.nodes:
             for secret in "Traceback", "sesame", postgres.PASSWORD, redis.PASSWORD:
@@ -88,7 +91,9 @@ class Starting(ProcessTest):
 class RelayAddresses(SynchronousTestCase):
     def test_a_user_and_an_escaped_password(self):
         at = read_relay_address("redis://me:a%2Fb@cache/0")
-        self.assertEqual((str(at), at.username, at.password), ("cache:6379", "me", "a/b"))
+        self.assertEqual(
+            (str(at), at.username, at.password), ("cache:6379", "me", "a/b")
+        )
         self.assertNotIn("a/b", repr(at))
 
     def test_a_mistake_is_named_but_not_quoted(self):

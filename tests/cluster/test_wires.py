@@ -23,7 +23,14 @@ SUITES = {
 """`make soak` runs every class of these modules."""
 
 # Restarting has its own tests here, and the others look inside a single server.
-_UNFIT = (".restart(", "MemoryServer(", "store._db", "FROM shelf", "a_failed_commit", "before_the_join_is_stored")
+_UNFIT = (
+    ".restart(",
+    "MemoryServer(",
+    "store._db",
+    "FROM shelf",
+    "a_failed_commit",
+    "before_the_join_is_stored",
+)
 
 
 def _on_a_follower(suite, name):
