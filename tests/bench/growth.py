@@ -51,9 +51,9 @@ async def with_age(small, runs):
             "limits.messages_per_second=100000", folder=folder
         )
         rooms = partial(load.tables, NativeAlone, server.port, players=1)
-        warm_up, young, old = await rooms(3)
-        await bursts([warm_up, young, old], YOUNG)
-        await bursts([warm_up], SPAN)  # a server's first snapshot is slow to read
+        *warm_ups, young, old = await rooms(7)
+        await bursts([*warm_ups, young, old], YOUNG)
+        await bursts(warm_ups, SPAN)  # a server's first snapshot is slow to read
         await bursts([old], age)
 
         async def in_new_rooms():
@@ -65,11 +65,14 @@ async def with_age(small, runs):
         samples = await interleaved(
             runs, dict(zip(names, (in_new_rooms, in_the_old_room), strict=True))
         )
+        to_load = list(zip(names, (young, old), strict=True))
         for _ in range(runs):
             server.stop()
             server = await servers.gameserv(folder=folder)
-            await loaded(server, warm_up)
-            for name, table in zip(names, (young, old), strict=True):
+            for table in warm_ups:
+                await loaded(server, table)
+            to_load.reverse()  # so that neither gains by always coming second
+            for name, table in to_load:
                 cost = await server.cost(loaded(server, table))
                 samples[name].setdefault("load", []).append(round(cost))
         return samples

@@ -11,11 +11,13 @@ ROOMS = 10
 
 
 async def resident(name, server, pause):
+    """The server's memory as it stands, and then without its garbage."""
     await asyncio.sleep(pause)
+    as_it_stands = server.memory
     if name != OURS:
         await server.collect_garbage()
         await asyncio.sleep(pause)  # the pages go back on another thread
-    return server.memory
+    return as_it_stands, server.memory
 
 
 async def sample(name, sockets, pause):
@@ -23,12 +25,13 @@ async def sample(name, sockets, pause):
     with Servers() as servers:
         server = await servers.start(name)
         tables = await load.tables(SEATS[name], server.port, ROOMS)
-        before = await resident(name, server, pause)
+        _, before = await resident(name, server, pause)
         for table in tables:
             await table.watch(server.port, sockets // ROOMS)
-        grown = await resident(name, server, pause) - before
+        after = await resident(name, server, pause)
         await asyncio.gather(*map(load.moved, tables))  # they are all still there
-    return {"kib": grown / sockets / 1024}
+    untidy, kib = ((each - before) / sockets / 1024 for each in after)
+    return {"kib": kib, "untidy": untidy}
 
 
 async def measure(small, runs):
@@ -45,7 +48,8 @@ async def measure(small, runs):
 
 def describe(figures):
     first = f"{figures['sockets']:,} idle connections"
-    return table_of(figures["samples"], first, {"kib": "KiB each"})
+    columns = {"kib": "KiB each", "untidy": "before a peer collects its garbage"}
+    return table_of(figures["samples"], first, columns)
 
 
 def targets(figures):

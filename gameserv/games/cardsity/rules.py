@@ -25,6 +25,7 @@ from gameserv.games.cardsity.model import Phase, State
 
 # One more than a client is shown, so that it learns that the list was cut.
 _MOST_OFFERED = 101
+_MAY_END_THE_WAIT = (m.Answered, m.Revealed, m.Departed)
 
 
 class Cardsity(Game[State]):
@@ -97,13 +98,22 @@ class Cardsity(Game[State]):
     ) -> Iterator[object]:
         events = list(_first_events(state, player, command, context))
         while events:
+            yield from events
+            if not isinstance(events[-1], _MAY_END_THE_WAIT):
+                return
             for event in events:
                 state = self.evolve(state, event)
-                yield event
             events = _unawaited(state, context)
 
     def evolve(self, state: State, event: Any) -> State:
         match event:
+            case m.Answered(player, cards):
+                hand = piles.without(state.hands[player], cards)
+                return evolve(
+                    state,
+                    hands=state.hands.set(player, hand),
+                    played=state.played.set(player, cards),
+                )
             case m.Reshuffled(pile):
                 return evolve(state, pile=pile, drawn=piles.without(state.drawn, pile))
             case m.Dealt(hands):
@@ -125,13 +135,6 @@ class Cardsity(Game[State]):
                     pile=pile
                     if place is None
                     else (*pile[:place], text, *pile[place:]),
-                )
-            case m.Answered(player, cards):
-                hand = piles.without(state.hands[player], cards)
-                return evolve(
-                    state,
-                    hands=state.hands.set(player, hand),
-                    played=state.played.set(player, cards),
                 )
             case m.Revealed(answers, authors, due):
                 return evolve(

@@ -98,6 +98,9 @@ class Wording:
 
     def _tell(self, event: Any, lobby: Lobby, state: m.State) -> Iterator[Push]:
         match event:
+            case m.Answered(player, cards, late) if not late:
+                for _ in cards:
+                    yield None, {"unrevealedCardOwnerId": self._id(player)}
             case PlayerLeft(player, kicked, reason) if kicked:
                 yield player, {"kickReason": reason}
             case m.RoundOpened():
@@ -105,9 +108,6 @@ class Wording:
                     yield seat, self._hand(seat, state, by_joker=False)
             case m.JokerWritten(player):
                 yield player, self._hand(player, state, by_joker=True)
-            case m.Answered(player, cards, late) if not late:
-                for _ in cards:
-                    yield None, {"unrevealedCardOwnerId": self._id(player)}
             case m.Revealed(answers, authors):
                 pairs = zip(authors, answers, strict=True)
                 yield None, {"cards": [c for p in pairs for c in self._whites(*p)]}
