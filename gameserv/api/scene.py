@@ -62,11 +62,10 @@ class Scene:
             self._seconds_left = b"%.3f" % max(table.due - now, 0)
         self._public_view: bytes | None = None
         self._last_legal: tuple[object, bytes] | None = None
-        self._for_spectators: bytes | None = None
+        self.for_spectators: bytes | None = None
+        """Their state without `legal`, once one of them has been given it."""
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
-        if player is None and not legal and self._for_spectators:
-            return self._for_spectators
         table = self._table
         you, viewer = b"null", None
         if seated := table.lobby.players.get(player):
@@ -87,7 +86,7 @@ class Scene:
         own = _OWN_PART % (table.seq, self._seconds_left, you, view, more)
         state = self._lobby_part + own
         if player is None and not more:
-            self._for_spectators = state
+            self.for_spectators = state
         return state
 
     def _view(self, player: int | None) -> bytes:

@@ -1,6 +1,6 @@
 """The native WebSocket."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
@@ -18,6 +18,7 @@ from gameserv.rooms.room import Outcome, Room
 from gameserv.server import Server
 
 _MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
+_shared_frame = lru_cache(1)(frame)
 
 
 class NativeSocket(Socket):
@@ -25,13 +26,14 @@ class NativeSocket(Socket):
         "_ack",
         "_attached",
         "_audience",
+        "_audiences",
+        "_hello_timer",
         "_missed_a_state",
         "_room",
+        "_server",
         "_wants_legal",
         "player",
     )
-
-    _hello_timer: IDelayedCall | None = None
 
     def __init__(self, room: Room, audiences: Audiences, server: Server) -> None:
         super().__init__()
@@ -40,6 +42,7 @@ class NativeSocket(Socket):
         self._server = server
         self.player: int | None = None
         self._audience: Audience | None = None
+        self._hello_timer: IDelayedCall | None = None
         self._attached = self._wants_legal = self._missed_a_state = False
         self._ack: tuple[int, int] | None = None
         """An id and its `seq`, to ride in the state that is about to be shown."""
@@ -76,8 +79,12 @@ class NativeSocket(Socket):
         self._refuse_in_turn(None, refusal)
 
     def show(self, scene: Scene) -> None:
-        ack, self._ack = self._ack, None
         self._missed_a_state = self.backed_up
+        shared = self.player is None and scene.for_spectators
+        if shared and not (self.backed_up or self._wants_legal):
+            self.flush(_shared_frame(shared))
+            return
+        ack, self._ack = self._ack, None
         try:
             if not self.backed_up:
                 state = scene.state(self.player, self._wants_legal, ack and ack[0])

@@ -3,10 +3,13 @@
 Each shortcut is taken only where those parts are found, and else the stock way is.
 """
 
+from functools import cached_property
 from typing import Any
 
-from autobahn.websocket.protocol import WebSocketProtocol
+from autobahn.websocket.protocol import TrafficStats, WebSocketProtocol
+from autobahn.websocket.utf8validator import Utf8Validator
 from twisted.internet import tcp
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 _BUFFERS = ("dataBuffer", "_tempDataLen", "socket", "TLS", "disconnecting", "connected")
@@ -16,8 +19,17 @@ _WHOLE_TEXT, _MASKED, _SMALL = 0x81, 0x80, 126
 _OPEN = WebSocketProtocol.STATE_OPEN
 _EVENTS_PER_TURN = 256
 
-_HANDSHAKE = frozenset(
+_EMPTY_PONG = b"\x8a\x80"
+
+# What only the handshake needed, and what `AtRest` stands in for.
+_SPARE = frozenset(
     {
+        "_results",
+        "_valid_events",
+        "is_closed",
+        "peer",
+        "trafficStats",
+        "utf8validator",
         "_transport_details",
         "_wskey",
         "http_headers",
@@ -105,6 +117,8 @@ def read_directly(protocol: Any, data: bytes) -> bytes:
     if protocol.data or protocol.current_frame or protocol.inside_message:
         return data
     at, length = 0, len(data)
+    if length == 6 and data.startswith(_EMPTY_PONG):
+        return b""  # the answer to our heartbeat, which only has to arrive
     while at + 6 <= length and data[at] == _WHOLE_TEXT and protocol.state == _OPEN:
         size, start = data[at + 1] - _MASKED, at + 6
         end = start + size
@@ -123,7 +137,7 @@ _number = int.from_bytes
 
 
 class AtRest:
-    """What Autobahn sets on every connection, and few connections ever change."""
+    """What Autobahn sets on every connection, and few connections change or use."""
 
     send_queue: Any = ()  # only for chopped writes, which we never ask for
     triggered = closedByMe = failedByMe = droppedByMe = wasClean = False
@@ -142,15 +156,30 @@ class AtRest:
     autoPingPending: Any = None
     autoPingPendingCall: Any = None
     autoPingPendingSent: Any = None
+    autoPingPendingSeq = send_state = 0
+    websocket_version = 13
+    _perMessageCompress: Any = None
+    _valid_events: Any = None
+    _results: Any = None
+    peer: Any = ""
+    trafficStats = TrafficStats()  # nobody reads them, so all share one
+
+    @cached_property
+    def utf8validator(self) -> Any:
+        return Utf8Validator()
+
+    @cached_property
+    def is_closed(self) -> Any:
+        return Deferred()
 
 
-def slim(protocol: AtRest) -> None:
+def slim(protocol: Any) -> None:
     """Have an open protocol drop its handshake, and whatever its class says too."""
     kind, own = type(protocol), vars(protocol)
-    if own.keys() >= _HANDSHAKE and not protocol.send_queue:
+    if own.keys() >= _SPARE and not (protocol.send_queue or protocol.inside_message):
         # A new dictionary, since one never shrinks.
         protocol.__dict__ = {
             name: value
             for name, value in own.items()
-            if name not in _HANDSHAKE and getattr(kind, name, own) is not value
+            if name not in _SPARE and getattr(kind, name, own) is not value
         }

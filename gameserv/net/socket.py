@@ -33,6 +33,7 @@ _CLOSE_SECONDS = 2
 _BACKLOG_BYTES = 2**20
 _JOINED_BYTES = 4096
 _HELD_MESSAGES = 1000
+_PING = b"\x89\x00"
 _OPEN = WebSocketServerProtocol.STATE_OPEN
 _SHORT_HEADS = [bytes([0x81, size]) for size in range(126)]
 _medium_head = struct.Struct("!BBH").pack
@@ -64,16 +65,23 @@ class _Quiet:
 class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     """One connection. Override `opened`, `received` and `closed`."""
 
-    # What every message reads. Autobahn's many fields make a dictionary slow.
+    # Smaller than a dictionary, and quicker to read.
     __slots__ = (
+        "_begun",
         "_held",
         "_pace",
         "_reads_directly",
         "_silent_sweeps",
         "_surely_shallow",
         "_writes_directly",
+        "address",
         "backed_up",
+        "connected",
+        "current_frame",
+        "data",
         "factory",
+        "inside_message",
+        "maxMessagePayloadSize",
         "owed",
         "state",
         "transport",
@@ -86,9 +94,6 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     openHandshakeTimeout = closeHandshakeTimeout = 0
     failByDrop = False
 
-    address: str | None = None
-    """What the limits count this client by."""
-    _begun = False
     _backlog = _held_bytes = 0
     _abort: IDelayedCall | None = None
     _intake: Intake | None = None
@@ -99,7 +104,9 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         """Whether the client has yet to read what was sent before."""
         self.owed = b""
         """Frames that wait for the end of the turn, or for a broadcast to get here."""
-        self._reads_directly = False
+        self.address: str | None = None
+        """What the limits count this client by."""
+        self._begun = self._reads_directly = False
         self._silent_sweeps = 0
         self._held: list[tuple[bytes, float]] | None = None
 
@@ -140,8 +147,10 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         else:
             self.flush()
 
-    def flush(self) -> None:
-        frames, self.owed = self.owed, b""
+    def flush(self, frames: bytes = b"") -> None:
+        """Write now what is owed, and then these."""
+        if self.owed:
+            frames, self.owed = self.owed + frames, b""
         if self.state != _OPEN or not frames:
             return
         if self.backed_up:
@@ -170,7 +179,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         if self._silent_sweeps > 2:
             self.dropConnection(abort=True)
         elif self._silent_sweeps == 2 and self.alive:
-            self.sendPing()
+            self.flush(_PING)
 
     def connectionMade(self) -> None:
         self._pace = Pace(self.factory.limits.messages_per_second)
@@ -351,7 +360,7 @@ def _share_options() -> None:
     factory = WebSocketServerFactory(reactor=Clock())
     factory.setProtocolOptions(webStatus=False, allowNullOrigin=True, versions=[13])
     for name in Socket.CONFIG_ATTRS:
-        if name != "maxMessagePayloadSize" and not hasattr(Socket, name):
+        if not hasattr(Socket, name):
             value = getattr(factory, name)
             setattr(Socket, name, staticmethod(value) if callable(value) else value)
 

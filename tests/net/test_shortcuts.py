@@ -113,7 +113,7 @@ class Connections(ServerTest):
         self.assertEqual(writes, [stock.transport.value()])
 
     def test_an_autobahn_with_other_parts_is_left_as_it_is(self):
-        self.patch(shortcuts, "_HANDSHAKE", shortcuts._HANDSHAKE | {"renamed"})
+        self.patch(shortcuts, "_SPARE", shortcuts._SPARE | {"renamed"})
         client = self.server.socket("/go/ws")
         client.send({"type": "request initial state"})
         self.assertEqual(len(client.take()), 1)
@@ -148,6 +148,8 @@ FRAMES = st.one_of(
     frames([Opcode.TEXT], st.just(b"{}")),
     frames([Opcode.TEXT, Opcode.CONT, Opcode.BINARY], TEXT, fin=st.booleans()),
     frames([Opcode.TEXT, Opcode.PING], st.binary(max_size=5), mask=st.booleans()),
+    frames([Opcode.PONG], st.binary(max_size=1), ALWAYS, st.booleans()),
+    frames([Opcode.CLOSE], st.just(b"")),
     st.binary(max_size=8),
 )
 
