@@ -23,7 +23,7 @@ parser.add_argument(
 parser.add_argument(
     "--publish",
     action="store_true",
-    help="measure nothing, but put the saved figures in docs/performance.md",
+    help="measure nothing, but put the saved figures in docs/",
 )
 arguments = parser.parse_args()
 if arguments.runs is not None and arguments.runs < 1:

@@ -8,7 +8,7 @@ from math import inf
 
 from tests.bench import load, seats
 from tests.bench.connections import fetch, open_files
-from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.figures import Target, each_of, interleaved, ratios, table_of
 from tests.bench.generator import Generator
 from tests.bench.servers import WS, Servers
 from tests.bench.voters import ROOM, ClassicVoter, NativeVoter, Voters, WsListener
@@ -32,7 +32,9 @@ class Crowd:
         self._share, left_over = divmod(voters, len(ports))
         assert not left_over and not self._share % 2, "Shares must be equal and even"
 
-    async def gather(self, kind):
+    async def gather(self, wire):
+        """`wire` is one of `WIRES`, or None for the bare server."""
+        kind = WIRES.get(wire, WsListener)
         await asyncio.gather(
             *(
                 share.call("join", kind, port, self._share)
@@ -40,33 +42,36 @@ class Crowd:
             )
         )
         await self._all("enter")
+        if (
+            wire == "classic"
+        ):  # he joins with his first vote, in a round that is not timed
+            await self._all("vote", 0, [PASS] * self._share)
+            await self._settled()
 
-    async def seat(self):
-        """A round that is not timed: a classic voter joins with his first vote."""
-        await self._all("vote", 0, [PASS] * self._share)
-        await self._settled()
+    async def round(self, cpu, beside=None, relayed=None):
+        """All vote, and hear the result. `cpu()` gives `{server: seconds so far}`.
 
-    async def round(self, seconds, cpu, beside=None):
-        """All vote, and hear the result. `cpu()` gives the servers' seconds so far.
-
-        `beside` is a table that plays while the result goes out. If the votes do not
-        fit in the round, all count as lost and its times as endless.
+        While the result goes out the table `beside` plays, and `relayed()` counts. If
+        the votes do not fit in the round, all count as lost and its times as endless.
         """
         before, (winner, *_, loser) = await self._settled()
         await self._all("lull")
-        spent = -cpu()
-        deadline = await self._vote(winner, loser) + seconds
+        spent = cpu()
+        deadline = await self._vote(winner, loser) + round_seconds(self.voters)
         await self._all("listen")
         after = await fetch(self.ports[0], ROOM)
         await asyncio.sleep(deadline - 0.1 - time.monotonic())
-        spent += cpu()
-        found = {"vote": spent / self.voters * 1e6, "lost": self.voters, "bytes": 0}
+        found = each_of(self.voters, spent, cpu(), 1e6)
+        found |= {"lost": self.voters, "bytes": 0}
         found |= {"result": inf} | ({"beside": inf} if beside else {})
         if after["view"]["moves"] != before["view"]["moves"]:
             return found
+        counted = relayed and relayed()
         async with _playing(beside) as moves:
             await asyncio.sleep(deadline - time.monotonic())
             last, found["bytes"], untold = await self._told(winner)
+        if relayed:
+            found["relayed"] = relayed() - counted
         stored = after["seq"] - before["seq"]
         found["lost"] = max(abs(self.voters - stored), untold)
         if not untold:
@@ -150,16 +155,14 @@ def settings(voters):
 async def _go(servers, wire, voters):
     server = await servers.gameserv(*settings(voters))
     crowd = Crowd(servers, [server.port], voters)
-    await crowd.gather(WIRES[wire])
-    if wire == "classic":
-        await crowd.seat()
+    await crowd.gather(wire)
     beside = await load.Table.open(seats.Native, server.port)
-    return partial(crowd.round, round_seconds(voters), lambda: server.cpu, beside)
+    return partial(crowd.round, lambda: {"vote": server.cpu}, beside)
 
 
 async def bare(servers, voters):
     crowd = Crowd(servers, [(await servers.start(WS)).port], voters)
-    await crowd.gather(WsListener)
+    await crowd.gather(None)
     await crowd.relay(0)  # for Node's compiler
     return crowd
 
@@ -167,12 +170,13 @@ async def bare(servers, voters):
 async def measure(small, runs):
     voters = 60 if small else 25_000 if open_files() > 26_000 else 15_000
     crowds = {wire: (wire, voters) for wire in WIRES}
-    crowds |= {f"{wire}, a tenth": (wire, voters // 10) for wire in WIRES}
+    crowds |= {f"{w}, a tenth": (w, voters if small else voters // 10) for w in WIRES}
+    distinct = list(dict.fromkeys(crowds.values()))
     with Servers() as servers:
         ws, *rounds = await asyncio.gather(
-            bare(servers, voters), *(_go(servers, *each) for each in crowds.values())
+            bare(servers, voters), *(_go(servers, *each) for each in distinct)
         )
-        contenders = dict(zip(crowds, rounds, strict=True))
+        contenders = {who: rounds[distinct.index(each)] for who, each in crowds.items()}
         native_round, size = contenders["native"], 0
 
         async def native():

@@ -19,6 +19,11 @@ async def interleaved(runs, contenders):
     return samples
 
 
+def each_of(count, before, after, scale=1):
+    """How far each of several meters has moved, for each of `count` things."""
+    return {key: (after[key] - before[key]) / count * scale for key in before}
+
+
 def ratios(ours, theirs):
     """Run by run, so that both sides of a ratio met the same machine."""
     return [a / b if b else inf for a, b in zip(ours, theirs, strict=True)]

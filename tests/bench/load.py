@@ -153,3 +153,7 @@ async def paced(tables, seconds, rate):
         await asyncio.sleep(0.001)
     await finished
     return sorted(latencies)
+
+
+def percentiles(latencies):
+    return {f"p{n}": latencies[len(latencies) * n // 100] * 1e3 for n in (50, 99)}

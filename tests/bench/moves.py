@@ -20,11 +20,8 @@ async def sample(server, tables, seconds):
     }
     cpu = server.cpu
     latencies = await load.paced(tables, seconds, RATE)
-    return found | {
-        "paced_cpu": (server.cpu - cpu) / len(latencies) * 1e6,
-        "p50": latencies[len(latencies) // 2] * 1e3,
-        "p99": latencies[len(latencies) * 99 // 100] * 1e3,
-    }
+    found["paced_cpu"] = (server.cpu - cpu) / len(latencies) * 1e6
+    return found | load.percentiles(latencies)
 
 
 async def measure(small, runs):

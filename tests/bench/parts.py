@@ -5,7 +5,7 @@
 - `targets(figures)` gives a list of `Target`.
 """
 
-from tests.bench import broadcast, crowd, drags, games, growth, idle, moves
+from tests.bench import broadcast, cluster, crowd, drags, games, growth, idle, moves
 
 PARTS = {
     "moves": moves,
@@ -15,4 +15,5 @@ PARTS = {
     "growth": growth,
     "games": games,
     "drags": drags,
+    "cluster": cluster,
 }

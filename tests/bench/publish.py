@@ -1,4 +1,4 @@
-"""Saved figures as the tables and the chart of docs/performance.md.
+"""Saved figures as the tables and the chart in docs/.
 
 All that is published is kept in performance.json, so one part can be measured anew.
 """
@@ -54,7 +54,7 @@ def page(text, figures):
 
 
 def publish(saved, docs):
-    kept, text = docs / "performance.json", docs / "performance.md"
+    kept = docs / "performance.json"
     figures = json.loads(kept.read_text()) if kept.exists() else {}
     figures |= {
         file.stem: json.loads(file.read_text()) for file in saved.glob("*.json")
@@ -63,5 +63,7 @@ def publish(saved, docs):
         f'"{name}": {json.dumps(figures[name])}' for name in PARTS if name in figures
     ]
     kept.write_text("{\n" + ",\n".join(parts) + "\n}\n")
-    text.write_text(page(text.read_text("utf-8"), figures), "utf-8")
+    for file in docs.glob("*.md"):
+        if _BLOCK.search(text := file.read_text("utf-8")):
+            file.write_text(page(text, figures), "utf-8")
     (docs / "performance.svg").write_text(chart.draw(figures), "utf-8")

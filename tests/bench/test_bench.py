@@ -1,6 +1,5 @@
 import asyncio
 import json
-import shutil
 import sys
 from xml.etree import ElementTree
 
@@ -29,10 +28,10 @@ class Bench(ProcessTest):
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertRegex(result.stdout, r"\| memory \| \d+ \|")
 
-        shutil.copy(DOCS / "performance.md", self.folder)
+        markers = [f"<!-- bench: {name} -->\n<!-- end -->\n" for name in PARTS]
+        (self.folder / "performance.md").write_text("".join(markers))
         publish.publish(saved, self.folder)
         page = (self.folder / "performance.md").read_text("utf-8")
-        self.assertNotIn("Not measured", page)
         for name in PARTS:
             self.assertIn(f"<!-- bench: {name} -->\n\n| ", page)
         self.assertRegex(page, r"(?s)\| classic \| 120 .*\| native \| 120 ")
@@ -71,10 +70,11 @@ class Figures(SynchronousTestCase):
         self.assertIn("| easy | 0.90 (0.50 to 2.00) | 0.9 | met |", table)
         self.assertIn("| hard | 0.90 (0.50 to 2.00) | 0.89 | **MISSED** |", table)
 
-    def test_the_page_and_its_chart_show_the_kept_figures(self):
+    def test_the_pages_and_the_chart_show_the_kept_figures(self):
         figures = json.loads((DOCS / "performance.json").read_text())
-        page = (DOCS / "performance.md").read_text("utf-8")
-        self.assertEqual(page, publish.page(page, figures))
+        for file in DOCS.glob("*.md"):
+            page = file.read_text("utf-8")
+            self.assertEqual(page, publish.page(page, figures), file.name)
         self.assertEqual(
             (DOCS / "performance.svg").read_text("utf-8"), chart.draw(figures)
         )

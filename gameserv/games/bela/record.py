@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from attrs import evolve
-
-from gameserv import Map
+from gameserv import Map, evolve
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Cards, in_order
 

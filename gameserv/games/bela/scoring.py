@@ -1,7 +1,6 @@
 """Whose declarations count, what a deal is worth, and who has won the match."""
 
-from attrs import evolve
-
+from gameserv import evolve
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import points_of
 from gameserv.games.bela.declarations import BELOT, declarations_in, strength, worth

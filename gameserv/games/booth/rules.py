@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from attrs import evolve
-
 from gameserv import (
     Attended,
     Began,
@@ -18,6 +16,7 @@ from gameserv import (
     Setup,
     Start,
     Timeout,
+    evolve,
 )
 from gameserv.games.booth import model as m
 from gameserv.games.booth.model import PHASE_SECONDS, Phase, Side, Slot, State

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import filterfalse, islice, permutations
 from typing import Any
 
-from attrs import evolve
-
 from gameserv import (
     Began,
     Context,
@@ -18,6 +16,7 @@ from gameserv import (
     Setup,
     Start,
     Timeout,
+    evolve,
 )
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity import piles

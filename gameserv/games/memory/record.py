@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from attrs import evolve
-
+from gameserv import evolve
 from gameserv.games.memory import model as m
 from gameserv.games.memory.model import State
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from attrs import evolve
-
 from gameserv import (
     Attended,
     Began,
@@ -22,6 +20,7 @@ from gameserv import (
     Setup,
     Start,
     Timeout,
+    evolve,
 )
 from gameserv.games.memory import model as m
 from gameserv.games.memory import views
