@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from enum import Enum
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
-from gameserv.values import Map, sealed
+from gameserv.values import Map, evolve, sealed
 
 
 class Hold(Enum):

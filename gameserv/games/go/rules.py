@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from attrs import evolve
-
 from gameserv import (
     Attended,
     Context,
@@ -21,6 +19,7 @@ from gameserv import (
     Setup,
     Start,
     Timeout,
+    evolve,
 )
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, KOMI, WHITE, Position
