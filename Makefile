@@ -5,11 +5,13 @@ WEB_BIN := tests/web/node_modules/.bin
 # One more than most have cores, since some tests wait on real clocks.
 JOBS ?= 3
 # Trial hands tests out in order, and none of the long ones should come last.
-SLOW := tests/web tests/faults tests/limits tests/e2e
+SLOW := tests/cluster tests/web tests/faults tests/limits tests/e2e
 ALL := $(SLOW) $(filter-out $(SLOW), $(wildcard tests/test_*.py) \
 	$(patsubst %/__init__.py,%,$(wildcard tests/*/__init__.py)))
-QUICK := tests/api tests/net tests/rooms tests/store \
+QUICK := tests/api tests/net tests/rooms tests/store/test_sqlite.py \
+	tests.store.test_contract.OnSqlite tests/admin/test_routes.py \
 	$(wildcard tests/test_*.py tests/games/*/test_classic.py)
+SIZED = $(sort $(shell grep -rl --include='test_*.py' support.effort tests))
 
 .PHONY: run party test quick soak cluster programs bytecode lint bench clean
 
@@ -29,7 +31,7 @@ quick: .venv/testing bytecode
 
 # The tests that have a full size, at that size. ARGS names others.
 soak: .venv/testing programs bytecode
-	SOAK=1 $(BIN)/trial $(or $(ARGS),$(shell grep -rl --include='test_*.py' support.effort tests | sort))
+	SOAK=1 $(BIN)/trial $(or $(ARGS),$(SIZED))
 
 cluster: .venv/testing programs
 	$(BIN)/python -m tests.cluster $(ARGS)

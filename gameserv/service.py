@@ -45,6 +45,9 @@ class _Doorway(Factory):
     noisy = False
     site: Any
 
+    def logPrefix(self) -> str:
+        return "gameserv"
+
     def buildProtocol(self, addr: Any) -> Any:
         return self.site.buildProtocol(addr)
 

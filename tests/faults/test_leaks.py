@@ -4,6 +4,7 @@ import json
 import socket
 import sqlite3
 import struct
+import time
 from collections import Counter
 from contextlib import closing
 from itertools import cycle
@@ -11,6 +12,7 @@ from itertools import cycle
 import psutil
 from websockets.frames import Frame, Opcode
 
+from gameserv.rooms.presence import LINGER_SECONDS
 from tests.faults.test_stopping import UNLIMITED, UPGRADE
 from tests.support.effort import SOAK, sized, tell
 from tests.support.process import PATIENCE, ProcessTest, install_game, until
@@ -54,13 +56,19 @@ class Waves(ProcessTest):
             files.append(process.num_fds())
             if wave == WARM:
                 warm = self.census()
-        last, rooms_since = self.census(), (WAVES - WARM - 1) * ROOMS
-        grown = Counter(last["kinds"]) - Counter(warm["kinds"])
         tell(f"MiB after each wave: {megabytes}; files: {files}")
-        tell(f"Since warm: {last['blocks'] - warm['blocks']} blocks, {grown}")
 
         # A fifth of the rooms are of each game, so this is any leak on any one wire.
-        self.assertLess(max(grown.values(), default=0), rooms_since / 5, grown)
+        most = (WAVES - WARM - 1) * ROOMS / len(CLASSIC)
+        for _ in range(2 * LINGER_SECONDS):  # a timer may hold a room for so long
+            last = self.census()
+            grown = Counter(last["kinds"]) - Counter(warm["kinds"])
+            if max(grown.values(), default=0) < most:
+                break
+            time.sleep(1)
+        else:
+            self.fail(f"These pile up: {grown}")
+        tell(f"Since warm: {last['blocks'] - warm['blocks']} blocks, {grown}")
         self.assertLessEqual(files[-1], files[0] + 2)
         if SOAK:
             self.assertLess(megabytes[-1], 1.03 * megabytes[WARM])

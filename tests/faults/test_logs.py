@@ -27,7 +27,11 @@ class Logs(ProcessTest):
         damaged = first.create("telltale")
         first.stop()
         with closing(sqlite3.connect(self.folder / "gameserv.db")) as db, db:
-            entry = {"version": 1, "at": 0, "events": [{"type": HAND}]}
+            entry = {
+                "version": 1,
+                "at": 0,
+                "events": [{"type": "room.opened", "options": {HAND: 1}}],
+            }
             body = json.dumps(entry).encode()
             db.execute("UPDATE entries SET body = ? WHERE room = ?", (body, damaged))
 
@@ -42,7 +46,7 @@ class Logs(ProcessTest):
         server.try_join("go", f"\n{FORGERY}"[:40])
         server.request("GET", f"/%0A{FORGERY}?token={token}".replace(" ", "%20"))
         server.stop(signal.SIGTERM)
-        self.assertRegex(server.log, f"{damaged}")
+        self.assertIn(f"Room {damaged} cannot be read", server.log)
         return server, (HAND, PASSWORD, token.partition(".")[2])
 
     def test_text_tells_where_a_game_failed_and_no_secret(self):
@@ -58,7 +62,8 @@ class Logs(ProcessTest):
     def test_an_author_may_ask_for_the_text_which_still_forges_nothing(self):
         server, _ = self.provoke("log.exception_text=true")
         self.assertIn(rf"ValueError: \n{FORGERY}\r{FORGERY}\u2028", server.log)
-        self.assertIn(HAND, server.log)
+        self.assertRegex(server.log, f"KeyError: '{HAND}'")
+        self.assertRegex(server.log, f"cannot be read: .*{HAND}")
         self.assertNotIn(FORGERY, [line.strip() for line in server.log.splitlines()])
 
     def test_json_as_a_daemon_whose_log_is_rotated(self):

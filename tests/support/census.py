@@ -12,4 +12,5 @@ class Census(Telltale):
         gc.collect()
         blocks = sys.getallocatedblocks()
         kinds = Counter(type(each).__name__ for each in gc.get_objects())
+        del kinds["ReferenceType"]  # sqlite3 prunes those of its cursors now and then
         return {"blocks": blocks, "kinds": dict(kinds)}
