@@ -205,8 +205,9 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
 
     def dataReceived(self, data: bytes) -> None:
         if self._intake is None:
-            paced = self._begun and self.factory.limits.messages_per_second
-            if len(data) <= SLICE_BYTES or not paced:
+            if len(data) <= SLICE_BYTES or not (
+                self._begun and self.factory.limits.messages_per_second
+            ):
                 self._read(data)
                 return
             self._intake = Intake(self.factory.clock, self.transport, self._read)

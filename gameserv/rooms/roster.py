@@ -1,6 +1,6 @@
 """A room's players, in seat order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 
 from attrs import field, frozen
@@ -44,11 +44,17 @@ class Roster:
     _previous: Map[int, int] = Map({_END: _END})
     bots: frozenset[int] = frozenset()
     """The seats that bots play."""
-    count: int = field(init=False, eq=False)
+    # Every move asks for these several times, so they cost no call.
+    count: int = field(init=False, eq=False, repr=False)
+    get: Callable[[int | None], Player | None] = field(init=False, eq=False, repr=False)
 
     @count.default
     def _count(self) -> int:
         return len(self._players)
+
+    @get.default
+    def _get(self) -> object:
+        return self._players.get
 
     @classmethod
     def of(cls, players: Iterable[Player]) -> "Roster":
@@ -78,9 +84,6 @@ class Roster:
     def replace(self, player: Player) -> "Roster":
         players = self._players.set(player.id, player)
         return evolve(self, players=players, bots=self._bots_with(player))
-
-    def get(self, player: int | None) -> Player | None:
-        return self._players.get(player)  # type: ignore[no-any-return]
 
     def seats(self) -> tuple[int, ...]:
         return tuple(player.id for player in self)

@@ -91,7 +91,7 @@ class Go(Game[State]):
     ) -> Iterator[object]:
         events = _first_events(state, player, command, context)
         voting = state.clock is Clock.ROUND and not state.options.teams
-        if voting and isinstance(command, m.Vote | m.Pass):
+        if voting and isinstance(command, (m.Vote, m.Pass)):
             # One more vote in a crowd ends no turn and sets no clock.
             yield from events
             return
@@ -169,7 +169,7 @@ def _first_events(
     """What a command does by itself, before the turn and the clock are looked at."""
     if isinstance(command, Timeout):
         return _end_turn(state, context)
-    if isinstance(command, Attended | Deserted):
+    if isinstance(command, (Attended, Deserted)):
         return []
     if player is None:
         raise Refusal("forbidden", "Only a player may vote.")
