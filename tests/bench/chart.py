@@ -26,7 +26,8 @@ def draw(figures):
     width, height = 2 * _WIDTH + _MARGIN, -(-len(panels) // 2) * _HEIGHT + 3 * _MARGIN
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-        f'width="{width}" font-family="sans-serif" font-size="13" fill="{_INK}">',
+        f'width="{width}" height="{height}" '
+        f'font-family="sans-serif" font-size="13" fill="{_INK}">',
         "<title>gameserv beside other servers</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#fff"/>',
     ]

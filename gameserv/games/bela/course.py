@@ -35,11 +35,17 @@ class Course:
 
     def __init__(self, state: m.State, context: Context) -> None:
         self.events: list[object] = []
+        # No event changes these.
+        self._options, self._seats, self._after = (
+            state.options,
+            state.seats,
+            state.after,
+        )
         self._judged, self._recorded = state, 0
         self._context = context
 
     def begin(self) -> None:
-        if self._state.options.dialect == "rooms":
+        if self._options.dialect == "rooms":
             self._await_first(Phase.BIDDING)
         else:
             self._pause(Phase.DEALING, 1)
@@ -49,7 +55,7 @@ class Course:
         match move:
             case m.Pass():
                 self._add(m.Passed(player))
-                self._await(Phase.BIDDING, self._state.after(player))
+                self._await(Phase.BIDDING, self._after(player))
             case m.CallTrump(suit) if self._deal.talon:
                 self._add(m.TrumpCalled(player, suit))
                 self._await(Phase.DISCARDING, player)
@@ -94,7 +100,7 @@ class Course:
 
     @property
     def _state(self) -> m.State:
-        """Brought up to date when asked for, which after the last event it is not."""
+        """Brought up to date only when asked for, which most cards never do."""
         while self._recorded < len(self.events):
             self._judged = recorded(self._judged, self.events[self._recorded])
             self._recorded += 1
@@ -116,7 +122,7 @@ class Course:
             return
         self._add(m.Announced(player, best))
         if best != BELOT and player != self._deal.dealer:
-            self._await(Phase.DECLARING, self._state.after(player))
+            self._await(Phase.DECLARING, self._after(player))
             return
         self._add(scoring.showdown(self._state))
         if best == BELOT:
@@ -127,11 +133,12 @@ class Course:
             self._await_first(Phase.PLAYING)
 
     def _play(self, player: int, card: Card) -> None:
+        cards = [*on_table(self._deal), card]
         self._add(m.CardPlayed(player, card))
-        deal, cards = self._deal, on_table(self._deal)
-        if len(cards) < len(self._state.seats):
-            self._await(Phase.PLAYING, self._state.after(player))
+        if len(cards) < len(self._seats):
+            self._await(Phase.PLAYING, self._after(player))
             return
+        deal = self._deal
         winner = deal.trick.cards[cards.index(winning(cards, deal.trump))].player
         points = points_of(cards, deal.trump)
         if deal.hands[player]:
@@ -156,10 +163,10 @@ class Course:
         self._await_first(Phase.BIDDING)
 
     def _await_first(self, phase: Phase) -> None:
-        self._await(phase, self._state.after(self._deal.dealer))
+        self._await(phase, self._after(self._deal.dealer))
 
     def _await(self, phase: Phase, player: int) -> None:
-        limit = self._state.options.turn_seconds
+        limit = self._options.turn_seconds
         due = self._context.now + limit if limit else None
         self._add(m.PhaseSet(phase, player, due))
 

@@ -22,7 +22,13 @@ def recorded(state: m.State, event: Any) -> m.State:
 
 def _deal_after(state: m.State, event: Any) -> m.Deal:
     deal = state.deal
-    match event:
+    match event:  # the commonest first
+        case m.CardPlayed(player, card):
+            trick = m.Trick((*deal.trick.cards, m.Played(player, card)))
+            hands = _without(deal.hands, player, (card,))
+            return evolve(deal, hands=hands, trick=trick)
+        case m.TrickWon(winner, points):
+            return evolve(deal, trick=m.Trick(deal.trick.cards, winner, points))
         case m.Dealt(fresh):
             return fresh
         case m.Passed(player):
@@ -44,12 +50,6 @@ def _deal_after(state: m.State, event: Any) -> m.Deal:
         case m.BelaCalled(player, points):
             declared = _plus(deal.declared, state.side_of(player), points)
             return evolve(deal, bela=player, declared=declared)
-        case m.CardPlayed(player, card):
-            trick = m.Trick((*deal.trick.cards, m.Played(player, card)))
-            hands = _without(deal.hands, player, (card,))
-            return evolve(deal, hands=hands, trick=trick)
-        case m.TrickWon(winner, points):
-            return evolve(deal, trick=m.Trick(deal.trick.cards, winner, points))
         case m.Scored(row):
             return evolve(deal, outcome=row)
     raise TypeError(event)
