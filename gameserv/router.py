@@ -56,13 +56,13 @@ class _Router(Resource):
         self._resources: dict[ClassicWire, Routes] = {
             wire: Routes(wire.app) for wire in self._wires.values()
         }
-        self._api = Routes(NativeApi(server).app)
-        self._admin = Routes(AdminApi(server).app)
+        self._api = NativeApi(server).app.resource()
+        self._admin = AdminApi(server).app.resource()
         roots = {
             "/" if name == featured else f"/{name}/": wire
             for name, wire in self._wires.items()
         }
-        self._pages = Routes(Pages(server, roots).app)
+        self._pages = Pages(server, roots).app.resource()
 
     def getChild(self, path: bytes, request: Request) -> IResource:
         assert request.prepath is not None and request.postpath is not None

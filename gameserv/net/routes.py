@@ -1,8 +1,8 @@
-"""Klein apps, and the resource that serves one."""
+"""Klein apps, and a leaner resource for those of the classic wires."""
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from klein import Klein
 from twisted.internet.defer import CancelledError, Deferred, maybeDeferred
@@ -23,13 +23,17 @@ _log = Logger()
 
 
 def make_app(refuse: Refuse) -> Klein:
+    def on_error(owner: object, request: Request, failure: Failure) -> bytes:
+        return refuse(request, _refusal_for(request, failure))
+
     app = Klein()
+    app.handle_errors(cast(Any, on_error))
     _refusers[app.url_map] = refuse
     return app
 
 
 class Routes(Resource):
-    """Klein's own resource would cost as much again as all the rest of a request.
+    """For clients that poll many times a second, where Klein's own costs too much.
 
     A route gives bytes or a leaf resource, at once or later, or raises `Refusal`.
     """
