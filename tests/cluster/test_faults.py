@@ -51,6 +51,7 @@ class UnderPlay(ProcessTest):
                     self.kill_a_node,
                     self.freeze_a_node,
                     self.restart_redis,
+                    self.break_connections,
                     self.crash_postgres,
                     self.restart_each_node,
                 ):
@@ -118,6 +119,17 @@ class UnderPlay(ProcessTest):
         for node in self.cluster.nodes:
             until(lambda node=node: "The relay at" in node.log, "a complaint")
         self.cluster.redis.start()
+
+    def break_connections(self):
+        """Redis drops what is on its way, and commits are left in doubt."""
+        for _ in range(5):
+            self.cluster.redis.command("CLIENT KILL TYPE pubsub")
+            sql(
+                self.cluster.store,
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                "WHERE application_name = 'gameserv'",
+            )
+            self.party.await_moves(1)
 
     def crash_postgres(self):
         self.postgres.crash()

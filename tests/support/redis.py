@@ -1,6 +1,7 @@
 """A throwaway Redis or Valkey on loopback, with a password and nothing on disk."""
 
 import shutil
+import socket
 import subprocess
 
 from tests.support.nginx import free_port
@@ -46,6 +47,13 @@ class Redis:
                 start_new_session=True,
             )
         until(self._is_ready, "Redis")
+
+    def command(self, line):
+        with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as plain:
+            plain.sendall(f"AUTH {PASSWORD}\r\n{line}\r\nQUIT\r\n".encode())
+            answers = plain.makefile("rb").read()
+        assert b"\n-" not in answers, answers
+        return answers
 
     def stop(self):
         self.process.kill()
