@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from twisted.internet.defer import CancelledError, Deferred
-from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
+from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
+from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
@@ -35,6 +36,16 @@ class _Line(SubscriberProtocol):  # type: ignore[misc]
     def connectionLost(self, why: Failure) -> None:
         self.lost = why
         super().connectionLost(why)
+
+
+class _Prepared(Factory):
+    noisy = False
+
+    def __init__(self, line: _Line) -> None:
+        self._line = line
+
+    def buildProtocol(self, addr: object) -> _Line:
+        return self._line
 
 
 class RedisRelay:
@@ -83,7 +94,7 @@ class RedisRelay:
         """Both connections stand or fall together."""
         publisher, subscriber = lines
         for line in lines:
-            await self._in_time(connectProtocol(self._endpoint, line))
+            await self._in_time(self._endpoint.connect(_Prepared(line)))
             if self._at.password is not None:
                 await self._in_time(line.auth(self._at.password, self._at.username))
         await self._in_time(subscriber.subscribe(channel))

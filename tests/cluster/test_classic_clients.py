@@ -2,12 +2,13 @@
 
 import json
 import subprocess
+from functools import partial
 
 from tests.e2e import test_bela, test_cardsity, test_memory
 from tests.support.cluster import Cluster
 from tests.support.players import play_by_rest
 from tests.support.postgres import new_database, sql
-from tests.support.process import PATIENCE, ProcessTest, environment
+from tests.support.process import PATIENCE, ProcessTest, environment, until
 from tests.support.programs import require, require_packages
 
 SETTINGS = (
@@ -45,7 +46,10 @@ class ThroughNginx(ProcessTest):
             plan = {
                 "url": f"{self.front.url}?room={room}",
                 "until": "matchPoints",
-                "players": test_bela.each_version(test_bela.POLLING),
+                "players": [
+                    each | {"name": f"{each['name']} in {room}"}
+                    for each in test_bela.each_version(test_bela.POLLING)
+                ],
             }
             with subprocess.Popen(
                 ["node", test_bela.CLIENTS / "bela.js", json.dumps(plan)],
@@ -53,15 +57,17 @@ class ThroughNginx(ProcessTest):
                 env=environment(),
             ) as node:
                 try:
-                    view = {}
-                    while not view.get("sheet"):
-                        view = play_by_rest(self.front, room, tokens, 1)["view"]
+                    view = until(partial(self.bela_move, room, tokens), "a deal's end")
                     reports = json.loads(node.communicate(timeout=PATIENCE)[0])
                 finally:
                     node.kill()
             for report in reports:
                 [points] = test_bela.all_of(report, "matchPoints")
                 self.assertEqual(list(points["total"].values()), view["totals"])
+
+    def bela_move(self, room, tokens):
+        view = play_by_rest(self.front, room, tokens, 1)["view"]
+        return view.get("sheet") and view
 
     def booth(self):
         for path in "join/1", "start", "place/1/0/head1", "place/1/2/leg2":
