@@ -28,6 +28,7 @@ from gameserv.store.postgres.store import PostgresStore
 T = TypeVar("T")
 
 _ADOPTED_AT_ONCE = 1000
+_TAKEN_AT_ONCE = 100
 _LOOKED_AT_FOR_QUICK_PLAY = 50
 _RETRY_SECONDS = 0.25
 _POLL_SECONDS = 0.01
@@ -156,11 +157,13 @@ class ClusterRooms(Rooms):
             self._inboxes[id].put(self._serve, peer, message)
 
     def lost(self, peer: int) -> None:
+        orphans = []
         for room in self._all_shared():
             if room.following is None:
                 room.followers.drop(peer)
             elif room.following.owner == peer:
-                room.following.relocate()
+                orphans.append(room)
+        self._relocate(orphans)
 
     def renewed(self) -> None:
         self._inboxes = {id: inbox for id, inbox in self._inboxes.items() if inbox}
@@ -174,8 +177,23 @@ class ClusterRooms(Rooms):
         self._store.epoch = self.node.epoch
         self._ties.clear()
         self.journal.commit_soon()  # which finds the store healthy again
-        for room in self._all_shared():
-            room.follow().relocate()
+        self._relocate(self._all_shared())
+
+    def _relocate(self, rooms: list[SharedRoom]) -> None:
+        """Many are taken by one statement, or each would wait for a sync of its own."""
+
+        async def take(ids: list[str]) -> None:
+            epoch, now = self.node.epoch, self.now()
+            with suppress(Refusal):
+                await self.with_store(
+                    lambda _: self._store.leases.take(ids, epoch, now)
+                )
+
+        for first in range(0, len(rooms), _TAKEN_AT_ONCE):
+            some = rooms[first : first + _TAKEN_AT_ONCE]
+            in_background(take([room.id for room in some]))
+            for room in some:
+                room.follow().relocate()
 
     async def _tenure(self, id: str, games: list[str], take: bool) -> Tenure | None:
         epoch, now = self.node.epoch, self.now()

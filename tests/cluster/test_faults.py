@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from gameserv.store.postgres.store import PostgresStore
 from tests.support import postgres, redis
 from tests.support.audit import audit
-from tests.support.cluster import Cluster, epochs_of
+from tests.support.cluster import Cluster, Insistent, epochs_of
 from tests.support.effort import sized, tell
 from tests.support.party import SETTINGS, TABLES, Party
 from tests.support.postgres import Postgres, sql
@@ -76,8 +76,8 @@ class UnderPlay(ProcessTest):
 
     def kill_a_node(self):
         victim = self.busiest()
-        room, tokens = victim.table("bela", 4, turn_seconds=1)
-        victim.command(room, tokens[0], "start")
+        room, tokens = Insistent(victim).table("bela", 4, turn_seconds=1)
+        Insistent(victim).command(room, tokens[0], "start")
         with self.timed("kill -9"):
             victim.stop()
             self.party.await_moves(1)
@@ -93,14 +93,13 @@ class UnderPlay(ProcessTest):
 
     def freeze_a_node(self):
         victim = self.busiest()
-        room, [token] = victim.table("memory", 1)
+        room, [token] = Insistent(victim).table("memory", 1)
         watcher, lease = victim.hello(room, token), epochs_of(victim)[-1]
         watcher.receive()
         victim.process.send_signal(signal.SIGSTOP)
         try:
-            other = next(node for node in self.cluster.nodes if node is not victim)
-            rename = {"type": "rename", "name": "Elsewhere"}
-            until(lambda: other.try_command(room, token, rename, 1).status == 200, room)
+            other = Insistent(next(n for n in self.cluster.nodes if n is not victim))
+            other.command(room, token, {"type": "rename", "name": "Elsewhere"}, 1)
             # It finds this waiting when it wakes, and must not judge it by itself.
             command = {"type": "rename", "name": "Frozen"}
             watcher.send({"type": "command", "id": 1, "command": command})
@@ -109,7 +108,8 @@ class UnderPlay(ProcessTest):
         answer = watcher.receive(lambda m: m["type"] != "state" or "ack" in m)
         self.assertIn(answer.get("code"), ("unavailable", "stale_id"))
         until(lambda: epochs_of(victim)[-1] > lease, "a new lease")
-        self.assertEqual(self.ask(victim, room)["players"][0]["name"], "Elsewhere")
+        [player] = Insistent(victim).state(room)["players"]
+        self.assertEqual(player["name"], "Elsewhere")
         # Its sockets stay, and now follow the new owner.
         other.command(room, token, {"type": "rename", "name": "Again"}, 2)
         watcher.receive(lambda m: "players" in m and m["players"][0]["name"] == "Again")
@@ -156,13 +156,6 @@ class UnderPlay(ProcessTest):
     def busiest(self):
         owners = [self.cluster.owner_of(room) for room in self.party.tables]
         return max(self.cluster.nodes, key=owners.count)
-
-    def ask(self, node, room):
-        def state():
-            answer = node.request("GET", f"/api/v1/rooms/{room}")
-            return answer.status == 200 and answer.json
-
-        return until(state, "a state")
 
     def await_health(self, node, status):
         until(lambda: node.request("GET", "/healthz").status == status, status)

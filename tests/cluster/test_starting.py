@@ -8,7 +8,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gameserv.cluster.relay_address import read_relay_address
 from gameserv.errors import CannotStart
 from tests.support import postgres, redis
-from tests.support.cluster import Cluster
+from tests.support.cluster import Cluster, Insistent
 from tests.support.paths import BIN
 from tests.support.postgres import Postgres, new_database, sql
 from tests.support.process import ProcessTest, environment, until
@@ -27,11 +27,11 @@ class Starting(ProcessTest):
     def test_alone_it_needs_no_redis_and_shares_with_nobody(self):
         alone = (f"--store={new_database()}", "--set=cluster.lease_seconds=2")
         server = self.start(*TWISTD, *alone)
-        room, [token] = server.table("go", 1)
-        seq = server.command(room, token, VOTE, 1)
+        room, [token] = Insistent(server).table("go", 1)
+        seq = Insistent(server).command(room, token, VOTE, 1)
         self.assertIn("give every one the same cluster.relay", self.refusal(*alone))
         server.stop()
-        server = self.start(*TWISTD, *alone)
+        server = Insistent(self.start(*TWISTD, *alone))
         self.assertEqual(server.command(room, token, VOTE, 1), seq)
         self.assertEqual(server.state(room, token)["you"]["last_id"], 1)
 
@@ -53,7 +53,8 @@ class Starting(ProcessTest):
         store = (
             f"{database.new_database()}?sslmode=verify-full&sslrootcert={certificate}"
         )
-        cluster = Cluster(self.folder, store, certificate=certificate)
+        lease = "cluster.lease_seconds=30"
+        cluster = Cluster(self.folder, store, lease, certificate=certificate)
         self.addCleanup(cluster.close)
         one, two = cluster.start(2)
         room, [token] = one.table("go", 1)

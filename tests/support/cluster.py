@@ -4,10 +4,11 @@ import re
 import socket
 from contextlib import ExitStack
 
+from tests.support.clients import NativeCalls
 from tests.support.nginx import Nginx
 from tests.support.paths import BIN, ROOT
 from tests.support.postgres import sql
-from tests.support.process import Process
+from tests.support.process import Process, until
 from tests.support.redis import Redis
 
 
@@ -73,6 +74,20 @@ class Cluster(ExitStack):
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         holder.bind(("127.0.0.1", 0))
         return holder.getsockname()[1]
+
+
+class Insistent(NativeCalls):
+    """Asks a node again after a 503: on a busy machine any lease may run out."""
+
+    def __init__(self, node):
+        self._node = node
+
+    def request(self, *arguments, **named):
+        def answer():
+            found = self._node.request(*arguments, **named)
+            return found.status != 503 and found
+
+        return until(answer, "an answer other than 503")
 
 
 def epochs_of(node):

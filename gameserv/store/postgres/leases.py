@@ -68,20 +68,24 @@ class Leases:
                 return Tenure(*tenure)
             if epoch is None:
                 break
-            self._db.rows("SELECT take_rooms(%s, %s, %s)", epoch, now, [room])
+            self.take([room], epoch, now)
         return None
 
     def adopt(
         self, games: Sequence[str], epoch: int, now: float, most: int
     ) -> list[tuple[str, float]]:
-        """Take some rooms that have no owner; each with its deadline, in our time."""
+        """`take` some of the rooms that have a deadline and no owner."""
         orphans = self._db.rows(
             "SELECT id FROM leases, LATERAL (SELECT id FROM rooms "
             "WHERE rooms.epoch = leases.epoch AND due IS NOT NULL AND damage IS NULL "
             "AND game = ANY (%s) LIMIT %s) AS orphan WHERE ended LIMIT %s",
             *(list(games), most, most),
         )
-        return orphans and self._db.rows(
+        return orphans and self.take([id for (id,) in orphans], epoch, now)
+
+    def take(self, rooms: list[str], epoch: int, now: float) -> list[tuple[str, float]]:
+        """Take those that have no owner; and give their deadlines, in our time."""
+        return self._db.rows(
             "SELECT id, due - shift FROM take_rooms(%s, %s, %s) WHERE due IS NOT NULL",
-            *(epoch, now, [id for (id,) in orphans]),
+            *(epoch, now, rooms),
         )
