@@ -61,6 +61,7 @@ class Scene:
             now = past.at if past else room.now()
             self._seconds_left = b"%.3f" % max(table.due - now, 0)
         self._public_view: bytes | None = None
+        self._last_own: tuple[object, bytes] | None = None
         self._last_legal: tuple[object, bytes] | None = None
         self.for_spectators: bytes | None = None
         """Their state without `legal`, once one of them has been given it."""
@@ -99,8 +100,12 @@ class Scene:
             self._public_view = codec.encode(rules.game.view(state, None))
         if player is None:
             return self._public_view
-        mine = codec.encode(rules.game.own_view(state, player))
-        return b'%b"mine":%b}' % (self._public_view.removesuffix(_NOT_MINE), mine)
+        mine = rules.game.own_view(state, player)
+        # A crowd's game may hand many players the same object.
+        if self._last_own is None or self._last_own[0] is not mine:
+            shared = self._public_view.removesuffix(_NOT_MINE)
+            self._last_own = mine, b'%b"mine":%b}' % (shared, codec.encode(mine))
+        return self._last_own[1]
 
     def _legal(self, player: int | None) -> bytes:
         offered = referee.legal(self._room.rules, self._table, player)

@@ -160,7 +160,7 @@ class Go(Game[State]):
         )
 
     def own_view(self, state: State, player: int) -> m.Mine:
-        return m.Mine(state.teams.get(player), state.votes.get(player))
+        return _mine(state.teams.get(player), state.votes.get(player))
 
 
 def _first_events(
@@ -258,6 +258,7 @@ def _next_turn(state: State, position: Position, last: m.LastMove) -> State:
 
 
 _vote_for = cache(m.Vote)
+_mine = cache(m.Mine)
 
 
 @lru_cache(maxsize=256)
