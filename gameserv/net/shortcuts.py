@@ -17,7 +17,7 @@ _PARSER = ("data", "current_frame", "inside_message")
 _POLLING = ("_poller", "_selectables", "_doReadOrWrite")
 _WHOLE_TEXT, _MASKED, _SMALL = 0x81, 0x80, 126
 _OPEN = WebSocketProtocol.STATE_OPEN
-_EVENTS_PER_TURN = 256
+_EVENTS_PER_TURN = 64
 
 _EMPTY_PONG = b"\x8a\x80"
 
