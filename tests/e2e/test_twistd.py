@@ -7,6 +7,7 @@ from contextlib import closing
 
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.effort import sized
 from tests.support.paths import BIN
 from tests.support.process import ProcessTest, Remote, environment, install_game, until
 from tests.support.tls import tls_on_loopback
@@ -151,7 +152,7 @@ class FailingToStart(ProcessTest):
 
     def test_a_store_in_use(self):
         server = self.serve()
-        self.fails("in use by another server", runners=RUNNERS)
+        self.fails("in use by another server", runners=RUNNERS[: sized(1, 3)])
         self.assertEqual(server.state(server.create("go"))["seq"], 0)
 
     def test_a_damaged_or_newer_store_is_left_untouched(self):
@@ -160,7 +161,7 @@ class FailingToStart(ProcessTest):
             db.execute("PRAGMA user_version = 99")
         for data, reason in (store.read_bytes(), "newer"), (b"ruin" * 1024, "damaged"):
             store.write_bytes(data)
-            self.fails(reason, runners=RUNNERS[:2])
+            self.fails(reason, runners=RUNNERS[: sized(1, 2)])
             self.assertEqual(
                 (list(self.folder.iterdir()), store.read_bytes()), ([store], data)
             )

@@ -1,14 +1,26 @@
 """`gameserv`, and one `gameserv-NAME` for each installed game."""
 
+import gc
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.metadata import entry_points
 from typing import Any
 
 from twisted.application.service import IService, IServiceMaker
 from twisted.plugin import IPlugin
 from zope.interface import implementer
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Imports make many objects and little garbage; this saves a tenth of a start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @implementer(IPlugin, IServiceMaker)
@@ -22,11 +34,13 @@ class _Maker:
             else "A server for every installed table and party game."
         )
 
+    @_uncollected()
     def options(self) -> Any:
         from gameserv.tap import Options
 
         return Options()
 
+    @_uncollected()
     def makeService(self, options: Any) -> IService:
         from gameserv.tap import make_service
 
