@@ -8,10 +8,10 @@ from gameserv import commands
 from gameserv.errors import Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
-from gameserv.games.bela.dialects.base import Dialect, is_broken_up, names_at
+from gameserv.games.bela.dialects.base import Dialect, is_broken_up, looks_on, names_at
 from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.dialects.rooms import RoomsDialect
-from gameserv.net.socketio.session import Session
+from gameserv.net.socketio.session import Event, Session, Wait
 from gameserv.rooms import steps
 from gameserv.rooms.events import MatchStarted, PlayerLeft
 from gameserv.rooms.referee import Draft
@@ -94,9 +94,7 @@ class Party(Listener):
         # A client cannot follow a change of name in the middle of a match.
         if not after.match or any(isinstance(e, MatchStarted) for e in change.events):
             self.names = self.names | names_at(after)
-        for chair in list(self._chairs.values()):
-            if chair.session is not None:
-                chair.session.send(chair.words(change.after).told(change))
+        self._tell(change)
         for event in change.events:
             if isinstance(event, PlayerLeft):
                 self._clear(before.players[event.player])
@@ -110,6 +108,15 @@ class Party(Listener):
                 chair.session.send([chair.dialect.turned_away(name)])
         for player in self.room.table.lobby.players:
             self._clear(player)
+
+    def _tell(self, change: Change) -> None:
+        worded: dict[object, list[Event | Wait]] = {}
+        for chair in list(self._chairs.values()):
+            if chair.session is not None:
+                whose = chair.dialect if looks_on(change, chair.player) else chair
+                if whose not in worded:
+                    worded[whose] = list(chair.words(change.after).told(change))
+                chair.session.send(worded[whose])
 
     def _clear(self, player: Player) -> None:
         if player.hold is Hold.NAME:

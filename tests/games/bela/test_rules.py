@@ -6,7 +6,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gameserv import Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PACK, points_of
-from gameserv.games.bela.dialects.base import names_at
+from gameserv.games.bela.dialects.base import looks_on, names_at
 from gameserv.games.bela.dialects.classic import ClassicDialect
 from gameserv.games.bela.dialects.rooms import RoomsDialect
 from gameserv.games.bela.model import Options, Phase
@@ -50,6 +50,11 @@ class Laws(GameLaws, SynchronousTestCase):
             for dialect in self.dialects
             if dialect.fits(lobby.options)
         ]
+        if looks_on(change, viewer):  # then he may be sent another's words
+            other = next(p.id for p in lobby.players if looks_on(change, p.id))
+            for each in speakers:
+                theirs = type(each)(change.after, other, names, 3, 2).told(change)
+                self.assertEqual([*each.told(change)], [*theirs])
         return [
             [*each.told(change), *(each.resumed(None) if playing else ())]
             for each in speakers

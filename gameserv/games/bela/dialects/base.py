@@ -19,6 +19,7 @@ Words = Iterator[Event | Wait]
 
 COVERED = "??"
 TEAMS = "AB"
+_OF_A_TRICK = (m.CardPlayed, m.PhaseSet, m.TrickWon, m.TrickGathered)
 
 
 @frozen
@@ -65,6 +66,15 @@ def bid(suit: object) -> Move:
 def is_broken_up(lobby: Lobby, state: m.State | None) -> bool:
     """Whether a player of the last match has left, which closes a classic table."""
     return state is not None and not all(each in lobby.players for each in state.seats)
+
+
+def looks_on(change: Change, player: int) -> bool:
+    """Whether a trick goes on without him. A dialect tells all such players alike."""
+    for event in change.events:
+        own_card = isinstance(event, m.CardPlayed) and event.player == player
+        if own_card or not isinstance(event, _OF_A_TRICK):
+            return False
+    return True
 
 
 def names_at(lobby: Lobby) -> dict[int, str]:
