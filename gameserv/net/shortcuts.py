@@ -18,7 +18,6 @@ _POLLING = ("_poller", "_selectables", "_doReadOrWrite")
 _WHOLE_TEXT, _MASKED, _SMALL = 0x81, 0x80, 126
 _OPEN = WebSocketProtocol.STATE_OPEN
 _EVENTS_PER_TURN = 64
-
 _EMPTY_PONG = b"\x8a\x80"
 
 # What only the handshake needed, and what `AtRest` stands in for.
@@ -50,6 +49,7 @@ _SPARE = frozenset(
     }
 )
 
+_number = int.from_bytes
 _log = Logger()
 
 
@@ -133,7 +133,12 @@ def read_directly(protocol: Any, data: bytes) -> bytes:
     return data[at:]
 
 
-_number = int.from_bytes
+def share_options(kind: type, factory: Any) -> None:
+    """Autobahn copies to each connection the options that its class does not have."""
+    for name in getattr(kind, "CONFIG_ATTRS", ()):
+        if not hasattr(kind, name):
+            value = getattr(factory, name)
+            setattr(kind, name, staticmethod(value) if callable(value) else value)
 
 
 class AtRest:

@@ -8,7 +8,6 @@ from autobahn.twisted.resource import WebSocketResource
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
-from twisted.internet.task import Clock
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from twisted.web.resource import IResource
@@ -299,7 +298,14 @@ class Sockets(WebSocketServerFactory):
         self, clock: IReactorTime, limits: Limits, occupancy: Occupancy
     ) -> None:
         super().__init__(server="gameserv", reactor=clock)
-        self.setProtocolOptions(maxMessagePayloadSize=limits.frame_bytes)
+        self.setProtocolOptions(
+            maxMessagePayloadSize=limits.frame_bytes,
+            webStatus=False,
+            allowNullOrigin=True,
+            versions=[13],
+        )
+        # The size alone differs between servers, and a slot keeps it unshared.
+        shortcuts.share_options(Socket, self)
         self.clock = clock
         self.seconds = clock.seconds
         self.limits = limits
@@ -354,19 +360,6 @@ class Sockets(WebSocketServerFactory):
 def _sweep(sockets: list[Socket]) -> None:
     for socket in sockets:
         socket.sweep()
-
-
-def _share_options() -> None:
-    """Autobahn copies to each connection the options that its class does not have."""
-    factory = WebSocketServerFactory(reactor=Clock())
-    factory.setProtocolOptions(webStatus=False, allowNullOrigin=True, versions=[13])
-    for name in Socket.CONFIG_ATTRS:
-        if not hasattr(Socket, name):
-            value = getattr(factory, name)
-            setattr(Socket, name, staticmethod(value) if callable(value) else value)
-
-
-_share_options()
 
 
 class _Prepared:

@@ -21,7 +21,7 @@ from websockets.frames import Frame, Opcode
 
 from gameserv.net import shortcuts
 from gameserv.net.shortcuts import can_write_directly, write_directly
-from tests.support.memory import ServerTest
+from tests.support.memory import MemoryServer, ServerTest
 from tests.support.seeded import seeded
 
 
@@ -118,6 +118,14 @@ class Connections(ServerTest):
         client.send({"type": "request initial state"})
         self.assertEqual(len(client.take()), 1)
         self.assertIn("host", client.transport.protocol.http_headers)
+
+    def test_two_servers_share_their_options_but_not_their_limit(self):
+        servers = self.server, MemoryServer("limits.frame_bytes=200")
+        made = [server.socket("/go/ws").transport.protocol for server in servers]
+        self.assertEqual([each.maxMessagePayloadSize for each in made], [65536, 200])
+        self.assertEqual(
+            (made[0].versions, vars(made[0]).get("versions")), ([13], None)
+        )
 
     def test_a_closed_one_is_freed_without_the_collector(self):
         gc.disable()
