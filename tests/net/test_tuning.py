@@ -14,6 +14,7 @@ def full_collections(work, times):
     before = gc.get_stats()[2]["collections"]
     for _ in range(times):
         work()
+        clock.advance(1)
     return gc.get_stats()[2]["collections"] - before
 
 def vote():
@@ -32,8 +33,7 @@ tune(clock := Clock())
 vote()
 gc.collect()
 steady = full_collections(vote, 20)
-clock.advance(601)
-late = full_collections(vote, 20)
+late = full_collections(lambda: clock.advance(60), 15)
 blocks = sys.getallocatedblocks()
 full_collections(abandon, 40)
 print([steady, late, sys.getallocatedblocks() / blocks])
