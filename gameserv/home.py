@@ -30,7 +30,10 @@ def find_home(asked: str, settings: Settings) -> Home:
         return PostgresHome(asked, settings)
     if settings.cluster.relay:
         raise CannotStart("the setting cluster.relay needs --store postgresql://...")
-    return _SqliteHome(store_path(asked), settings)
+    if path := store_path(asked):
+        # Serving it would also drop SQLite's locks, as closing any copy of a file does.
+        settings.web.check_unserved(path)
+    return _SqliteHome(path, settings)
 
 
 class _SqliteHome:

@@ -19,7 +19,7 @@ def unfound(root):
             yield f"{inside.parent} has no __init__.py"
             continue
         for node in ast.parse(path.read_text()).body:
-            if _is_test(node):
+            if _is_test(node) and node.name != "testSuite":  # which trial calls
                 yield f"{inside}: {node.name} is a plain function"
             elif isinstance(node, ast.ClassDef) and any(map(_is_test, node.body)):
                 if not path.name.startswith("test"):

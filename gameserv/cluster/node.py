@@ -10,6 +10,7 @@ from twisted.logger import Logger
 
 from gameserv.cluster.inbox import in_background
 from gameserv.cluster.links import Links, Message, Relay
+from gameserv.cluster.roll import RollCalls
 from gameserv.store.base import StoreError
 from gameserv.store.journal import Worker, unavailable
 from gameserv.store.postgres.leases import Leases
@@ -61,6 +62,8 @@ class Node:
         self.seconds = seconds
         self.epoch = 0
         self.links = Links(clock, relay, leases.cluster_id(), self)
+        self._roll_calls = RollCalls(self.links)
+        self._live: set[int] = set()
         self._leases = leases
         self._worker = worker
         self._good_until = -math.inf
@@ -98,6 +101,10 @@ class Node:
         if not self.is_sound():
             raise unavailable()
 
+    def roll_call(self, then: Callable[[], None]) -> None:
+        """Do `then` once all that other nodes have sent so far has arrived."""
+        self._roll_calls.call(self._live - {self.epoch}, then)
+
     async def close(self) -> None:
         """End the lease, so that others take its rooms at once."""
         self._closed, self._good_until = True, -math.inf
@@ -117,17 +124,25 @@ class Node:
         return self.holds()
 
     def received(self, peer: int, message: Message) -> None:
-        if message[0] != "bye":
-            self._tenant.received(peer, message)
-        elif self._next_beat is not None:
-            self._next_beat.reset(0)
+        match message[0]:
+            case "roll":
+                self.links.send(peer, "here", message[1])
+            case "here":
+                self._roll_calls.answered(peer, message[1])
+            case "bye":
+                if self._next_beat is not None:
+                    self._next_beat.reset(0)
+            case _:
+                self._tenant.received(peer, message)
 
     def lost(self, peer: int) -> None:
         self._tenant.lost(peer)
+        self._roll_calls.lost(peer)
 
     def _announce(self) -> None:
         _log.info("This node has lease {epoch}", epoch=self.epoch)
         self.links.begin(self.epoch)
+        self._roll_calls.clear()
 
     def _beat_in(self, seconds: float) -> None:
         if not self._closed:
@@ -165,6 +180,7 @@ class Node:
             self._ended, self._good_until = True, -math.inf
             await self._tenant.vacate()
             return
+        self._live = live
         self._hold_from(asked_at)
         for peer in peers:
             if peer not in live:

@@ -18,8 +18,14 @@ Who = int | None
 
 
 class SharedPresence(Presence):
-    def __init__(self, clock: IReactorTime, changed: Callable[[Who], None]) -> None:
+    def __init__(
+        self,
+        clock: IReactorTime,
+        changed: Callable[[Who], None],
+        roll_call: Callable[[Callable[[], None]], None],
+    ) -> None:
         super().__init__(clock, changed)
+        self._roll_call = roll_call
         self.here: Counter[Who] = Counter()
         """This node's own connections."""
         self._by_node: dict[int, Counter[Who]] = {}
@@ -81,14 +87,12 @@ class SharedPresence(Presence):
 
     def lead(self, lobby: Lobby, others_may_follow: bool) -> None:
         """Take over the count. Until the others report, presume what was last known."""
-        known = None if self._tell_owner is None else set(self._connections)
+        known: set[Who] = set() if self._tell_owner is None else set(self._connections)
         self._tell_owner, self._connections = None, dict(self.here)
         self.version += 1
-        if known is not None:
-            self._presume(known, lobby)
-        elif others_may_follow:
-            held = (each.id for each in lobby.players if each.hold is not Hold.TOKEN)
-            self._presume(held, lobby)
+        if others_may_follow:
+            known |= {each.id for each in lobby.players if each.hold is not Hold.TOKEN}
+        self._presume(known, lobby)
 
     def attach_at(self, node: int, player: Who) -> None:
         self._by_node.setdefault(node, Counter())[player] += 1
@@ -160,18 +164,22 @@ class SharedPresence(Presence):
             self._release_later(seconds, batch, players)
 
     def _release_later(self, seconds: float, batch: object, players: list[Who]) -> None:
-        def release() -> None:
+        def ring() -> None:
             del self._timers[batch]
-            # Freeing a crowd's seats must not hold the reactor past the lease.
-            some = [players.pop() for _ in players[:_RELEASED_AT_ONCE]]
-            if players:
-                self._release_later(0, batch, players)
-            for player in some:
-                if self._presumed.get(player) is batch:
-                    del self._presumed[player]
-                    Presence.detach(self, player)
+            # A node's report may be held up, for as long as the relay is away.
+            if any(self._presumed.get(player) is batch for player in players):
+                self._roll_call(lambda: self._release(batch, players))
 
-        self._timers[batch] = self._clock.callLater(seconds, release)
+        self._timers[batch] = self._clock.callLater(seconds, ring)
+
+    def _release(self, batch: object, players: list[Who]) -> None:
+        # Freeing a crowd's seats must not hold the reactor past the lease.
+        for _ in players[:_RELEASED_AT_ONCE]:
+            if self._presumed.get(player := players.pop()) is batch:
+                del self._presumed[player]
+                super().detach(player)
+        if players:
+            self._release_later(0, batch, players)
 
 
 def _benefit_of_doubt(player: Who, lobby: Lobby) -> float:

@@ -49,7 +49,9 @@ class SharedRoom(Room):
         super().__init__(id, rules, settings, services, table, unsnapshotted)
         self.home = home
         self.number: int | None = None
-        self.presence = SharedPresence(services.clock, self._presence_changed)
+        self.presence = SharedPresence(
+            services.clock, self._presence_changed, home.node.roll_call
+        )
         self.following: Following | None = None
         """None while this node owns the room."""
         self.followers = Followers(self)
@@ -106,7 +108,7 @@ class SharedRoom(Room):
             super().say(player, text)
 
     def resume(self) -> None:
-        if self.following is None and self.home.node.holds():
+        if self.following is None and self.home.node.is_sound():
             super().resume()
         elif self.following is None:
             self._retries.later(_RETRY_SECONDS, self.resume)
@@ -159,7 +161,12 @@ class SharedRoom(Room):
 
     def _propose(self, step: Step, reply: Reply) -> Outcome:
         self._forwarded = step if isinstance(step, Forwarded) else None
-        return super()._propose(step if self.home.node.is_sound() else _NO_LEASE, reply)
+        if not self.home.node.is_sound():
+            # If the lease outlasts this, the drops that it refuses are made up for.
+            step, self._untidy = _NO_LEASE, True
+            if self.table.seq >= 0:
+                self._retries.later(_RETRY_SECONDS, self.resume)
+        return super()._propose(step, reply)
 
     def _write(self, change: Change) -> Write:
         write = super()._write(change)

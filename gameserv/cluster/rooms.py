@@ -6,7 +6,10 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.defer import TimeoutError as TimedOut
 from twisted.internet.task import deferLater
+from twisted.python.failure import Failure
 
 from gameserv.catalog import Catalog, Rulebook
 from gameserv.cluster.followers import ASKED_OF_AN_OWNER
@@ -29,10 +32,15 @@ T = TypeVar("T")
 
 _ADOPTED_AT_ONCE = 1000
 _TAKEN_AT_ONCE = 100
-_LOOKED_AT_FOR_QUICK_PLAY = 50
+_NEWEST_ROOMS = 50
+_FETCH_SECONDS = 1
 _RETRY_SECONDS = 0.25
 _POLL_SECONDS = 0.01
 _LAST_ANSWERS_SECONDS = 0.5
+
+
+def _pass_over(failure: Failure) -> None:
+    failure.trap(Refusal, TimedOut)
 
 
 class ClusterRooms(Rooms):
@@ -62,7 +70,7 @@ class ClusterRooms(Rooms):
 
     async def get(self, id: str, visit: bool = True) -> Room:
         """A copy is first brought up to all that any node has acknowledged."""
-        while True:
+        for _ in range(2):  # a standing room that was closed opens afresh
             if not self.node.alone:
                 await self.node.check()
             room = await super().get(id, visit)
@@ -72,6 +80,7 @@ class ClusterRooms(Rooms):
             await room.following.refresh()
             if not room.table.lobby.closed:
                 return room
+        raise unavailable()
 
     async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool:
         info = await self.with_store(lambda store: store.room(id))
@@ -82,15 +91,22 @@ class ClusterRooms(Rooms):
         return await super().as_owner(id, job)
 
     async def in_use(self, rules: Rulebook) -> list[Room]:
-        """Also the newest listed rooms with a free seat, which may be on any node."""
-        for _, one in await self._listings(
-            rules.name, 0, _LOOKED_AT_FOR_QUICK_PLAY, newest_first=True
-        ):
-            free = one.player_count < one.max_players and not one.locked
-            if free and one.status is not Status.OVER:
-                with suppress(Refusal):
-                    await self.get(one.id, visit=False)
-        return await super().in_use(rules)
+        """Our own, and the newest listed rooms with a free seat whose owners answer."""
+        newest = await self._listings(rules.name, 0, _NEWEST_ROOMS, newest_first=True)
+        fetches = [
+            Deferred.fromCoroutine(self.get(one.id, visit=False))
+            .addTimeout(_FETCH_SECONDS, self.clock)
+            .addErrback(_pass_over)
+            for _, one in newest
+            if one.player_count < one.max_players
+            and not (one.locked or one.status is Status.OVER)
+        ]
+        reached = await gatherResults(fetches)
+        return [
+            room
+            for room in self._all_shared()
+            if room.rules is rules and (room.following is None or room in reached)
+        ]
 
     @asynccontextmanager
     async def lock(self, rules: Rulebook, key: str) -> AsyncIterator[None]:
@@ -282,6 +298,10 @@ class ClusterRooms(Rooms):
         found = tenure and await self._rebuild(id, None)
         if tenure is None or not found:
             return None
+        # Its first commit may have been visible before it was answered.
+        made = self._live.get(id)
+        if made is not None and made.table.seq >= 0 and not made.table.lobby.closed:
+            return made
         room = self._add(id, *found)
         assert isinstance(room, SharedRoom)
         room.number = tenure.number

@@ -239,6 +239,11 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._deliver(payload, self._pace.take(self.factory.seconds()))
 
+    def onMessageFrame(self, payload: Any) -> None:
+        # Empty fragments count towards no limit, so must take no room.
+        if any(payload):
+            super().onMessageFrame(payload)
+
     def onPing(self, payload: bytes) -> None:
         if not self.backed_up:  # or pongs would pile up for one who never reads
             super().onPing(payload)

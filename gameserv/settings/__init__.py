@@ -81,6 +81,13 @@ class Web:
         if self.client_dir and not Path(self.client_dir).is_dir():
             raise codec.Misshapen("client_dir", "must be a folder that exists")
 
+    def check_unserved(self, private: Path) -> None:
+        folder = self.client_dir and Path(self.client_dir).resolve()
+        if folder and private.resolve().is_relative_to(folder):
+            raise CannotStart(
+                f"{private} is inside web.client_dir, where anybody could download it"
+            )
+
 
 @frozen
 class Bots:
@@ -192,6 +199,8 @@ def read_settings(
             where = f" ({blamed.where()})" if blamed else ""
             why = f"the setting {error.field} {error.problem}{where}"
             raise CannotStart(why) from None
+    if file:
+        sections["web"].check_unserved(file)
     return Settings(
         **{section: sections.pop(section) for section in _CORE}, games=sections
     )

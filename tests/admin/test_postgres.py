@@ -8,8 +8,8 @@ from gameserv.store.lock import StoreLock
 from gameserv.store.postgres.store import PostgresStore
 from gameserv.store.sqlite import SqliteStore
 from tests.admin.test_serving import ServingTest
-from tests.store.contract import everything
 from tests.store.test_fixtures import VERSIONS, unpack
+from tests.store.writes import everything
 from tests.support.paths import BIN
 from tests.support.postgres import PASSWORD, new_database, sql
 from tests.support.process import until

@@ -1,6 +1,6 @@
 from gameserv.admin import routes
 from gameserv.store.base import StoreError
-from tests.store.contract import everything
+from tests.store.writes import everything
 from tests.support.memory import ServerTest
 from tests.support.socketio import Client
 

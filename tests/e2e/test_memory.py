@@ -92,11 +92,12 @@ class Memory(ProcessTest):
         self.assertEqual(expect(ana, "leaver")["pid"], str(pid))
 
     def test_the_original_dialect_beside_a_native_player(self):
-        (self.folder / "game.html").write_text("their table")
+        (client := self.folder / "client").mkdir()
+        (client / "game.html").write_text("their table")
         server = self.serve(
             "gameserv-memory",
             "memory.dialect=original",
-            f"web.client_dir={self.folder}",
+            f"web.client_dir={client}",
         )
         game = new_game(server, "n=8&t=0&m=2&ct=2&cl=1&cr=0")
         self.assertEqual(server.request("GET", f"/game?g={game}").body, b"their table")

@@ -149,3 +149,14 @@ class Rates(ServerTest):
         self.assertEqual(
             {m["type"] for s in sockets for m in s.take()}, {"state", "ack"}
         )
+
+
+class Fragments(ServerTest):
+    def test_empty_ones_take_no_memory(self):
+        socket = self.server.hello("go")
+        socket.take()
+        mask, ping = bytes(4), b'{"type":"ping"}'
+        socket.write(b"\x01\x80" + mask + (b"\x00\x80" + mask) * 1000)
+        self.assertEqual(len(socket.transport.protocol.message_data), 0)
+        socket.write(bytes([0x80, 0x80 + len(ping)]) + mask + ping)
+        self.assertEqual(socket.take(), [{"type": "pong"}])

@@ -4,7 +4,7 @@ import weakref
 from twisted.logger import capturedLogs
 
 from gameserv.rooms import upkeep
-from tests.store.contract import everything
+from tests.store.writes import everything
 from tests.support.memory import MemoryServer, ServerTest
 from tests.support.socketio import Client
 

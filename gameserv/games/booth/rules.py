@@ -36,7 +36,9 @@ class Booth(Game[State]):
     title = "Animal booth"
     setup = _SETUP
     # Visitors seldom say that they leave, and must not fill the standing room.
-    standing = evolve(_SETUP, players=100_000, rematch=Rematch.AUTOMATIC)
+    standing = evolve(
+        _SETUP, players=100_000, rematch=Rematch.AUTOMATIC, patience_seconds=3600
+    )
     classic = "gameserv.games.booth.classic:BoothWire"
     bot = "gameserv.games.booth.bot:BoothBot"
     port = 3000

@@ -17,6 +17,13 @@ _APPEND_WITH_ROWS = (
     "%b::text[], %b::boolean[], %b::text[], %b::text[], %b::bytea[], %b::float8[], "
     "%b::text[], %b::bigint[], %b::bytea[], %b::bigint)"
 )
+# It waits for the commit if that still runs, and fences it if it has yet to arrive.
+_SETTLE = """
+    UPDATE leases SET batch = greatest(batch, asked),
+        called_off = CASE WHEN batch < asked THEN asked ELSE called_off END
+    FROM (SELECT %s::bigint AS asked) AS question WHERE epoch = %s
+    RETURNING called_off <> asked
+"""
 
 
 class Commits:
@@ -38,27 +45,23 @@ class Commits:
                 *(_rows_and_snapshots(more) if more else ()),
             )
         except Unanswered as error:
-            if not writes or not self._was_stored(epoch, writes[0]):
+            if not writes or not self._was_stored(epoch):
                 raise StoreError(str(error)) from None
 
-    def _was_stored(self, epoch: int, write: Write) -> bool:
+    def _was_stored(self, epoch: int) -> bool:
         """Blocks for as long as the database is away: nobody may be told a guess."""
         while True:
             try:
-                # Waits for the statement if it still runs, and fences it if it is late.
-                self._db.rows(
-                    "UPDATE leases SET batch = greatest(batch, %s) WHERE epoch = %s",
-                    *(self._batch, epoch),
-                )
-                query = "SELECT body FROM entries WHERE room = %s AND seq = %s"
-                return bool(self._db.value(query, write.room, write.seq) == write.body)
+                return bool(self._db.value(_SETTLE, self._batch, epoch))
             except StoreError:
                 time.sleep(_RETRY_SECONDS)
 
 
 def _rows_and_snapshots(writes: Sequence[Write]) -> list[object]:
-    rows = {write.room: write.row for write in writes if write.row is not None}
     opened = {write.room for write in writes if write.seq == 0}
+    # In the order in which rooms are locked to be taken, or the two could deadlock.
+    in_order = sorted(writes, key=lambda w: "" if w.room in opened else w.room)
+    rows = {write.room: write.row for write in in_order if write.row is not None}
     snapshots = [write for write in writes if write.snapshot is not None]
     return [
         list(rows),

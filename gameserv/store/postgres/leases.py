@@ -75,10 +75,11 @@ class Leases:
         self, games: Sequence[str], epoch: int, now: float, most: int
     ) -> list[tuple[str, float]]:
         """`take` some of the rooms that have a deadline and no owner."""
+        # The order keeps the planner to the index, however few leases have rooms.
         orphans = self._db.rows(
             "SELECT id FROM leases, LATERAL (SELECT id FROM rooms "
             "WHERE rooms.epoch = leases.epoch AND due IS NOT NULL AND damage IS NULL "
-            "AND game = ANY (%s) LIMIT %s) AS orphan WHERE ended LIMIT %s",
+            "AND game = ANY (%s) ORDER BY due LIMIT %s) AS orphan WHERE ended LIMIT %s",
             *(list(games), most, most),
         )
         return orphans and self.take([id for (id,) in orphans], epoch, now)

@@ -11,6 +11,7 @@ CREATE TABLE leases (
     ended boolean NOT NULL DEFAULT false,
     alone boolean NOT NULL DEFAULT false, -- the node has no relay
     batch bigint NOT NULL DEFAULT 0, -- its last commit, made or called off
+    called_off bigint NOT NULL DEFAULT 0, -- the last that was
     clock float8 NOT NULL DEFAULT 0 -- the node's time when it was last heard
 );
 -- The owner of rooms that came from another store.
@@ -30,7 +31,7 @@ CREATE TABLE rooms (
     shift float8 NOT NULL DEFAULT 0 -- room time less its owner's time
 );
 CREATE INDEX rooms_listed ON rooms (number) WHERE listing IS NOT NULL;
-CREATE INDEX rooms_due ON rooms (epoch) WHERE due IS NOT NULL AND damage IS NULL;
+CREATE INDEX rooms_due ON rooms (epoch, due) WHERE due IS NOT NULL AND damage IS NULL;
 CREATE INDEX rooms_idle ON rooms (game, status, seen) WHERE damage IS NULL;
 
 CREATE TABLE entries (
@@ -228,7 +229,8 @@ BEGIN
     UPDATE rooms SET epoch = lease, shift = shift + former.clock - node_clock
     FROM leases AS former
     WHERE former.epoch = rooms.epoch AND former.ended AND id IN (
-        SELECT id FROM rooms WHERE id = ANY (room_ids) ORDER BY id FOR NO KEY UPDATE
+        SELECT id FROM rooms JOIN leases USING (epoch)
+        WHERE id = ANY (room_ids) AND ended ORDER BY id FOR NO KEY UPDATE OF rooms
     )
     RETURNING rooms.*;
 END $$;
