@@ -59,7 +59,7 @@ bench: .venv/testing
 	$(BIN)/python -m tests.bench $(ARGS)
 
 clean:
-	rm -rf .venv build dist *.egg-info _trial_temp* tests/*/node_modules
+	rm -rf .venv build dist *.egg-info _trial_temp* tests/*/node_modules tests/bench/peers/node_modules
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gameserv needs Python 3.11 or later: try make PYTHON=python3.11")'
