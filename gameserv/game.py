@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from attrs import Factory, field, frozen
 
 from gameserv.errors import Refusal
-from gameserv.values import Between, Length, Map, Secret, evolve, sealed
+from gameserv.values import Between, Length, Map, Secret, evolve
 
 __all__ = [
     "Attended",
@@ -79,7 +79,7 @@ class Setup:
     """
 
 
-@sealed
+@frozen
 class Context:
     """All that `decide` may know besides the state."""
 

@@ -6,20 +6,13 @@ from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import attrs
-from attrs import define, frozen
+from attrs import frozen
 from rpds import HashTrieMap
 
 Key = TypeVar("Key", int, str)
 Value = TypeVar("Value")
 
-if TYPE_CHECKING:
-    from attrs import frozen as sealed
-else:
-    # For the engine's own values that each move makes: frozen to the type checker
-    # alone, since the guard at run time makes one three times as dear to build.
-    sealed = define(unsafe_hash=True, weakref_slot=False)
-
-__all__ = ["Between", "Length", "Map", "Secret", "evolve", "sealed"]
+__all__ = ["Between", "Length", "Map", "Secret", "evolve"]
 
 _MOST_COPIED = 64
 """Up to this size, copying a dictionary is cheaper than changing a trie."""

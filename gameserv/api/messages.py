@@ -8,7 +8,7 @@ from gameserv.codec import Misshapen
 from gameserv.commands import Name, Password, clean_name
 from gameserv.rooms.listing import Listing
 from gameserv.rooms.table import Status
-from gameserv.values import Between, Length, sealed
+from gameserv.values import Between, Length
 
 # As far as JavaScript counts exactly.
 CommandId = Annotated[int | None, Between(0, 2**53 - 1), "Raise it with each command"]
@@ -49,7 +49,7 @@ class QuickPlay:
     name: Name = field(converter=clean_name)
 
 
-@sealed
+@frozen
 class Command:
     command: Annotated[Any, "One of the game's `commands`"]
     id: CommandId = None

@@ -63,6 +63,9 @@ class Scene:
         self._public_view: bytes | None = None
         self._last_own: tuple[object, bytes] | None = None
         self._last_legal: tuple[object, bytes] | None = None
+        if earlier is not None and earlier._table is table:  # a crowd's next slice
+            self._public_view = earlier._public_view
+            self._last_own, self._last_legal = earlier._last_own, earlier._last_legal
         self.for_spectators: bytes | None = None
         """Their state without `legal`, once one of them has been given it."""
 

@@ -5,7 +5,7 @@ from enum import Enum
 
 from attrs import field, frozen
 
-from gameserv.values import Map, evolve, sealed
+from gameserv.values import Map, evolve
 
 
 class Hold(Enum):
@@ -35,7 +35,7 @@ class Player:
 _END = -1
 
 
-@sealed
+@frozen
 class Roster:
     """A ring of links, so that joining and leaving cost the same in any crowd."""
 

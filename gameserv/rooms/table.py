@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
+from attrs import frozen
+
 from gameserv.game import Game, Setup, Streamed
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Roster
-from gameserv.values import Map, evolve, sealed
+from gameserv.values import Map, evolve
 
 _ROOM_EVENTS = frozenset(room.ROOM_EVENTS)
 
@@ -23,7 +25,7 @@ class Status(Enum):
 PLAYING = Status.PLAYING
 
 
-@sealed
+@frozen
 class Lobby:
     """All that a move leaves alone."""
 
@@ -64,7 +66,7 @@ class Lobby:
         return game.setup_for(self.options)
 
 
-@sealed
+@frozen
 class Receipt:
     """A player's last accepted command, kept so that a resend is not done again."""
 
@@ -74,7 +76,7 @@ class Receipt:
     seq: int
 
 
-@sealed
+@frozen
 class Table:
     seq: int = -1
     at: float = 0
@@ -87,7 +89,7 @@ class Table:
     due: float | None = None
 
 
-@sealed
+@frozen
 class Change:
     """One entry of the journal, with the tables on both sides of it."""
 

@@ -21,6 +21,8 @@ from gameserv.store.schema import damage_in, migrate
 
 _LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
+_CHECKPOINT_PAGES = 8000
+"""Commits wait for a checkpoint, and at SQLite's 1,000 that is two moves in a hundred."""
 _INFO = (
     "SELECT number, id, game, status, seen, base, damage, "
     "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
@@ -40,6 +42,7 @@ class SqliteStore:
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute(f"PRAGMA synchronous = {sync}")
             self._db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
+            self._db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
             migrate(self._db)
         except sqlite3.Error as error:
             raise CannotStart(f"cannot open the store {path}: {error}") from None
