@@ -22,7 +22,7 @@ from gameserv.store.schema import damage_in, migrate
 _LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
 _CHECKPOINT_PAGES = 8000
-"""Commits wait for a checkpoint, and at SQLite's 1,000 that is two moves in a hundred."""
+"""Commits wait for a checkpoint: at SQLite's 1,000, two moves in a hundred did."""
 _INFO = (
     "SELECT number, id, game, status, seen, base, damage, "
     "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
