@@ -72,6 +72,7 @@ class UnderPlay(ProcessTest):
         for node in cluster.all_ever:
             for secret in "Traceback", postgres.PASSWORD, redis.PASSWORD:
                 self.assertNotIn(secret, node.log)
+        self.assertNotIn("no live upstreams", self.front.log)
         tell({k: n for k, n in found.counts.items() if isinstance(k, str)})
 
     def kill_a_node(self):
@@ -148,7 +149,8 @@ class UnderPlay(ProcessTest):
             with self.timed("SIGTERM"):
                 node.stop(signal.SIGTERM)
                 self.party.await_moves(1)
-            self.assertNotIn("could not be ended", node.log)
+            for complaint in "could not be ended", "without waiting":
+                self.assertNotIn(complaint, node.log)
             ended = "SELECT ended FROM leases WHERE epoch = %s"
             self.assertEqual(sql(self.cluster.store, ended, lease), [(True,)])
             self.cluster.restart(node)
