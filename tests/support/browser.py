@@ -48,8 +48,14 @@ class BrowserTest(ProcessTest):
         playwright = sync_playwright().start()
         self.addCleanup(playwright.stop)
         self.browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
-        self.addCleanup(self.browser.close)
+        super().addCleanup(self.browser.close)
         self.complaints = []
+
+    def addCleanup(self, *arguments, **named):
+        """The browser closes first, or a page still loading would miss its server."""
+        super().addCleanup(*arguments, **named)
+        if hasattr(self, "browser"):
+            super().addCleanup(self.browser.close)
 
     def tearDown(self):
         unexpected = [
