@@ -142,8 +142,8 @@ class NativeSocket(Socket):
             self._attached, self._wants_legal = True, hello.legal
             room.presence.attach(self.player)
             await room.settled()
-            if why := room.table.lobby.closed:
-                raise Refusal("no_such_room", why)
+            if why := room.why_closed():
+                raise why
             if hello.token is not None:
                 player_for(room, hello.token)  # he may have been kicked meanwhile
         except Refusal as refusal:

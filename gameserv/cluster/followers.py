@@ -36,9 +36,6 @@ class Followers(Listener):
         self._ties: dict[int, int] = {}
         self._welcomed: dict[int, int] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._ties)
-
     def handle(self, node: int, message: Message) -> Work:
         kind, _, tie, *fields = message
         room = self._room

@@ -85,10 +85,6 @@ class SharedRoom(Room):
         time = RoomClock(self._services.clock, max(now, self.table.at))
         self._services = evolve(self._services, time=time)
 
-    def why_closed(self) -> Refusal | None:
-        why = self.table.lobby.closed
-        return Refusal("no_such_room", why) if why else None
-
     def propose(self, step: Step, reply: Reply = ignore) -> None:
         if self.following is None:
             super().propose(step, reply)

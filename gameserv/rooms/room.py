@@ -29,7 +29,7 @@ from gameserv.rooms.steps import Step
 from gameserv.rooms.table import Change, Table
 from gameserv.rooms.timers import Timers
 from gameserv.store.base import CLOSED, RoomRow, Write
-from gameserv.store.journal import Journal, unavailable
+from gameserv.store.journal import Journal, restarting, unavailable
 
 Outcome = Change | Refusal
 Reply = Callable[[Outcome], None]
@@ -116,10 +116,14 @@ class Room:
     def now(self) -> float:
         return self._services.time.now()
 
+    def why_closed(self) -> Refusal | None:
+        why = self.table.lobby.closed
+        return _gone(why) if why else None
+
     def listen(self, listener: Listener) -> None:
         self._listeners[listener] = None
-        if why := self.table.lobby.closed:
-            self._services.clock.callLater(0, listener.closed, _gone(why))
+        if why := self.why_closed():
+            self._services.clock.callLater(0, listener.closed, why)
 
     def unlisten(self, listener: Listener) -> None:
         self._listeners.pop(listener, None)
@@ -243,9 +247,7 @@ class Room:
             if why := self.head.lobby.closed:
                 raise _gone(why)
             if self._stopped:
-                raise Refusal(
-                    "unavailable", "The server is restarting; try again soon."
-                )
+                raise restarting()
             draft = Draft(self.rules, self.head, self._context(), self.supplies)
             try:
                 step(draft)

@@ -23,6 +23,10 @@ def unavailable() -> Refusal:
     return Refusal("unavailable", "The server cannot reach its store; try again soon.")
 
 
+def restarting() -> Refusal:
+    return Refusal("unavailable", "The server is restarting; try again soon.")
+
+
 class Writer(Protocol):
     def committed(self) -> None:
         """The oldest of your writes is stored."""

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorFromThreads
 from twisted.python.failure import Failure
 
-from gameserv.errors import Refusal
+from gameserv.store.journal import restarting
 
 Job = Callable[[], Any]
 
@@ -42,9 +42,7 @@ class WorkerThread:
     def _do(self, job: Job, done: Deferred[Any]) -> None:
         try:
             if self._dismissed:
-                raise Refusal(
-                    "unavailable", "The server is restarting; try again soon."
-                )
+                raise restarting()
             result = job()
         except BaseException:
             self._reactor.callFromThread(done.errback, Failure())

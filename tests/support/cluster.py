@@ -1,14 +1,13 @@
 """Real nodes on PostgreSQL and Redis, behind the nginx configuration that we ship."""
 
 import re
-import socket
 from contextlib import ExitStack
 
 from tests.support.clients import NativeCalls
 from tests.support.nginx import Nginx
 from tests.support.paths import BIN, ROOT
 from tests.support.postgres import sql
-from tests.support.process import Process, until
+from tests.support.process import Process, reserve_port, until
 from tests.support.redis import Redis
 
 
@@ -26,7 +25,7 @@ class Cluster(ExitStack):
 
     def start(self, count, store=None, relay=None):
         """They start together, each on a port that stays its own."""
-        ports = [self._reserve_port() for _ in range(count)]
+        ports = [reserve_port(self) for _ in range(count)]
         nodes = [self._launch(port, store, relay) for port in ports]
         self._ports += ports
         self.nodes += nodes
@@ -68,12 +67,6 @@ class Cluster(ExitStack):
         self.all_ever.append(node := Process(command, self.folder, self._env))
         self.callback(node.stop)
         return node
-
-    def _reserve_port(self):
-        holder = self.enter_context(socket.socket())
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        holder.bind(("127.0.0.1", 0))
-        return holder.getsockname()[1]
 
 
 class Insistent(NativeCalls):

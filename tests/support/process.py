@@ -31,6 +31,15 @@ def until(find, what, patience=PATIENCE):
     return found
 
 
+def reserve_port(owner):
+    """A port that no other process is given, even while no server listens."""
+    holder = socket.socket()
+    owner.addCleanup(holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return str(holder.getsockname()[1])
+
+
 def environment(**more):
     ignored = ("GAMESERV_", "PYTHONPATH")
     kept = {k: v for k, v in os.environ.items() if not k.startswith(ignored)}
@@ -167,12 +176,7 @@ class ProcessTest(SynchronousTestCase):
         )
 
     def reserve_port(self):
-        """A port that no other process is given, even while no server listens."""
-        holder = socket.socket()
-        self.addCleanup(holder.close)
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        holder.bind(("127.0.0.1", 0))
-        return str(holder.getsockname()[1])
+        return reserve_port(self)
 
     def run_to_end(self, *arguments, env=None, cwd=None):
         return subprocess.run(
