@@ -9,13 +9,13 @@ from gameserv import codec
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
 from gameserv.rooms.referee import Draft
-from gameserv.rooms.steps import DEEDS, Errand, Step, name_of, refuse
+from gameserv.rooms.steps import REGISTERED, NamedOperation, Step, refuse
 
 
 def write_step(step: Step) -> Fragment:
-    if not isinstance(step, Errand):
+    if not isinstance(step, NamedOperation):
         raise TypeError(f"{step!r} cannot travel: make it with steps.step")
-    raw = [name_of(step.deed), *map(_write_argument, step.arguments)]
+    raw = [step.name, *map(_write_argument, step.arguments)]
     try:
         return Fragment(codec.encode(raw))
     except TypeError:  # a number too large for JSON, from a wire that reads any
@@ -35,9 +35,9 @@ class Forwarded:
 
     def __call__(self, draft: Draft) -> None:
         name, *arguments = self._raw
-        if name not in DEEDS:
+        if name not in REGISTERED:
             raise Refusal("unavailable", "The servers are being upgraded; try again.")
-        DEEDS[name](draft, *map(self._read_argument, arguments))
+        REGISTERED[name](draft, *map(self._read_argument, arguments))
 
     def _read_argument(self, raw: Any) -> Any:
         if type(raw) is not dict:

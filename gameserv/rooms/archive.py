@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from gameserv.catalog import Rulebook
 from gameserv.errors import Refusal
 from gameserv.rooms import records
@@ -33,11 +31,20 @@ def cause_of(error: Exception) -> str:
     ]
 
 
-def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool) -> Table:
-    """Another snapshot of an old version is passed over, but a base has no spare."""
-    if from_base and stored.snapshot is not None:
-        stored = evolve(stored, snapshot=records.renew_snapshot(rules, stored.snapshot))
-    return records.rebuild(rules, stored)
+def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool = False) -> Table:
+    """Replay the entries over the snapshot. Raises if anything is unreadable."""
+    snapshot = stored.snapshot
+    # Other snapshots of an old version are skipped, but a base has no replacement.
+    if from_base and snapshot is not None:
+        snapshot = records.renew_snapshot(rules, snapshot)
+    table = records.read_snapshot(rules, snapshot) if snapshot else Table()
+    for seq, body in stored.entries:
+        if seq != table.seq + 1:
+            raise ValueError(f"entry {table.seq + 1} is missing")
+        table = records.replay(rules, table, body)
+    if table.seq < 0:
+        raise ValueError("it has no entries")
+    return table
 
 
 def pages(first: int, last: int) -> Iterator[tuple[int, int]]:

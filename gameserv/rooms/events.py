@@ -88,12 +88,18 @@ ROSTER_EVENTS = (
     HostChanged,
     Arranged,
 )
-ROOM_EVENTS = (
-    *ROSTER_EVENTS,
-    Opened,
-    Configured,
-    MatchStarted,
-    MatchEnded,
-    RematchAgreed,
-    Closed,
-)
+STORED_NAMES: dict[type, str] = {
+    Opened: "room.opened",
+    Configured: "room.configured",
+    PlayerJoined: "room.player_joined",
+    PlayerLeft: "room.player_left",
+    PlayerRenamed: "room.player_renamed",
+    StandInChanged: "room.stand_in_changed",
+    HostChanged: "room.host_changed",
+    Arranged: "room.arranged",
+    MatchStarted: "room.match_started",
+    MatchEnded: "room.match_ended",
+    RematchAgreed: "room.rematch_agreed",
+    Closed: "room.closed",
+}
+"""Every event of a room, with its name in the journal. A name never changes."""

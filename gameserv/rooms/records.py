@@ -10,11 +10,9 @@ from gameserv.game import Move
 from gameserv.rooms import events as room
 from gameserv.rooms.roster import Player, Roster
 from gameserv.rooms.table import Change, Fold, Lobby, Receipt, Table
-from gameserv.store.base import StoredRoom
 
 # A game may name its events as it likes, so the room's own carry a prefix.
-_PREFIX = "room."
-_OURS = {kind: _PREFIX + codec.tag_of(kind) for kind in (*room.ROOM_EVENTS, Move)}
+_OURS = {**room.STORED_NAMES, Move: "room.move"}
 _OURS_BY_TAG = {tag: kind for kind, tag in _OURS.items()}
 
 
@@ -30,14 +28,28 @@ def write_entry(rules: Rulebook, change: Change) -> bytes:
 
 
 def write_snapshot(rules: Rulebook, table: Table) -> bytes:
+    return join_snapshot(
+        rules, table, list(table.lobby.players), table.state, table.receipts
+    )
+
+
+def join_snapshot(
+    rules: Rulebook, table: Table, players: object, state: object, receipts: object
+) -> bytes:
+    """A snapshot from its large parts, which may be encoded already."""
     lobby = codec.fields_of(table.lobby)
-    players = list(lobby.pop("players"))
+    del lobby["players"]
+    stored = {
+        "seq": table.seq,
+        "at": table.at,
+        "lobby": lobby,
+        "state": state,
+        "moved_at": table.moved_at,
+        "receipts": receipts,
+        "due": table.due,
+    }
     return codec.encode(
-        {
-            "version": rules.game.version,
-            "players": players,
-            "table": codec.fields_of(table) | {"lobby": lobby},
-        }
+        {"version": rules.game.version, "players": players, "table": stored}
     )
 
 
@@ -45,12 +57,13 @@ def read_snapshot(rules: Rulebook, body: bytes) -> Table:
     raw = codec.parse(body)
     if raw["version"] != rules.game.version:
         raise ValueError("the snapshot is of another version of the game")
-    table = codec.structure(raw["table"], Table)
-    lobby: Lobby = evolve(
-        table.lobby,
-        options=rules.read_options(table.lobby.options),
+    lobby = codec.structure(raw["table"].pop("lobby"), Lobby)
+    lobby = evolve(
+        lobby,
+        options=rules.read_options(lobby.options),
         players=Roster.of(codec.structure(each, Player) for each in raw["players"]),
     )
+    table = codec.structure(raw["table"], Table)
     state = codec.structure(table.state, rules.state_kind) if lobby.match else None
     return evolve(table, lobby=lobby, state=state)
 
@@ -74,18 +87,6 @@ def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
     for player in raw["players"]:
         player |= {"token_hash": "", "traits": {}}
     return raw
-
-
-def rebuild(rules: Rulebook, stored: StoredRoom) -> Table:
-    """Replay the entries over the snapshot. Raises if anything is unreadable."""
-    table = read_snapshot(rules, stored.snapshot) if stored.snapshot else Table()
-    for seq, body in stored.entries:
-        if seq != table.seq + 1:
-            raise ValueError(f"entry {table.seq + 1} is missing")
-        table = replay(rules, table, body)
-    if table.seq < 0:
-        raise ValueError("it has no entries")
-    return table
 
 
 def replay(rules: Rulebook, table: Table, body: bytes) -> Table:

@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from gameserv import codec
 from gameserv.catalog import Rulebook
+from gameserv.rooms import records
 from gameserv.rooms.table import Table
 from gameserv.values import Map
 
@@ -36,33 +37,26 @@ class SlowSnapshot:
 
 
 def _write(rules: Rulebook, table: Table) -> Generator[None, None, bytes]:
-    lobby, players = codec.fields_of(table.lobby), []
-    for some in _slices(lobby.pop("players")):
-        players.append(codec.encode(some)[1:-1])
+    parts = []
+    for some in _slices(table.lobby.players):
+        parts.append(codec.encode(some)[1:-1])
         yield
-    fields = yield from _fields(table)
-    if table.state is not None:
-        fields["state"] = yield from _fields(table.state)
-    return codec.encode(
-        {
-            "version": rules.game.version,
-            "players": Fragment(b"[%b]" % b",".join(players)),
-            "table": fields | {"lobby": lobby},
-        }
-    )
+    players = Fragment(b"[%b]" % b",".join(parts))
+    receipts = yield from _encode_map(table.receipts)
+    state = None if table.state is None else codec.fields_of(table.state)
+    # Of a game's state, it is the maps that grow with a crowd.
+    for name, field in (state or {}).items():
+        if state and isinstance(field, Map):
+            state[name] = yield from _encode_map(field)
+    return records.join_snapshot(rules, table, players, state, receipts)
 
 
-def _fields(value: object) -> Generator[None, None, dict[str, Any]]:
-    """Its fields, with the maps among them encoded: those grow with a crowd."""
-    fields = codec.fields_of(value)
-    for name, field in fields.items():
-        if isinstance(field, Map):
-            parts = []
-            for some in _slices(field.items()):
-                parts.append(codec.encode(dict(some))[1:-1])
-                yield
-            fields[name] = Fragment(b"{%b}" % b",".join(parts))
-    return fields
+def _encode_map(items: Map[Any, Any]) -> Generator[None, None, Fragment]:
+    parts = []
+    for some in _slices(items.items()):
+        parts.append(codec.encode(dict(some))[1:-1])
+        yield
+    return Fragment(b"{%b}" % b",".join(parts))
 
 
 def _slices(items: Iterable[Any]) -> Iterator[list[Any]]:

@@ -12,36 +12,40 @@ P = ParamSpec("P")
 
 Step = Callable[[Draft], object]
 
-DEEDS: dict[str, Callable[..., object]] = {}
-"""All that one node may ask of another, by name."""
+REGISTERED: dict[str, Callable[..., object]] = {}
+"""Every operation that one node may ask of another, by name."""
 
 
-class Errand:
-    __slots__ = ("arguments", "deed")
+class NamedOperation:
+    """An operation as a name and arguments, which can be sent to another node."""
 
-    def __init__(self, deed: Callable[..., object], *arguments: Any) -> None:
-        self.deed = deed
+    __slots__ = ("arguments", "name")
+
+    def __init__(self, name: str, *arguments: Any) -> None:
+        self.name = name
         self.arguments = arguments
 
     def __call__(self, draft: Draft) -> object:
-        return self.deed(draft, *self.arguments)
+        return REGISTERED[self.name](draft, *self.arguments)
 
 
-def name_of(deed: Callable[..., object]) -> str:
-    return f"{deed.__module__}:{deed.__name__}"
+def step(
+    name: str,
+) -> Callable[[Callable[Concatenate[Draft, P], object]], Callable[P, Step]]:
+    """Declare an operation. Call the result without the transaction to make one.
 
-
-def step(deed: Callable[Concatenate[Draft, P], object]) -> Callable[P, Step]:
-    """Calling the result, without the draft, gives a step for `Room.propose`.
-
-    It may run on another node. So its arguments are positional, and each is a
-    command of the room's game or plain JSON; and it touches nothing but the draft.
+    It may run on another node, which finds it by `name`. So its arguments are
+    positional, each is a command of the game or plain JSON, and it uses nothing else.
     """
-    DEEDS[name_of(deed)] = deed
-    return partial(Errand, deed)
+
+    def register(function: Callable[Concatenate[Draft, P], object]) -> Any:
+        REGISTERED[name] = function
+        return partial(NamedOperation, name)
+
+    return register
 
 
-@step
+@step("command")
 def command(
     draft: Draft,
     player: int | None,
@@ -52,32 +56,32 @@ def command(
     draft.command(player, command, id, password_hash)
 
 
-@step
+@step("join")
 def join(draft: Draft, name: str, token_hash: str) -> None:
     draft.join(name, Hold.TOKEN, token_hash)
 
 
-@step
+@step("leave")
 def leave(draft: Draft, player: int, by: int | None = None) -> None:
     draft.leave(player, by)
 
 
-@step
+@step("add_bot")
 def add_bot(draft: Draft, by: int, level: str) -> None:
     draft.add_bot(by, level)
 
 
-@step
+@step("hand_over")
 def hand_over(draft: Draft, by: int, player: int, level: str, connected: bool) -> None:
     draft.hand_over(by, player, level, connected)
 
 
-@step
+@step("refuse")
 def refuse(draft: Draft, code: str, message: str) -> None:
     """A wire's own refusal, given in its turn."""
     raise Refusal(code, message)
 
 
-@step
+@step("nothing")
 def nothing(draft: Draft) -> None:
     pass

@@ -12,7 +12,7 @@ from gameserv.rooms import events as room
 from gameserv.rooms.roster import Roster
 from gameserv.values import Map, evolve
 
-_ROOM_EVENTS = frozenset(room.ROOM_EVENTS)
+_ROOM_EVENTS = frozenset(room.STORED_NAMES)
 
 
 class Status(Enum):

@@ -29,12 +29,12 @@ _ROOMS_AT_ONCE = 200
 _log = Logger()
 
 
-@steps.step
+@steps.step("close")
 def _close(draft: Draft, reason: str) -> None:
     draft.close(reason)
 
 
-@steps.step
+@steps.step("expel")
 def _expel(draft: Draft, player: int) -> None:
     draft.leave(player, reason="This was the server's operator.", kicked=True)
 

@@ -1,4 +1,4 @@
-from gameserv.rooms import records, room, snapshots
+from gameserv.rooms import archive, records, room, snapshots
 from tests.support.memory import ServerTest
 
 
@@ -32,7 +32,7 @@ class CrowdSnapshots(ServerTest):
             stored.snapshot, records.write_snapshot(self.room.rules, taken)
         )
         self.assertEqual([seq for seq, _ in stored.entries], [27, 28, 29, 30])
-        self.assertEqual(records.rebuild(self.room.rules, stored), self.room.table)
+        self.assertEqual(archive.rebuild(self.room.rules, stored), self.room.table)
 
     def test_it_holds_nothing_that_the_store_lost(self):
         self.vote_until(26)
@@ -40,6 +40,6 @@ class CrowdSnapshots(ServerTest):
         self.sockets[0].send({"type": "command", "id": 99, "command": {"type": "pass"}})
         self.server.store.failing = False
         self.vote_until(30)
-        rebuilt = records.rebuild(self.room.rules, self.stored())
+        rebuilt = archive.rebuild(self.room.rules, self.stored())
         self.assertIsNotNone(self.stored().snapshot)
         self.assertEqual(rebuilt, self.room.table)

@@ -161,7 +161,7 @@ def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:
     return steps.command(player, move)
 
 
-@steps.step
+@steps.step("bela.start_in_order")
 def _start_in_order(draft: Draft, host: int, order: list[int]) -> None:
     draft.command(host, commands.Arrange(tuple(order)))
     draft.command(host, commands.Start())

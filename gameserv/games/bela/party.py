@@ -132,7 +132,7 @@ class Party(Listener):
         return [each.id for each in guests if not connected(each.id)]
 
 
-@steps.step
+@steps.step("bela.tidy")
 def _tidy(draft: Draft, absent: list[int], quitter: int | None, for_good: bool) -> None:
     lobby = draft.lobby
     # The bundle says that it leaves whenever a match ends, before asking its user.

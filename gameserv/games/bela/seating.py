@@ -106,7 +106,7 @@ def _fills(room: Room | None) -> TypeGuard[Room]:
     )
 
 
-@steps.step
+@steps.step("bela.sit")
 def _sit(draft: Draft, name: str, dialect: str, key: str, capacity: int) -> None:
     if not _has_room(draft.lobby, DIALECTS[dialect], capacity):
         raise Refusal("room_full", "This table takes nobody more.")

@@ -170,7 +170,7 @@ class Voter(Socket):
         self._room.in_turn(lambda: self.send(_confirmation(PASS, False)))
 
 
-@steps.step
+@steps.step("go.join_and_vote")
 def _join_and_vote(draft: Draft, command: m.Pass | m.Vote) -> None:
     name = f"Voter {draft.lobby.next_player}"
     draft.command(draft.join(name, Hold.CONNECTION, may_host=False), command)

@@ -24,7 +24,7 @@ def _frames(told: Iterable[Message]) -> bytes:
     return b"".join(frame(codec.encode(message)) for message in told)
 
 
-@steps.step
+@steps.step("memory.join")
 def _join(draft: Draft) -> None:
     draft.join(f"Anon{draft.lobby.next_player}", Hold.CONNECTION, may_host=False)
 

@@ -215,20 +215,20 @@ def _player_with(draft: Draft, lobby: int, id: int) -> int | None:
     return next(found, None)
 
 
-@steps.step
+@steps.step("cardsity.sit")
 def _sit(draft: Draft, id: int, name: str, color: str) -> None:
     if draft.lobby.next_player and not draft.lobby.players:
         raise no_such_lobby()
     draft.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
 
 
-@steps.step
+@steps.step("cardsity.stand_up")
 def _stand_up(draft: Draft, player: int) -> None:
     if player in draft.lobby.players:  # unless a kick came first
         draft.leave(player)
 
 
-@steps.step
+@steps.step("cardsity.kick")
 def _kick(draft: Draft, lobby: int, by: int, id: int, reason: str) -> None:
     target = _player_with(draft, lobby, id)
     if target is None:
@@ -238,7 +238,7 @@ def _kick(draft: Draft, lobby: int, by: int, id: int, reason: str) -> None:
     draft.leave(target, by, reason)
 
 
-@steps.step
+@steps.step("cardsity.pick")
 def _pick(draft: Draft, lobby: int, czar: int, winner: int) -> None:
     author = _player_with(draft, lobby, winner)
     authors = draft.state.authors if draft.state else {}
