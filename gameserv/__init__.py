@@ -1,6 +1,6 @@
 """What a game's author imports. docs/writing-a-game.md shows how."""
 
-from gameserv.game import (
+from gameserv.engine.game import (
     Attended,
     Began,
     Between,

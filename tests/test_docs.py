@@ -3,7 +3,7 @@ import unittest
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.catalog import installed_games
+from gameserv.engine.catalog import installed_games
 from tests.support.paths import ROOT
 
 

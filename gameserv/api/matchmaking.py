@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from gameserv.catalog import Rulebook
-from gameserv.errors import Refusal
-from gameserv.rooms.door import join_with_token
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.state import Status
+from gameserv.rooms.gateway import Server
+from gameserv.rooms.joining import join_with_token
 from gameserv.rooms.room import Room
-from gameserv.rooms.table import Status
-from gameserv.server import Server
 
 
 class Matchmaker:

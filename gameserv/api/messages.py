@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from attrs import field, frozen
 
-from gameserv.codec import Misshapen
-from gameserv.commands import Name, Password, clean_name
-from gameserv.rooms.listing import Listing
-from gameserv.rooms.table import Status
-from gameserv.values import Between, Length
+from gameserv.engine.codec import Misshapen
+from gameserv.engine.commands import Name, Password, clean_name
+from gameserv.engine.listing import Listing
+from gameserv.engine.state import Status
+from gameserv.engine.values import Between, Length
 
 # As far as JavaScript counts exactly.
 CommandId = Annotated[int | None, Between(0, 2**53 - 1), "Raise it with each command"]

@@ -12,10 +12,10 @@ from prometheus_client.core import (
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
-from gameserv.metrics import BOUNDS, Timings
 from gameserv.net import http
-from gameserv.net.request import Request
-from gameserv.server import Server
+from gameserv.net.http.request import Request
+from gameserv.ops.metrics import BOUNDS, Timings
+from gameserv.rooms.gateway import Server
 
 
 class Metrics(Collector):

@@ -9,9 +9,9 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.api import messages as m
-from gameserv.catalog import Catalog, Rulebook
-from gameserv.net.problems import CONTENT_TYPE, Problem
-from gameserv.schema import Schema, one_of, schema_of, tagged_schema
+from gameserv.engine.catalog import Catalog, Rulebook
+from gameserv.engine.schema import Schema, one_of, schema_of, tagged_schema
+from gameserv.net.http.problems import CONTENT_TYPE, Problem
 
 _ROOM = "/api/v1/rooms/{room}"
 _NATURAL = {"type": "integer", "minimum": 0, "maximum": 10**18 - 1}

@@ -3,9 +3,9 @@
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.api.audience import Audiences
-from gameserv.api.scene import Scene
-from gameserv.errors import Refusal
+from gameserv.api.state_encoder import Scene
+from gameserv.api.subscribers import Audiences
+from gameserv.engine.errors import Refusal
 from gameserv.rooms.room import Room
 
 POLL_SECONDS = 25

@@ -4,7 +4,7 @@ import segno
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.net.limits import Paces
-from gameserv.settings import Limits
+from gameserv.ops.settings import Limits
 
 _KEPT = 256
 

@@ -5,25 +5,24 @@ import re
 from attrs import evolve
 from twisted.web.resource import IResource
 
-from gameserv import codec
 from gameserv.api import messages, openapi
-from gameserv.api.audience import Audiences
 from gameserv.api.matchmaking import Matchmaker
 from gameserv.api.metrics import Metrics
 from gameserv.api.poll import LongPoll
 from gameserv.api.qr import QrCodes
-from gameserv.api.scene import Scene
 from gameserv.api.socket import NativeSocket
-from gameserv.codec import Misshapen
-from gameserv.errors import Refusal
+from gameserv.api.state_encoder import Scene
+from gameserv.api.subscribers import Audiences
+from gameserv.engine import codec, operations
+from gameserv.engine.codec import Misshapen
+from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
+from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
-from gameserv.net.request import Request
-from gameserv.rooms import steps
-from gameserv.rooms.door import join_with_token, player_for, seat_bot
+from gameserv.rooms.gateway import Server
+from gameserv.rooms.joining import join_with_token, player_for, seat_bot
 from gameserv.rooms.room import Room
-from gameserv.server import Server
 from gameserv.store.journal import unavailable
 
 _ROOM = "/api/v1/rooms/<room>"
@@ -132,7 +131,7 @@ class NativeApi:
         leaver = http.natural(player)
         if leaver is None:
             raise Refusal("no_such_player", "A player is named by his number.")
-        change = await found.ask(steps.leave(leaver, caller))
+        change = await found.ask(operations.leave(leaver, caller))
         return answer_json(request, messages.Committed(change.seq))
 
     @app.route(f"{_ROOM}/bots", methods=["POST"])

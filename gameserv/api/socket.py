@@ -5,17 +5,16 @@ from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
 
-from gameserv import codec
-from gameserv.api.audience import Audience, Audiences
 from gameserv.api.messages import Chat, Command, Hello, Ping
-from gameserv.api.scene import Scene
-from gameserv.errors import Refusal
-from gameserv.net.socket import NORMAL, POLICY, Socket, frame
-from gameserv.rooms import steps
-from gameserv.rooms.door import player_for
+from gameserv.api.state_encoder import Scene
+from gameserv.api.subscribers import Audience, Audiences
+from gameserv.engine import codec, operations
+from gameserv.engine.errors import Refusal
+from gameserv.net.websocket.protocol import NORMAL, POLICY, Socket, frame
+from gameserv.rooms.gateway import Server
+from gameserv.rooms.joining import player_for
 from gameserv.rooms.registry import is_slow
 from gameserv.rooms.room import Outcome, Room
-from gameserv.server import Server
 
 _MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
 _shared_frame = lru_cache(1)(frame)
@@ -111,7 +110,7 @@ class NativeSocket(Socket):
                 self.finish_first(self._propose_slowly(player, command, message.id))
             else:
                 room.propose(
-                    steps.command(player, command, message.id),
+                    operations.command(player, command, message.id),
                     partial(self._answer, message.id),
                 )
         elif isinstance(message, Hello):

@@ -2,6 +2,6 @@
 
 from gameserv.client.seat import Seat
 from gameserv.client.server import Client
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 
 __all__ = ["Client", "Refusal", "Seat"]

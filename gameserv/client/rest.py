@@ -7,7 +7,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 
 ANSWER_SECONDS = 10
 PASSING_REFUSALS = ("too_fast", "unavailable")

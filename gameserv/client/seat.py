@@ -11,7 +11,7 @@ from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
 from gameserv.client.rest import ANSWER_SECONDS, Retries, call, error_in, refusal_in
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 
 T = TypeVar("T")
 Json = dict[str, Any]

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from orjson import Fragment
 
-from gameserv.cluster.errands import Forwarded, write_refusal
 from gameserv.cluster.inbox import Work
 from gameserv.cluster.links import Message
+from gameserv.cluster.operations import Forwarded, write_refusal
 from gameserv.cluster.presence import Who
-from gameserv.errors import Refusal
-from gameserv.rooms.events import PlayerJoined
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import PlayerJoined
+from gameserv.engine.roster import Player
+from gameserv.engine.state import Change
 from gameserv.rooms.room import Listener, Outcome
-from gameserv.rooms.roster import Player
-from gameserv.rooms.table import Change
 from gameserv.store.base import Write
 
 if TYPE_CHECKING:

@@ -14,19 +14,18 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from gameserv import codec
-from gameserv.cluster.errands import read_refusal, write_step
 from gameserv.cluster.inbox import Inbox, Work, in_background
 from gameserv.cluster.links import Message
+from gameserv.cluster.operations import read_refusal, write_step
 from gameserv.cluster.presence import Who
 from gameserv.cluster.requests import Requests
-from gameserv.errors import Refusal
-from gameserv.rooms import records
-from gameserv.rooms.events import PlayerJoined
+from gameserv.engine import codec, records
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import PlayerJoined
+from gameserv.engine.operations import Step
+from gameserv.engine.roster import Hold
+from gameserv.engine.state import Change
 from gameserv.rooms.room import Outcome, Reply, ignore
-from gameserv.rooms.roster import Hold
-from gameserv.rooms.steps import Step
-from gameserv.rooms.table import Change
 
 if TYPE_CHECKING:
     from gameserv.cluster.room import SharedRoom

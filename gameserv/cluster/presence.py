@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
+from gameserv.engine.roster import Hold
+from gameserv.engine.state import Lobby
 from gameserv.rooms.presence import LINGER_SECONDS, Presence
-from gameserv.rooms.roster import Hold
-from gameserv.rooms.table import Lobby
 
 GATHER_SECONDS = 5
 """How long other nodes have to report their connections again after a failure."""

@@ -8,7 +8,7 @@ from attrs import field, frozen
 from OpenSSL import crypto
 from twisted.internet import ssl
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 
 _PEM_END = b"-----END CERTIFICATE-----"
 _ESCAPE = "write a /, ? or # in a password as %2F, %3F or %23"

@@ -8,8 +8,8 @@ from secrets import randbits
 from attrs import define
 from orjson import Fragment
 
+from gameserv.engine.operations import Step
 from gameserv.rooms.room import Reply
-from gameserv.rooms.steps import Step
 
 # Stored with the entry, so no two processes may use the same.
 _origins = count(randbits(62))

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from gameserv.catalog import Rulebook
-from gameserv.cluster.errands import Forwarded
+from gameserv.bots.runner import Bots
 from gameserv.cluster.followers import Followers
 from gameserv.cluster.following import Following
+from gameserv.cluster.operations import Forwarded
 from gameserv.cluster.presence import SharedPresence, Who
-from gameserv.errors import Refusal
-from gameserv.rooms import steps
+from gameserv.engine import operations
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import Closed, PlayerJoined
+from gameserv.engine.operations import Step
+from gameserv.engine.state import Change, Fold, Table
 from gameserv.rooms.absence import Absence
-from gameserv.rooms.bots import Bots
 from gameserv.rooms.clock import RoomClock
-from gameserv.rooms.events import Closed, PlayerJoined
 from gameserv.rooms.room import Outcome, Reply, Room, Services, ignore
-from gameserv.rooms.steps import Step
-from gameserv.rooms.table import Change, Fold, Table
 from gameserv.store.base import Write
 from gameserv.store.journal import unavailable
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from gameserv.cluster.rooms import ClusterRooms
 
 _RETRY_SECONDS = 0.25
-_NO_LEASE = steps.refuse(unavailable().code, unavailable().message)
+_NO_LEASE = operations.refuse(unavailable().code, unavailable().message)
 
 
 class SharedRoom(Room):

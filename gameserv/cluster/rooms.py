@@ -11,18 +11,18 @@ from twisted.internet.defer import TimeoutError as TimedOut
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from gameserv.catalog import Catalog, Rulebook
 from gameserv.cluster.followers import ASKED_OF_AN_OWNER
 from gameserv.cluster.inbox import Inbox, Work, in_background
 from gameserv.cluster.links import Message
 from gameserv.cluster.node import Node
 from gameserv.cluster.room import SharedRoom
-from gameserv.errors import Refusal
-from gameserv.rooms.events import Opened
+from gameserv.engine.catalog import Catalog, Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import Opened
+from gameserv.engine.operations import Step
+from gameserv.engine.state import Status, Table
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
-from gameserv.rooms.steps import Step
-from gameserv.rooms.table import Status, Table
 from gameserv.store.base import CLOSED, Store
 from gameserv.store.journal import unavailable
 from gameserv.store.postgres.leases import Tenure

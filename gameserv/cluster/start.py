@@ -5,14 +5,14 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from gameserv.catalog import Catalog
 from gameserv.cluster.links import Relay
 from gameserv.cluster.node import Node
 from gameserv.cluster.relay_address import read_relay_address
 from gameserv.cluster.rooms import ClusterRooms
-from gameserv.errors import CannotStart
+from gameserv.engine.catalog import Catalog
+from gameserv.engine.errors import CannotStart
+from gameserv.ops.settings import Settings
 from gameserv.rooms.registry import Rooms
-from gameserv.settings import Settings
 from gameserv.store.base import StoreError
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database, describe

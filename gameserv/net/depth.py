@@ -3,7 +3,7 @@
 from array import array
 from itertools import accumulate
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NO_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))

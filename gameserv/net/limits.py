@@ -7,7 +7,7 @@ from copy import copy
 
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 
 
 def too_fast(what: str, wait: float) -> Refusal:

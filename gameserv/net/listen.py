@@ -12,7 +12,7 @@ from twisted.internet.endpoints import quoteStringArgument, serverFromString
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IStreamServerEndpoint
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 
 # Twisted's 50 would turn away most of a crowd that reconnects after a restart.
 _BACKLOG = 4096

@@ -1,5 +1,1 @@
-"""Rooms: all that a game needs around its rules.
-
-`table`, `events`, `roster`, `referee` and `records` are pure. `room`, `presence`,
-`clock` and `registry` bring them to life.
-"""
+"""Live rooms: the clocks, presence and storage around the pure engine."""

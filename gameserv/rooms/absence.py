@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.game import Attended, Deserted, Dropped, Returned
+from gameserv.engine.game import Attended, Deserted, Dropped, Returned
+from gameserv.engine.roster import Hold
+from gameserv.engine.transaction import Draft
 from gameserv.rooms.presence import LINGER_SECONDS
-from gameserv.rooms.referee import Draft
-from gameserv.rooms.roster import Hold
 from gameserv.rooms.timers import Timers
 
 if TYPE_CHECKING:

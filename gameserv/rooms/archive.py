@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from gameserv.catalog import Rulebook
-from gameserv.errors import Refusal
-from gameserv.rooms import records
-from gameserv.rooms.table import Table
+from gameserv.engine import records
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.state import Table
 from gameserv.store.base import Store, StoredRoom
 
 _ENTRIES_AT_ONCE = 1000

@@ -14,26 +14,26 @@ from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv import codec
-from gameserv.catalog import Catalog, Rulebook
-from gameserv.commands import Configure, Rematch, Start
-from gameserv.errors import Refusal
-from gameserv.rooms import archive, credentials, orders, steps
+from gameserv.bots.runner import Pace
+from gameserv.engine import codec, operations
+from gameserv.engine.catalog import Catalog, Rulebook
+from gameserv.engine.commands import Configure, Rematch, Start
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import Opened
+from gameserv.engine.listing import Listing, StoredListing
+from gameserv.engine.operations import Step
+from gameserv.engine.state import Status, Table
+from gameserv.engine.transaction import Draft, legal
+from gameserv.ops.settings import Expiry
+from gameserv.rooms import admin_queue, archive, credentials
 from gameserv.rooms.archive import no_such_room as no_such_room
-from gameserv.rooms.bots import Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
-from gameserv.rooms.door import Passwords
-from gameserv.rooms.events import Opened
-from gameserv.rooms.listing import Listing, StoredListing
-from gameserv.rooms.referee import Draft, legal
+from gameserv.rooms.expiry import Upkeep
+from gameserv.rooms.joining import Passwords
 from gameserv.rooms.room import Room, Services
-from gameserv.rooms.steps import Step
-from gameserv.rooms.table import Status, Table
-from gameserv.rooms.upkeep import Upkeep
-from gameserv.settings import Expiry
 from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
 from gameserv.store.journal import Journal, Worker, unavailable
-from gameserv.store.shelf import Shelf
+from gameserv.store.keyvalue import Shelf
 
 T = TypeVar("T")
 
@@ -108,7 +108,7 @@ class Rooms:
             self._every(_BEAT_SECONDS, self._beat),
             self._every(IDLE_SECONDS, self._age),
             self._chore(_BEAT_SECONDS, self.upkeep.note_visits),
-            self._chore(_BEAT_SECONDS, partial(orders.obey_all, self)),
+            self._chore(_BEAT_SECONDS, partial(admin_queue.obey_all, self)),
             self._chore(self.upkeep.sweep_seconds, self.upkeep.sweep),
         ]
 
@@ -199,7 +199,7 @@ class Rooms:
             command = Configure(command.options, command.password and "*")
         elif command in _awaited(room, player):
             await self._stock(room, lobby.options)
-        return steps.command(player, command, id, hashed)
+        return operations.command(player, command, id, hashed)
 
     @asynccontextmanager
     async def lock(self, rules: Rulebook, key: str) -> AsyncIterator[None]:

@@ -12,21 +12,21 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv import codec
-from gameserv.catalog import Rulebook
-from gameserv.errors import Refusal
-from gameserv.game import Context
-from gameserv.rooms import records, snapshots
+from gameserv.bots.runner import Bots, Pace
+from gameserv.engine import codec, records
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import PlayerJoined, PlayerLeft
+from gameserv.engine.game import Context
+from gameserv.engine.listing import listing_of
+from gameserv.engine.operations import Step
+from gameserv.engine.roster import Hold, Player
+from gameserv.engine.state import Change, Table
+from gameserv.engine.transaction import Draft
+from gameserv.rooms import snapshots
 from gameserv.rooms.absence import Absence
-from gameserv.rooms.bots import Bots, Pace
 from gameserv.rooms.clock import RoomClock, Scheduler
-from gameserv.rooms.events import PlayerJoined, PlayerLeft
-from gameserv.rooms.listing import listing_of
 from gameserv.rooms.presence import Presence
-from gameserv.rooms.referee import Draft
-from gameserv.rooms.roster import Hold, Player
-from gameserv.rooms.steps import Step
-from gameserv.rooms.table import Change, Table
 from gameserv.rooms.timers import Timers
 from gameserv.store.base import CLOSED, RoomRow, Write
 from gameserv.store.journal import Journal, restarting, unavailable

@@ -7,11 +7,10 @@ from typing import Any
 from orjson import Fragment
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv import codec
-from gameserv.catalog import Rulebook
-from gameserv.rooms import records
-from gameserv.rooms.table import Table
-from gameserv.values import Map
+from gameserv.engine import codec, records
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.state import Table
+from gameserv.engine.values import Map
 
 SLICE = 500
 """Players, or items of a map, in one turn of the reactor: a millisecond or two."""

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 from twisted.logger import Logger
 
-from gameserv import codec
-from gameserv.errors import Refusal
-from gameserv.rooms import records
-from gameserv.rooms.table import Status
+from gameserv.engine import codec, records
+from gameserv.engine.errors import Refusal
+from gameserv.engine.state import Status
 from gameserv.store.base import CLOSED, RoomInfo, Store
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.errors import Refusal
-from gameserv.metrics import Meter
+from gameserv.engine.errors import Refusal
+from gameserv.ops.metrics import Meter
 from gameserv.store.base import Store, StoreError, Write
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 
 
 def store_path(asked: str) -> Path | None:

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 
 
 class StoreInUse(CannotStart):

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 
 APPLICATION_ID = int.from_bytes(b"game")
 

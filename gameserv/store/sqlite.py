@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from gameserv.store.base import (
     CLOSED,
     SNAPSHOT_STRIDE,

@@ -1,8 +1,8 @@
 """A game author's test kit. docs/writing-a-game.md shows how to use it."""
 
-from gameserv.codec import encode
-from gameserv.commands import Arrange, Configure, Rematch, Start
-from gameserv.rooms.table import Status
+from gameserv.engine.codec import encode
+from gameserv.engine.commands import Arrange, Configure, Rematch, Start
+from gameserv.engine.state import Status
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.play import random_play
 from gameserv.testing.sandbox import Sandbox

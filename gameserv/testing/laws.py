@@ -10,11 +10,10 @@ from attrs import evolve
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from gameserv import codec
-from gameserv.errors import Refusal
-from gameserv.game import Game
-from gameserv.rooms import records, referee
-from gameserv.rooms.table import Change, Status, Table
+from gameserv.engine import codec, records, transaction
+from gameserv.engine.errors import Refusal
+from gameserv.engine.game import Game
+from gameserv.engine.state import Change, Status, Table
 from gameserv.testing.play import arbitrary_command, refused_though_legal
 from gameserv.testing.purity import watched
 from gameserv.testing.sandbox import Sandbox
@@ -143,7 +142,7 @@ class GameLaws:
         def shown(table: Table) -> bytes:
             player = viewer if table.lobby.in_match(viewer) else None
             view = table.state and sandbox.rules.game.view(table.state, player)
-            legal = referee.legal(sandbox.rules, table, viewer)
+            legal = transaction.legal(sandbox.rules, table, viewer)
             return codec.encode([view, [codec.tagged(each) for each in legal]])
 
         real, other = shown(change.after), shown(twin(change.after))

@@ -5,13 +5,13 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from gameserv import codec
-from gameserv.errors import Refusal
-from gameserv.game import Attended, Deserted, Dropped, Returned
-from gameserv.schema import Schema, tagged_schema
+from gameserv.engine import codec
+from gameserv.engine.errors import Refusal
+from gameserv.engine.game import Attended, Deserted, Dropped, Returned
+from gameserv.engine.schema import Schema, tagged_schema
+from gameserv.engine.wording import in_words
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
-from gameserv.wording import in_words
 
 MOST_STEPS = 20_000
 _TIMEOUT_CHANCE = 0.05

@@ -7,8 +7,8 @@ from random import Random
 from traceback import extract_tb
 from typing import Any, ClassVar
 
-from gameserv.catalog import Rulebook
-from gameserv.game import Game
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.game import Game
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.secrecy import has_secrets

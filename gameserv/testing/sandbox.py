@@ -7,14 +7,14 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.catalog import Rulebook
-from gameserv.game import Attended, Context, Deserted, Game
-from gameserv.rooms import referee
-from gameserv.rooms.events import Opened
-from gameserv.rooms.referee import Draft
-from gameserv.rooms.roster import Hold
-from gameserv.rooms.table import Change, Status, Table
-from gameserv.store.shelf import Shelf
+from gameserv.engine import transaction
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.events import Opened
+from gameserv.engine.game import Attended, Context, Deserted, Game
+from gameserv.engine.roster import Hold
+from gameserv.engine.state import Change, Status, Table
+from gameserv.engine.transaction import Draft
+from gameserv.store.keyvalue import Shelf
 from gameserv.store.sqlite import SqliteStore
 from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
 
@@ -80,7 +80,7 @@ class Sandbox:
         return lobby.winners if lobby.status is Status.OVER else None
 
     def legal(self, player: int) -> list[Any]:
-        return list(referee.legal(self.rules, self.table, player))
+        return list(transaction.legal(self.rules, self.table, player))
 
     def view(self, player: int | None = None) -> Any:
         return self.rules.game.view(self.state, player)

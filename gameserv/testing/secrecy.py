@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 import attrs
 
-from gameserv.values import Map, Secret
+from gameserv.engine.values import Map, Secret
 
 
 @cache

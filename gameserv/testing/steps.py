@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.wording import in_words
+from gameserv.engine.wording import in_words
 
 
 @frozen

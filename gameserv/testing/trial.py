@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from gameserv.game import Game
+from gameserv.engine.game import Game
 from gameserv.testing.play import random_play, scripted_play
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import Step

@@ -5,10 +5,10 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from gameserv.catalog import Catalog
-from gameserv.errors import Refusal
+from gameserv.engine.catalog import Catalog
+from gameserv.engine.errors import Refusal
 from gameserv.net import http
-from gameserv.net.site import Request
+from gameserv.net.http.site import Request
 
 SHELL = Path(__file__).with_name("static")
 

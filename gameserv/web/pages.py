@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from html import escape
 from urllib.parse import quote
 
-from gameserv import codec
-from gameserv.classic import ClassicWire
-from gameserv.errors import Refusal
-from gameserv.net import http, problems
-from gameserv.net.site import Request
-from gameserv.server import Server
+from gameserv.classic.wire import ClassicWire
+from gameserv.engine import codec
+from gameserv.engine.errors import Refusal
+from gameserv.net import http
+from gameserv.net.http import problems
+from gameserv.net.http.site import Request
+from gameserv.rooms.gateway import Server
 from gameserv.web.assets import SHELL, Assets
 
 _MODULES = {

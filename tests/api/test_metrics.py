@@ -1,7 +1,7 @@
 from prometheus_client.parser import text_string_to_metric_families
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.metrics import MOST_CODES, Meter
+from gameserv.ops.metrics import MOST_CODES, Meter
 from tests.support.memory import MemoryServer, ServerTest
 
 

@@ -8,13 +8,13 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.internet.task import Cooperator
 
-from gameserv.catalog import installed_games
-from gameserv.rooms.door import join_with_token, seat_bot
-from gameserv.rooms.referee import legal
+from gameserv.engine.catalog import installed_games
+from gameserv.engine.state import Status
+from gameserv.engine.transaction import legal
+from gameserv.ops.settings import read_settings
+from gameserv.rooms.joining import join_with_token, seat_bot
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Listener
-from gameserv.rooms.table import Status
-from gameserv.settings import read_settings
 from gameserv.store.sqlite import SqliteStore
 
 TARGET_MS = 5

@@ -3,7 +3,7 @@
 from twisted.internet.defer import Deferred, maybeDeferred
 
 from gameserv.cluster.presence import GATHER_SECONDS
-from gameserv.rooms import steps
+from gameserv.engine import operations
 from gameserv.store.base import StoreError
 from gameserv.store.postgres.connection import Unanswered
 from tests.cluster.nodes import ClusterTest, answers, command
@@ -84,7 +84,7 @@ class Races(ClusterTest):
             turn.callback(None)
         self.cluster.settle()
         made = self.successResultOf(making)
-        made.propose(steps.join("Ana", "hash"))  # as its maker's wire would
+        made.propose(operations.join("Ana", "hash"))  # as its maker's wire would
         self.cluster.advance(5)
         self.assertIs(made, self.one.run(self.one.rooms.get(made.id)))
 

@@ -6,7 +6,7 @@ import sys
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.cluster.relay_address import read_relay_address
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from tests.support import postgres, redis
 from tests.support.cluster import Cluster, Insistent
 from tests.support.paths import BIN

@@ -3,7 +3,7 @@ import shutil
 import sys
 import sysconfig
 
-from gameserv.catalog import installed_games
+from gameserv.engine.catalog import installed_games
 from tests.support.paths import ROOT
 from tests.support.process import ProcessTest
 

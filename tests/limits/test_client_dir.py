@@ -1,6 +1,6 @@
-from gameserv.catalog import installed_games
-from gameserv.errors import CannotStart
-from gameserv.settings import read_settings
+from gameserv.engine.catalog import installed_games
+from gameserv.engine.errors import CannotStart
+from gameserv.ops.settings import read_settings
 from tests.support.paths import BIN
 from tests.support.process import ProcessTest
 

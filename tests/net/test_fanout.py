@@ -1,7 +1,7 @@
 """A crowd is reached a slice a turn, and each connection keeps its order."""
 
-from gameserv.api import audience, scene
-from gameserv.net import fanout
+from gameserv.api import state_encoder, subscribers
+from gameserv.net.websocket import fanout
 from tests.support.memory import ServerTest
 
 SLICE, CROWD = 10, 60
@@ -12,7 +12,7 @@ class FanoutTest(ServerTest):
 
     def setUp(self):
         super().setUp()
-        for module in fanout, audience:
+        for module in fanout, subscribers:
             self.patch(module, "SLICE", SLICE)
 
     def turn(self, seconds=0):
@@ -113,8 +113,8 @@ class Native(FanoutTest):
             self.assertEqual([message["text"] for message in socket.take()], lines)
 
     def test_in_a_throng_changes_of_players_come_rarely_and_name_few(self):
-        self.patch(audience, "ROSTER_STATES", CROWD / 3)
-        self.patch(scene, "THRONG", CROWD)
+        self.patch(subscribers, "ROSTER_STATES", CROWD / 3)
+        self.patch(state_encoder, "THRONG", CROWD)
         self.server.join(self.room)
         self.server.advance(0.1)
         (state,) = self.crowd[0].take()

@@ -2,7 +2,7 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.net.intake import SLICE_BYTES, Intake
+from gameserv.net.websocket.intake import SLICE_BYTES, Intake
 
 FLOOD = bytes(range(250)) * 40
 

@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
-from gameserv.net.socket import frame
+from gameserv.net.websocket.protocol import frame
 from tests.support.memory import Connection, ServerTest
 from tests.support.seeded import seeded
 

@@ -1,7 +1,7 @@
 from twisted.internet.testing import MemoryReactor
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from gameserv.net.listen import parse_listen
 
 

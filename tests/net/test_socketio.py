@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.catalog import Rulebook
-from gameserv.classic import ClassicWire
+from gameserv.classic.wire import ClassicWire
+from gameserv.engine.catalog import Rulebook
 from gameserv.net import http
 from gameserv.net.socketio import framing, sessions
 from gameserv.net.socketio.endpoint import Endpoint

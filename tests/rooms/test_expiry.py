@@ -3,7 +3,7 @@ import weakref
 
 from twisted.logger import capturedLogs
 
-from gameserv.rooms import upkeep
+from gameserv.rooms import expiry
 from tests.store.writes import everything
 from tests.support.memory import MemoryServer, ServerTest
 from tests.support.socketio import Client
@@ -110,7 +110,7 @@ class Expiry(ExpiryTest):
             return id != theirs and await as_owner(id, job)
 
         server.rooms.as_owner = unless_theirs
-        self.patch(upkeep, "_ROOMS_AT_ONCE", 1)
+        self.patch(expiry, "_ROOMS_AT_ONCE", 1)
         server.state("go")
         server.create("fingers")
         server.advance(900)

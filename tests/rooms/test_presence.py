@@ -1,4 +1,4 @@
-from gameserv.rooms.roster import Hold
+from gameserv.engine.roster import Hold
 from tests.support.memory import ServerTest
 
 

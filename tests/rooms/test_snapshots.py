@@ -1,4 +1,5 @@
-from gameserv.rooms import archive, records, room, snapshots
+from gameserv.engine import records
+from gameserv.rooms import archive, room, snapshots
 from tests.support.memory import ServerTest
 
 

@@ -1,4 +1,4 @@
-from gameserv.catalog import installed_games
+from gameserv.engine.catalog import installed_games
 from tests.support.memory import ServerTest
 
 

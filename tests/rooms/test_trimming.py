@@ -3,13 +3,14 @@ from pathlib import Path
 from random import Random
 
 from gameserv import Rematch, Setup, Start, cli
-from gameserv.admin.audit import problem_with
-from gameserv.catalog import Rulebook
-from gameserv.rooms import steps, trimming
-from gameserv.rooms.mind import Mind
-from gameserv.rooms.table import Status
+from gameserv.api.admin.audit import problem_with
+from gameserv.bots.driver import Mind
+from gameserv.engine import operations
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.state import Status
+from gameserv.rooms import trimming
 from gameserv.store.base import StoreError
-from tests.rooms.test_records import walker
+from tests.engine.test_records import walker
 from tests.support.command import CommandTest
 from tests.support.memory import GAMES, MemoryServer, ServerTest
 
@@ -153,7 +154,9 @@ class OtherGames(ServerTest):
             while room.table.lobby.status is Status.PLAYING:
                 mind.see(room.table)
                 if legal := mind.legal(room.table):
-                    room.propose(steps.command(player, mind.choose(room.table, legal)))
+                    room.propose(
+                        operations.command(player, mind.choose(room.table, legal))
+                    )
                 server.advance(0.1)
             server.remove("memory", token, player)
         self.assertTrimmedAndSound("memory")

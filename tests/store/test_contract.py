@@ -3,9 +3,9 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.store.base import CLOSED, TABLES, RoomInfo, RoomRow, StoreError, Write
+from gameserv.store.keyvalue import Shelf
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.store import PostgresStore
-from gameserv.store.shelf import Shelf
 from gameserv.store.sqlite import SqliteStore
 from tests.store.writes import everything, moves, opening
 from tests.support.postgres import new_database

@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-from gameserv.catalog import installed_games
+from gameserv.engine.catalog import installed_games
 from gameserv.store import schema
 from tests.store.fixture import QUICK, files_of
 from tests.support.command import CommandTest

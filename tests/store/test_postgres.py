@@ -5,7 +5,7 @@ from contextlib import closing
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from gameserv.store.base import RoomRow, StoreError, Write
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database, describe

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from gameserv.store import schema
 from gameserv.store.base import RoomRow, Write
 from gameserv.store.lock import StoreLock

@@ -3,7 +3,7 @@ from threading import Event
 from twisted.internet import reactor
 from twisted.trial.unittest import TestCase
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 from gameserv.store.worker import WorkerThread
 
 

@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 
 from attrs import Factory, define
 
-from gameserv import codec
-from gameserv.catalog import installed_games
-from gameserv.rooms import records
-from gameserv.rooms.events import HostChanged, Opened, PlayerJoined
-from gameserv.rooms.table import Table
+from gameserv.engine import codec, records
+from gameserv.engine.catalog import installed_games
+from gameserv.engine.events import HostChanged, Opened, PlayerJoined
+from gameserv.engine.state import Table
 from tests.support.party import lasting
 
 _NEWS_OF_PRESENCE = {"go": ("clock_set",), "memory": ("absence_noted", "clock_set")}

@@ -17,11 +17,11 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
-from gameserv.catalog import Rulebook, installed_games
+from gameserv.engine.catalog import Rulebook, installed_games
+from gameserv.ops.settings import read_settings
+from gameserv.rooms.gateway import Server
 from gameserv.rooms.registry import Rooms
-from gameserv.router import make_site
-from gameserv.server import Server
-from gameserv.settings import read_settings
+from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.sqlite import SqliteStore
 from tests.support.clients import Answer, NativeCalls

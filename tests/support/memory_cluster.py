@@ -7,9 +7,9 @@ from twisted.internet.task import Clock
 
 from gameserv.cluster.node import Node
 from gameserv.cluster.rooms import ClusterRooms
-from gameserv.router import make_site
-from gameserv.server import Server
-from gameserv.settings import read_settings
+from gameserv.ops.settings import read_settings
+from gameserv.rooms.gateway import Server
+from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database

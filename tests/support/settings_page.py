@@ -2,8 +2,8 @@
 
 import json
 
-from gameserv.catalog import installed_games
-from gameserv.settings import reference
+from gameserv.engine.catalog import installed_games
+from gameserv.ops.settings import reference
 from tests.support.paths import ROOT
 
 PAGE = ROOT / "docs/settings.md"

@@ -36,13 +36,13 @@ class _Maker:
 
     @_uncollected()
     def options(self) -> Any:
-        from gameserv.tap import Options
+        from gameserv.server.tap import Options
 
         return Options()
 
     @_uncollected()
     def makeService(self, options: Any) -> IService:
-        from gameserv.tap import make_service
+        from gameserv.server.tap import make_service
 
         return make_service(options, self.tapname, self._game)
 

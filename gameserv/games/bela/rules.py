@@ -28,7 +28,7 @@ class Bela(Game[State]):
 
     title = "Bela"
     setup = Setup(players=4, min_players=3, start=Start.BY_HOST)
-    classic = "gameserv.games.bela.classic:BelaWire"
+    classic = "gameserv.games.bela.classic.wire:BelaWire"
     bot = "gameserv.games.bela.bot:BelaBot"
 
     Options = m.Options

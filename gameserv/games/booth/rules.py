@@ -39,7 +39,7 @@ class Booth(Game[State]):
     standing = evolve(
         _SETUP, players=100_000, rematch=Rematch.AUTOMATIC, patience_seconds=3600
     )
-    classic = "gameserv.games.booth.classic:BoothWire"
+    classic = "gameserv.games.booth.classic.wire:BoothWire"
     bot = "gameserv.games.booth.bot:BoothBot"
     port = 3000
 

@@ -42,7 +42,7 @@ class Go(Game[State]):
     title = "Go"
     setup = _SETUP
     standing = evolve(_SETUP, rematch=Rematch.AUTOMATIC, patience_seconds=3600)
-    classic = "gameserv.games.go.classic:GoWire"
+    classic = "gameserv.games.go.classic.wire:GoWire"
     bot = "gameserv.games.go.bot:GoBot"
     open_past = True
 

@@ -6,11 +6,11 @@ from functools import partial
 from string import ascii_lowercase
 from typing import Any
 
-from gameserv import codec
+from gameserv.engine import codec, records
+from gameserv.engine.events import MatchStarted
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, KOMI, WHITE
-from gameserv.rooms import archive, records
-from gameserv.rooms.events import MatchStarted
+from gameserv.rooms import archive
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
 from gameserv.store.base import Store

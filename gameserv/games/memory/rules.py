@@ -43,7 +43,7 @@ class Memory(Game[State]):
     title = "Memory"
     setup = _SETUP
     standing = evolve(_SETUP, rematch=Rematch.ON_ARRIVAL, patience_seconds=3600)
-    classic = "gameserv.games.memory.classic:MemoryWire"
+    classic = "gameserv.games.memory.classic.wire:MemoryWire"
     bot = "gameserv.games.memory.bot:MemoryBot"
     id_length = 6
 

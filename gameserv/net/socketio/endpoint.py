@@ -8,15 +8,15 @@ from urllib.parse import parse_qsl
 from twisted.internet.defer import Deferred
 from twisted.web.resource import IResource
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.depth import too_deep
-from gameserv.net.request import Request
-from gameserv.net.socket import POLICY, Socket, Sockets
+from gameserv.net.http.request import Request
 from gameserv.net.socketio import framing
 from gameserv.net.socketio.framing import Unreadable
 from gameserv.net.socketio.session import Handler, Session
 from gameserv.net.socketio.sessions import Sessions
+from gameserv.net.websocket.protocol import POLICY, Socket, Sockets
 
 Answer = bytes | Deferred[bytes] | IResource
 

@@ -12,12 +12,12 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv import codec
+from gameserv.engine import codec
 from gameserv.net.limits import Pace
-from gameserv.net.socket import NORMAL, POLICY
 from gameserv.net.socketio import framing as f
 from gameserv.net.socketio.framing import Message
-from gameserv.settings import Limits
+from gameserv.net.websocket.protocol import NORMAL, POLICY
+from gameserv.ops.settings import Limits
 
 PING_SECONDS = 25
 PONG_SECONDS = 20

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.net.limits import Occupancy
-from gameserv.net.socket import RESTART
 from gameserv.net.socketio.session import Handler, Session
-from gameserv.settings import Limits
+from gameserv.net.websocket.protocol import RESTART
+from gameserv.ops.settings import Limits
 
 MOST_UNFINISHED = 2000
 """A handshake costs its sender nothing, so the oldest unanswered ones make room."""

@@ -8,7 +8,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from gameserv.store.base import StoreDamaged, StoreError
 
 Connection = psycopg.Connection[tuple[Any, ...]]

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from gameserv.errors import CannotStart
+from gameserv.engine.errors import CannotStart
 from gameserv.store.postgres.connection import Database
 
 _LOCK = int.from_bytes(b"gameserv")

@@ -6,9 +6,9 @@ from twisted.trial.unittest import SynchronousTestCase
 from gameserv import Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PACK, points_of
-from gameserv.games.bela.dialects.base import looks_on, names_at
-from gameserv.games.bela.dialects.classic import ClassicDialect
-from gameserv.games.bela.dialects.rooms import RoomsDialect
+from gameserv.games.bela.classic.dialects.base import looks_on, names_at
+from gameserv.games.bela.classic.dialects.classic import ClassicDialect
+from gameserv.games.bela.classic.dialects.rooms import RoomsDialect
 from gameserv.games.bela.model import Options, Phase
 from gameserv.games.bela.rules import Bela
 from gameserv.testing import (

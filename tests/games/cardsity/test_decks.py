@@ -4,7 +4,7 @@ import re
 from gameserv.games.cardsity.decks.deck import Deck
 from gameserv.games.cardsity.decks.library import Library
 from gameserv.games.cardsity.model import Prompt
-from gameserv.store.shelf import Shelf
+from gameserv.store.keyvalue import Shelf
 from tests.support.memory import ServerTest
 
 FILE = b"Ours is ____.\n" + b"".join(b"Our card %d\n" % n for n in range(60))

@@ -3,7 +3,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Attended, Deserted, Refusal
 from gameserv.games.go.board import BLACK, WHITE, Position
-from gameserv.games.go.classic import pushes
+from gameserv.games.go.classic.wire import pushes
 from gameserv.games.go.model import PASS, LastMove, Options, Pass, Score, Settings, Vote
 from gameserv.games.go.rules import Go
 from gameserv.testing import GameLaws, Rematch, Sandbox

@@ -6,8 +6,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Attended, Deserted, Dropped, Refusal, Returned
 from gameserv.games.memory import model as m
+from gameserv.games.memory.classic.messages import pushes, same_for_all
 from gameserv.games.memory.colours import colour_for
-from gameserv.games.memory.messages import pushes, same_for_all
 from gameserv.games.memory.model import Drag, Flip, Mode, Options, Recolour
 from gameserv.games.memory.rules import Memory
 from gameserv.testing import GameLaws, Rematch, Sandbox

@@ -2,14 +2,14 @@
 
 from twisted.internet.defer import Deferred
 
-from gameserv.catalog import Rulebook
-from gameserv.errors import Refusal
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.listing import Listing
 from gameserv.games.cardsity.classic.members import Members
 from gameserv.games.cardsity.classic.packets import Identity, Packet
-from gameserv.rooms.listing import Listing
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
-from gameserv.store.shelf import Shelf
+from gameserv.store.keyvalue import Shelf
 
 _BATCH = 500
 _LAST_NUMBER = 2**63 - 1

@@ -5,20 +5,19 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv import codec, commands
-from gameserv.errors import Refusal
+from gameserv.engine import codec, commands, operations
+from gameserv.engine.errors import Refusal
+from gameserv.engine.roster import Hold
+from gameserv.engine.state import Status
+from gameserv.engine.transaction import Draft
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.classic import requests
 from gameserv.games.cardsity.classic.directory import Directory, no_such_lobby
 from gameserv.games.cardsity.classic.members import Members
 from gameserv.games.cardsity.classic.packets import Identity, Packet, identity_of
-from gameserv.net.socket import NOT_JSON, Socket
-from gameserv.rooms import steps
-from gameserv.rooms.referee import Draft
+from gameserv.net.websocket.protocol import NOT_JSON, Socket
+from gameserv.rooms.gateway import Server
 from gameserv.rooms.room import Room
-from gameserv.rooms.roster import Hold
-from gameserv.rooms.table import Status
-from gameserv.server import Server
 
 _NO_ANSWER = -1
 
@@ -184,7 +183,7 @@ class Guest(Socket):
             case requests.Pick(winner):
                 await room.ask(_pick(lobby, seat.player, winner))
             case _:
-                await room.ask(steps.command(seat.player, request))
+                await room.ask(operations.command(seat.player, request))
 
     async def _update(self, request: requests.Update, seat: _Seat) -> None:
         members, room = seat.members, seat.members.room
@@ -215,20 +214,20 @@ def _player_with(draft: Draft, lobby: int, id: int) -> int | None:
     return next(found, None)
 
 
-@steps.step("cardsity.sit")
+@operations.step("cardsity.sit")
 def _sit(draft: Draft, id: int, name: str, color: str) -> None:
     if draft.lobby.next_player and not draft.lobby.players:
         raise no_such_lobby()
     draft.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
 
 
-@steps.step("cardsity.stand_up")
+@operations.step("cardsity.stand_up")
 def _stand_up(draft: Draft, player: int) -> None:
     if player in draft.lobby.players:  # unless a kick came first
         draft.leave(player)
 
 
-@steps.step("cardsity.kick")
+@operations.step("cardsity.kick")
 def _kick(draft: Draft, lobby: int, by: int, id: int, reason: str) -> None:
     target = _player_with(draft, lobby, id)
     if target is None:
@@ -238,7 +237,7 @@ def _kick(draft: Draft, lobby: int, by: int, id: int, reason: str) -> None:
     draft.leave(target, by, reason)
 
 
-@steps.step("cardsity.pick")
+@operations.step("cardsity.pick")
 def _pick(draft: Draft, lobby: int, czar: int, winner: int) -> None:
     author = _player_with(draft, lobby, winner)
     authors = draft.state.authors if draft.state else {}

@@ -2,14 +2,14 @@
 
 from typing import Protocol
 
-from gameserv import codec
-from gameserv.errors import Refusal
+from gameserv.engine import codec
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import PlayerJoined, PlayerLeft
+from gameserv.engine.roster import Player
+from gameserv.engine.state import Change, Lobby, Status
 from gameserv.games.cardsity.classic.packets import Packet, Wording, identity_of
-from gameserv.net.socket import frame
-from gameserv.rooms.events import PlayerJoined, PlayerLeft
+from gameserv.net.websocket.protocol import frame
 from gameserv.rooms.room import Listener, Room
-from gameserv.rooms.roster import Player
-from gameserv.rooms.table import Change, Lobby, Status
 
 UNKNOWN_PASSWORD = "_unknown_"
 """Stands for one that a native host set, which only its hash has outlived."""

@@ -5,12 +5,12 @@ from typing import Any
 
 from attrs import frozen
 
+from gameserv.engine.events import MatchEnded, PlayerLeft
+from gameserv.engine.roster import Player
+from gameserv.engine.state import Change, Fold, Lobby, Status
+from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.rules import Cardsity
-from gameserv.rooms.events import MatchEnded, PlayerLeft
-from gameserv.rooms.roster import Player
-from gameserv.rooms.table import Change, Fold, Lobby, Status
-from gameserv.values import Map
 
 Packet = dict[str, Any]
 Push = tuple[int | None, Packet]

@@ -4,15 +4,15 @@ import re
 
 from twisted.web.resource import IResource
 
-from gameserv.catalog import Rulebook
-from gameserv.classic import ClassicWire
+from gameserv.classic.wire import ClassicWire
+from gameserv.engine.catalog import Rulebook
 from gameserv.games.cardsity.classic.directory import Directory
 from gameserv.games.cardsity.classic.guest import Guest
 from gameserv.games.cardsity.decks.deck import MOST_BYTES
 from gameserv.games.cardsity.decks.routes import DeckRoutes
 from gameserv.net import http
-from gameserv.net.site import Request
-from gameserv.server import Server
+from gameserv.net.http.site import Request
+from gameserv.rooms.gateway import Server
 
 
 class CardsityWire(ClassicWire):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gameserv.cli import open_shelf
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 from gameserv.games.cardsity.decks import json_format, table_format
 from gameserv.games.cardsity.decks.deck import MOST_BYTES
 from gameserv.games.cardsity.decks.library import Library, Summary

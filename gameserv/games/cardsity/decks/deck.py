@@ -7,7 +7,7 @@ from enum import Enum
 
 from attrs import frozen
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 from gameserv.games.cardsity.model import MOST_BLANKS, Cards, Prompt
 
 MOST_CARDS = 20_000

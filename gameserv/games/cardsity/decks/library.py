@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from gameserv import codec
-from gameserv.errors import Refusal
+from gameserv.engine import codec
+from gameserv.engine.errors import Refusal
+from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.decks.deck import Deck
 from gameserv.games.cardsity.decks.reading import read_deck
-from gameserv.store.shelf import Shelf
-from gameserv.values import Map
+from gameserv.store.keyvalue import Shelf
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from gameserv.errors import Refusal
+from gameserv.engine.errors import Refusal
 from gameserv.games.cardsity.decks import cells, json_format, list_format, table_format
 from gameserv.games.cardsity.decks.deck import (
     LONGEST_NAME,
@@ -13,7 +13,7 @@ from gameserv.games.cardsity.decks.deck import (
     Collector,
     Deck,
 )
-from gameserv.text import text_of
+from gameserv.ops.text import text_of
 
 # Room for the largest deck as indented JSON.
 _MOST_LINES = 10 * MOST_CARDS

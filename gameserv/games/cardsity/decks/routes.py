@@ -6,21 +6,21 @@ from typing import TypeVar
 
 from twisted.internet.defer import DeferredLock
 
-from gameserv.catalog import Rulebook
-from gameserv.commands import Configure
-from gameserv.errors import Refusal
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.commands import Configure
+from gameserv.engine.errors import Refusal
+from gameserv.engine.state import Status
 from gameserv.games.cardsity.decks import json_format
 from gameserv.games.cardsity.decks.deck import Deck
 from gameserv.games.cardsity.decks.library import Library, no_such_deck
 from gameserv.games.cardsity.decks.reading import read_deck
 from gameserv.games.cardsity.model import MOST_DECKS, Settings
 from gameserv.net import http
+from gameserv.net.http.site import Request
 from gameserv.net.limits import Paces
-from gameserv.net.site import Request
+from gameserv.rooms.gateway import Server
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Room
-from gameserv.rooms.table import Status
-from gameserv.server import Server
 
 T = TypeVar("T")
 

@@ -1,0 +1,72 @@
+"""Replaying a stored room from its beginning, to see that all of it agrees."""
+
+from gameserv.engine import codec, records
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.state import Table
+from gameserv.rooms import archive
+from gameserv.store.base import CLOSED, RoomInfo, Store, StoreDamaged, StoreError
+
+_LARGEST = 2**62
+
+
+def problem_with(store: Store, rules: Rulebook, id: str) -> str | None:
+    """A server may be moving the room on, trimming it or deleting it meanwhile."""
+    info = store.room(id)
+    while info is not None and info.status != CLOSED:
+        try:
+            _replay(store, rules, info)
+        except Exception as error:  # a game's own code may raise anything
+            if isinstance(error, StoreError) and not isinstance(error, StoreDamaged):
+                raise
+            before, info = info, store.room(id)
+            if info and info.status != CLOSED and _extent(info) == _extent(before):
+                return archive.cause_of(error)
+        else:
+            break
+    return None
+
+
+def _extent(info: RoomInfo) -> tuple[int, int]:
+    return info.number, info.base
+
+
+def _replay(store: Store, rules: Rulebook, info: RoomInfo) -> None:
+    table = _base(store, rules, info)
+    for first, last in archive.pages(info.base + 1, info.seq):
+        snapshots = dict(store.snapshots(info.id, first, last))
+        bodies = archive.journal_of(store, info.id, first, last)
+        for seq, body in enumerate(bodies, first):
+            try:
+                table = records.replay(rules, table, body)
+            except Exception as error:
+                cause = archive.cause_of(error)
+                raise ValueError(f"entry {seq} cannot be replayed: {cause}") from None
+            if seq in snapshots:
+                _compare(rules, snapshots[seq], table)
+    if table.seq < 0:
+        raise ValueError("it has no entries")
+    for seq, _ in store.snapshots(info.id, info.seq + 1, _LARGEST):
+        if not store.entries(info.id, seq, seq):
+            raise ValueError(f"entries are missing before the snapshot at {seq}")
+    if (status := table.lobby.status.value) != info.status:
+        raise ValueError(f"its entries leave it {status}, but it was {info.status}")
+
+
+def _base(store: Store, rules: Rulebook, info: RoomInfo) -> Table:
+    if info.base < 0:
+        return Table()
+    for _, body in store.snapshots(info.id, info.base, info.base):
+        return records.read_snapshot(rules, records.renew_snapshot(rules, body))
+    raise ValueError(f"the snapshot at {info.base}, which it begins with, is missing")
+
+
+def _compare(rules: Rulebook, snapshot: bytes, table: Table) -> None:
+    try:
+        # One of another version of the game is never used.
+        if codec.parse(snapshot)["version"] != rules.game.version:
+            return
+        same = records.read_snapshot(rules, snapshot) == table
+    except Exception:
+        raise ValueError(f"the snapshot at {table.seq} cannot be read") from None
+    if not same:
+        raise ValueError(f"the snapshot at {table.seq} differs from the replay")

@@ -1,0 +1,1 @@
+"""The kit for wires that let another server's clients connect unchanged."""

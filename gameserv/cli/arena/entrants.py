@@ -1,0 +1,92 @@
+"""Who can play in the arena: chance, a game's own bot, or a user's function."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from random import Random
+from typing import Any
+
+from twisted.internet.task import Clock
+
+from gameserv.api.state_encoder import Scene
+from gameserv.bots.driver import Mind
+from gameserv.engine import codec
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.game import Bot
+from gameserv.engine.state import Table
+from gameserv.rooms.presence import Presence
+
+Report = Callable[[Exception], None]
+Entrant = Callable[[int, Random, Report], Mind]
+"""Makes the mind for one player in one game."""
+Function = Callable[[dict[str, Any]], dict[str, Any]]
+
+
+def entrant_named(name: str, rules: Rulebook) -> Entrant:
+    if ":" in name:
+        return partial(_FunctionMind, rules, _load(name))
+    names = ["random", "own", *rules.bot.levels]
+    if name not in names:
+        raise Refusal(
+            "invalid",
+            f"{rules.name} has no bot {name!r}; "
+            f"name {', '.join(names)} or a module:function",
+        )
+    kind = Bot if name == "random" else rules.bot
+    level = rules.read_level(name if name in kind.levels else None)
+    return lambda player, random, report: Mind(
+        rules, kind(player, level), random, report
+    )
+
+
+def _load(name: str) -> Function:
+    # As `python -m` would, so that a file beside the user is found.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.insert(0, here)
+    try:
+        function: Function = resolve_name(name)
+    except Exception as error:
+        raise Refusal("invalid", f"the bot {name} does not load: {error!r}") from None
+    if not callable(function):
+        raise Refusal("invalid", f"the bot {name} is not a function")
+    return function
+
+
+class _FunctionMind(Mind):
+    """Shows a function the very state that the native API would send."""
+
+    def __init__(
+        self,
+        rules: Rulebook,
+        function: Function,
+        player: int,
+        random: Random,
+        report: Report,
+    ) -> None:
+        super().__init__(rules, Bot(player), random, report)
+        self._function = function
+
+    def _ask(self, table: Table, legal: Sequence[Any]) -> Any:
+        state = Scene(_Stage(self._rules, table)).state(self.player, legal=True)
+        command = self._function(codec.parse(state))
+        return self._rules.commands.structure(command, "command")
+
+
+class _Stage:
+    """A room where all are present and no time passes between moves."""
+
+    def __init__(self, rules: Rulebook, table: Table) -> None:
+        self.rules = rules
+        self.table = table
+        self.presence = Presence(Clock(), lambda player: None)
+        for player in table.lobby.players:
+            self.presence.attach(player.id)
+
+    def now(self) -> float:
+        return self.table.at
+
+    def report(self, error: BaseException) -> None:
+        raise error

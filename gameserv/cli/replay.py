@@ -1,0 +1,141 @@
+"""`gameserv replay`: an exported room, played again by the installed rules."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from gameserv.cli import installed_game, say
+from gameserv.engine import codec, records, transaction
+from gameserv.engine import events as room
+from gameserv.engine.errors import CannotStart, Refusal
+from gameserv.engine.game import Move
+from gameserv.engine.state import Fold, Table
+from gameserv.engine.wording import as_json, in_words
+from gameserv.ops.text import text_of
+
+
+@frozen
+class _Line:
+    room: str
+    game: str
+    seq: int
+    version: int
+    at: float
+    events: tuple[dict[str, Any], ...]
+    base: dict[str, Any] | None = None
+    """In the first line of a trimmed room: the table that it goes on from."""
+
+
+def add_to(parser: ArgumentParser) -> None:
+    """print the game in a file that `export` wrote"""
+    parser.add_argument("file", metavar="FILE", help="or - for standard input")
+    parser.add_argument(
+        "--player",
+        type=int,
+        metavar="NUMBER",
+        help="also print what he saw and could do after each entry",
+    )
+    parser.set_defaults(run=_replay)
+
+
+def _replay(arguments: Namespace) -> None:
+    file = arguments.file
+    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    try:
+        for line in _tell(text_of(data), arguments.player):
+            say(line)
+    except ValueError as error:
+        raise Refusal("unreadable", f"{file}: {error}") from None
+
+
+def _tell(text: str, player: int | None) -> Iterator[str]:
+    story = None
+    # Not `splitlines`, which would also break at separators in a player's text.
+    for number, written in enumerate(text.split("\n"), 1):
+        if not written.strip():
+            continue
+        try:
+            line = codec.structure(codec.parse(written), _Line)
+            if story is None:
+                story = _Story(line, player)
+                yield f"{story.rules.title}, room {line.room}"
+            yield from story.add(line)
+        except (Refusal, CannotStart, ValueError) as error:
+            raise ValueError(f"line {number}: {error}") from None
+        except Exception as error:  # a game's own code may raise anything
+            raise ValueError(f"line {number} cannot be replayed: {error!r}") from None
+    if story is None:
+        raise ValueError("it is empty")
+    yield from story.ending()
+
+
+class _Story:
+    def __init__(self, first: _Line, player: int | None) -> None:
+        self.rules = installed_game(first.game)
+        self._first = first
+        self._player = player
+        self._table = Table()
+        self._names: dict[int | None, str] = {None: "nobody"}
+
+    def add(self, line: _Line) -> Iterator[str]:
+        if line.room != self._first.room:
+            raise ValueError(f"it is of another room, {line.room}")
+        if line.base is not None and line is self._first:
+            base = records.renew_snapshot(self.rules, codec.encode(line.base))
+            self._table = records.read_snapshot(self.rules, base)
+            for player in self._table.lobby.players:
+                self._names[player.id] = f"{player.name} ({player.id})"
+            yield f"Its past is trimmed up to seq {line.seq}."
+            return
+        if line.seq != self._table.seq + 1:
+            raise ValueError(f"seq is {line.seq}, but {self._table.seq + 1} comes next")
+        fold = Fold(self.rules.game, self._table, line.at)
+        when = f"{line.seq:5} {line.at - self._first.at:8.1f}s  "
+        for event in records.read_events(self.rules, codec.fields_of(line)):
+            fold.apply(event)
+            yield when + self._word(event)
+        self._table = table = fold.table(None)
+        if table.state is not None and table.lobby.in_match(self._player):
+            indent = " " * len(when)
+            view = self.rules.game.view(table.state, self._player)
+            yield f"{indent}  sees {as_json(view)}"
+            if legal := list(transaction.legal(self.rules, table, self._player)):
+                yield f"{indent}  may {', '.join(map(in_words, legal))}"
+
+    def ending(self) -> Iterator[str]:
+        table = self._table
+        if self._player not in self._names:
+            raise ValueError(f"the room never had a player {self._player}")
+        yield f"The room is {table.lobby.status.value}."
+        if table.state is not None:
+            yield f"A spectator sees {as_json(self.rules.game.view(table.state, None))}"
+
+    def _word(self, event: Any) -> str:
+        names = self._names
+        match event:
+            case room.Opened(options) | room.Configured(options):
+                return f"the options are {as_json(options)}"
+            case room.PlayerJoined(player):
+                names[player.id] = f"{player.name} ({player.id})"
+                return f"{names[player.id]} joins"
+            case room.PlayerLeft(player, kicked):
+                return f"{names[player]} {'is kicked' if kicked else 'leaves'}"
+            case room.PlayerRenamed(player, name):
+                before, names[player] = names[player], f"{name} ({player})"
+                return f"{before} is now {names[player]}"
+            case room.HostChanged(host):
+                return f"{names[host]} is the host"
+            case room.MatchStarted(state):
+                return f"a match begins: {as_json(state)}"
+            case room.MatchEnded(winners, forfeit):
+                # In a trimmed room, one may have left before its first line.
+                won = ", ".join(names.get(each, f"({each})") for each in winners)
+                how = " by forfeit" if forfeit else ""
+                return f"the match is over{how}; winners: {won or 'none'}"
+            case Move(player, command):
+                return f"{names[player]}: {in_words(command)}"
+        return in_words(event)

@@ -1,0 +1,170 @@
+"""`gameserv rooms`: list, inspect and close rooms, and remove a player."""
+
+import json
+import os
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.task import Clock
+from twisted.python.failure import Failure
+
+from gameserv.api.admin import reports
+from gameserv.cli import add_room_argument, open_store, say, stores
+from gameserv.engine import codec
+from gameserv.engine.catalog import installed_games
+from gameserv.engine.errors import Refusal
+from gameserv.ops.settings import read_settings
+from gameserv.rooms.admin_queue import Order, Ticket, obey
+from gameserv.rooms.registry import Rooms
+from gameserv.rooms.trimming import ROWS_AT_ONCE
+from gameserv.store.base import RoomInfo, Store
+
+PATIENCE_SECONDS = 15
+_LOOK_SECONDS = 0.05
+_COLUMNS = "{:<12} {:<10} {:<8} {:>8} {:>8}  {}"
+_UNITS = {"d": 86400, "h": 3600, "min": 60}
+
+
+def add_to(parser: ArgumentParser) -> None:
+    """list, inspect and close rooms, and remove a player"""
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+
+    listing = actions.add_parser("list", help="every room, the oldest first")
+    listing.add_argument("--game", help="only this game's")
+    listing.add_argument("--json", action="store_true", help="one object a line")
+    listing.set_defaults(run=_list)
+
+    inspecting = actions.add_parser("inspect", help="one room and its players, as JSON")
+    add_room_argument(inspecting)
+    inspecting.set_defaults(run=_inspect)
+
+    closing = actions.add_parser("close", help="send everybody away, and delete it")
+    add_room_argument(closing)
+    closing.set_defaults(run=_close)
+
+    removing = actions.add_parser("remove", help="remove a player from a room")
+    add_room_argument(removing)
+    removing.add_argument("player", metavar="PLAYER", type=int, help="his number")
+    removing.add_argument(
+        "--config", type=Path, help="the server's settings, in case it is not running"
+    )
+    removing.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="likewise"
+    )
+    removing.set_defaults(run=_remove)
+
+
+def _list(arguments: Namespace) -> None:
+    with open_store(arguments) as store:
+        now = store.clock()
+        if not arguments.json:
+            say(_COLUMNS.format("room", "game", "status", "seq", "idle", "").rstrip())
+        for info in reports.every_room(store, arguments.game):
+            room = reports.summary_of(info, now)
+            if arguments.json:
+                say(_as_json(room))
+                continue
+            aside = f"set aside: {room.damage}" if room.damage else ""
+            idle = _duration(room.idle_seconds)
+            row = room.id, room.game, room.status, room.seq, idle, aside
+            say(_COLUMNS.format(*row).rstrip())
+
+
+def _inspect(arguments: Namespace) -> None:
+    with open_store(arguments) as store:
+        id = _stored(store, arguments.room).id
+        say(_as_json(reports.details(store, installed_games(), id, store.clock()), 1))
+
+
+def _close(arguments: Namespace) -> None:
+    def erase() -> bool:
+        while not store.erase(order.room, ROWS_AT_ONCE):
+            pass
+        return store.room(order.room) is None  # or a node has just taken it
+
+    with open_store(arguments) as store:
+        order = Order(_stored(store, arguments.room).id)
+        _have_done(order, store, stores.find(arguments.store), erase)
+    say(f"Closed room {order.room}")
+
+
+def _remove(arguments: Namespace) -> None:
+    if not 0 <= arguments.player < 2**63:
+        raise Refusal("no_such_player", "a player is named by his number")
+    place = stores.find(arguments.store)
+    with open_store(arguments) as store:
+        order = Order(_stored(store, arguments.room).id, arguments.player)
+        if isinstance(place, Path):
+            _have_done(order, store, place, partial(_stand_in, order, store, arguments))
+        elif _is_served(store, place):
+            _have_done(order, store, place, lambda: False)
+        else:  # only a node may write to a room there
+            Ticket(store, order)
+            say("No node is running; the next one to start will remove that player")
+            return
+    say(f"Removed player {order.player} from room {order.room}")
+
+
+def _is_served(store: Store, place: str) -> bool:
+    with stores.unserved(store, place) as alone:
+        return not alone
+
+
+def _stored(store: Store, id: str) -> RoomInfo:
+    if (info := store.room(id)) is None:
+        raise Refusal("no_such_room", f"the store has no room {id}")
+    return info
+
+
+def _have_done(
+    order: Order, store: Store, place: Path | str, do_alone: Callable[[], bool]
+) -> None:
+    """By the server, or by `do_alone` if there is none or it stops meanwhile."""
+    ticket, give_up = None, time.monotonic() + PATIENCE_SECONDS
+    try:
+        while ticket is None or not ticket.is_done():
+            with stores.unserved(store, place) as alone:
+                if alone and (ticket is None or ticket.withdraw()):
+                    if do_alone():
+                        return
+                    ticket = None
+            ticket = ticket or Ticket(store, order)
+            if time.monotonic() > give_up:
+                fate = "nothing was done" if ticket.withdraw() else "it may yet be done"
+                raise Refusal("unavailable", f"the server does not answer; {fate}")
+            time.sleep(_LOOK_SECONDS)
+    finally:
+        if ticket is not None:
+            ticket.withdraw()
+
+
+def _stand_in(order: Order, store: Store, arguments: Namespace) -> bool:
+    """Be the server for this one order, on a clock that stands still."""
+    games, clock = installed_games(), Clock()
+    config = arguments.config and arguments.config.expanduser()
+    settings = read_settings(games, config, os.environ, arguments.set)
+    rooms = Rooms(games, settings.games, store, clock, maybeDeferred, maybeDeferred)
+    outcome: list[Any] = []
+    Deferred.fromCoroutine(obey(rooms, order)).addBoth(outcome.append)
+    while not outcome:
+        clock.advance(0)
+    if isinstance(outcome[0], Failure):
+        outcome[0].raiseException()
+    return True
+
+
+def _as_json(value: object, indent: int | None = None) -> str:
+    """In ASCII, so that no name can steer a terminal."""
+    return json.dumps(codec.parse(codec.encode(value)), indent=indent)
+
+
+def _duration(seconds: int) -> str:
+    for unit, size in _UNITS.items():
+        if seconds >= 2 * size:
+            return f"{seconds // size} {unit}"
+    return f"{seconds} s"

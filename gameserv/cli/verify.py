@@ -1,0 +1,46 @@
+"""`gameserv verify`: every room replayed, and compared with its snapshots."""
+
+from argparse import ArgumentParser, Namespace
+
+from tqdm import tqdm
+
+from gameserv.api.admin.audit import problem_with
+from gameserv.api.admin.reports import every_room
+from gameserv.cli import open_store, say
+from gameserv.engine.catalog import installed_games
+from gameserv.engine.errors import Refusal
+from gameserv.store.base import Store, StoreDamaged
+from gameserv.store.sqlite import SqliteStore
+
+
+def add_to(parser: ArgumentParser) -> None:
+    """replay every room in the store, and compare it with its snapshots"""
+    parser.set_defaults(run=_verify)
+
+
+def check_rooms(store: Store) -> int:
+    """Name each room that is not sound, and return how many are not."""
+    games, count, unsound = installed_games(), 0, 0
+    for info in tqdm(every_room(store), unit=" rooms", leave=False, disable=None):
+        problem: str | None = "its game is not installed, so it cannot be replayed"
+        try:
+            if info.game in games:
+                problem = problem_with(store, games[info.game], info.id)
+        except StoreDamaged as error:
+            problem = str(error)
+        count += 1
+        if problem:
+            unsound += 1
+            with tqdm.external_write_mode():
+                say(f"{info.id} ({info.game}): {problem}")
+    say(f"Sound rooms: {count - unsound} of {count}")
+    return unsound
+
+
+def _verify(arguments: Namespace) -> None:
+    with open_store(arguments, even_damaged=True) as store:
+        damage = store.damage() if isinstance(store, SqliteStore) else None
+        if damage:
+            say(f"The file {damage}")
+        if check_rooms(store) or damage:
+            raise Refusal("damaged", "the store is not sound")

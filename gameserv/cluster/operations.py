@@ -1,0 +1,62 @@
+"""Steps and their outcomes as JSON, for the way to a room's owner and back."""
+
+from typing import Any
+
+import attrs
+from orjson import Fragment
+
+from gameserv.engine import codec
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.operations import REGISTERED, NamedOperation, Step, refuse
+from gameserv.engine.transaction import Draft
+
+
+def write_step(step: Step) -> Fragment:
+    if not isinstance(step, NamedOperation):
+        raise TypeError(f"{step!r} cannot travel: make it with steps.step")
+    raw = [step.name, *map(_write_argument, step.arguments)]
+    try:
+        return Fragment(codec.encode(raw))
+    except TypeError:  # a number too large for JSON, from a wire that reads any
+        return write_step(refuse("invalid", "That holds a value that is out of range."))
+
+
+class Forwarded:
+    """Another node's step. It is read as it runs, so a bad one is refused in turn."""
+
+    __slots__ = ("_raw", "_rules", "node", "origin")
+
+    def __init__(self, rules: Rulebook, raw: list[Any], node: int, origin: int) -> None:
+        self._rules = rules
+        self._raw = raw
+        self.node = node
+        self.origin = origin
+
+    def __call__(self, draft: Draft) -> None:
+        name, *arguments = self._raw
+        if name not in REGISTERED:
+            raise Refusal("unavailable", "The servers are being upgraded; try again.")
+        REGISTERED[name](draft, *map(self._read_argument, arguments))
+
+    def _read_argument(self, raw: Any) -> Any:
+        if type(raw) is not dict:
+            return raw
+        if "command" in raw:
+            return self._rules.commands.structure(raw["command"], "command")
+        return raw["object"]
+
+
+def write_refusal(refusal: Refusal) -> list[Any]:
+    return [refusal.code, refusal.message, refusal.details]
+
+
+def read_refusal(raw: list[Any]) -> Refusal:
+    code, message, details = raw
+    return Refusal(code, message, **details)
+
+
+def _write_argument(value: Any) -> Any:
+    if attrs.has(type(value)):
+        return {"command": codec.tagged(value)}
+    return {"object": value} if isinstance(value, dict) else value

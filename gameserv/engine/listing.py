@@ -1,0 +1,49 @@
+"""What the list of rooms says of one."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+from attrs import fields, frozen
+
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.roster import Hold
+from gameserv.engine.state import Lobby, Status
+
+_PLAYERS_LOOKED_AT = 20
+
+
+@frozen
+class Listing:
+    id: str
+    game: str
+    status: Status
+    player_count: int
+    max_players: int
+    locked: Annotated[bool, "Whether it has a password"]
+    host: Annotated[str | None, "The host's name; null in a locked room"]
+    options: Annotated[Any, "Null in a locked room"]
+
+
+@frozen
+class StoredListing(Listing):
+    fleeting: bool = False
+    """Whether connections hold seats, so that a restart makes it untrue."""
+
+    def shown(self) -> Listing:
+        return Listing(*(getattr(self, field.name) for field in fields(Listing)))
+
+
+def listing_of(id: str, rules: Rulebook, lobby: Lobby) -> StoredListing:
+    # In a crowd, one join must not cost a look at everybody.
+    first_players = islice(lobby.players, _PLAYERS_LOOKED_AT)
+    return StoredListing(
+        id,
+        rules.name,
+        lobby.status,
+        len(lobby.players),
+        lobby.setup(rules.game).players,
+        bool(lobby.password_hash),
+        None if lobby.host is None else lobby.players[lobby.host].name,
+        lobby.options,
+        any(player.hold is Hold.CONNECTION for player in first_players),
+    )

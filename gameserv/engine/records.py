@@ -1,0 +1,168 @@
+"""Entries and snapshots as they are stored. docs/storage.md gives the format."""
+
+from typing import Any
+
+from attrs import evolve
+
+from gameserv.engine import codec
+from gameserv.engine import events as room
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.game import Move
+from gameserv.engine.roster import Player, Roster
+from gameserv.engine.state import Change, Fold, Lobby, Receipt, Table
+
+# A game may name its events as it likes, so the room's own carry a prefix.
+_OURS = {**room.STORED_NAMES, Move: "room.move"}
+_OURS_BY_TAG = {tag: kind for kind, tag in _OURS.items()}
+
+
+def write_entry(rules: Rulebook, change: Change) -> bytes:
+    entry = {
+        "version": rules.game.version,
+        "at": change.after.at,
+        "events": [_write_event(rules, event) for event in change.events],
+    }
+    if receipt := change.receipt:
+        entry["receipt"] = (receipt.player, receipt.id, receipt.digest)
+    return codec.encode(entry)
+
+
+def write_snapshot(rules: Rulebook, table: Table) -> bytes:
+    return join_snapshot(
+        rules, table, list(table.lobby.players), table.state, table.receipts
+    )
+
+
+def join_snapshot(
+    rules: Rulebook, table: Table, players: object, state: object, receipts: object
+) -> bytes:
+    """A snapshot from its large parts, which may be encoded already."""
+    lobby = codec.fields_of(table.lobby)
+    del lobby["players"]
+    stored = {
+        "seq": table.seq,
+        "at": table.at,
+        "lobby": lobby,
+        "state": state,
+        "moved_at": table.moved_at,
+        "receipts": receipts,
+        "due": table.due,
+    }
+    return codec.encode(
+        {"version": rules.game.version, "players": players, "table": stored}
+    )
+
+
+def read_snapshot(rules: Rulebook, body: bytes) -> Table:
+    raw = codec.parse(body)
+    if raw["version"] != rules.game.version:
+        raise ValueError("the snapshot is of another version of the game")
+    lobby = codec.structure(raw["table"].pop("lobby"), Lobby)
+    lobby = evolve(
+        lobby,
+        options=rules.read_options(lobby.options),
+        players=Roster.of(codec.structure(each, Player) for each in raw["players"]),
+    )
+    table = codec.structure(raw["table"], Table)
+    state = codec.structure(table.state, rules.state_kind) if lobby.match else None
+    return evolve(table, lobby=lobby, state=state)
+
+
+def renew_snapshot(rules: Rulebook, body: bytes) -> bytes:
+    """A trimmed room's base as today's version of its game would store it."""
+    raw = codec.parse(body)
+    table = raw["table"]
+    for old in range(raw["version"], rules.game.version):
+        lobby, raw["version"] = table["lobby"], old + 1
+        lobby["options"] = rules.game.upcast(old, "options", lobby["options"])[1]
+        if lobby["match"]:
+            table["state"] = rules.game.upcast(old, "state", table["state"])[1]
+    return codec.encode(raw)
+
+
+def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
+    raw: dict[str, Any] = codec.parse(body)
+    raw["table"].pop("receipts", None)
+    raw["table"]["lobby"]["password_hash"] = ""
+    for player in raw["players"]:
+        player |= {"token_hash": "", "traits": {}}
+    return raw
+
+
+def replay(rules: Rulebook, table: Table, body: bytes) -> Table:
+    return read_change(rules, table, codec.parse(body)).after
+
+
+def read_change(rules: Rulebook, table: Table, entry: dict[str, Any]) -> Change:
+    """What a parsed entry, which this uses up, does to the table before it."""
+    fold, events = Fold(rules.game, table, entry["at"]), read_events(rules, entry)
+    for event in events:
+        fold.apply(event)
+    seq, receipt = table.seq + 1, None
+    if "receipt" in entry:
+        player, id, digest = entry["receipt"]
+        receipt = Receipt(player, id, digest, seq)
+    return Change(table, events, fold.table(receipt), seq, receipt)
+
+
+def read_events(rules: Rulebook, entry: dict[str, Any]) -> list[Any]:
+    """The events of a parsed entry, which this uses up."""
+    if entry["version"] > rules.game.version:
+        raise ValueError(f"a newer version of {rules.name} stored it")
+    return [_read_event(rules, entry["version"], raw) for raw in entry["events"]]
+
+
+def without_credentials(body: bytes) -> dict[str, Any]:
+    """A parsed entry that helps nobody into a room. It needs no game's code."""
+    entry: dict[str, Any] = codec.parse(body)
+    entry.pop("receipt", None)
+    for raw in entry["events"]:
+        kind = _OURS_BY_TAG.get(raw["type"])
+        if kind in (room.Opened, room.Configured):
+            raw["password_hash"] = ""
+        elif kind is room.PlayerJoined:
+            # A classic wire may know a player by his traits.
+            raw["player"] |= {"token_hash": "", "traits": {}}
+    return entry
+
+
+def _write_event(rules: Rulebook, event: Any) -> dict[str, Any]:
+    kind = type(event)
+    if kind is Move:
+        command = _listed(rules.commands, event.command)
+        return {"type": _OURS[Move], "player": event.player, "command": command}
+    if kind in _OURS:
+        return {"type": _OURS[kind], **codec.fields_of(event)}
+    return _listed(rules.events, event)
+
+
+def _listed(reader: codec.Tagged, value: Any) -> dict[str, Any]:
+    """Refuse now what could be stored, but never read again."""
+    fields = codec.tagged(value)
+    if reader.kinds.get(fields["type"]) is not type(value):
+        name = type(value).__name__
+        raise TypeError(f"{name} is not among the game's `commands` or `events`")
+    return fields
+
+
+def _read_event(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
+    def upcast(kind: str, fields: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        for old in range(version, rules.game.version):
+            kind, fields = rules.game.upcast(old, kind, fields)
+        return kind, fields
+
+    def read(reader: codec.Tagged, fields: dict[str, Any]) -> Any:
+        kind, fields = upcast(fields.pop("type"), fields)
+        return reader.structure({**fields, "type": kind})
+
+    if raw["type"] not in _OURS_BY_TAG:
+        return read(rules.events, raw)
+    ours = _OURS_BY_TAG[raw.pop("type")]
+    if "command" in raw:
+        raw["command"] = read(rules.commands, raw["command"])
+    if "options" in raw:
+        raw["options"] = rules.read_options(upcast("options", raw["options"])[1])
+    if "state" in raw:
+        state = upcast("state", raw["state"])[1]
+        raw["state"] = codec.structure(state, rules.state_kind, "state")
+    return codec.structure(raw, ours)

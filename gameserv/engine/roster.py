@@ -1,0 +1,112 @@
+"""A room's players, in seat order."""
+
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+
+from attrs import field, frozen
+
+from gameserv.engine.values import Map, evolve
+
+
+class Hold(Enum):
+    """What keeps a seat for its player."""
+
+    TOKEN = "token"
+    NAME = "name"
+    CONNECTION = "connection"
+    BOT = "bot"
+
+
+@frozen
+class Player:
+    id: int
+    name: str
+    hold: Hold
+    token_hash: str = ""
+    may_host: bool = True
+    first_match: int = 1
+    """He takes no part in an earlier match, not even one whose end he sees."""
+    traits: Map[str, str] = Map()
+    """What the wire that seated him must remember about him. Rules never see it."""
+    bot: str | None = None
+    """The level of the bot that plays this seat, as its own or as a stand-in."""
+
+
+_END = -1
+
+
+@frozen
+class Roster:
+    """A ring of links, so that joining and leaving cost the same in any crowd."""
+
+    _players: Map[int, Player] = Map()
+    _next: Map[int, int] = Map({_END: _END})
+    _previous: Map[int, int] = Map({_END: _END})
+    bots: frozenset[int] = frozenset()
+    """The seats that bots play."""
+    # Every move asks for these several times, so they cost no call.
+    count: int = field(init=False, eq=False, repr=False)
+    get: Callable[[int | None], Player | None] = field(init=False, eq=False, repr=False)
+
+    @count.default
+    def _count(self) -> int:
+        return len(self._players)
+
+    @get.default
+    def _get(self) -> object:
+        return self._players.get
+
+    @classmethod
+    def of(cls, players: Iterable[Player]) -> "Roster":
+        by_id = {player.id: player for player in players}
+        links = list(zip([_END, *by_id], [*by_id, _END], strict=True))
+        bots = frozenset(id for id, each in by_id.items() if each.bot is not None)
+        return cls(Map(by_id), Map(links), Map((b, a) for a, b in links), bots)
+
+    def add(self, player: Player) -> "Roster":
+        last = self._previous[_END]
+        return Roster(
+            self._players.set(player.id, player),
+            self._next.set(last, player.id).set(player.id, _END),
+            self._previous.set(player.id, last).set(_END, player.id),
+            self._bots_with(player),
+        )
+
+    def remove(self, player: int) -> "Roster":
+        before, after = self._previous[player], self._next[player]
+        return Roster(
+            self._players.without(player),
+            self._next.without(player).set(before, after),
+            self._previous.without(player).set(after, before),
+            self.bots - {player},
+        )
+
+    def replace(self, player: Player) -> "Roster":
+        players = self._players.set(player.id, player)
+        return evolve(self, players=players, bots=self._bots_with(player))
+
+    def seats(self) -> tuple[int, ...]:
+        return tuple(player.id for player in self)
+
+    def has_people(self) -> bool:
+        return len(self) > sum(self[each].hold is Hold.BOT for each in self.bots)
+
+    def _bots_with(self, player: Player) -> frozenset[int]:
+        others = self.bots - {player.id}
+        return others if player.bot is None else others | {player.id}
+
+    def __getitem__(self, player: int) -> Player:
+        return self._players[player]
+
+    def __contains__(self, player: object) -> bool:
+        return player in self._players
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Player]:
+        find, after = self._players.get, self._next.get
+        player = after(_END)
+        while player != _END:
+            yield find(player)
+            player = after(player)

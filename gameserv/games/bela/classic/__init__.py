@@ -1,0 +1,1 @@
+"""The wire for the original server's clients."""

@@ -1,0 +1,219 @@
+"""What a dialect must say and understand, and what it may say it from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from gameserv.engine import codec
+from gameserv.engine.events import PlayerLeft
+from gameserv.engine.roster import Hold
+from gameserv.engine.state import Change, Lobby, Status, Table
+from gameserv.games.bela import model as m
+from gameserv.games.bela.cards import Card
+from gameserv.games.bela.rules import hand_of
+from gameserv.net.socketio.session import Event, Wait
+
+Words = Iterator[Event | Wait]
+
+COVERED = "??"
+TEAMS = "AB"
+_OF_A_TRICK = (m.CardPlayed, m.PhaseSet, m.TrickWon, m.TrickGathered)
+
+
+@frozen
+class Sit:
+    name: Any
+    room: Any = None
+    capacity: Any = 4
+
+
+@frozen
+class Reorder:
+    names: Any
+
+
+@frozen
+class Move:
+    """A command of the game, whose fields are yet to be checked."""
+
+    kind: type
+    fields: Mapping[str, Any]
+
+    def command(self) -> Any:
+        return codec.structure(self.fields, self.kind)
+
+
+@frozen
+class AnswerBela:
+    card: Any
+    called: Any
+
+
+@frozen
+class Quit:
+    even_after_the_match: bool
+
+
+Wish = Sit | Reorder | Move | AnswerBela | Quit
+
+
+def bid(suit: object) -> Move:
+    return Move(m.Pass, {}) if suit == "" else Move(m.CallTrump, {"suit": suit})
+
+
+def is_broken_up(lobby: Lobby, state: m.State | None) -> bool:
+    """Whether a player of the last match has left, which closes a classic table."""
+    return state is not None and not all(each in lobby.players for each in state.seats)
+
+
+def looks_on(change: Change, player: int) -> bool:
+    """Whether a trick goes on without him. A dialect tells all such players alike."""
+    for event in change.events:
+        own_card = isinstance(event, m.CardPlayed) and event.player == player
+        if own_card or not isinstance(event, _OF_A_TRICK):
+            return False
+    return True
+
+
+def names_at(lobby: Lobby) -> dict[int, str]:
+    """These clients tell players apart by name, and take a name for markup.
+
+    The native API promises neither, so its players' names give way.
+    """
+    names = {each.id: each.name for each in lobby.players if each.hold is Hold.NAME}
+    for player in lobby.players:
+        if player.id not in names:
+            name = plain = player.name.replace("<", "‹").replace(">", "›")
+            number = 1
+            while name in names.values():
+                number += 1
+                name = f"{plain} ({number})"
+            names[player.id] = name
+    return names
+
+
+class Dialect(ABC):
+    """Words one table for one player. Hidden cards come only from `hand_of`."""
+
+    name: ClassVar[str]
+
+    def __init__(
+        self,
+        table: Table,
+        player: int,
+        names: Mapping[int, str],
+        version: int,
+        pause: float,
+    ) -> None:
+        """`version` is that of Engine.IO."""
+        self.table = table
+        self.state: m.State = table.state
+        self.player = player
+        self.names = names
+        self.version = version
+        self.pause = pause
+
+    @property
+    def deal(self) -> m.Deal:
+        return self.state.deal
+
+    @staticmethod
+    @abstractmethod
+    def read(event: Event) -> Wish | None:
+        """None for an event that means nothing in this dialect."""
+
+    @staticmethod
+    @abstractmethod
+    def fits(options: m.Options) -> bool:
+        """Whether its client can play at such a table."""
+
+    @staticmethod
+    @abstractmethod
+    def turned_away(name: str) -> Event: ...
+
+    def told(self, change: Change) -> Words:
+        """What he hears of the change that led to this table."""
+        lobby = self.table.lobby
+        if lobby is change.before.lobby and lobby.status is Status.PLAYING:
+            return self._all_heard(change)  # a move: nobody has come or gone
+        return self._told_of_the_lobby(change)
+
+    def _all_heard(self, change: Change) -> Words:
+        # At a table that no longer fits him, he is about to be turned away.
+        for event in change.events if self.fits(self.table.lobby.options) else ():
+            yield from self.heard(event, change)
+
+    def _told_of_the_lobby(self, change: Change) -> Words:
+        if is_broken_up(change.before.lobby, change.before.state):
+            return
+        lefts = [event for event in change.events if isinstance(event, PlayerLeft)]
+        own = next((left for left in lefts if left.player == self.player), None)
+        begun = lefts and change.before.lobby.in_match(lefts[0].player)
+        if begun and lefts[0] is not own:
+            yield from self.closed_by(lefts[0].player)
+        elif own is None:
+            yield from self._all_heard(change)
+        elif own.kicked or own.reason:
+            yield self.turned_away(self.names[self.player])
+
+    @abstractmethod
+    def heard(self, event: object, change: Change) -> Words: ...
+
+    @abstractmethod
+    def closed_by(self, quitter: int) -> Words: ...
+
+    @abstractmethod
+    def resumed(self, offer: Card | None) -> Words:
+        """All that a client needs who comes back to a running match."""
+
+    @abstractmethod
+    def bela_offered(self, card: Card) -> Event: ...
+
+    @abstractmethod
+    def refused(self, wish: Wish) -> Words: ...
+
+    @abstractmethod
+    def prompt(self) -> Words:
+        """Whose move the table awaits, if anybody's."""
+
+    def open_prompt(self, offer: Card | None) -> Words:
+        if offer is None:
+            yield from self.prompt()
+        else:
+            yield self.bela_offered(offer)
+
+    def fumbled(self, wish: Wish) -> bool:
+        """Whether a refused wish was his answer to a form, which is now gone."""
+        forms = {
+            m.Pass: m.Phase.BIDDING,
+            m.CallTrump: m.Phase.BIDDING,
+            m.Discard: m.Phase.DISCARDING,
+            m.Declare: m.Phase.DECLARING,
+        }
+        state = self.table.state
+        return (
+            isinstance(wish, Move)
+            and state is not None
+            and (state.turn, state.phase) == (self.player, forms.get(wish.kind))
+        )
+
+    def usernames(self) -> list[str]:
+        return self.named(self.table.lobby.players.seats())
+
+    def named(self, players: Iterable[int]) -> list[str]:
+        return [self.names[player] for player in players]
+
+    def cards(self) -> list[str]:
+        hand, covered = hand_of(self.state, self.player)
+        return [*hand, *[COVERED] * covered]
+
+    def scales(self) -> list[dict[str, Any]]:
+        return [
+            {"hand": each.cards, "username": self.names[each.player]}
+            for each in self.deal.shown
+        ]
+
+    def side_of(self, player: int) -> int:
+        return self.state.side_of(player)

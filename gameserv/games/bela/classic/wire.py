@@ -1,0 +1,192 @@
+"""The classic wire: Socket.IO clients of either dialect, as players of a room."""
+
+from functools import partial
+
+from gameserv.classic.wire import ClassicWire
+from gameserv.engine import commands, operations
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.operations import Step
+from gameserv.engine.state import Status
+from gameserv.engine.transaction import Draft
+from gameserv.games.bela import model as m
+from gameserv.games.bela.classic.dialects.base import (
+    AnswerBela,
+    Dialect,
+    Move,
+    Quit,
+    Reorder,
+    Sit,
+    Wish,
+    names_at,
+)
+from gameserv.games.bela.classic.dialects.classic import ClassicDialect
+from gameserv.games.bela.classic.dialects.rooms import RoomsDialect
+from gameserv.games.bela.classic.party import Chair
+from gameserv.games.bela.classic.seating import Seating, agree
+from gameserv.games.bela.moves import may_call_bela
+from gameserv.net import http
+from gameserv.net.http.site import Request
+from gameserv.net.socketio.endpoint import Answer, Endpoint
+from gameserv.net.socketio.session import Event, Session, Wait
+from gameserv.rooms.gateway import Server
+from gameserv.rooms.room import Outcome
+
+_OPENINGS: dict[str, type[Dialect]] = {
+    "newUser": ClassicDialect,
+    "clientMessage": RoomsDialect,
+}
+
+
+def _not_allowed() -> Refusal:
+    """These clients are told no reason."""
+    return Refusal("not_allowed", "That move is not allowed.")
+
+
+class Guest:
+    """One session. Its first event of either dialect fixes which it speaks."""
+
+    def __init__(
+        self, seating: Seating, query: dict[str, str], session: Session
+    ) -> None:
+        self._seating = seating
+        self._room_id = query.get("room", "")
+        self._session = session
+        self._dialect: type[Dialect] | None = None
+        self._chair: Chair | None = None
+
+    def received(self, event: Event, too_fast: bool) -> None:
+        dialect = self._dialect = self._dialect or _OPENINGS.get(event.name)
+        if dialect is None or (wish := dialect.read(event)) is None:
+            return
+        chair = self._chair
+        if (
+            chair is None
+            or not chair.taken
+            or chair.player not in chair.party.room.head.lobby.players
+        ):
+            if isinstance(wish, Sit):
+                self._session.finish_first(self._sit(dialect, wish, too_fast))
+        elif chair.session is not self._session:
+            # The seat has moved to another connection; this one is never told.
+            return
+        elif isinstance(wish, Sit):
+            if dialect is ClassicDialect:
+                agree(chair, movable=True)
+        elif isinstance(wish, Quit):
+            self._session.finish_first(_quit(chair, wish))
+        else:
+            try:
+                if too_fast:
+                    raise _not_allowed()
+                step = _step_for(chair, wish)
+            except Refusal as refusal:
+                step = operations.refuse(refusal.code, refusal.message)
+            chair.party.room.propose(step, partial(self._reply, chair, wish))
+
+    def ended(self) -> None:
+        chair = self._chair
+        if chair is not None and chair.session is self._session:
+            chair.party.stand_up(chair)
+
+    async def _sit(self, dialect: type[Dialect], wish: Sit, too_fast: bool) -> None:
+        session = self._session
+        if self._chair is not None:
+            await self._chair.party.room.settled()
+            if self._chair.taken:  # the store lost his leaving
+                return
+        try:
+            if too_fast:
+                raise _not_allowed()
+            self._chair = await self._seating.seat(
+                session, dialect, wish, self._room_id
+            )
+        except Refusal:
+            session.send([dialect.turned_away(_echo(wish.name))])
+        if not session.alive:
+            self.ended()
+
+    def _reply(self, chair: Chair, wish: Wish, outcome: Outcome) -> None:
+        if chair.session is not self._session:
+            return
+        if isinstance(outcome, Refusal):
+            self._session.send(chair.words().refused(wish))
+            room = chair.party.room
+            card = chair.offered(room.table.state)
+            if card and isinstance(wish, AnswerBela) and wish.card == card:
+                # His dialog is gone, and no card is taken until he answers.
+                pause = Wait(room.settings.pause_seconds)
+                self._session.send([pause, chair.words().bela_offered(card)])
+        elif not outcome.events and (card := chair.offered(outcome.after.state)):
+            self._session.send([chair.words().bela_offered(card)])
+
+
+def _echo(name: object) -> str:
+    """The client drops a `hand` that bears another name, however bad its own."""
+    return name.encode(errors="replace").decode() if isinstance(name, str) else ""
+
+
+async def _quit(chair: Chair, wish: Quit) -> None:
+    """Whether he still has a seat decides what his next event means."""
+    chair.party.tidy(chair.player, wish.even_after_the_match)
+    await chair.party.room.settled()
+
+
+def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:
+    room, player = chair.party.room, chair.player
+    table = room.head
+    offered = chair.offered(table.state)
+    if isinstance(wish, Reorder):
+        seats = {name: id for id, name in names_at(table.lobby).items()}
+        if not isinstance(wish.names, list):
+            raise _not_allowed()
+        order = [seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names]
+        return _start_in_order(player, order)
+    if isinstance(wish, AnswerBela):
+        if offered is None or wish.card != offered or type(wish.called) is not bool:
+            raise _not_allowed()
+        answer = m.CallBela(offered) if wish.called else m.Play(offered)
+        return operations.command(player, answer)
+    if offered is not None:
+        raise _not_allowed()
+    move = wish.command()
+    if (
+        isinstance(move, m.Play)
+        and table.lobby.status is Status.PLAYING
+        and may_call_bela(table.state, player, move.card)
+    ):
+        chair.offer = move.card, table.state
+        return operations.nothing()
+    return operations.command(player, move)
+
+
+@operations.step("bela.start_in_order")
+def _start_in_order(draft: Draft, host: int, order: list[int]) -> None:
+    draft.command(host, commands.Arrange(tuple(order)))
+    draft.command(host, commands.Start())
+
+
+class BelaWire(ClassicWire):
+    # A path in the address would be a namespace to these clients, not a prefix.
+    addresses = ("http:/",)
+    root_segments = ("socket.io",)
+    app = http.routes()
+
+    def __init__(self, server: Server, rules: Rulebook) -> None:
+        super().__init__(server, rules)
+        seating = Seating(server, rules)
+        origins = self.settings.origins.replace(",", " ").split()
+        self._endpoint = Endpoint(
+            server.sessions,
+            server.sockets,
+            partial(Guest, seating),
+            {origin.rstrip("/") for origin in origins},
+        )
+
+    def body_refused(self, request: Request) -> None:
+        self._endpoint.body_refused(request)
+
+    @app.route("/socket.io")
+    @app.route("/socket.io/")
+    def socket_io(self, request: Request) -> Answer:
+        return self._endpoint.render(request)

@@ -1,0 +1,122 @@
+"""One HTTP request: whose it is, and whether it is fit to be routed."""
+
+import re
+from functools import lru_cache
+from io import BytesIO
+from ipaddress import IPv6Address
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from twisted.web import server
+
+from gameserv.engine.errors import Refusal
+
+_HOST = re.compile(rb"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[(.+)\])(?::\d{1,5})?")
+_LONGEST_HOST = 260
+_PREFIX = re.compile(rb"(?:/[\w.~-]{1,63}){1,8}")
+
+# Tokens travel in a header and never in a cookie, so any page may call.
+_EVERY_ANSWER = {
+    b"Access-Control-Allow-Origin": b"*",
+    b"Access-Control-Expose-Headers": b"Retry-After, Location",
+    b"X-Content-Type-Options": b"nosniff",
+}
+
+
+class Request(server.Request):
+    channel: Any
+    site: Any
+    transport: Any
+    client_host: str | None = None
+    """The peer, or the client that a trusted proxy speaks for."""
+    address: str | None = None
+    """What the limits count that client by. None is not counted."""
+    _proxied = False
+    _body_limit: int | None = None
+
+    @property
+    def scheme(self) -> str:
+        """As the client dialled it."""
+        said = self._forwarded(b"x-forwarded-proto").lower()
+        if said in (b"http", b"https"):
+            return said.decode()
+        return "https" if self.isSecure() else "http"
+
+    @property
+    def prefix(self) -> str:
+        """The path under which a proxy serves us, without a last slash."""
+        said = self._forwarded(b"x-forwarded-prefix").rstrip(b"/")
+        return said.decode() if _PREFIX.fullmatch(said) else ""
+
+    def gotLength(self, length: int | None) -> None:
+        """The headers are in."""
+        self.content = BytesIO()
+        self._proxied = self.channel.proxied
+        self.channel.admit(self)
+        if length:
+            self._check_size(length)
+        if self.channel.refused:
+            # Or Twisted would go on to invite the body.
+            self.requestHeaders.removeHeader(b"expect")
+
+    def handleContentChunk(self, data: bytes) -> None:
+        assert self.content is not None
+        self._check_size(self.content.tell() + len(data))
+        if not self.channel.refused:
+            self.content.write(data)
+
+    def process(self) -> None:
+        channel = self.channel
+        if channel.refused:
+            return
+        # Klein would log a traceback for a host that is missing or odd, or such a path.
+        host = self.getHeader(b"host")
+        if not host:
+            self.requestHeaders.setRawHeaders(b"host", [host := b"localhost"])
+        if len(host) > _LONGEST_HOST or not _is_host(host):
+            channel.refuse(Refusal("bad_request", "The Host header is no host."))
+        elif self.path[:1] != b"/" or not _is_utf8(unquote_to_bytes(self.path)):
+            channel.refuse(Refusal("bad_request", "The path must be UTF-8, from /."))
+        else:
+            channel.begin_answer()
+            self.set_common_headers()
+            super().process()
+
+    def render(self, resrc: Any) -> None:
+        channel = self.channel
+        super().render(resrc)
+        if channel is not None and channel.transport is None:  # as Autobahn leaves it
+            channel.handed_over(self)
+
+    def set_common_headers(self) -> None:
+        for name, value in _EVERY_ANSWER.items():
+            self.setHeader(name, value)
+
+    def _forwarded(self, name: bytes) -> bytes:
+        return (self._proxied and self.getHeader(name)) or b""
+
+    def _check_size(self, size: int) -> None:
+        if self._body_limit is None:
+            self._body_limit = self.channel.site.router.body_limit(self)
+        if 0 < self._body_limit < size:
+            why = f"A body may have {self._body_limit} bytes at most."
+            self.channel.refuse(Refusal("too_large", why))
+        elif 0 < self.channel.site.limits.body_bytes < size:
+            self.channel.begin_upload()
+
+
+@lru_cache(maxsize=64)
+def _is_host(host: bytes) -> bool:
+    found = _HOST.fullmatch(host)
+    try:
+        return bool(found and (found[1] is None or IPv6Address(found[1].decode())))
+    except ValueError:
+        return False
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

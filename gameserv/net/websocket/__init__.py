@@ -1,0 +1,1 @@
+"""WebSocket connections, and sending one message to many."""

@@ -1,0 +1,181 @@
+"""Log events as lines of text or JSON, which tell no secret and cannot be forged."""
+
+import json
+import os
+import string
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import pairwise
+from typing import Any
+
+from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from gameserv.ops.settings import Log
+from gameserv.store.base import StoreError
+
+Sink = Callable[[str], object]
+"""Takes whole lines, and raises `OSError` if it cannot keep them."""
+
+_MOST_CAUSES = 5
+
+
+@implementer(ILogObserver)
+class Observer:
+    def __init__(self, sink: Sink, settings: Log) -> None:
+        self._sink = sink
+        self._word = _as_json if settings.format == "json" else _as_text
+        self._describe = _in_full if settings.exception_text else _without_text
+        self._lost = 0
+
+    def __call__(self, event: LogEvent) -> None:
+        entry = self._entry(event)
+        if not (entry["message"] or "exception" in entry):
+            return
+        lines = self._word(entry)
+        if self._lost:
+            news = {"log_level": LogLevel.warn, "log_namespace": __name__}
+            news |= {"log_format": "Log entries lost: {lost}", "lost": self._lost}
+            # The last line may have been cut short.
+            lines = "\n" + self._word(self._entry(news)) + lines
+        try:
+            self._sink(lines)
+        except OSError:
+            self._lost += 1
+        else:
+            self._lost = 0
+
+    def _entry(self, event: LogEvent) -> dict[str, Any]:
+        failure = event.get("log_failure") or event.get("failure")
+        event = {key: self._harmless(value) for key, value in event.items()}
+        if isinstance(failure, Failure) and "log_text" in event:
+            # `twisted.python.log.err` has put the whole traceback there.
+            event["log_text"] = event.get("why") or "Unhandled error"
+        when = event.get("log_time")
+        time = datetime.fromtimestamp(when, UTC) if when else datetime.now(UTC)
+        entry = {
+            "time": time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            "level": event.get("log_level", LogLevel.info).name,
+            "source": event.get("log_namespace", "-"),
+            "message": _message(event),
+        }
+        if isinstance(failure, Failure):
+            entry["exception"] = str(self._harmless(failure))
+            entry["traceback"] = list(self._traceback(failure))
+        return entry | {k: v for k, v in _named_fields(event) if k not in entry}
+
+    def _harmless(self, value: object) -> object:
+        if isinstance(value, Failure):
+            value = value.value
+        if isinstance(value, BaseException):
+            return _Verbatim(self._describe(value))
+        return value
+
+    def _traceback(self, failure: Failure) -> Iterator[str]:
+        frames = [(file, line, name, None) for name, file, line, *_ in failure.frames]
+        error: BaseException | None = failure.value
+        for depth in range(_MOST_CAUSES):
+            if error is None:
+                return
+            yield "Caused by:" if depth else "Traceback (most recent call last):"
+            stack = traceback.extract_tb(error.__traceback__)
+            for frame in traceback.format_list(stack if depth else frames):
+                yield from frame.splitlines()
+            yield self._describe(error)
+            context = None if error.__suppress_context__ else error.__context__
+            error = error.__cause__ or context
+
+
+class _Verbatim(str):
+    __repr__ = str.__str__
+
+
+def to_descriptor(descriptor: int) -> Sink:
+    """Unbuffered, so that what a full disk refused is not held in memory."""
+
+    def write(lines: str) -> None:
+        data = lines.encode()
+        while data:
+            data = data[os.write(descriptor, data) :]
+
+    return write
+
+
+class RotatedFile:
+    """Named like twistd's own, which keeps old files for ever and cuts lines unawares
+    on a full disk."""
+
+    def __init__(self, path: str, most_bytes: int = 10**7, old_files: int = 10) -> None:
+        path = os.path.abspath(path)
+        self._names = [path, *(f"{path}.{n + 1}" for n in range(old_files))]
+        self._most_bytes = most_bytes
+        self._descriptor = self._open()
+
+    def __call__(self, lines: str) -> None:
+        if os.fstat(self._descriptor).st_size >= self._most_bytes:
+            self.rotate()
+        to_descriptor(self._descriptor)(lines)
+
+    def rotate(self) -> None:
+        """If that fails, the log goes on in the file that is open."""
+        with suppress(OSError):
+            if os.path.isfile(self._names[0]):
+                for newer, older in reversed(list(pairwise(self._names))):
+                    if os.path.exists(newer):
+                        os.replace(newer, older)
+            old, self._descriptor = self._descriptor, self._open()
+            os.close(old)
+
+    def _open(self) -> int:
+        return os.open(self._names[0], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
+
+
+def _without_text(error: BaseException) -> str:
+    """An exception's text may quote a hand or a token. These few never do."""
+    if isinstance(error, StoreError):
+        return str(error)
+    if isinstance(error, OSError) and isinstance(error.errno, int):
+        return f"{type(error).__name__}: {os.strerror(error.errno)}"
+    return type(error).__name__
+
+
+def _in_full(error: BaseException) -> str:
+    return "".join(traceback.format_exception_only(error)).strip()
+
+
+def _message(event: LogEvent) -> str:
+    text = formatEvent(event)
+    # Twisted would go on to print every field.
+    unformattable = text.startswith(("Unable to format event", "MESSAGE LOST"))
+    return str(event.get("log_format")) if unformattable else text
+
+
+def _named_fields(event: LogEvent) -> Iterator[tuple[str, object]]:
+    """Only what the message shows: an event's other fields were never vetted."""
+    try:
+        parts = list(string.Formatter().parse(event.get("log_format") or ""))
+    except (TypeError, ValueError):
+        return
+    for _, name, _, _ in parts:
+        if name and name in event and not name.startswith("log_"):
+            value = event[name]
+            yield name, value if isinstance(value, int | float | None) else str(value)
+
+
+def _as_json(entry: dict[str, Any]) -> str:
+    return json.dumps(entry) + "\n"
+
+
+def _as_text(entry: dict[str, Any]) -> str:
+    head = "{time} [{source}#{level}] {message}".format_map(entry)
+    return "\n\t".join(map(_one_line, [head, *entry.get("traceback", ())])) + "\n"
+
+
+def _one_line(text: str) -> str:
+    """With nothing that could break a line, or steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -1,0 +1,52 @@
+"""What every wire of a server works with, native or classic."""
+
+from gameserv.net.descriptors import most_connections, raise_file_limit
+from gameserv.net.http import root_of
+from gameserv.net.http.request import Request
+from gameserv.net.lan import for_others
+from gameserv.net.limits import Occupancy, Paces
+from gameserv.net.socketio.sessions import Sessions
+from gameserv.net.websocket.protocol import Sockets
+from gameserv.ops.settings import Settings
+from gameserv.rooms.attempt_limits import RoomFinder, Secrets
+from gameserv.rooms.joining import player_for
+from gameserv.rooms.registry import Rooms
+from gameserv.rooms.room import Room
+
+
+class Server:
+    def __init__(self, rooms: Rooms, settings: Settings) -> None:
+        clock, limits = rooms.clock, settings.limits
+        self.rooms = rooms
+        self.settings = settings
+        self.listening_on: str | None = None
+        # A client that is being sent a file holds that file open too.
+        files_each = 2 if settings.web.client_dir else 1
+        most = most_connections(limits.connections, raise_file_limit(), files_each)
+        self.occupancy = Occupancy("connections", limits.connections_per_address, most)
+        self.sockets = Sockets(clock, limits, self.occupancy)
+        self.sessions = Sessions(clock, limits, most)
+        self.requests = Paces(clock, "requests", limits.messages_per_second)
+        self.new_rooms = Paces(clock, "new rooms", limits.rooms_per_minute, 60)
+        secrets = Secrets(rooms, limits)
+        self.check_password = secrets.check_password
+        self.key_matches = secrets.key_matches
+        self.find_room = RoomFinder(rooms, limits).find
+
+    def admit(self, room: Room, token: str) -> int:
+        """A request's player. It counts against his limit, and as his presence."""
+        player = player_for(room, token)
+        self.requests.charge((room.id, player))
+        room.presence.touch(player)
+        return player
+
+    def public_url(self, request: Request, dialled: str | None = None) -> str:
+        """Where others reach this server, without a last slash."""
+        dialled = for_others(dialled or root_of(request), self.listening_on)
+        return (self.settings.web.public_url or dialled).rstrip("/")
+
+    async def close(self) -> None:
+        """Answer what is on its way to the store, then hang up."""
+        await self.rooms.close()
+        self.sessions.close()
+        await self.sockets.close()

@@ -1,0 +1,116 @@
+"""Who is let into a room: tokens and passwords."""
+
+import hashlib
+import hmac
+from functools import partial
+from typing import TypeVar
+
+from twisted.internet.defer import Deferred, DeferredLock
+
+from gameserv.engine import operations
+from gameserv.engine.errors import Refusal
+from gameserv.rooms import credentials
+from gameserv.rooms.room import Room
+from gameserv.store.journal import Worker
+
+T = TypeVar("T")
+
+MOST_WAITING = 64
+"""Slow hashes that may await their turn: checks, and as many new passwords."""
+
+
+def player_for(room: Room, token: str) -> int:
+    player, secret = credentials.split_token(token)
+    players = room.table.lobby.players
+    if (
+        player is None
+        or player not in players
+        or not credentials.secret_matches(secret, players[player].token_hash)
+    ):
+        raise Refusal("unknown_token", "That token belongs to no player in this room.")
+    return player
+
+
+async def join_with_token(room: Room, name: str) -> tuple[int, str]:
+    secret = credentials.new_secret()
+    hashed = credentials.hash_secret(secret)
+    change = await room.ask(operations.join(name, hashed))
+    player = change.before.lobby.next_player
+    return player, credentials.make_token(player, secret)
+
+
+async def seat_bot(room: Room, by: int, level: str, absent: int | None) -> int:
+    """Give a bot a new seat, or else that of the `absent` player."""
+    if absent is None:
+        change = await room.ask(operations.add_bot(by, level))
+        return change.before.lobby.next_player
+    connected = room.presence.connected(absent)
+    await room.ask(operations.hand_over(by, absent, level, connected))
+    return absent
+
+
+class Passwords:
+    """Hashes and checks passwords off the reactor."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._waiting = 0
+        self._hashing = DeferredLock()
+        self._key = credentials.new_secret().encode()
+
+    async def hash(self, password: str | None) -> str:
+        """The stored form; "" for no password."""
+        if not password:
+            return ""
+        if len(self._hashing.waiting) >= MOST_WAITING:
+            raise _busy()
+        # One at a time, so that a flood of new passwords holds up no check.
+        job = partial(self._worker, partial(credentials.hash_password, password))
+        return str(await shielded(self._hashing.run(job)))
+
+    async def check(self, room: Room, password: str | None) -> None:
+        """Raise unless this opens the room. An open room takes any password."""
+        # The host may change the password while the slow hash runs.
+        while stored := await _settled_hash(room):
+            if not password:
+                raise Refusal("wrong_password", "This room needs its password.")
+            # Remembering the right one spares a polling spectator the slow hash.
+            quick = hmac.digest(self._key, (stored + password).encode(), hashlib.sha256)
+            if hmac.compare_digest(quick, room.password_seen):
+                return
+            if not await self._matches(password, stored):
+                raise Refusal("wrong_password", "That is not this room's password.")
+            room.password_seen = quick
+
+    async def _matches(self, password: str, stored: str) -> bool:
+        if self._waiting >= MOST_WAITING:
+            raise _busy()
+        self._waiting += 1
+        try:
+            job = partial(credentials.password_matches, password, stored)
+            return bool(await self._worker(job))
+        finally:
+            self._waiting -= 1
+
+
+def shielded(work: Deferred[T]) -> Deferred[T]:
+    """The outcome of `work`, which goes on if whoever awaits this hangs up.
+
+    A thread cannot be stopped, so a cancelled hash must keep its place in the count.
+    """
+    outcome: Deferred[T] = Deferred()
+    work.addBoth(lambda result: None if outcome.called else outcome.callback(result))
+    return outcome
+
+
+def _busy() -> Refusal:
+    return Refusal(
+        "too_fast", "Too many passwords await a check; try again in 2 s.", retry_after=2
+    )
+
+
+async def _settled_hash(room: Room) -> str:
+    """A change of password opens no door before it is stored."""
+    while room.head.lobby.password_hash != room.table.lobby.password_hash:
+        await room.settled()
+    return room.table.lobby.password_hash

@@ -1,0 +1,130 @@
+"""Which wire a request goes to."""
+
+from collections.abc import Callable
+from functools import partial
+from pkgutil import resolve_name
+
+from twisted.web.resource import IResource, Resource
+
+from gameserv.api.admin.routes import AdminApi
+from gameserv.api.rest import NativeApi
+from gameserv.classic.wire import ClassicWire
+from gameserv.engine.errors import Refusal
+from gameserv.net import http
+from gameserv.net.http.dispatch import Routes
+from gameserv.net.http.files import file_in
+from gameserv.net.http.site import Request, Site
+from gameserv.rooms.gateway import Server
+from gameserv.web.pages import Pages
+
+_API_SEGMENTS = ("api", "healthz", "metrics")
+_PAGE_SEGMENTS = ("", "r", "web")
+
+
+def make_site(server: Server, featured: str | None = None) -> Site:
+    """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
+    router = _Router(server, featured)
+    return Site(router, server.rooms.clock, server.settings, server.occupancy)
+
+
+class _Answer(Resource):
+    isLeaf = True
+
+    def __init__(self, answer: Callable[[Request], bytes]) -> None:
+        super().__init__()
+        self._answer = answer
+
+    def render(self, request: Request) -> bytes:
+        return self._answer(request)
+
+
+class _Router(Resource):
+    def __init__(self, server: Server, featured: str | None) -> None:
+        super().__init__()
+        self._settings = server.settings
+        self._wires: dict[str, ClassicWire] = {
+            name: resolve_name(rules.game.classic)(server, rules)
+            for name, rules in server.rooms.games.items()
+            if rules.game.classic
+        }
+        self._featured = self._wires.get(featured or "")
+        self._at_root = {
+            segment: wire
+            for wire in self._wires.values()
+            for segment in wire.root_segments
+        }
+        self._resources: dict[ClassicWire, Routes] = {
+            wire: Routes(wire.app) for wire in self._wires.values()
+        }
+        self._api = NativeApi(server).app.resource()
+        self._admin = AdminApi(server).app.resource()
+        roots = {
+            "/" if name == featured else f"/{name}/": wire
+            for name, wire in self._wires.items()
+        }
+        self._pages = Pages(server, roots).app.resource()
+
+    def getChild(self, path: bytes, request: Request) -> IResource:
+        assert request.prepath is not None and request.postpath is not None
+        first = path.decode()
+        if first in self._wires and request.method != b"OPTIONS":
+            if request.postpath in ([], [b""]) and not http.wants_socket(request):
+                lobby = "../" if request.postpath else "./"
+                _, mark, query = request.uri.decode().partition("?")
+                lobby += mark + query
+                return _Answer(partial(http.answer_redirect, location=lobby))
+            request.postpath = request.postpath or [b""]
+            return self._resources[self._wires[first]]
+        request.postpath.insert(0, request.prepath.pop())
+        if first in self._at_root:
+            return self._resources[self._at_root[first]]
+        if request.method == b"OPTIONS":
+            return _Answer(http.answer_preflight)
+        if request.postpath[:3] == [b"api", b"v1", b"admin"]:
+            return self._admin
+        if first in _API_SEGMENTS:
+            return self._api
+        if not http.wants_socket(request):
+            if (file := self._client_file(request)) is not None:
+                return file
+            if first in _PAGE_SEGMENTS:
+                return self._pages
+        return self._resources[self._featured] if self._featured else self._pages
+
+    def body_limit(self, request: Request) -> int:
+        wire, path = self._wire_for(request)
+        own = wire.body_limit(request.method.decode(), path) if wire else None
+        default = self._settings.limits.body_bytes
+        return max(own or 0, default) if default else 0
+
+    def refuse(self, request: Request, refusal: Refusal) -> bytes:
+        wire, _ = self._wire_for(request)
+        if wire is None:
+            return http.answer_problem(request, refusal)
+        if wire.root_segments:
+            http.allow_credentials(request)
+        if refusal.code == "too_large":
+            wire.body_refused(request)
+        return self._resources[wire].refuse(request, refusal)
+
+    def _wire_for(self, request: Request) -> tuple[ClassicWire | None, str]:
+        """The classic wire of a request that is not whole yet, and its path there."""
+        path = request.uri.partition(b"?")[0].decode(errors="replace")
+        first, _, below = path[1:].partition("/")
+        if first in self._wires:
+            return self._wires[first], f"/{below}"
+        if first in _API_SEGMENTS or first in _PAGE_SEGMENTS:
+            return None, path
+        return self._at_root.get(first, self._featured), path
+
+    def _client_file(self, request: Request) -> IResource | None:
+        folder = self._settings.web.client_dir
+        if not folder or request.method not in (b"GET", b"HEAD"):
+            return None
+        segments, wire = request.postpath or [b""], self._featured
+        if wire is not None and not wire.allows_client_file(segments[0].decode()):
+            return None
+        file = file_in(folder, segments)
+        if file is not None:
+            request.postpath = []
+        return file

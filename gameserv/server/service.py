@@ -1,0 +1,177 @@
+"""The one place where a running server is wired together."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import segno
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import TimeoutError as TimedOut
+from twisted.internet.interfaces import IListeningPort
+from twisted.internet.protocol import Factory
+from twisted.logger import Logger
+
+from gameserv.engine.catalog import Catalog
+from gameserv.engine.errors import CannotStart, Refusal
+from gameserv.net.http.site import host_of
+from gameserv.net.lan import for_others, is_local
+from gameserv.net.listen import Listen
+from gameserv.net.tuning import tune
+from gameserv.net.websocket.protocol import RESTART
+from gameserv.ops.settings import Settings
+from gameserv.rooms.gateway import Server
+from gameserv.server.backend import find_home
+from gameserv.server.router import make_site
+from gameserv.store.base import StoreError
+from gameserv.store.worker import WorkerThread
+
+_log = Logger(namespace="gameserv")
+
+_COMMIT_SECONDS, _STOP_SECONDS = 2, 4
+
+
+def _steady(reactor: Any) -> None:
+    """Make every timer deaf to the wall clock, which Twisted's would follow."""
+    offset = reactor.seconds() - time.monotonic()
+    reactor.seconds = lambda: time.monotonic() + offset
+
+
+class _Doorway(Factory):
+    """Lets the port be bound, perhaps as root, before there is a site behind it."""
+
+    noisy = False
+    site: Any
+
+    def logPrefix(self) -> str:
+        return "gameserv"
+
+    def buildProtocol(self, addr: Any) -> Any:
+        return self.site.buildProtocol(addr)
+
+
+class GameService(Service):
+    """Making one checks all that can be checked before a daemon forks."""
+
+    def __init__(
+        self,
+        reactor: Any,
+        games: Catalog,
+        settings: Settings,
+        listen: Listen,
+        store: str,
+        featured: str | None,
+        print_qr: bool,
+        stop_with: Callable[[Exception], BaseException],
+    ) -> None:
+        _steady(reactor)
+        self._reactor = reactor
+        self._games = games
+        self._settings = settings
+        self._listen = listen
+        self._featured = featured
+        self._print_qr = print_qr
+        self._stop_with = stop_with
+        self._endpoint = listen.endpoint(reactor)
+        self._doorway = _Doorway()
+        self._binding: Deferred[IListeningPort] | None = None
+        self._port: IListeningPort | None = None
+        self._store_thread = WorkerThread(reactor, "store")
+        self._hash_thread = WorkerThread(reactor, "passwords")
+        listen.check_free()
+        self._home = find_home(store, settings)
+
+    def privilegedStartService(self) -> None:
+        failures: list[Any] = []
+        self._binding = self._endpoint.listen(self._doorway)
+        self._binding.addCallbacks(self._bound, failures.append)
+        if failures:
+            raise self._give_up(self._listen.failure(failures[0].value))
+
+    def startService(self) -> None:
+        if self._binding is None:  # twist has no privileged step
+            self.privilegedStartService()
+        try:
+            rooms = self._home.open_rooms(
+                self._reactor,
+                self._games,
+                store_worker=self._store_thread,
+                hash_worker=self._hash_thread,
+                think_seconds=self._settings.bots.think_seconds,
+                expiry=self._settings.expiry,
+            )
+        except (CannotStart, StoreError) as error:
+            raise self._give_up(error) from None
+        self._server = Server(rooms, self._settings)
+        self._doorway.site = make_site(self._server, self._featured)
+        self._reactor.callWhenRunning(self._begin)
+        super().startService()
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    def _begin(self) -> None:
+        tune(self._reactor)
+        self._store_thread.start()
+        self._hash_thread.start()
+        if self._port is not None:
+            self._announce(self._port.getHost())
+
+    def _announce(self, bound: object) -> None:
+        url = self._listen.url(bound)
+        _log.info(
+            "Serving {games} at {url} (store: {store})",
+            games=", ".join(self._games),
+            url=url,
+            store=str(self._home),
+        )
+        self._server.listening_on = host_of(bound)
+        shared = self._settings.web.public_url or for_others(url, host_of(bound))
+        if shared != url:
+            _log.info("Others can join at {url}", url=shared)
+        if self._print_qr and not is_local(shared):
+            # twistd turns sys.stdout into log lines, which no camera could read.
+            segno.make_qr(shared).terminal(out=sys.__stdout__)
+            print(f"Scan this, or open {shared}", file=sys.__stdout__, flush=True)
+        elif self._print_qr:
+            _log.warn(
+                "No QR code: this server is on no network that a phone could join"
+            )
+
+    async def _stop(self) -> None:
+        """Within five seconds, whatever the clients and the store do."""
+        self._hash_thread.dismiss()
+        if self._port is not None:
+            await maybeDeferred(self._port.stopListening)
+        hurry = self._reactor.callLater(_COMMIT_SECONDS, self._hang_up)
+        closed: Deferred[None] = Deferred()
+        Deferred.fromCoroutine(self._close()).chainDeferred(closed)
+        try:
+            await closed.addTimeout(_STOP_SECONDS, self._reactor)
+        except TimedOut:
+            # The lock lasts as long as the process, whose thread may yet write.
+            _log.warn("Stopping without waiting any longer for the store")
+        else:
+            self._home.release()
+        if hurry.active():
+            hurry.cancel()
+
+    async def _close(self) -> None:
+        await self._server.close()
+        # OpenSSL frees at exit what a running hash still uses.
+        with suppress(Refusal):
+            await self._hash_thread(lambda: None)
+
+    def _hang_up(self) -> None:
+        for socket in list(self._server.sockets.open):
+            socket.close(RESTART, "The server is restarting.")
+
+    def _bound(self, port: IListeningPort) -> None:
+        self._port = port
+
+    def _give_up(self, error: Exception) -> BaseException:
+        self._home.release()
+        return self._stop_with(error)
