@@ -5,13 +5,13 @@ from contextlib import suppress
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import Status
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import join_with_token
 from gameserv.rooms.room import Room
 
 
 class Matchmaker:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Gateway) -> None:
         self._server = server
 
     async def seat(
@@ -30,16 +30,16 @@ class Matchmaker:
 
 
 def _is_open(room: Room) -> bool:
-    lobby = room.head.lobby
+    meta = room.head.meta
     return (
-        lobby.in_list
-        and not lobby.password_hash
-        and lobby.status is not Status.OVER
+        meta.in_list
+        and not meta.password_hash
+        and meta.status is not Status.OVER
         # Those who waited here may have given up.
-        and (room.presence.attended or not lobby.players)
+        and (room.presence.attended or not meta.players)
     )
 
 
 def _rank(room: Room) -> tuple[bool, int]:
-    lobby = room.head.lobby
-    return lobby.status is not Status.WAITING, -len(lobby.players)
+    meta = room.head.meta
+    return meta.status is not Status.WAITING, -len(meta.players)

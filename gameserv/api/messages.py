@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from attrs import field, frozen
 
-from gameserv.engine.codec import Misshapen
+from gameserv.engine.codec import ValidationError
 from gameserv.engine.commands import Name, Password, clean_name
 from gameserv.engine.listing import Listing
 from gameserv.engine.state import Status
@@ -17,7 +17,7 @@ Object = dict[str, Any]
 
 def _not_blank(text: str) -> str:
     if not text.strip():
-        raise Misshapen("text", "must not be blank")
+        raise ValidationError("text", "must not be blank")
     return text
 
 

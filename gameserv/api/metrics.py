@@ -15,11 +15,11 @@ from prometheus_client.registry import Collector
 from gameserv.net import http
 from gameserv.net.http.request import Request
 from gameserv.ops.metrics import BOUNDS, Timings
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 
 
 class Metrics(Collector):
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Gateway) -> None:
         self._server = server
         # Not the library's global one, so that servers in one process stay apart.
         self._registry = CollectorRegistry()

@@ -3,8 +3,8 @@
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.api.state_encoder import Scene
-from gameserv.api.subscribers import Audiences
+from gameserv.api.state_encoder import StateEncoder
+from gameserv.api.subscribers import SubscribersByRoom
 from gameserv.engine.errors import Refusal
 from gameserv.rooms.room import Room
 
@@ -16,25 +16,29 @@ class LongPoll:
         self.player = player
         self._room = room
         self._after = after
-        self._done: Deferred[Scene] = Deferred()
+        self._done: Deferred[StateEncoder] = Deferred()
 
-    async def wait(self, audiences: Audiences, clock: IReactorTime) -> Scene:
+    async def wait(
+        self, subscribers_by_room: SubscribersByRoom, clock: IReactorTime
+    ) -> StateEncoder:
         """The first scene past `after`, or the present one when time is up."""
         room = self._room
-        if room.table.seq > self._after:
-            return Scene(room)
-        audiences.add(room, self)
-        timer = clock.callLater(POLL_SECONDS, lambda: self._done.callback(Scene(room)))
+        if room.committed.seq > self._after:
+            return StateEncoder(room)
+        subscribers_by_room.add(room, self)
+        timer = clock.callLater(
+            POLL_SECONDS, lambda: self._done.callback(StateEncoder(room))
+        )
         try:
             return await self._done
         finally:
             if timer.active():
                 timer.cancel()
-            audiences.remove(room, self)
+            subscribers_by_room.remove(room, self)
 
-    def show(self, scene: Scene) -> None:
-        if self._room.table.seq > self._after and not self._done.called:
-            self._done.callback(scene)
+    def show(self, encoder: StateEncoder) -> None:
+        if self._room.committed.seq > self._after and not self._done.called:
+            self._done.callback(encoder)
 
     def dismiss(self, why: Refusal) -> None:
         if not self._done.called:

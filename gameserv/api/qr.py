@@ -3,7 +3,7 @@
 import segno
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.net.limits import Paces
+from gameserv.net.limits import RateLimiters
 from gameserv.ops.settings import Limits
 
 _KEPT = 256
@@ -11,7 +11,7 @@ _KEPT = 256
 
 class QrCodes:
     def __init__(self, clock: IReactorTime, limits: Limits) -> None:
-        self._new = Paces(clock, "new invitations", limits.rooms_per_minute, 60)
+        self._new = RateLimiters(clock, "new invitations", limits.rooms_per_minute, 60)
         self._drawn: dict[str, tuple[str, ...]] = {}
 
     def draw(self, url: str, address: str | None) -> tuple[str, ...]:

@@ -11,16 +11,16 @@ from gameserv.api.metrics import Metrics
 from gameserv.api.poll import LongPoll
 from gameserv.api.qr import QrCodes
 from gameserv.api.socket import NativeSocket
-from gameserv.api.state_encoder import Scene
-from gameserv.api.subscribers import Audiences
+from gameserv.api.state_encoder import StateEncoder
+from gameserv.api.subscribers import SubscribersByRoom
 from gameserv.engine import codec, operations
-from gameserv.engine.codec import Misshapen
+from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import join_with_token, player_for, seat_bot
 from gameserv.rooms.room import Room
 from gameserv.store.journal import unavailable
@@ -32,10 +32,10 @@ _PAGE_SIZE, _LARGEST_PAGE = 50, 200
 class NativeApi:
     app = http.routes()
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Gateway) -> None:
         self._server = server
         self._rooms = server.rooms
-        self._audiences = Audiences(server.rooms.clock)
+        self._subscribers_by_room = SubscribersByRoom(server.rooms.clock)
         self._matchmaker = Matchmaker(server)
         self._qr_codes = QrCodes(server.rooms.clock, server.settings.limits)
         self._metrics = Metrics(server)
@@ -84,10 +84,10 @@ class NativeApi:
         found = await self._server.find_room(room, request.address)
         base = http.argument(request, "base")
         if base and not re.fullmatch(r"https?://[!-~]{1,292}", base):
-            raise Misshapen("base", "must be an http or https address")
+            raise ValidationError("base", "must be an http or https address")
         self._server.requests.charge(request.address)
         url = self._page_of(found, request, base)
-        locked = bool(found.table.lobby.password_hash)
+        locked = bool(found.committed.meta.password_hash)
         qr = self._qr_codes.draw(url, request.address)
         return answer_json(
             request,
@@ -100,11 +100,11 @@ class NativeApi:
             self._rooms.rules_for(game)
         limit = _number(request, "limit")
         if limit == 0:
-            raise Misshapen("limit", "must be at least 1")
+            raise ValidationError("limit", "must be at least 1")
         limit = min(limit or _PAGE_SIZE, _LARGEST_PAGE)
         order = http.argument(request, "order") or "oldest"
         if order not in ("oldest", "newest"):
-            raise Misshapen("order", 'must be "oldest" or "newest"')
+            raise ValidationError("order", 'must be "oldest" or "newest"')
         after = _number(request, "after") or 0
         self._server.requests.charge(request.address)
         found = await self._rooms.listed(game, after, limit + 1, order == "newest")
@@ -148,39 +148,41 @@ class NativeApi:
         found, player = await self._as_viewer(request, room)
         await found.settled()
         poll = LongPoll(found, player, -1 if after is None else after)
-        scene = await poll.wait(self._audiences, self._rooms.clock)
+        encoder = await poll.wait(self._subscribers_by_room, self._rooms.clock)
         if player is not None:
             player_for(found, http.bearer(request) or "")  # unless kicked meanwhile
             found.presence.touch(player)
-        return answer(request, scene.state(player, legal=True))
+        return answer(request, encoder.state(player, legal=True))
 
     @app.route(f"{_ROOM}/history/<seq>", methods=["GET"])
     async def history(self, request: Request, room: str, seq: str) -> bytes:
         found, player = await self._as_viewer(request, room)
         self._server.requests.charge(request.address)
         past = await self._rooms.history(found, _natural(seq, "seq"))
-        return answer(request, Scene(found, past).state(player, legal=True))
+        return answer(request, StateEncoder(found, past).state(player, legal=True))
 
     @app.route(f"{_ROOM}/commands", methods=["POST"])
     async def command(self, request: Request, room: str) -> bytes:
         found, player = await self._as_player(request, room)
         asked = read_json(request, messages.Command)
         command = found.rules.commands.structure(asked.command, "command")
-        step = await self._rooms.step_for(found, player, command, asked.id)
-        return answer_json(request, messages.Committed((await found.ask(step)).seq))
+        operation = await self._rooms.operation_for(found, player, command, asked.id)
+        return answer_json(
+            request, messages.Committed((await found.ask(operation)).seq)
+        )
 
     @app.route(f"{_ROOM}/chat", methods=["POST"])
     async def chat(self, request: Request, room: str) -> bytes:
         found, player = await self._as_player(request, room)
         text = read_json(request, messages.Chat).text
-        name = found.table.lobby.players[player].name
+        name = found.committed.meta.players[player].name
         found.say(player, text)
         return answer_json(request, messages.Said(player, name, text))
 
     @app.route(f"{_ROOM}/ws", methods=["GET"])
     async def socket(self, request: Request, room: str) -> IResource:
         found = await self._server.find_room(room, request.address)
-        socket = NativeSocket(found, self._audiences, self._server)
+        socket = NativeSocket(found, self._subscribers_by_room, self._server)
         return self._server.sockets.accept(request, socket)
 
     def _page_of(self, room: Room, request: Request, base: str | None = None) -> str:
@@ -212,5 +214,5 @@ def _number(request: Request, name: str) -> int | None:
 def _natural(text: str, name: str) -> int:
     number = http.natural(text)
     if number is None:
-        raise Misshapen(name, "must be a whole number, 0 or more")
+        raise ValidationError(name, "must be a whole number, 0 or more")
     return number

@@ -6,12 +6,12 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall
 
 from gameserv.api.messages import Chat, Command, Hello, Ping
-from gameserv.api.state_encoder import Scene
-from gameserv.api.subscribers import Audience, Audiences
+from gameserv.api.state_encoder import StateEncoder
+from gameserv.api.subscribers import NativeSubscribers, SubscribersByRoom
 from gameserv.engine import codec, operations
 from gameserv.engine.errors import Refusal
 from gameserv.net.websocket.protocol import NORMAL, POLICY, Socket, frame
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import player_for
 from gameserv.rooms.registry import is_slow
 from gameserv.rooms.room import Outcome, Room
@@ -34,13 +34,15 @@ class NativeSocket(Socket):
         "player",
     )
 
-    def __init__(self, room: Room, audiences: Audiences, server: Server) -> None:
+    def __init__(
+        self, room: Room, subscribers_by_room: SubscribersByRoom, server: Gateway
+    ) -> None:
         super().__init__()
         self._room = room
-        self._audiences = audiences
+        self._subscribers_by_room = subscribers_by_room
         self._server = server
         self.player: int | None = None
-        self._audience: Audience | None = None
+        self._subscribers: NativeSubscribers | None = None
         self._hello_timer: IDelayedCall | None = None
         self._attached = self._wants_legal = self._missed_a_state = False
         self._ack: tuple[int, int] | None = None
@@ -54,8 +56,8 @@ class NativeSocket(Socket):
 
     def closed(self) -> None:
         self._stop_hello_timer()
-        if self._audience is not None:
-            self._audiences.remove(self._room, self)
+        if self._subscribers is not None:
+            self._subscribers_by_room.remove(self._room, self)
         if self._attached:
             self._room.presence.detach(self.player)
 
@@ -77,16 +79,16 @@ class NativeSocket(Socket):
     def received_too_deep(self, refusal: Refusal) -> None:
         self._refuse_in_turn(None, refusal)
 
-    def show(self, scene: Scene) -> None:
+    def show(self, encoder: StateEncoder) -> None:
         self._missed_a_state = self.backed_up
-        shared = self.player is None and scene.for_spectators
+        shared = self.player is None and encoder.for_spectators
         if shared and not (self.backed_up or self._wants_legal):
             self.flush(_shared_frame(shared))
             return
         ack, self._ack = self._ack, None
         try:
             if not self.backed_up:
-                state = scene.state(self.player, self._wants_legal, ack and ack[0])
+                state = encoder.state(self.player, self._wants_legal, ack and ack[0])
                 self.send_frames(frame(state))
                 return
         except Refusal as refusal:
@@ -95,8 +97,8 @@ class NativeSocket(Socket):
             self._send_ack(*ack)
 
     def caught_up(self) -> None:
-        if self._missed_a_state and self._audience is not None:
-            self.show(self._audience.scene())
+        if self._missed_a_state and self._subscribers is not None:
+            self.show(self._subscribers.encoder())
 
     def dismiss(self, why: Refusal) -> None:
         self._send_error(None, why)
@@ -149,8 +151,8 @@ class NativeSocket(Socket):
             self._send_error(None, refusal)
             self.close(POLICY, refusal.code)
         if self.alive:
-            self._audience = self._audiences.add(room, self)
-            self.show(self._audience.scene())
+            self._subscribers = self._subscribers_by_room.add(room, self)
+            self.show(self._subscribers.encoder())
 
     def _stop_hello_timer(self) -> None:
         timer, self._hello_timer = self._hello_timer, None
@@ -159,21 +161,23 @@ class NativeSocket(Socket):
 
     async def _propose_slowly(self, player: int, command: Any, id: int | None) -> None:
         try:
-            step = await self._server.rooms.step_for(self._room, player, command, id)
+            operation = await self._server.rooms.operation_for(
+                self._room, player, command, id
+            )
         except Refusal as refusal:
             self._refuse_in_turn({"id": id}, refusal)
         else:
-            self._room.propose(step, partial(self._answer, id))
+            self._room.propose(operation, partial(self._answer, id))
 
     def _answer(self, id: int | None, outcome: Outcome) -> None:
-        audience = self._audience
+        subscribers = self._subscribers
         if isinstance(outcome, Refusal):
             self._send_error(id, outcome)
         elif (
             id is None
-            or audience is None
+            or subscribers is None
             or not outcome.events
-            or audience.merges(outcome)
+            or subscribers.merges(outcome)
         ):
             self._send_ack(id, outcome.seq)
         else:

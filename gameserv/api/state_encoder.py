@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import Any, Protocol
 
-from gameserv.engine import codec, transaction
+from gameserv.engine import allowed, codec
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Lobby, Status, Table
+from gameserv.engine.state import RoomMeta, RoomState, Status
 from gameserv.rooms.presence import Presence
 
 MOST_PLAYERS = 100
@@ -20,11 +20,11 @@ _YOU = b'{"player":%d,"last_id":%d}'
 _OWN_PART = b',"seq":%d,"seconds_left":%b,"you":%b,"view":%b%b}'
 
 
-class Stage(Protocol):
-    """What a scene needs of a room. The arena has one with no server behind it."""
+class ShownRoom(Protocol):
+    """What an encoder needs of a room. The arena has one with no server behind it."""
 
     rules: Rulebook
-    table: Table
+    committed: RoomState
     presence: Presence
 
     def now(self) -> float: ...
@@ -32,49 +32,54 @@ class Stage(Protocol):
     def report(self, error: BaseException) -> None: ...
 
 
-class Scene:
+class StateEncoder:
     """Encodes what all viewers share once, and splices each one's own part in."""
 
     def __init__(
-        self, room: Stage, past: Table | None = None, earlier: "Scene | None" = None
+        self,
+        room: ShownRoom,
+        past: RoomState | None = None,
+        earlier: "StateEncoder | None" = None,
     ) -> None:
         """`earlier` lends what a move leaves alone."""
-        table = past or room.table
+        room_state = past or room.committed
         self._room = room
-        self._table: Table = table
+        self._room_state: RoomState = room_state
         self._presence: int = room.presence.version
-        self._lobby_part: bytes
+        self._meta_part: bytes
         if (
             earlier is not None
             and earlier._presence == self._presence
             and (
-                earlier._table.lobby is table.lobby
-                or _look_alike(earlier._table.lobby, table.lobby)
+                earlier._room_state.meta is room_state.meta
+                or _look_alike(earlier._room_state.meta, room_state.meta)
             )
         ):
-            self._lobby_part = earlier._lobby_part
+            self._meta_part = earlier._meta_part
         else:
-            self._lobby_part = codec.encode(_lobby_fields(room, table.lobby))[:-1]
+            self._meta_part = codec.encode(_meta_fields(room, room_state.meta))[:-1]
         self._seconds_left = b"null"
-        if table.due is not None:
+        if room_state.due is not None:
             now = past.at if past else room.now()
-            self._seconds_left = b"%.3f" % max(table.due - now, 0)
+            self._seconds_left = b"%.3f" % max(room_state.due - now, 0)
         self._public_view: bytes | None = None
         self._last_own: tuple[object, bytes] | None = None
         self._last_legal: tuple[object, bytes] | None = None
-        if earlier is not None and earlier._table is table:  # a crowd's next slice
+        if (
+            earlier is not None and earlier._room_state is room_state
+        ):  # a crowd's next slice
             self._public_view = earlier._public_view
             self._last_own, self._last_legal = earlier._last_own, earlier._last_legal
         self.for_spectators: bytes | None = None
         """Their state without `legal`, once one of them has been given it."""
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
-        table = self._table
+        room_state = self._room_state
         you, viewer = b"null", None
-        if seated := table.lobby.players.get(player):
-            receipt = table.receipts.get(player)
+        if seated := room_state.meta.players.get(player):
+            receipt = room_state.receipts.get(player)
             you = _YOU % (player, receipt.id if receipt else 0)
-            if seated.first_match <= table.lobby.match:
+            if seated.first_match <= room_state.meta.match:
                 viewer = player
         more = b"" if ack is None else b',"ack":%d' % ack
         try:
@@ -86,14 +91,14 @@ class Scene:
             raise Refusal(
                 "internal_error", "The game failed to show this state."
             ) from None
-        own = _OWN_PART % (table.seq, self._seconds_left, you, view, more)
-        state = self._lobby_part + own
+        own = _OWN_PART % (room_state.seq, self._seconds_left, you, view, more)
+        state = self._meta_part + own
         if player is None and not more:
             self.for_spectators = state
         return state
 
     def _view(self, player: int | None) -> bytes:
-        rules, state = self._room.rules, self._table.state
+        rules, state = self._room.rules, self._room_state.state
         if state is None:
             return b"{}"
         if player is not None and not rules.has_own_view:
@@ -110,7 +115,7 @@ class Scene:
         return self._last_own[1]
 
     def _legal(self, player: int | None) -> bytes:
-        offered = transaction.legal(self._room.rules, self._table, player)
+        offered = allowed.legal(self._room.rules, self._room_state, player)
         # A crowd's game hands everybody the same tuple.
         if self._last_legal is None or self._last_legal[0] is not offered:
             commands = [codec.tagged(each) for each in islice(offered, MOST_LEGAL + 1)]
@@ -124,7 +129,7 @@ class Scene:
         return self._last_legal[1]
 
 
-def _look_alike(one: Lobby, other: Lobby) -> bool:
+def _look_alike(one: RoomMeta, other: RoomMeta) -> bool:
     """Whether `_lobby_fields` gives the same, as from one match to the next."""
     return (
         one.status is other.status is Status.PLAYING
@@ -134,27 +139,25 @@ def _look_alike(one: Lobby, other: Lobby) -> bool:
     )
 
 
-def _lobby_fields(room: Stage, lobby: Lobby) -> dict[str, Any]:
+def _meta_fields(room: ShownRoom, meta: RoomMeta) -> dict[str, Any]:
     connected = room.presence.connected
-    most = MOST_OF_A_THRONG if lobby.players.count > THRONG else MOST_PLAYERS
-    over = lobby.status is Status.OVER
+    most = MOST_OF_A_THRONG if meta.players.count > THRONG else MOST_PLAYERS
+    over = meta.status is Status.OVER
     return {
         "type": "state",
         "game": room.rules.name,
-        "status": lobby.status,
-        "options": lobby.options,
+        "status": meta.status,
+        "options": meta.options,
         "players": [
             {
                 "player": player.id,
                 "name": player.name,
                 "connected": player.hold is Hold.BOT or connected(player.id),
                 "bot": player.bot is not None,
-                "host": player.id == lobby.host,
+                "host": player.id == meta.host,
             }
-            for player in islice(lobby.players, most)
+            for player in islice(meta.players, most)
         ],
-        "player_count": len(lobby.players),
-        "result": {"winners": lobby.winners, "forfeit": lobby.forfeit}
-        if over
-        else None,
+        "player_count": len(meta.players),
+        "result": {"winners": meta.winners, "forfeit": meta.forfeit} if over else None,
     }

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from gameserv.api.messages import Said
-from gameserv.api.state_encoder import Scene
+from gameserv.api.state_encoder import StateEncoder
 from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import ROSTER_EVENTS, PlayerLeft
@@ -28,18 +28,18 @@ ROSTER_STATES = 1000
 class Watcher(Protocol):
     player: int | None
 
-    def show(self, scene: Scene) -> None: ...
+    def show(self, encoder: StateEncoder) -> None: ...
 
     def dismiss(self, why: Refusal) -> None: ...
 
 
-class Audience(Listener):
+class NativeSubscribers(Listener):
     def __init__(self, room: Room, clock: IReactorTime) -> None:
         self._room = room
         self._clock = clock
         self._all: dict[Watcher, None] = {}
         self._by_player: dict[int | None, dict[Watcher, None]] = {}
-        self._scene: Scene | None = None
+        self._encoder: StateEncoder | None = None
         self._all_behind = False
         self._behind: set[int] = set()
         self._shown_at = -STATE_SECONDS
@@ -69,18 +69,18 @@ class Audience(Listener):
         """Whether the state for this change may come later, merged with others."""
         return (
             len(self._all) > CROWD
-            or change.after.lobby.players.count > CROWD
+            or change.after.meta.players.count > CROWD
             or change.streamed
         )
 
-    def scene(self) -> Scene:
+    def encoder(self) -> StateEncoder:
         """The room as it is now."""
-        scene = self._scene = Scene(self._room, None, self._scene)
-        return scene
+        encoder = self._encoder = StateEncoder(self._room, None, self._encoder)
+        return encoder
 
     def changed(self, change: Change) -> None:
         merges = self.merges(change)
-        if change.after.lobby is not change.before.lobby:
+        if change.after.meta is not change.before.meta:
             self._show_out(change)
         if not merges:
             if self._state_timer is not None:
@@ -118,15 +118,15 @@ class Audience(Listener):
         self._broadcaster.send(sockets, chat)
 
     def _is_crowd(self) -> bool:
-        return len(self._all) > CROWD or self._room.table.lobby.players.count > CROWD
+        return len(self._all) > CROWD or self._room.committed.meta.players.count > CROWD
 
     def _show_out(self, change: Change) -> None:
         for event in change.events:
             if isinstance(event, PlayerLeft):
                 self._dismiss(event.player, _farewell(event))
-        if change.after.lobby.password_hash not in (
+        if change.after.meta.password_hash not in (
             "",
-            change.before.lobby.password_hash,
+            change.before.meta.password_hash,
         ):
             self._dismiss(
                 None, Refusal("wrong_password", "This room has a new password.")
@@ -174,30 +174,30 @@ class Audience(Listener):
         self._show([watcher for watcher in watchers if watcher in self._all])
 
     def _show(self, watchers: Iterable[Watcher]) -> None:
-        scene = self.scene()
+        encoder = self.encoder()
         for watcher in list(watchers):
-            watcher.show(scene)
+            watcher.show(encoder)
 
 
-class Audiences:
+class SubscribersByRoom:
     """The audience of each room that has one."""
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
-        self._by_room: dict[Room, Audience] = {}
+        self._by_room: dict[Room, NativeSubscribers] = {}
 
-    def add(self, room: Room, watcher: Watcher) -> Audience:
-        audience = self._by_room.get(room)
-        if audience is None:
-            audience = self._by_room[room] = Audience(room, self._clock)
-            room.listen(audience)
-        audience.add(watcher)
-        return audience
+    def add(self, room: Room, watcher: Watcher) -> NativeSubscribers:
+        subscribers = self._by_room.get(room)
+        if subscribers is None:
+            subscribers = self._by_room[room] = NativeSubscribers(room, self._clock)
+            room.listen(subscribers)
+        subscribers.add(watcher)
+        return subscribers
 
     def remove(self, room: Room, watcher: Watcher) -> None:
-        audience = self._by_room[room]
-        audience.remove(watcher)
-        if not audience:
+        subscribers = self._by_room[room]
+        subscribers.remove(watcher)
+        if not subscribers:
             room.unlisten(self._by_room.pop(room))
 
 

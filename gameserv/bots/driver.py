@@ -5,16 +5,16 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from gameserv.engine import transaction
+from gameserv.engine import allowed
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.game import Bot
-from gameserv.engine.state import Status, Table
+from gameserv.engine.state import RoomState, Status
 
 _MOST_LEGAL = 1000
 """A game may offer commands without end."""
 
 
-class Mind:
+class BotDriver:
     """Stands between a table and a bot, which never gets more than a view."""
 
     def __init__(
@@ -33,33 +33,35 @@ class Mind:
         self._match = 0
         self._notes: Any = None
 
-    def legal(self, table: Table) -> Sequence[Any]:
-        offered = transaction.legal(self._rules, table, self.player)
+    def legal(self, room_state: RoomState) -> Sequence[Any]:
+        offered = allowed.legal(self._rules, room_state, self.player)
         return tuple(islice(offered, _MOST_LEGAL))
 
-    def see(self, table: Table) -> None:
-        if table.lobby.match != self._match:
-            self._match, self._notes = table.lobby.match, None
-        if self.takes_notes and table.lobby.status is Status.PLAYING:
+    def see(self, room_state: RoomState) -> None:
+        if room_state.meta.match != self._match:
+            self._match, self._notes = room_state.meta.match, None
+        if self.takes_notes and room_state.meta.status is Status.PLAYING:
             try:
-                self._notes = self._bot.remember(self._notes, self._view(table))
+                self._notes = self._bot.remember(self._notes, self._view(room_state))
             except Exception as error:
                 self._report(error)
 
-    def choose(self, table: Table, legal: Sequence[Any]) -> Any:
-        if table.lobby.status is not Status.PLAYING:
+    def choose(self, room_state: RoomState, legal: Sequence[Any]) -> Any:
+        if room_state.meta.status is not Status.PLAYING:
             return legal[0]  # all that is asked of a guest is to agree to a rematch
         try:
-            return self._ask(table, legal)
+            return self._ask(room_state, legal)
         except Exception as error:
             self._report(error)
             return self._random.choice(legal)
 
-    def _ask(self, table: Table, legal: Sequence[Any]) -> Any:
-        command = self._bot.choose(self._view(table), legal, self._notes, self._random)
+    def _ask(self, room_state: RoomState, legal: Sequence[Any]) -> Any:
+        command = self._bot.choose(
+            self._view(room_state), legal, self._notes, self._random
+        )
         if command not in legal:
             raise ValueError(f"the bot chose {command!r}, which is not in `legal`")
         return command
 
-    def _view(self, table: Table) -> Any:
-        return self._rules.game.view(table.state, self.player)
+    def _view(self, room_state: RoomState) -> Any:
+        return self._rules.game.view(room_state.state, self.player)

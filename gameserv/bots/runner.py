@@ -9,10 +9,10 @@ from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import Cooperator, deferLater
 
-from gameserv.bots.driver import Mind
+from gameserv.bots.driver import BotDriver
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Change, Table
-from gameserv.engine.transaction import Draft
+from gameserv.engine.state import Change, RoomState
+from gameserv.engine.transaction import Transaction
 
 if TYPE_CHECKING:
     from gameserv.rooms.room import Room
@@ -23,7 +23,7 @@ _SLICE_SECONDS = 0.0005
 _RETRY_SECONDS = 1
 
 
-class Pace:
+class BotScheduler:
     """All the bots of a server share one slice of each turn of the reactor."""
 
     def __init__(self, clock: IReactorTime, think_seconds: float) -> None:
@@ -44,57 +44,61 @@ class Pace:
 class Bots:
     """Keeps a runner at each seat that the committed roster gives to a bot."""
 
-    def __init__(self, room: "Room", pace: Pace, random: Random) -> None:
+    def __init__(self, room: "Room", scheduler: BotScheduler, random: Random) -> None:
         self._room = room
-        self._pace = pace
+        self._scheduler = scheduler
         self._random = random
         self._runners: dict[int, _Runner] = {}
         self._stopped = False
 
     def follow(self, change: Change) -> None:
-        if (self._runners or change.after.lobby.players.bots) and not change.streamed:
+        if (self._runners or change.after.meta.players.bots) and not change.streamed:
             self.stir()
 
     def stir(self) -> None:
         """Have each bot look at the table."""
-        room, players = self._room, self._room.table.lobby.players
+        room, players = self._room, self._room.committed.meta.players
         wanted = frozenset() if self._stopped else players.bots
         for player in self._runners.keys() - wanted:
             self._runners.pop(player).stop()
         for player in sorted(wanted):
             if player not in self._runners:
-                mind = self._mind_for(player, players[player].bot)
-                self._runners[player] = _Runner(room, mind, self._pace)
+                driver = self._driver_for(player, players[player].bot)
+                self._runners[player] = _Runner(room, driver, self._scheduler)
             self._runners[player].stir()
 
     def stop(self) -> None:
         self._stopped = True
         self.stir()
 
-    def _mind_for(self, player: int, level: str | None) -> Mind:
+    def _driver_for(self, player: int, level: str | None) -> BotDriver:
         rules = self._room.rules
         # A stored level may have gone from the game since.
         level = rules.read_level(level if level in rules.bot.levels else None)
-        return Mind(rules, rules.bot(player, level), self._random, self._room.report)
+        return BotDriver(
+            rules, rules.bot(player, level), self._random, self._room.report
+        )
 
 
 class _Runner:
-    def __init__(self, room: "Room", mind: Mind, pace: Pace) -> None:
+    def __init__(
+        self, room: "Room", driver: BotDriver, scheduler: BotScheduler
+    ) -> None:
         self._room = room
-        self._mind = mind
-        self._pace = pace
-        self._unseen: deque[Table] = deque()
+        self._driver = driver
+        self._scheduler = scheduler
+        self._unseen: deque[RoomState] = deque()
         self._pause: Deferred[None] | None = None
         self._running = False
         self._stopped = False
 
     def stir(self) -> None:
-        if not self._mind.takes_notes:
+        if not self._driver.takes_notes:
             self._unseen.clear()
-        self._unseen.append(self._room.table)
+        self._unseen.append(self._room.committed)
         if not self._running:
             self._running = True
-            self._pace.run(self._run())
+            self._scheduler.run(self._run())
 
     def stop(self) -> None:
         self._stopped = True
@@ -107,7 +111,7 @@ class _Runner:
                 yield from self._catch_up()
                 if not self._awaited():
                     return
-                yield self._wait(self._pace.think_seconds)
+                yield self._wait(self._scheduler.think_seconds)
                 yield from self._catch_up()
                 yield from self._move()
         except Exception as error:
@@ -117,7 +121,7 @@ class _Runner:
 
     def _catch_up(self) -> Steps:
         while self._unseen:
-            self._mind.see(self._unseen.popleft())
+            self._driver.see(self._unseen.popleft())
             yield
 
     def _awaited(self) -> bool:
@@ -125,25 +129,26 @@ class _Runner:
         return (
             not self._stopped
             and room.presence.attended
-            and bool(self._mind.legal(room.table))
+            and bool(self._driver.legal(room.committed))
         )
 
     def _move(self) -> Steps:
         if not self._awaited():
             return
-        mind, table = self._mind, self._room.table
+        driver, room_state = self._driver, self._room.committed
         yield
-        command = mind.choose(table, mind.legal(table))
+        command = driver.choose(room_state, driver.legal(room_state))
         yield
 
-        def step(draft: Draft) -> None:
+        def operation(transaction: Transaction) -> None:
             # Meanwhile the game may have moved on, or the seat's owner come back.
-            if mind.player in draft.lobby.players.bots and command in mind.legal(
-                draft.before
+            if (
+                driver.player in transaction.meta.players.bots
+                and command in driver.legal(transaction.before)
             ):
-                draft.command(mind.player, command)
+                transaction.command(driver.player, command)
 
-        yield self._room.ask(step).addErrback(self._refused)
+        yield self._room.ask(operation).addErrback(self._refused)
 
     def _refused(self, failure: Any) -> Deferred[None] | None:
         # A failing store or game must not be asked again and again at once.
@@ -151,6 +156,6 @@ class _Runner:
         return None if self._stopped else self._wait(_RETRY_SECONDS)
 
     def _wait(self, seconds: float) -> Deferred[None]:
-        self._pause = deferLater(self._pace.clock, seconds)
+        self._pause = deferLater(self._scheduler.clock, seconds)
         self._pause.addErrback(lambda failure: failure.trap(CancelledError))
         return self._pause

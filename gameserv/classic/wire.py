@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from gameserv.engine.catalog import Rulebook
 from gameserv.net.http import argument
 from gameserv.net.http.request import Request
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Room
 
@@ -25,7 +25,7 @@ class ClassicWire:
     root_segments: ClassVar[Sequence[str]] = ()
     """First path segments that reach it at the host's root under any command."""
 
-    def __init__(self, server: Server, rules: Rulebook) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook) -> None:
         self.server = server
         self.rules = rules
         self.settings = server.settings.games.get(rules.name, rules.default_settings)
@@ -48,7 +48,7 @@ class ClassicWire:
         """
         id = argument(request, key) or self.rules.name
         room = await self.server.find_room(id, request.address)
-        locked = room.table.lobby.password_hash or room.head.lobby.password_hash
+        locked = room.committed.meta.password_hash or room.head.meta.password_hash
         if room.rules is not self.rules or locked:
             raise no_such_room()
         return room

@@ -17,7 +17,7 @@ from gameserv.cli import stores
 from gameserv.engine.catalog import Rulebook, installed_games
 from gameserv.engine.errors import CannotStart, Refusal
 from gameserv.store.base import Store, StoreError
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 
 
 class _Parser(ArgumentParser):
@@ -69,9 +69,9 @@ def open_store(arguments: Namespace, even_damaged: bool = False) -> Iterator[Sto
 
 
 @contextmanager
-def open_shelf(arguments: Namespace, game: str) -> Iterator[Shelf]:
+def open_key_values(arguments: Namespace, game: str) -> Iterator[KeyValueStore]:
     with open_store(arguments) as store:
-        yield Shelf(store, game)
+        yield KeyValueStore(store, game)
 
 
 def add_room_argument(parser: ArgumentParser) -> None:

@@ -9,11 +9,11 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.cli import installed_game, say
-from gameserv.engine import codec, records, transaction
+from gameserv.engine import allowed, codec, records
 from gameserv.engine import events as room
 from gameserv.engine.errors import CannotStart, Refusal
 from gameserv.engine.game import Move
-from gameserv.engine.state import Fold, Table
+from gameserv.engine.state import Fold, RoomState
 from gameserv.engine.wording import as_json, in_words
 from gameserv.ops.text import text_of
 
@@ -78,7 +78,7 @@ class _Story:
         self.rules = installed_game(first.game)
         self._first = first
         self._player = player
-        self._table = Table()
+        self._room_state = RoomState()
         self._names: dict[int | None, str] = {None: "nobody"}
 
     def add(self, line: _Line) -> Iterator[str]:
@@ -86,33 +86,36 @@ class _Story:
             raise ValueError(f"it is of another room, {line.room}")
         if line.base is not None and line is self._first:
             base = records.renew_snapshot(self.rules, codec.encode(line.base))
-            self._table = records.read_snapshot(self.rules, base)
-            for player in self._table.lobby.players:
+            self._room_state = records.read_snapshot(self.rules, base)
+            for player in self._room_state.meta.players:
                 self._names[player.id] = f"{player.name} ({player.id})"
             yield f"Its past is trimmed up to seq {line.seq}."
             return
-        if line.seq != self._table.seq + 1:
-            raise ValueError(f"seq is {line.seq}, but {self._table.seq + 1} comes next")
-        fold = Fold(self.rules.game, self._table, line.at)
+        if line.seq != self._room_state.seq + 1:
+            raise ValueError(
+                f"seq is {line.seq}, but {self._room_state.seq + 1} comes next"
+            )
+        fold = Fold(self.rules.game, self._room_state, line.at)
         when = f"{line.seq:5} {line.at - self._first.at:8.1f}s  "
         for event in records.read_events(self.rules, codec.fields_of(line)):
             fold.apply(event)
             yield when + self._word(event)
-        self._table = table = fold.table(None)
-        if table.state is not None and table.lobby.in_match(self._player):
+        self._room_state = room_state = fold.room_state(None)
+        if room_state.state is not None and room_state.meta.in_match(self._player):
             indent = " " * len(when)
-            view = self.rules.game.view(table.state, self._player)
+            view = self.rules.game.view(room_state.state, self._player)
             yield f"{indent}  sees {as_json(view)}"
-            if legal := list(transaction.legal(self.rules, table, self._player)):
+            if legal := list(allowed.legal(self.rules, room_state, self._player)):
                 yield f"{indent}  may {', '.join(map(in_words, legal))}"
 
     def ending(self) -> Iterator[str]:
-        table = self._table
+        room_state = self._room_state
         if self._player not in self._names:
             raise ValueError(f"the room never had a player {self._player}")
-        yield f"The room is {table.lobby.status.value}."
-        if table.state is not None:
-            yield f"A spectator sees {as_json(self.rules.game.view(table.state, None))}"
+        yield f"The room is {room_state.meta.status.value}."
+        if room_state.state is not None:
+            view = self.rules.game.view(room_state.state, None)
+            yield f"A spectator sees {as_json(view)}"
 
     def _word(self, event: Any) -> str:
         names = self._names

@@ -19,7 +19,7 @@ from gameserv.engine import codec
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import Refusal
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.admin_queue import Order, Ticket, obey
+from gameserv.rooms.admin_queue import AdminRequest, Ticket, obey
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.trimming import ROWS_AT_ONCE
 from gameserv.store.base import RoomInfo, Store
@@ -88,7 +88,7 @@ def _close(arguments: Namespace) -> None:
         return store.room(order.room) is None  # or a node has just taken it
 
     with open_store(arguments) as store:
-        order = Order(_stored(store, arguments.room).id)
+        order = AdminRequest(_stored(store, arguments.room).id)
         _have_done(order, store, stores.find(arguments.store), erase)
     say(f"Closed room {order.room}")
 
@@ -98,7 +98,7 @@ def _remove(arguments: Namespace) -> None:
         raise Refusal("no_such_player", "a player is named by his number")
     place = stores.find(arguments.store)
     with open_store(arguments) as store:
-        order = Order(_stored(store, arguments.room).id, arguments.player)
+        order = AdminRequest(_stored(store, arguments.room).id, arguments.player)
         if isinstance(place, Path):
             _have_done(order, store, place, partial(_stand_in, order, store, arguments))
         elif _is_served(store, place):
@@ -122,7 +122,7 @@ def _stored(store: Store, id: str) -> RoomInfo:
 
 
 def _have_done(
-    order: Order, store: Store, place: Path | str, do_alone: Callable[[], bool]
+    order: AdminRequest, store: Store, place: Path | str, do_alone: Callable[[], bool]
 ) -> None:
     """By the server, or by `do_alone` if there is none or it stops meanwhile."""
     ticket, give_up = None, time.monotonic() + PATIENCE_SECONDS
@@ -143,7 +143,7 @@ def _have_done(
             ticket.withdraw()
 
 
-def _stand_in(order: Order, store: Store, arguments: Namespace) -> bool:
+def _stand_in(order: AdminRequest, store: Store, arguments: Namespace) -> bool:
     """Be the server for this one order, on a clock that stands still."""
     games, clock = installed_games(), Clock()
     config = arguments.config and arguments.config.expanduser()

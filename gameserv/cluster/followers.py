@@ -46,15 +46,15 @@ class Followers(Listener):
             return None
         match kind, *fields:
             case "do", origin, raw:
-                step = Forwarded(room.rules, raw, node, origin)
-                room.propose(step, partial(self._answer, node, tie, origin))
+                operation = Forwarded(room.rules, raw, node, origin)
+                room.propose(operation, partial(self._answer, node, tie, origin))
             case "refresh", number:
                 room.in_turn(partial(self._send, node, tie, "fresh", number))
             case "attach", player:
                 self._attach(node, player)
             case "detach", player:
                 room.presence.detach_at(node, player)
-            case "touch", player if player in room.head.lobby.players:
+            case "touch", player if player in room.head.meta.players:
                 room.presence.touch(player)
             case "say", player, text:
                 room.say(player, text)
@@ -67,10 +67,10 @@ class Followers(Listener):
     def drop(self, node: int) -> None:
         if self._ties.pop(node, None) is not None:
             self._welcomed.pop(node, None)
-            self._room.presence.lose(node, self._room.head.lobby)
+            self._room.presence.lose(node, self._room.head.meta)
             self._room.home.keep(self._room, bool(self._ties))
 
-    def committed(self, write: Write, change: Change) -> None:
+    def on_commit(self, write: Write, change: Change) -> None:
         if self._welcomed:
             connected = self._room.presence.connected
             joined = (e.player.id for e in change.events if isinstance(e, PlayerJoined))
@@ -106,10 +106,10 @@ class Followers(Listener):
         if self._ties.get(node) == tie:
             self._welcomed[node] = tie
             present = room.presence.everybody() + [None] * room.presence.attended
-            self._send(node, tie, "welcome", room.table.seq, room.now(), present)
+            self._send(node, tie, "welcome", room.committed.seq, room.now(), present)
 
     def _attach(self, node: int, player: Who) -> None:
-        if player is None or player in self._room.head.lobby.players:
+        if player is None or player in self._room.head.meta.players:
             self._room.presence.attach_at(node, player)
 
     def _answer(self, node: int, tie: int, origin: int, outcome: Outcome) -> None:

@@ -16,13 +16,13 @@ from twisted.logger import Logger
 
 from gameserv.cluster.inbox import Inbox, Work, in_background
 from gameserv.cluster.links import Message
-from gameserv.cluster.operations import read_refusal, write_step
+from gameserv.cluster.operations import read_refusal, write_operation
 from gameserv.cluster.presence import Who
 from gameserv.cluster.requests import Requests
 from gameserv.engine import codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import PlayerJoined
-from gameserv.engine.operations import Step
+from gameserv.engine.operations import Operation
 from gameserv.engine.roster import Hold
 from gameserv.engine.state import Change
 from gameserv.rooms.room import Outcome, Reply, ignore
@@ -79,14 +79,14 @@ class Following:
         if self.owner is not None:
             self._node.links.send(self.owner, kind, self._room.id, self.tie, *fields)
 
-    def ask(self, step: Step, reply: Reply) -> None:
-        raw = write_step(step)
+    def ask(self, operation: Operation, reply: Reply) -> None:
+        raw = write_operation(operation)
         stopping = self._over or self._room.home.leaving
         if stopping or not self._node.is_sound() or len(self._requests) > _MOST_OPEN:
             refusal = self._room.why_closed() or _no_owner()
             self.in_turn(lambda: reply(refusal))
             return
-        request = self._requests.add(step, raw, reply)
+        request = self._requests.add(operation, raw, reply)
         self._room.home.keep(self._room, True)
         if self._welcomed:
             self.send("do", request.origin, raw)
@@ -146,7 +146,7 @@ class Following:
             case "refused", origin, refusal:
                 self._answer(origin, read_refusal(refusal))
             case "unchanged", origin, seq:
-                self._answer(origin, Change(room.table, (), room.table, seq))
+                self._answer(origin, Change(room.committed, (), room.committed, seq))
             case "fresh", number:
                 self._wake([number])
             case "said", player, text:
@@ -169,18 +169,18 @@ class Following:
 
     async def _find_owner(self, tie: int) -> None:
         room = self._room
-        tenure = await room.home.tenure_of(room.id)
+        lease = await room.home.lease_of(room.id)
         if self.tie != tie:
             return
-        if tenure is None or room.number not in (None, tenure.number):
+        if lease is None or room.number not in (None, lease.number):
             self._give_up(_CLOSED)
-        elif tenure.epoch != self._node.epoch:
-            room.number = tenure.number
-            self.tie_to(tenure.epoch)
+        elif lease.epoch != self._node.epoch:
+            room.number = lease.number
+            self.tie_to(lease.epoch)
         elif await self._fill(tie, None):
-            await room.home.try_to_stock(room, room.table.lobby.options)
+            await room.home.try_to_stock(room, room.committed.meta.options)
             if self.tie == tie:
-                self._lead(tenure.shift)
+                self._lead(lease.shift)
 
     def _lead(self, shift: float) -> None:
         room, self._over = self._room, True
@@ -190,7 +190,7 @@ class Following:
         room.resume()
         while self._requests:
             request = self._requests.remove_first()
-            room.propose(request.step, request.reply)
+            room.propose(request.operation, request.reply)
             for action in request.then:
                 room.in_turn(action)
         for line in self._unsaid:
@@ -211,8 +211,8 @@ class Following:
     async def _fill(self, tie: int, upto: int | None) -> bool:
         """Catch up from the journal; and say whether the tie still stands."""
         room = self._room
-        while self.tie == tie and (upto is None or room.table.seq < upto):
-            first = room.table.seq + 1
+        while self.tie == tie and (upto is None or room.committed.seq < upto):
+            first = room.committed.seq + 1
             last = first + _PAGE if upto is None else min(first + _PAGE, upto)
             page = await room.home.entries(room.id, first, last)
             if not page and upto is None:
@@ -232,9 +232,9 @@ class Following:
         """Without `present` it comes from the journal, and the owner knows no more."""
         room = self._room
         try:
-            if seq != room.table.seq + 1:
+            if seq != room.committed.seq + 1:
                 raise LookupError("the entries before it were trimmed away")
-            change = records.read_change(room.rules, room.table, entry)
+            change = records.read_change(room.rules, room.committed, entry)
         except Exception as error:
             _log.error(
                 "This node cannot follow room {id} at {seq}: {error}",
@@ -244,8 +244,8 @@ class Following:
             )
             self._give_up("The server has lost track of this room; connect again.")
             return None
-        options = change.after.lobby.options
-        if options is change.before.lobby.options or not room.rules.prepare:
+        options = change.after.meta.options
+        if options is change.before.meta.options or not room.rules.prepare:
             self._apply(change, origin, present)
             return None
 

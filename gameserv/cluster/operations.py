@@ -8,18 +8,20 @@ from orjson import Fragment
 from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.operations import REGISTERED, NamedOperation, Step, refuse
-from gameserv.engine.transaction import Draft
+from gameserv.engine.operations import REGISTERED, NamedOperation, Operation, refuse
+from gameserv.engine.transaction import Transaction
 
 
-def write_step(step: Step) -> Fragment:
-    if not isinstance(step, NamedOperation):
-        raise TypeError(f"{step!r} cannot travel: make it with steps.step")
-    raw = [step.name, *map(_write_argument, step.arguments)]
+def write_operation(operation: Operation) -> Fragment:
+    if not isinstance(operation, NamedOperation):
+        raise TypeError(f"{operation!r} cannot travel: make it with steps.step")
+    raw = [operation.name, *map(_write_argument, operation.arguments)]
     try:
         return Fragment(codec.encode(raw))
     except TypeError:  # a number too large for JSON, from a wire that reads any
-        return write_step(refuse("invalid", "That holds a value that is out of range."))
+        return write_operation(
+            refuse("invalid", "That holds a value that is out of range.")
+        )
 
 
 class Forwarded:
@@ -33,11 +35,11 @@ class Forwarded:
         self.node = node
         self.origin = origin
 
-    def __call__(self, draft: Draft) -> None:
+    def __call__(self, transaction: Transaction) -> None:
         name, *arguments = self._raw
         if name not in REGISTERED:
             raise Refusal("unavailable", "The servers are being upgraded; try again.")
-        REGISTERED[name](draft, *map(self._read_argument, arguments))
+        REGISTERED[name](transaction, *map(self._read_argument, arguments))
 
     def _read_argument(self, raw: Any) -> Any:
         if type(raw) is not dict:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Lobby
+from gameserv.engine.state import RoomMeta
 from gameserv.rooms.presence import LINGER_SECONDS, Presence
 
 GATHER_SECONDS = 5
@@ -85,14 +85,14 @@ class SharedPresence(Presence):
 
     # On the owner.
 
-    def lead(self, lobby: Lobby, others_may_follow: bool) -> None:
+    def lead(self, meta: RoomMeta, others_may_follow: bool) -> None:
         """Take over the count. Until the others report, presume what was last known."""
         known: set[Who] = set() if self._tell_owner is None else set(self._connections)
         self._tell_owner, self._connections = None, dict(self.here)
         self.version += 1
         if others_may_follow:
-            known |= {each.id for each in lobby.players if each.hold is not Hold.TOKEN}
-        self._presume(known, lobby)
+            known |= {each.id for each in meta.players if each.hold is not Hold.TOKEN}
+        self._presume(known, meta)
 
     def attach_at(self, node: int, player: Who) -> None:
         self._by_node.setdefault(node, Counter())[player] += 1
@@ -107,10 +107,10 @@ class SharedPresence(Presence):
         if self.here.pop(player, 0):
             self._by_node.setdefault(node, Counter())[player] = 1
 
-    def lose(self, node: int, lobby: Lobby) -> None:
+    def lose(self, node: int, meta: RoomMeta) -> None:
         """Its lease has ended, but its process may be back with another."""
         counts = self._by_node.pop(node, Counter())
-        self._presume(counts, lobby, ignoring=counts)
+        self._presume(counts, meta, ignoring=counts)
         for player in counts.elements():
             super().detach(player)
 
@@ -149,12 +149,12 @@ class SharedPresence(Presence):
             super().detach(player)
 
     def _presume(
-        self, who: Iterable[Who], lobby: Lobby, ignoring: Counter[Who] | None = None
+        self, who: Iterable[Who], meta: RoomMeta, ignoring: Counter[Who] | None = None
     ) -> None:
         waits: dict[float, list[Who]] = {}
         for player in who:
             others = self._connections.get(player, 0) - (ignoring or Counter())[player]
-            if not others and (seconds := _benefit_of_doubt(player, lobby)):
+            if not others and (seconds := _benefit_of_doubt(player, meta)):
                 waits.setdefault(seconds, []).append(player)
         for seconds, players in waits.items():
             batch = object()
@@ -182,15 +182,15 @@ class SharedPresence(Presence):
             self._release_later(0, batch, players)
 
 
-def _benefit_of_doubt(player: Who, lobby: Lobby) -> float:
+def _benefit_of_doubt(player: Who, meta: RoomMeta) -> float:
     if player is None:
         return GATHER_SECONDS
-    if player not in lobby.players or player in lobby.players.bots:
+    if player not in meta.players or player in meta.players.bots:
         return 0
-    match lobby.players[player].hold:
+    match meta.players[player].hold:
         case Hold.TOKEN:
             return LINGER_SECONDS  # he may only poll, which no node remembers
-        case Hold.NAME if lobby.match:
+        case Hold.NAME if meta.match:
             return 0  # he has his grace period, and may be dialling another node
     return GATHER_SECONDS
 

@@ -8,7 +8,7 @@ from secrets import randbits
 from attrs import define
 from orjson import Fragment
 
-from gameserv.engine.operations import Step
+from gameserv.engine.operations import Operation
 from gameserv.rooms.room import Reply
 
 # Stored with the entry, so no two processes may use the same.
@@ -18,7 +18,7 @@ _origins = count(randbits(62))
 @define
 class Request:
     origin: int
-    step: Step
+    operation: Operation
     raw: Fragment
     reply: Reply
     then: list[Callable[[], None]]
@@ -39,8 +39,10 @@ class Requests:
     def __contains__(self, origin: object) -> bool:
         return origin in self._open
 
-    def add(self, step: Step, raw: Fragment, reply: Reply) -> Request:
-        self._queue.append(request := Request(next(_origins), step, raw, reply, []))
+    def add(self, operation: Operation, raw: Fragment, reply: Reply) -> Request:
+        self._queue.append(
+            request := Request(next(_origins), operation, raw, reply, [])
+        )
         self._open.add(request.origin)
         return request
 

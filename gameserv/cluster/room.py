@@ -18,8 +18,8 @@ from gameserv.engine import operations
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import Closed, PlayerJoined
-from gameserv.engine.operations import Step
-from gameserv.engine.state import Change, Fold, Table
+from gameserv.engine.operations import Operation
+from gameserv.engine.state import Change, Fold, RoomState
 from gameserv.rooms.absence import Absence
 from gameserv.rooms.clock import RoomClock
 from gameserv.rooms.room import Outcome, Reply, Room, Services, ignore
@@ -43,10 +43,10 @@ class SharedRoom(Room):
         rules: Rulebook,
         settings: Any,
         services: Services,
-        table: Table,
+        room_state: RoomState,
         unsnapshotted: int,
     ) -> None:
-        super().__init__(id, rules, settings, services, table, unsnapshotted)
+        super().__init__(id, rules, settings, services, room_state, unsnapshotted)
         self.home = home
         self.number: int | None = None
         self.presence = SharedPresence(
@@ -64,9 +64,9 @@ class SharedRoom(Room):
         services = self._services
         self.following = None
         self.set_time(self.home.now() + shift)
-        self.presence.lead(self.table.lobby, not self.home.node.alone)
+        self.presence.lead(self.committed.meta, not self.home.node.alone)
         self._absence = Absence(self, services.clock)
-        self._bots = Bots(self, services.bot_pace, services.random)
+        self._bots = Bots(self, services.bot_scheduler, services.random)
 
     def follow(self) -> Following:
         """Another node owns the room, or will. No commit may be on its way."""
@@ -82,14 +82,14 @@ class SharedRoom(Room):
         return self.following
 
     def set_time(self, now: float) -> None:
-        time = RoomClock(self._services.clock, max(now, self.table.at))
+        time = RoomClock(self._services.clock, max(now, self.committed.at))
         self._services = evolve(self._services, time=time)
 
-    def propose(self, step: Step, reply: Reply = ignore) -> None:
+    def propose(self, operation: Operation, reply: Reply = ignore) -> None:
         if self.following is None:
-            super().propose(step, reply)
+            super().propose(operation, reply)
         else:
-            self.following.ask(step, reply)
+            self.following.ask(operation, reply)
 
     def in_turn(self, action: Callable[[], None]) -> None:
         if self.following is None:
@@ -119,11 +119,11 @@ class SharedRoom(Room):
             self.following.end()
         self.home.keep(self, False)
 
-    def committed(self) -> None:
+    def on_commit(self) -> None:
         change = self._outbox[0][0]
         assert isinstance(change, Change)
-        self.followers.committed(self._on_their_way.popleft(), change)
-        super().committed()
+        self.followers.on_commit(self._on_their_way.popleft(), change)
+        super().on_commit()
 
     def roll_back(self) -> None:
         self._on_their_way.clear()
@@ -139,7 +139,7 @@ class SharedRoom(Room):
         self.head = outcome.after
         self._unsnapshotted += 1
         self._outbox.append((outcome, reply))
-        super().committed()
+        super().on_commit()
 
     def next_in_turn(self, action: Callable[[], None]) -> None:
         self._queue(None, action)
@@ -149,20 +149,23 @@ class SharedRoom(Room):
 
     def close_copy(self, why: str) -> None:
         """Show everybody out of a copy that can follow no further."""
-        if not self.table.lobby.closed:
-            fold, event = Fold(self.rules.game, self.table, self.table.at), Closed(why)
+        if not self.committed.meta.closed:
+            fold, event = (
+                Fold(self.rules.game, self.committed, self.committed.at),
+                Closed(why),
+            )
             fold.apply(event)
-            after = fold.table(None)
-            self.take(Change(self.table, [event], after, after.seq), ignore)
+            after = fold.room_state(None)
+            self.take(Change(self.committed, [event], after, after.seq), ignore)
 
-    def _propose(self, step: Step, reply: Reply) -> Outcome:
-        self._forwarded = step if isinstance(step, Forwarded) else None
+    def _propose(self, operation: Operation, reply: Reply) -> Outcome:
+        self._forwarded = operation if isinstance(operation, Forwarded) else None
         if not self.home.node.is_sound():
             # If the lease outlasts this, the drops that it refuses are made up for.
-            step, self._untidy = _NO_LEASE, True
-            if self.table.seq >= 0:
+            operation, self._untidy = _NO_LEASE, True
+            if self.committed.seq >= 0:
                 self._retries.later(_RETRY_SECONDS, self.resume)
-        return super()._propose(step, reply)
+        return super()._propose(operation, reply)
 
     def _write(self, change: Change) -> Write:
         write = super()._write(change)

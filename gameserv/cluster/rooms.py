@@ -19,13 +19,13 @@ from gameserv.cluster.room import SharedRoom
 from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import Opened
-from gameserv.engine.operations import Step
-from gameserv.engine.state import Status, Table
+from gameserv.engine.operations import Operation
+from gameserv.engine.state import RoomState, Status
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
 from gameserv.store.base import CLOSED, Store
 from gameserv.store.journal import unavailable
-from gameserv.store.postgres.leases import Tenure
+from gameserv.store.postgres.leases import Lease
 from gameserv.store.postgres.store import PostgresStore
 
 T = TypeVar("T")
@@ -78,15 +78,15 @@ class ClusterRooms(Rooms):
             if room.following is None:
                 return room
             await room.following.refresh()
-            if not room.table.lobby.closed:
+            if not room.committed.meta.closed:
                 return room
         raise unavailable()
 
     async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool:
         info = await self.with_store(lambda store: store.room(id))
         if info is not None and info.status != CLOSED and info.damage is None:
-            tenure = await self._tenure(id, [info.game], take=info.game in self.games)
-            if tenure is not None and tenure.epoch != self.node.epoch:
+            lease = await self._lease(id, [info.game], take=info.game in self.games)
+            if lease is not None and lease.epoch != self.node.epoch:
                 return False
         return await super().as_owner(id, job)
 
@@ -144,9 +144,9 @@ class ClusterRooms(Rooms):
     def note_tie(self, id: str, owner: int, tie: int) -> None:
         self._ties[id] = owner, tie
 
-    async def tenure_of(self, id: str) -> Tenure | None:
+    async def lease_of(self, id: str) -> Lease | None:
         """Who owns a room: this node, if nobody did."""
-        return await self._tenure(id, list(self.games), take=True)
+        return await self._lease(id, list(self.games), take=True)
 
     async def entries(
         self, id: str, first: int, last: int
@@ -211,10 +211,10 @@ class ClusterRooms(Rooms):
             for room in some:
                 room.follow().relocate()
 
-    async def _tenure(self, id: str, games: list[str], take: bool) -> Tenure | None:
+    async def _lease(self, id: str, games: list[str], take: bool) -> Lease | None:
         epoch, now = self.node.epoch, self.now()
         try:
-            tenure = await self.with_store(
+            lease = await self.with_store(
                 lambda _: self._store.leases.find(
                     id, games, epoch if take else None, now
                 )
@@ -222,9 +222,9 @@ class ClusterRooms(Rooms):
         except Refusal:
             self._unbooked = True
             raise
-        if tenure and tenure.epoch == self.node.epoch and tenure.due is not None:
-            self._scheduler.book(id, tenure.due - tenure.shift)
-        return tenure
+        if lease and lease.epoch == self.node.epoch and lease.due is not None:
+            self._scheduler.book(id, lease.due - lease.shift)
+        return lease
 
     async def _adopt(self) -> None:
         """Timers fire even in a room that nobody asks for."""
@@ -278,7 +278,7 @@ class ClusterRooms(Rooms):
 
     async def _claim(self, name: str, mine: bytes) -> None:
         def claim(store: Store) -> bytes:
-            return store.shelf_put("", name, mine, replace=False, until_restart=True)
+            return store.kv_put("", name, mine, replace=False, until_restart=True)
 
         give_up = self.clock.seconds() + 2 * self.node.seconds
         while await self.with_store(claim) != mine:
@@ -289,27 +289,31 @@ class ClusterRooms(Rooms):
     async def _unclaim(self, name: str, mine: bytes) -> None:
         while not self.closed:
             with suppress(Refusal):
-                await self.with_store(lambda store: store.shelf_remove("", name, mine))
+                await self.with_store(lambda store: store.kv_remove("", name, mine))
                 return
             await deferLater(self.clock, _RETRY_SECONDS)
 
     async def _take_up(self, id: str) -> Room | None:
-        tenure = await self.tenure_of(id)
-        found = tenure and await self._rebuild(id, None)
-        if tenure is None or not found:
+        lease = await self.lease_of(id)
+        found = lease and await self._rebuild(id, None)
+        if lease is None or not found:
             return None
         # Its first commit may have been visible before it was answered.
         made = self._live.get(id)
-        if made is not None and made.table.seq >= 0 and not made.table.lobby.closed:
+        if (
+            made is not None
+            and made.committed.seq >= 0
+            and not made.committed.meta.closed
+        ):
             return made
         room = self._add(id, *found)
         assert isinstance(room, SharedRoom)
-        room.number = tenure.number
-        if tenure.epoch == self.node.epoch:
-            room.lead(tenure.shift)
+        room.number = lease.number
+        if lease.epoch == self.node.epoch:
+            room.lead(lease.shift)
             room.resume()
         else:
-            room.follow().tie_to(tenure.epoch)
+            room.follow().tie_to(lease.epoch)
         return room
 
     async def _open_standing(self, rules: Rulebook) -> Room:
@@ -318,7 +322,7 @@ class ClusterRooms(Rooms):
             return opened_meanwhile or await super()._open_standing(rules)
 
     async def _open(
-        self, id: str, rules: Rulebook, opened: Opened, then: Step | None = None
+        self, id: str, rules: Rulebook, opened: Opened, then: Operation | None = None
     ) -> Room:
         room = await super()._open(id, rules, opened, then)
         # Only a standing room's id comes again, and so needs telling apart.
@@ -338,9 +342,16 @@ class ClusterRooms(Rooms):
             await self.as_owner(id, partial(super()._set_aside, id, damage))
 
     def _new_room(
-        self, id: str, rules: Rulebook, settings: Any, table: Table, replayed: int
+        self,
+        id: str,
+        rules: Rulebook,
+        settings: Any,
+        room_state: RoomState,
+        replayed: int,
     ) -> Room:
-        return SharedRoom(self, id, rules, settings, self._services, table, replayed)
+        return SharedRoom(
+            self, id, rules, settings, self._services, room_state, replayed
+        )
 
     def _age(self) -> None:
         super()._age()
@@ -357,6 +368,6 @@ class ClusterRooms(Rooms):
             room
             for room in self.in_memory()
             if isinstance(room, SharedRoom)
-            and room.table.seq >= 0
-            and not room.table.lobby.closed
+            and room.committed.seq >= 0
+            and not room.committed.meta.closed
         ]

@@ -34,7 +34,7 @@ class _NoRelay:
         pass
 
 
-class PostgresHome:
+class PostgresBackend:
     """Making one checks all that can be checked before a daemon forks."""
 
     def __init__(self, url: str, settings: Settings) -> None:

@@ -68,9 +68,11 @@ class Rulebook:
         if level is None:
             return levels[0] if levels else ""
         if not levels:
-            raise codec.Misshapen("level", f"must be left out: {self.name} has none")
+            raise codec.ValidationError(
+                "level", f"must be left out: {self.name} has none"
+            )
         if level not in levels:
-            raise codec.Misshapen("level", f"must be one of: {', '.join(levels)}")
+            raise codec.ValidationError("level", f"must be one of: {', '.join(levels)}")
         return level
 
 

@@ -31,7 +31,7 @@ _SCALARS = {
 _converter = Converter()
 
 
-class Misshapen(Refusal):
+class ValidationError(Refusal):
     """A value of the wrong shape, and the field where it goes wrong."""
 
     def __init__(self, field: str, problem: str) -> None:
@@ -60,7 +60,7 @@ def structure(raw: object, kind: type[T], field: str = "") -> T:
     """`raw` as a `kind`, or `Misshapen`. `field` is where `raw` stood."""
     try:
         return _converter.structure(raw, kind)
-    except (BaseValidationError, Misshapen, ValueError) as error:
+    except (BaseValidationError, ValidationError, ValueError) as error:
         raise _explain(error, field) from None
 
 
@@ -97,18 +97,20 @@ class Tagged:
 
     def structure(self, raw: object, field: str = "") -> Any:
         if not isinstance(raw, dict):
-            raise Misshapen(field, "must be an object")
+            raise ValidationError(field, "must be an object")
         fields = raw.copy()
         tag = fields.pop("type", None)
         try:
             read = self._readers[tag]
         except (KeyError, TypeError):
             if not isinstance(tag, str) or tag not in self.kinds:
-                raise Misshapen(_within(field, "type"), _one_of(self.kinds)) from None
+                raise ValidationError(
+                    _within(field, "type"), _one_of(self.kinds)
+                ) from None
             read = self._readers[tag] = _fields_reader(self.kinds[tag])
         try:
             return read(fields, None)
-        except (BaseValidationError, Misshapen, ValueError) as error:
+        except (BaseValidationError, ValidationError, ValueError) as error:
             raise _explain(error, field) from None
 
 
@@ -153,22 +155,24 @@ def _one_of(choices: Iterable[object]) -> str:
     return "must be one of " + ", ".join(encode(each).decode() for each in choices)
 
 
-def _explain(error: BaseException, field: str) -> Misshapen:
+def _explain(error: BaseException, field: str) -> ValidationError:
     while isinstance(error, BaseValidationError):
         error = error.exceptions[0]
         for note in getattr(error, "__notes__", ()):
             if hasattr(note, "name"):
                 field = _within(field, note.name)
     match error:
-        case Misshapen():
-            return Misshapen(_within(field, error.field), error.problem)
+        case ValidationError():
+            return ValidationError(_within(field, error.field), error.problem)
         case ForbiddenExtraKeysError():
             known = ", ".join(attrs.fields_dict(error.cl)) or "none"
             extra = min(error.extra_fields)[:40]
-            return Misshapen(_within(field, extra), f"is unknown (fields: {known})")
+            return ValidationError(
+                _within(field, extra), f"is unknown (fields: {known})"
+            )
         case KeyError():
-            return Misshapen(field, "is required")
-    return Misshapen(field, str(error))
+            return ValidationError(field, "is required")
+    return ValidationError(field, str(error))
 
 
 def _scalar(raw: Any, kind: type) -> Any:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from attrs import field, frozen
 
-from gameserv.engine.codec import Misshapen
+from gameserv.engine.codec import ValidationError
 from gameserv.engine.values import Length
 
 Name = Annotated[str, Length(1, 40)]
@@ -15,9 +15,9 @@ Password = Annotated[str | None, Length(0, 128)]
 def clean_name(name: str) -> str:
     name = name.strip()
     if not name:
-        raise Misshapen("name", "must not be blank")
+        raise ValidationError("name", "must not be blank")
     if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in name):
-        raise Misshapen("name", "must be one line without control characters")
+        raise ValidationError("name", "must be one line without control characters")
     return name
 
 

@@ -8,39 +8,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 from attrs import Factory, field, frozen
 
 from gameserv.engine.errors import Refusal
-from gameserv.engine.values import Between, Length, Map, Secret, evolve
-
-__all__ = [
-    "Attended",
-    "Began",
-    "Between",
-    "Bot",
-    "Context",
-    "Deserted",
-    "Dropped",
-    "Game",
-    "Joined",
-    "Left",
-    "Length",
-    "Map",
-    "Move",
-    "Private",
-    "Random",
-    "Refusal",
-    "Rematch",
-    "Returned",
-    "Secret",
-    "Setup",
-    "Start",
-    "Streamed",
-    "Timeout",
-    "evolve",
-]
 
 State = TypeVar("State")
 
 
-class Start(Enum):
+class StartPolicy(Enum):
     """When a room's first match begins."""
 
     AT_ONCE = "at_once"
@@ -48,7 +20,7 @@ class Start(Enum):
     BY_HOST = "by_host"
 
 
-class Rematch(Enum):
+class RematchPolicy(Enum):
     """What begins the next match once one is over."""
 
     AUTOMATIC = "automatic"
@@ -66,8 +38,8 @@ class Setup:
     min_players: int = field(
         default=Factory(lambda self: self.players, takes_self=True)
     )
-    start: Start = Start.WHEN_FULL
-    rematch: Rematch = Rematch.UNANIMOUS
+    start: StartPolicy = StartPolicy.WHEN_FULL
+    rematch: RematchPolicy = RematchPolicy.UNANIMOUS
     turn_seconds: float | None = None
     """A `Timeout` comes this long after each move, unless `deadline` names a time."""
     grace_seconds: float = 60

@@ -7,7 +7,7 @@ from attrs import fields, frozen
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Lobby, Status
+from gameserv.engine.state import RoomMeta, Status
 
 _PLAYERS_LOOKED_AT = 20
 
@@ -33,17 +33,17 @@ class StoredListing(Listing):
         return Listing(*(getattr(self, field.name) for field in fields(Listing)))
 
 
-def listing_of(id: str, rules: Rulebook, lobby: Lobby) -> StoredListing:
+def listing_of(id: str, rules: Rulebook, meta: RoomMeta) -> StoredListing:
     # In a crowd, one join must not cost a look at everybody.
-    first_players = islice(lobby.players, _PLAYERS_LOOKED_AT)
+    first_players = islice(meta.players, _PLAYERS_LOOKED_AT)
     return StoredListing(
         id,
         rules.name,
-        lobby.status,
-        len(lobby.players),
-        lobby.setup(rules.game).players,
-        bool(lobby.password_hash),
-        None if lobby.host is None else lobby.players[lobby.host].name,
-        lobby.options,
+        meta.status,
+        len(meta.players),
+        meta.setup(rules.game).players,
+        bool(meta.password_hash),
+        None if meta.host is None else meta.players[meta.host].name,
+        meta.options,
         any(player.hold is Hold.CONNECTION for player in first_players),
     )

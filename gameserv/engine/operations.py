@@ -6,11 +6,11 @@ from typing import Any, Concatenate, ParamSpec
 
 from gameserv.engine.errors import Refusal
 from gameserv.engine.roster import Hold
-from gameserv.engine.transaction import Draft
+from gameserv.engine.transaction import Transaction
 
 P = ParamSpec("P")
 
-Step = Callable[[Draft], object]
+Operation = Callable[[Transaction], object]
 
 REGISTERED: dict[str, Callable[..., object]] = {}
 """Every operation that one node may ask of another, by name."""
@@ -25,63 +25,65 @@ class NamedOperation:
         self.name = name
         self.arguments = arguments
 
-    def __call__(self, draft: Draft) -> object:
-        return REGISTERED[self.name](draft, *self.arguments)
+    def __call__(self, transaction: Transaction) -> object:
+        return REGISTERED[self.name](transaction, *self.arguments)
 
 
-def step(
+def operation(
     name: str,
-) -> Callable[[Callable[Concatenate[Draft, P], object]], Callable[P, Step]]:
+) -> Callable[[Callable[Concatenate[Transaction, P], object]], Callable[P, Operation]]:
     """Declare an operation. Call the result without the transaction to make one.
 
     It may run on another node, which finds it by `name`. So its arguments are
     positional, each is a command of the game or plain JSON, and it uses nothing else.
     """
 
-    def register(function: Callable[Concatenate[Draft, P], object]) -> Any:
+    def register(function: Callable[Concatenate[Transaction, P], object]) -> Any:
         REGISTERED[name] = function
         return partial(NamedOperation, name)
 
     return register
 
 
-@step("command")
+@operation("command")
 def command(
-    draft: Draft,
+    transaction: Transaction,
     player: int | None,
     command: Any,
     id: int | None = None,
     password_hash: str | None = None,
 ) -> None:
-    draft.command(player, command, id, password_hash)
+    transaction.command(player, command, id, password_hash)
 
 
-@step("join")
-def join(draft: Draft, name: str, token_hash: str) -> None:
-    draft.join(name, Hold.TOKEN, token_hash)
+@operation("join")
+def join(transaction: Transaction, name: str, token_hash: str) -> None:
+    transaction.join(name, Hold.TOKEN, token_hash)
 
 
-@step("leave")
-def leave(draft: Draft, player: int, by: int | None = None) -> None:
-    draft.leave(player, by)
+@operation("leave")
+def leave(transaction: Transaction, player: int, by: int | None = None) -> None:
+    transaction.leave(player, by)
 
 
-@step("add_bot")
-def add_bot(draft: Draft, by: int, level: str) -> None:
-    draft.add_bot(by, level)
+@operation("add_bot")
+def add_bot(transaction: Transaction, by: int, level: str) -> None:
+    transaction.add_bot(by, level)
 
 
-@step("hand_over")
-def hand_over(draft: Draft, by: int, player: int, level: str, connected: bool) -> None:
-    draft.hand_over(by, player, level, connected)
+@operation("hand_over")
+def hand_over(
+    transaction: Transaction, by: int, player: int, level: str, connected: bool
+) -> None:
+    transaction.hand_over(by, player, level, connected)
 
 
-@step("refuse")
-def refuse(draft: Draft, code: str, message: str) -> None:
+@operation("refuse")
+def refuse(transaction: Transaction, code: str, message: str) -> None:
     """A wire's own refusal, given in its turn."""
     raise Refusal(code, message)
 
 
-@step("nothing")
-def nothing(draft: Draft) -> None:
+@operation("nothing")
+def nothing(transaction: Transaction) -> None:
     pass

@@ -9,7 +9,7 @@ from gameserv.engine import events as room
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.game import Move
 from gameserv.engine.roster import Player, Roster
-from gameserv.engine.state import Change, Fold, Lobby, Receipt, Table
+from gameserv.engine.state import Change, Fold, Receipt, RoomMeta, RoomState
 
 # A game may name its events as it likes, so the room's own carry a prefix.
 _OURS = {**room.STORED_NAMES, Move: "room.move"}
@@ -27,56 +27,64 @@ def write_entry(rules: Rulebook, change: Change) -> bytes:
     return codec.encode(entry)
 
 
-def write_snapshot(rules: Rulebook, table: Table) -> bytes:
+def write_snapshot(rules: Rulebook, room_state: RoomState) -> bytes:
     return join_snapshot(
-        rules, table, list(table.lobby.players), table.state, table.receipts
+        rules,
+        room_state,
+        list(room_state.meta.players),
+        room_state.state,
+        room_state.receipts,
     )
 
 
 def join_snapshot(
-    rules: Rulebook, table: Table, players: object, state: object, receipts: object
+    rules: Rulebook,
+    room_state: RoomState,
+    players: object,
+    state: object,
+    receipts: object,
 ) -> bytes:
     """A snapshot from its large parts, which may be encoded already."""
-    lobby = codec.fields_of(table.lobby)
-    del lobby["players"]
+    meta = codec.fields_of(room_state.meta)
+    del meta["players"]
     stored = {
-        "seq": table.seq,
-        "at": table.at,
-        "lobby": lobby,
+        "seq": room_state.seq,
+        "at": room_state.at,
+        "lobby": meta,
         "state": state,
-        "moved_at": table.moved_at,
+        "moved_at": room_state.moved_at,
         "receipts": receipts,
-        "due": table.due,
+        "due": room_state.due,
     }
     return codec.encode(
         {"version": rules.game.version, "players": players, "table": stored}
     )
 
 
-def read_snapshot(rules: Rulebook, body: bytes) -> Table:
+def read_snapshot(rules: Rulebook, body: bytes) -> RoomState:
     raw = codec.parse(body)
     if raw["version"] != rules.game.version:
         raise ValueError("the snapshot is of another version of the game")
-    lobby = codec.structure(raw["table"].pop("lobby"), Lobby)
-    lobby = evolve(
-        lobby,
-        options=rules.read_options(lobby.options),
+    meta = codec.structure(raw["table"].pop("lobby"), RoomMeta)
+    meta = evolve(
+        meta,
+        options=rules.read_options(meta.options),
         players=Roster.of(codec.structure(each, Player) for each in raw["players"]),
     )
-    table = codec.structure(raw["table"], Table)
-    state = codec.structure(table.state, rules.state_kind) if lobby.match else None
-    return evolve(table, lobby=lobby, state=state)
+    room_state = codec.structure(raw["table"], RoomState)
+    state = codec.structure(room_state.state, rules.state_kind) if meta.match else None
+    return evolve(room_state, meta=meta, state=state)
 
 
 def renew_snapshot(rules: Rulebook, body: bytes) -> bytes:
     """A trimmed room's base as today's version of its game would store it."""
     raw = codec.parse(body)
-    table = raw["table"]
+    stored = raw["table"]
     for old in range(raw["version"], rules.game.version):
-        lobby, raw["version"] = table["lobby"], old + 1
-        lobby["options"] = rules.game.upcast(old, "options", lobby["options"])[1]
-        if lobby["match"]:
-            table["state"] = rules.game.upcast(old, "state", table["state"])[1]
+        meta, raw["version"] = stored["lobby"], old + 1
+        meta["options"] = rules.game.upcast(old, "options", meta["options"])[1]
+        if meta["match"]:
+            stored["state"] = rules.game.upcast(old, "state", stored["state"])[1]
     return codec.encode(raw)
 
 
@@ -89,20 +97,22 @@ def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
     return raw
 
 
-def replay(rules: Rulebook, table: Table, body: bytes) -> Table:
-    return read_change(rules, table, codec.parse(body)).after
+def replay(rules: Rulebook, room_state: RoomState, body: bytes) -> RoomState:
+    return read_change(rules, room_state, codec.parse(body)).after
 
 
-def read_change(rules: Rulebook, table: Table, entry: dict[str, Any]) -> Change:
+def read_change(
+    rules: Rulebook, room_state: RoomState, entry: dict[str, Any]
+) -> Change:
     """What a parsed entry, which this uses up, does to the table before it."""
-    fold, events = Fold(rules.game, table, entry["at"]), read_events(rules, entry)
+    fold, events = Fold(rules.game, room_state, entry["at"]), read_events(rules, entry)
     for event in events:
         fold.apply(event)
-    seq, receipt = table.seq + 1, None
+    seq, receipt = room_state.seq + 1, None
     if "receipt" in entry:
         player, id, digest = entry["receipt"]
         receipt = Receipt(player, id, digest, seq)
-    return Change(table, events, fold.table(receipt), seq, receipt)
+    return Change(room_state, events, fold.room_state(receipt), seq, receipt)
 
 
 def read_events(rules: Rulebook, entry: dict[str, Any]) -> list[Any]:

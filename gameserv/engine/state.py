@@ -26,7 +26,7 @@ PLAYING = Status.PLAYING
 
 
 @frozen
-class Lobby:
+class RoomMeta:
     """All that a move leaves alone."""
 
     options: Any = None
@@ -77,25 +77,30 @@ class Receipt:
 
 
 @frozen
-class Table:
+class RoomState:
     seq: int = -1
     at: float = 0
     """The room time of the last entry."""
-    lobby: Lobby = Lobby()
+    meta: RoomMeta = RoomMeta()
     state: Any = None
     """The game's state; None before the first match."""
     moved_at: float = 0
     receipts: Map[int, Receipt] = Map()
     due: float | None = None
 
+    @property
+    def lobby(self) -> RoomMeta:
+        """The released name of `meta`, which tests reach through `Sandbox.table`."""
+        return self.meta
+
 
 @frozen
 class Change:
     """One entry of the journal, with the tables on both sides of it."""
 
-    before: Table
+    before: RoomState
     events: Sequence[Any]
-    after: Table
+    after: RoomState
     seq: int
     receipt: Receipt | None = None
 
@@ -111,14 +116,14 @@ class Change:
 class Fold:
     """Applies the events of one entry, making no table until they are all in."""
 
-    def __init__(self, game: Game[Any], table: Table, at: float) -> None:
+    def __init__(self, game: Game[Any], room_state: RoomState, at: float) -> None:
         self.game = game
-        self.before = table
+        self.before = room_state
         self.at = at
-        self.lobby = table.lobby
-        self.state = table.state
-        self._moved_at = table.moved_at
-        self._receipts = table.receipts
+        self.meta = room_state.meta
+        self.state = room_state.state
+        self._moved_at = room_state.moved_at
+        self._receipts = room_state.receipts
 
     def apply(self, event: Any) -> None:
         if type(event) not in _ROOM_EVENTS:
@@ -126,20 +131,20 @@ class Fold:
             if not isinstance(event, Streamed):
                 self._moved_at = self.at
             return
-        self.lobby = _evolve_lobby(self.lobby, event)
+        self.meta = _evolve_meta(self.meta, event)
         if isinstance(event, room.MatchStarted):
             self.state, self._moved_at = event.state, self.at
         elif isinstance(event, room.PlayerLeft):
             self._receipts = self._receipts.without(event.player)
 
-    def table(self, receipt: Receipt | None) -> Table:
+    def room_state(self, receipt: Receipt | None) -> RoomState:
         receipts = self._receipts
         if receipt is not None:
             receipts = receipts.set(receipt.player, receipt)
-        return Table(
+        return RoomState(
             self.before.seq + 1,
             self.at,
-            self.lobby,
+            self.meta,
             self.state,
             self._moved_at,
             receipts,
@@ -147,55 +152,55 @@ class Fold:
         )
 
     def _due(self) -> float | None:
-        if self.lobby.status is not PLAYING or self.lobby.closed:
+        if self.meta.status is not PLAYING or self.meta.closed:
             return None
         deadline = self.game.deadline(self.state)
         if deadline is not None:
             if not math.isfinite(deadline):
                 raise ValueError("a deadline must be a finite number, or None")
             return deadline
-        turn_seconds = self.lobby.setup(self.game).turn_seconds
+        turn_seconds = self.meta.setup(self.game).turn_seconds
         return self._moved_at + turn_seconds if turn_seconds else None
 
 
-def _evolve_lobby(lobby: Lobby, event: Any) -> Lobby:
-    players = lobby.players
+def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
+    players = meta.players
     match event:
         case room.Opened(options, listed, password_hash, standing):
-            return Lobby(options, listed, password_hash, standing)
+            return RoomMeta(options, listed, password_hash, standing)
         case room.Configured(options, password_hash):
             # Those who agreed to a rematch agreed to other options.
             return evolve(
-                lobby, options=options, password_hash=password_hash, agreed=frozenset()
+                meta, options=options, password_hash=password_hash, agreed=frozenset()
             )
         case room.PlayerJoined(player):
-            return evolve(lobby, players=players.add(player), next_player=player.id + 1)
+            return evolve(meta, players=players.add(player), next_player=player.id + 1)
         case room.PlayerLeft(player):
-            agreed = lobby.agreed - {player}
-            return evolve(lobby, players=players.remove(player), agreed=agreed)
+            agreed = meta.agreed - {player}
+            return evolve(meta, players=players.remove(player), agreed=agreed)
         case room.PlayerRenamed(player, name):
             renamed = evolve(players[player], name=name)
-            return evolve(lobby, players=players.replace(renamed))
+            return evolve(meta, players=players.replace(renamed))
         case room.StandInChanged(player, bot):
             seat = evolve(players[player], bot=bot)
-            return evolve(lobby, players=players.replace(seat))
+            return evolve(meta, players=players.replace(seat))
         case room.HostChanged(host):
-            return evolve(lobby, host=host)
+            return evolve(meta, host=host)
         case room.Arranged(seats):
-            return evolve(lobby, players=Roster.of(players[seat] for seat in seats))
+            return evolve(meta, players=Roster.of(players[seat] for seat in seats))
         case room.MatchStarted():
             return evolve(
-                lobby,
+                meta,
                 status=Status.PLAYING,
-                match=lobby.match + 1,
+                match=meta.match + 1,
                 winners=(),
                 forfeit=False,
                 agreed=frozenset(),
             )
         case room.MatchEnded(winners, forfeit):
-            return evolve(lobby, status=Status.OVER, winners=winners, forfeit=forfeit)
+            return evolve(meta, status=Status.OVER, winners=winners, forfeit=forfeit)
         case room.RematchAgreed(player):
-            return evolve(lobby, agreed=lobby.agreed | {player})
+            return evolve(meta, agreed=meta.agreed | {player})
         case room.Closed(reason):
-            return evolve(lobby, closed=reason)
+            return evolve(meta, closed=reason)
     raise TypeError(f"{event!r} is not a room's event")

@@ -1,6 +1,6 @@
 """The rules of a room: who may join, start and move, and what follows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
@@ -9,9 +9,17 @@ from gameserv.engine import events as room
 from gameserv.engine import game as contract
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Context, Rematch, Setup, Start
+from gameserv.engine.game import Context, RematchPolicy, Setup, StartPolicy
 from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import PLAYING, Change, Fold, Lobby, Receipt, Status, Table
+from gameserv.engine.state import (
+    PLAYING,
+    Change,
+    Fold,
+    Receipt,
+    RoomMeta,
+    RoomState,
+    Status,
+)
 from gameserv.engine.values import Map, evolve
 
 MOST_BOTS = 20
@@ -20,35 +28,18 @@ MOST_BOTS = 20
 _ROOM_COMMANDS = frozenset(commands.ROOM_COMMANDS)
 
 
-def legal(rules: Rulebook, table: Table, player: int | None) -> Iterable[Any]:
-    """The commands that the room, or its game, awaits from a player."""
-    lobby = table.lobby
-    if player is None or player not in lobby.players:
-        return ()
-    if lobby.status is PLAYING:
-        return rules.game.legal(table.state, player)
-    setup = lobby.setup(rules.game)
-    if len(lobby.players) < setup.min_players:
-        return ()
-    if lobby.status is Status.WAITING:
-        return (commands.Start(),) if player == lobby.host else ()
-    if setup.rematch is Rematch.UNANIMOUS:
-        return () if player in lobby.agreed else (commands.Rematch(),)
-    return (commands.Rematch(),) if player == lobby.host else ()
-
-
-class Draft(Fold):
+class Transaction(Fold):
     """One entry in the making. Dropping it, as after a refusal, changes nothing."""
 
     def __init__(
         self,
         rules: Rulebook,
-        table: Table,
+        room_state: RoomState,
         context: Context,
         supplies: Mapping[Any, Any],
     ) -> None:
         """`supplies` has what the game's `prepare` made, by its options."""
-        Fold.__init__(self, rules.game, table, context.now)
+        Fold.__init__(self, rules.game, room_state, context.now)
         self.commands = 0
         """How many it has judged."""
         self._rules = rules
@@ -63,7 +54,7 @@ class Draft(Fold):
         before = self.before
         if not self._events and self._receipt is None:
             return Change(before, (), before, (self._resent or before).seq)
-        after = self.table(self._receipt)
+        after = self.room_state(self._receipt)
         return Change(before, self._events, after, after.seq, self._receipt)
 
     def open(self, opened: room.Opened) -> None:
@@ -79,26 +70,28 @@ class Draft(Fold):
         traits: Map[str, str] | None = None,
         bot: str | None = None,
     ) -> int:
-        lobby, setup = self.lobby, self._setup()
-        if len(lobby.players) >= setup.players:
+        meta, setup = self.meta, self._setup()
+        if len(meta.players) >= setup.players:
             raise Refusal("room_full", f"This room is full with {setup.players}.")
-        renews = lobby.status is Status.OVER and setup.rematch is Rematch.ON_ARRIVAL
+        renews = (
+            meta.status is Status.OVER and setup.rematch is RematchPolicy.ON_ARRIVAL
+        )
         late = self._hears(contract.Joined) and not renews
-        if lobby.status is PLAYING and not late:
+        if meta.status is PLAYING and not late:
             raise Refusal("already_started", "The match has begun; you can watch it.")
         player = Player(
-            lobby.next_player,
+            meta.next_player,
             name,
             hold,
             token_hash,
             # A standing room is everybody's, so nobody may kick from it.
-            may_host and not lobby.standing,
-            lobby.match if late else lobby.match + 1,
+            may_host and not meta.standing,
+            meta.match if late else meta.match + 1,
             traits or Map(),
             bot,
         )
         self._emit(room.PlayerJoined(player))
-        if lobby.host is None and player.may_host:
+        if meta.host is None and player.may_host:
             self._emit(room.HostChanged(player.id))
         if late:
             self._decide(player.id, contract.Joined(name))
@@ -119,22 +112,22 @@ class Draft(Fold):
             kicked = True
         self._require_seated(player)
         self._remove(room.PlayerLeft(player, kicked, reason))
-        if not self.lobby.players.has_people():
-            for bot in self.lobby.players.seats():
+        if not self.meta.players.has_people():
+            for bot in self.meta.players.seats():
                 self._end_if_decided()
                 self._remove(room.PlayerLeft(bot))
         self._settle()
 
     def add_bot(self, by: int, level: str) -> int:
         self._require_room_for_bot(by)
-        name = f"Bot {self.lobby.next_player}" + (f" ({level})" if level else "")
+        name = f"Bot {self.meta.next_player}" + (f" ({level})" if level else "")
         return self.join(name, Hold.BOT, may_host=False, bot=level)
 
     def hand_over(self, by: int, player: int, level: str, connected: bool) -> None:
         """Have a bot stand in for a player who is not `connected`."""
         self._require_room_for_bot(by)
         self._require_seated(player)
-        if player in self.lobby.players.bots:
+        if player in self.meta.players.bots:
             raise Refusal("already_bot", "A bot plays that seat already.")
         if connected or player == by:
             raise Refusal("player_connected", "That player is here, and can play.")
@@ -143,10 +136,10 @@ class Draft(Fold):
 
     def hand_back(self, player: int) -> None:
         """The player is back, so any stand-in goes."""
-        players = self.lobby.players
+        players = self.meta.players
         if player in players.bots:
             self._emit(room.StandInChanged(player, None))
-            if self.lobby.host is None and players[player].may_host:
+            if self.meta.host is None and players[player].may_host:
                 self._emit(room.HostChanged(player))
 
     def pass_host(self, player: int) -> None:
@@ -154,7 +147,7 @@ class Draft(Fold):
 
     def tell(self, player: int | None, news: object) -> None:
         """Hand the game news of presence, if it listens for that."""
-        known = player is None or self.lobby.in_match(player)
+        known = player is None or self.meta.in_match(player)
         if known and self._hears(type(news)):
             self._decide(player, news)
             self._settle()
@@ -165,10 +158,8 @@ class Draft(Fold):
             self._decide(None, timeout)
         else:
             # One who is awaited only because of these moves keeps his own time.
-            for player in [
-                each.id for each in self.lobby.players if self._awaits(each)
-            ]:
-                if self._awaits(self.lobby.players[player]):
+            for player in [each.id for each in self.meta.players if self._awaits(each)]:
+                if self._awaits(self.meta.players[player]):
                     self._decide(player, timeout)
         self._settle()
 
@@ -182,7 +173,7 @@ class Draft(Fold):
         """Do `command` once. `password_hash` goes with a new password."""
         self.commands += 1
         if player is not None:
-            if self.lobby.players.get(player) is None:
+            if self.meta.players.get(player) is None:
                 raise Refusal("unknown_token", "You are no longer in this room.")
             if id is not None and self._is_resent(player, id, command):
                 return
@@ -195,15 +186,15 @@ class Draft(Fold):
         self._settle()
 
     def _remove(self, left: room.PlayerLeft) -> None:
-        was_in_match = self.lobby.in_match(left.player)
+        was_in_match = self.meta.in_match(left.player)
         self._emit(left)
-        players = self.lobby.players
-        if self.lobby.host == left.player:
+        players = self.meta.players
+        if self.meta.host == left.player:
             heirs = (each.id for each in players if each.may_host and each.bot is None)
             self._emit(room.HostChanged(next(heirs, None)))
         if was_in_match and self._hears(contract.Left):
             self._decide(left.player, contract.Left())
-        elif self.lobby.status is PLAYING:
+        elif self.meta.status is PLAYING:
             self._emit(room.MatchEnded(players.seats(), forfeit=True))
 
     def _is_resent(self, player: int, id: int, command: Any) -> bool:
@@ -222,40 +213,40 @@ class Draft(Fold):
         )
 
     def _play(self, player: int | None, command: Any) -> None:
-        if self.lobby.status is not PLAYING:
-            if self.lobby.status is Status.WAITING:
+        if self.meta.status is not PLAYING:
+            if self.meta.status is Status.WAITING:
                 raise Refusal("not_started", "The match has not begun yet.")
             if type(command) not in self.game.anytime or not (
-                player is None or self.lobby.in_match(player)
+                player is None or self.meta.in_match(player)
             ):
                 raise Refusal("game_over", "The match is over.")
         self._decide(player, command)
 
     def _manage(self, player: int, command: Any, password_hash: str | None) -> None:
-        lobby = self.lobby
+        meta = self.meta
         if isinstance(command, commands.Rename):
             self._emit(room.PlayerRenamed(player, command.name))
             return
         agrees = (
             isinstance(command, commands.Rematch)
-            and self._setup().rematch is Rematch.UNANIMOUS
+            and self._setup().rematch is RematchPolicy.UNANIMOUS
         )
         if not agrees:
             self._require_host(player, "do that")
-        if lobby.status is PLAYING:
+        if meta.status is PLAYING:
             raise Refusal("already_started", "A match is being played.")
         match command:
             case commands.Configure(options):
                 self._configure(options, password_hash)
             case commands.Arrange(seats):
-                if sorted(seats) != sorted(lobby.players.seats()):
+                if sorted(seats) != sorted(meta.players.seats()):
                     raise Refusal("bad_seats", "Name each player exactly once.")
                 self._emit(room.Arranged(seats))
-            case commands.Start() if lobby.status is Status.OVER:
+            case commands.Start() if meta.status is Status.OVER:
                 raise Refusal("game_over", "The match is over; ask for a rematch.")
-            case commands.Rematch() if lobby.status is Status.WAITING:
+            case commands.Rematch() if meta.status is Status.WAITING:
                 raise Refusal("not_started", "No match has been played yet.")
-            case _ if len(lobby.players) < (needed := self._setup().min_players):
+            case _ if len(meta.players) < (needed := self._setup().min_players):
                 raise Refusal("too_few_players", f"This game needs {needed} players.")
             case _ if agrees:
                 self._emit(room.RematchAgreed(player))
@@ -263,49 +254,47 @@ class Draft(Fold):
                 self._start()
 
     def _configure(self, changes: dict[str, Any], password_hash: str | None) -> None:
-        options = self._rules.read_options(changes, over=self.lobby.options)
+        options = self._rules.read_options(changes, over=self.meta.options)
         if password_hash is None:
-            password_hash = self.lobby.password_hash
+            password_hash = self.meta.password_hash
         self._emit(room.Configured(options, password_hash))
-        seated = len(self.lobby.players)
+        seated = len(self.meta.players)
         if seated > self._setup().players:
             raise Refusal("room_full", f"{seated} players are seated already.")
 
     def _settle(self) -> None:
         """End the match if it is decided, and begin one if nothing else is awaited."""
         self._end_if_decided()
-        if self.lobby.status is not PLAYING and _starts_itself(
-            self.lobby, self._setup()
-        ):
+        if self.meta.status is not PLAYING and _starts_itself(self.meta, self._setup()):
             self._start()
             self._end_if_decided()
 
     def _end_if_decided(self) -> None:
-        if self.lobby.status is PLAYING:
+        if self.meta.status is PLAYING:
             winners = self.game.result(self.state)
             if winners is not None:
                 self._emit(room.MatchEnded(tuple(winners)))
 
     def _start(self) -> None:
-        lobby, game = self.lobby, self.game
-        options = lobby.options
+        meta, game = self.meta, self.game
+        options = meta.options
         if game.prepare:
             if options not in self._supplies:
                 raise Refusal(
                     "not_ready", "What the match needs is not at hand; try again."
                 )
             options = self._supplies[options]
-        state = game.start(options, lobby.players.seats(), self._context.random)
-        if lobby.match:
+        state = game.start(options, meta.players.seats(), self._context.random)
+        if meta.match:
             state = game.carry(self.state, state)
         self._emit(room.MatchStarted(state))
         if self._hears(contract.Began):
             self._decide(None, contract.Began())
 
     def _decide(self, player: int | None, command: Any) -> None:
-        context, lobby = self._context, self.lobby
-        if lobby is not self.before.lobby:
-            context = evolve(context, host=lobby.host, standing=lobby.standing)
+        context, meta = self._context, self.meta
+        if meta is not self.before.meta:
+            context = evolve(context, host=meta.host, standing=meta.standing)
         for event in list(self.game.decide(self.state, player, command, context)):
             self._emit(event)
 
@@ -314,7 +303,7 @@ class Draft(Fold):
         self._events.append(event)
 
     def _hears(self, news: type) -> bool:
-        status = self.lobby.status
+        status = self.meta.status
         return news in self.game.hears and (
             status is PLAYING or (status is Status.OVER and news in self.game.anytime)
         )
@@ -325,32 +314,32 @@ class Draft(Fold):
             True for _ in game.legal(self.state, player.id)
         )
 
-    def _require_host(self, player: int | None, deed: str) -> None:
-        if player != self.lobby.host:
-            raise Refusal("not_host", f"Only the host may {deed}.")
+    def _require_host(self, player: int | None, action: str) -> None:
+        if player != self.meta.host:
+            raise Refusal("not_host", f"Only the host may {action}.")
 
     def _require_seated(self, player: int) -> None:
-        if player not in self.lobby.players:
+        if player not in self.meta.players:
             raise Refusal("no_such_player", f"There is no player {player} here.")
 
     def _require_room_for_bot(self, by: int) -> None:
         self._require_host(by, "add a bot")
-        if len(self.lobby.players.bots) >= MOST_BOTS:
+        if len(self.meta.players.bots) >= MOST_BOTS:
             raise Refusal("too_many_bots", f"A room takes {MOST_BOTS} bots at most.")
 
     def _setup(self) -> Setup:
-        return self.lobby.setup(self.game)
+        return self.meta.setup(self.game)
 
 
-def _starts_itself(lobby: Lobby, setup: Setup) -> bool:
-    seated = len(lobby.players)
-    if lobby.status is Status.WAITING:
-        return setup.start is Start.AT_ONCE or (
-            setup.start is Start.WHEN_FULL and seated == setup.players
+def _starts_itself(meta: RoomMeta, setup: Setup) -> bool:
+    seated = len(meta.players)
+    if meta.status is Status.WAITING:
+        return setup.start is StartPolicy.AT_ONCE or (
+            setup.start is StartPolicy.WHEN_FULL and seated == setup.players
         )
-    if setup.rematch is Rematch.AUTOMATIC:
-        return setup.start is Start.AT_ONCE or seated >= setup.min_players
-    return len(lobby.agreed) == seated >= max(setup.min_players, 1)
+    if setup.rematch is RematchPolicy.AUTOMATIC:
+        return setup.start is StartPolicy.AT_ONCE or seated >= setup.min_players
+    return len(meta.agreed) == seated >= max(setup.min_players, 1)
 
 
 def _digest(command: Any) -> str:

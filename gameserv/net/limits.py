@@ -17,7 +17,7 @@ def too_fast(what: str, wait: float) -> Refusal:
     )
 
 
-class Pace:
+class RateLimiter:
     """At most `count` in a burst, refilled evenly over `period`. 0 lifts it."""
 
     __slots__ = ("_full_at", "_period", "_step")
@@ -37,7 +37,7 @@ class Pace:
         return 0
 
 
-class Paces:
+class RateLimiters:
     """A `Pace` for each key, forgotten once it would be full again."""
 
     def __init__(
@@ -47,8 +47,8 @@ class Paces:
         self._what = what
         self._count = count
         self._period = period
-        self._recent: dict[Hashable, Pace] = {}
-        self._older: dict[Hashable, Pace] = {}
+        self._recent: dict[Hashable, RateLimiter] = {}
+        self._older: dict[Hashable, RateLimiter] = {}
         self._aged_at = clock.seconds()
 
     def charge(self, key: Hashable) -> None:
@@ -58,17 +58,19 @@ class Paces:
         now = self._clock.seconds()
         if now - self._aged_at > self._period:
             self._older, self._recent, self._aged_at = self._recent, {}, now
-        pace = self._recent.get(key)
-        if pace is None:
-            pace = self._older.pop(key, None) or Pace(self._count, self._period)
-            self._recent[key] = pace
-        if wait := pace.take(now):
+        limiter = self._recent.get(key)
+        if limiter is None:
+            limiter = self._older.pop(key, None) or RateLimiter(
+                self._count, self._period
+            )
+            self._recent[key] = limiter
+        if wait := limiter.take(now):
             raise too_fast(self._what, wait)
 
     def check(self, key: Hashable) -> None:
         """Refuse as `charge` would, but count nothing."""
-        pace = self._recent.get(key) or self._older.get(key)
-        if pace is not None and (wait := copy(pace).take(self._clock.seconds())):
+        limiter = self._recent.get(key) or self._older.get(key)
+        if limiter is not None and (wait := copy(limiter).take(self._clock.seconds())):
             raise too_fast(self._what, wait)
 
 

@@ -73,13 +73,15 @@ class Web:
             try:
                 ip_network(proxy, strict=False)
             except ValueError:
-                raise codec.Misshapen(
+                raise codec.ValidationError(
                     "trusted_proxies", "must be addresses, networks or unix"
                 ) from None
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
-            raise codec.Misshapen("public_url", "must begin with http:// or https://")
+            raise codec.ValidationError(
+                "public_url", "must begin with http:// or https://"
+            )
         if self.client_dir and not Path(self.client_dir).is_dir():
-            raise codec.Misshapen("client_dir", "must be a folder that exists")
+            raise codec.ValidationError("client_dir", "must be a folder that exists")
 
     def check_unserved(self, private: Path) -> None:
         folder = self.client_dir and Path(self.client_dir).resolve()
@@ -193,7 +195,7 @@ def read_settings(
         }
         try:
             sections[section] = codec.structure(own, kind, section)
-        except codec.Misshapen as error:
+        except codec.ValidationError as error:
             # Never the value, which may be a secret.
             blamed = given.get(".".join(error.field.split(".")[:2]))
             where = f" ({blamed.where()})" if blamed else ""

@@ -13,7 +13,7 @@ from attrs import frozen
 from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.store.base import Store
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 
 if TYPE_CHECKING:
     from gameserv.rooms.registry import Rooms
@@ -23,7 +23,7 @@ _ORDER = "order/"
 
 
 @frozen
-class Order:
+class AdminRequest:
     room: str
     player: int | None = None
     """The one to remove; with None, the room is closed."""
@@ -32,53 +32,53 @@ class Order:
 class Ticket:
     """The command's side."""
 
-    def __init__(self, store: Store, order: Order) -> None:
-        self._shelf = Shelf(store, _NO_GAME)
+    def __init__(self, store: Store, order: AdminRequest) -> None:
+        self._key_values = KeyValueStore(store, _NO_GAME)
         self._key = _ORDER + secrets.token_hex(8)
-        self._shelf.put(self._key, codec.encode(order))
+        self._key_values.put(self._key, codec.encode(order))
 
     def withdraw(self) -> bool:
         """False if it is too late."""
-        return self._shelf.remove(self._key)
+        return self._key_values.remove(self._key)
 
     def is_done(self) -> bool:
         """Raises the server's refusal."""
-        answer = self._shelf.get(_answer_to(self._key))
+        answer = self._key_values.get(_answer_to(self._key))
         if answer is None:
             return False
-        self._shelf.remove(_answer_to(self._key))
+        self._key_values.remove(_answer_to(self._key))
         if answer:
             raise Refusal(*codec.parse(answer))
         return True
 
 
-async def obey(rooms: "Rooms", order: Order) -> None:
+async def obey(rooms: "Rooms", order: AdminRequest) -> None:
     if order.player is None:
-        await rooms.upkeep.close(order.room)
+        await rooms.expirer.close(order.room)
     else:
-        await rooms.upkeep.remove_player(order.room, order.player)
+        await rooms.expirer.remove_player(order.room, order.player)
 
 
 async def obey_all(rooms: "Rooms") -> None:
-    for key in await rooms.with_store(lambda store: store.shelf_keys(_NO_GAME, _ORDER)):
+    for key in await rooms.with_store(lambda store: store.kv_keys(_NO_GAME, _ORDER)):
         if order := await rooms.with_store(partial(_take, key)):
             answer = b""
             try:
-                await obey(rooms, codec.structure(codec.parse(order), Order))
+                await obey(rooms, codec.structure(codec.parse(order), AdminRequest))
             except Refusal as refusal:
                 answer = codec.encode([refusal.code, refusal.message])
             await rooms.with_store(partial(_answer, key, answer))
 
 
 def _take(key: str, store: Store) -> bytes | None:
-    shelf = Shelf(store, _NO_GAME)
-    order = shelf.get(key)
-    return order if shelf.remove(key) else None
+    key_values = KeyValueStore(store, _NO_GAME)
+    order = key_values.get(key)
+    return order if key_values.remove(key) else None
 
 
 def _answer(key: str, answer: bytes, store: Store) -> None:
     # The command may no longer be there to remove it.
-    Shelf(store, _NO_GAME).claim(_answer_to(key), answer, until_restart=True)
+    KeyValueStore(store, _NO_GAME).claim(_answer_to(key), answer, until_restart=True)
 
 
 def _answer_to(key: str) -> str:

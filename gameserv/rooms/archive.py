@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gameserv.engine import records
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Table
+from gameserv.engine.state import RoomState
 from gameserv.store.base import Store, StoredRoom
 
 _ENTRIES_AT_ONCE = 1000
@@ -31,20 +31,20 @@ def cause_of(error: Exception) -> str:
     ]
 
 
-def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool = False) -> Table:
+def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool = False) -> RoomState:
     """Replay the entries over the snapshot. Raises if anything is unreadable."""
     snapshot = stored.snapshot
     # Other snapshots of an old version are skipped, but a base has no replacement.
     if from_base and snapshot is not None:
         snapshot = records.renew_snapshot(rules, snapshot)
-    table = records.read_snapshot(rules, snapshot) if snapshot else Table()
+    room_state = records.read_snapshot(rules, snapshot) if snapshot else RoomState()
     for seq, body in stored.entries:
-        if seq != table.seq + 1:
-            raise ValueError(f"entry {table.seq + 1} is missing")
-        table = records.replay(rules, table, body)
-    if table.seq < 0:
+        if seq != room_state.seq + 1:
+            raise ValueError(f"entry {room_state.seq + 1} is missing")
+        room_state = records.replay(rules, room_state, body)
+    if room_state.seq < 0:
         raise ValueError("it has no entries")
-    return table
+    return room_state
 
 
 def pages(first: int, last: int) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 from twisted.internet.defer import Deferred, DeferredLock
 
 from gameserv.engine.errors import Refusal
-from gameserv.net.limits import Paces, too_fast
+from gameserv.net.limits import RateLimiters, too_fast
 from gameserv.ops.settings import Limits
 from gameserv.rooms import credentials
 from gameserv.rooms.joining import shielded
@@ -27,8 +27,8 @@ class Secrets:
         tries = limits.password_attempts_per_minute
         self._clock = rooms.clock
         self._passwords = rooms.passwords
-        self._wrong_passwords = Paces(rooms.clock, "wrong passwords", tries, 60)
-        self._wrong_keys = Paces(rooms.clock, "wrong keys", tries, 60)
+        self._wrong_passwords = RateLimiters(rooms.clock, "wrong passwords", tries, 60)
+        self._wrong_keys = RateLimiters(rooms.clock, "wrong keys", tries, 60)
         self._lines: WeakValueDictionary[str | None, DeferredLock]
         self._lines = WeakValueDictionary()
 
@@ -36,7 +36,7 @@ class Secrets:
         self, room: Room, password: str | None, address: str | None
     ) -> None:
         """Raise unless this opens the room. An open room takes any password."""
-        locked = room.head.lobby.password_hash or room.table.lobby.password_hash
+        locked = room.head.meta.password_hash or room.committed.meta.password_hash
         if not (locked and password):
             await self._passwords.check(room, password)
             return
@@ -88,7 +88,7 @@ class RoomFinder:
 
     def __init__(self, rooms: Rooms, limits: Limits) -> None:
         self._rooms = rooms
-        self._misses = Paces(
+        self._misses = RateLimiters(
             rooms.clock, "unknown rooms", limits.unknown_rooms_per_minute, 60
         )
         self._answered: OrderedDict[int, None] = OrderedDict()

@@ -13,7 +13,7 @@ from twisted.logger import Logger
 from gameserv.engine import operations
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import Status
-from gameserv.engine.transaction import Draft
+from gameserv.engine.transaction import Transaction
 from gameserv.ops.settings import Expiry
 from gameserv.rooms.archive import no_such_room
 from gameserv.rooms.trimming import ROWS_AT_ONCE, Trimmer
@@ -29,17 +29,17 @@ _ROOMS_AT_ONCE = 200
 _log = Logger()
 
 
-@operations.step("close")
-def _close(draft: Draft, reason: str) -> None:
-    draft.close(reason)
+@operations.operation("close")
+def _close(transaction: Transaction, reason: str) -> None:
+    transaction.close(reason)
 
 
-@operations.step("expel")
-def _expel(draft: Draft, player: int) -> None:
-    draft.leave(player, reason="This was the server's operator.", kicked=True)
+@operations.operation("expel")
+def _expel(transaction: Transaction, player: int) -> None:
+    transaction.leave(player, reason="This was the server's operator.", kicked=True)
 
 
-class Upkeep:
+class Expirer:
     def __init__(self, rooms: "Rooms", expiry: Expiry) -> None:
         self._rooms = rooms
         self._expiry = expiry
@@ -171,7 +171,7 @@ class Upkeep:
             if info is None or info.seen >= before or id in self._visited:
                 return
             # Loading it may have ended its match, and the finished have their own time.
-            life = self._lives[room.head.lobby.status]
+            life = self._lives[room.head.meta.status]
             if life and info.seen + life < rooms.now() and not room.presence.attended:
                 await room.ask(_close("This room has expired."))
 

@@ -4,7 +4,7 @@ from gameserv.net.descriptors import most_connections, raise_file_limit
 from gameserv.net.http import root_of
 from gameserv.net.http.request import Request
 from gameserv.net.lan import for_others
-from gameserv.net.limits import Occupancy, Paces
+from gameserv.net.limits import Occupancy, RateLimiters
 from gameserv.net.socketio.sessions import Sessions
 from gameserv.net.websocket.protocol import Sockets
 from gameserv.ops.settings import Settings
@@ -14,7 +14,7 @@ from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
 
 
-class Server:
+class Gateway:
     def __init__(self, rooms: Rooms, settings: Settings) -> None:
         clock, limits = rooms.clock, settings.limits
         self.rooms = rooms
@@ -26,8 +26,8 @@ class Server:
         self.occupancy = Occupancy("connections", limits.connections_per_address, most)
         self.sockets = Sockets(clock, limits, self.occupancy)
         self.sessions = Sessions(clock, limits, most)
-        self.requests = Paces(clock, "requests", limits.messages_per_second)
-        self.new_rooms = Paces(clock, "new rooms", limits.rooms_per_minute, 60)
+        self.requests = RateLimiters(clock, "requests", limits.messages_per_second)
+        self.new_rooms = RateLimiters(clock, "new rooms", limits.rooms_per_minute, 60)
         secrets = Secrets(rooms, limits)
         self.check_password = secrets.check_password
         self.key_matches = secrets.key_matches

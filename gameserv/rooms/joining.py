@@ -21,7 +21,7 @@ MOST_WAITING = 64
 
 def player_for(room: Room, token: str) -> int:
     player, secret = credentials.split_token(token)
-    players = room.table.lobby.players
+    players = room.committed.meta.players
     if (
         player is None
         or player not in players
@@ -35,7 +35,7 @@ async def join_with_token(room: Room, name: str) -> tuple[int, str]:
     secret = credentials.new_secret()
     hashed = credentials.hash_secret(secret)
     change = await room.ask(operations.join(name, hashed))
-    player = change.before.lobby.next_player
+    player = change.before.meta.next_player
     return player, credentials.make_token(player, secret)
 
 
@@ -43,7 +43,7 @@ async def seat_bot(room: Room, by: int, level: str, absent: int | None) -> int:
     """Give a bot a new seat, or else that of the `absent` player."""
     if absent is None:
         change = await room.ask(operations.add_bot(by, level))
-        return change.before.lobby.next_player
+        return change.before.meta.next_player
     connected = room.presence.connected(absent)
     await room.ask(operations.hand_over(by, absent, level, connected))
     return absent
@@ -111,6 +111,6 @@ def _busy() -> Refusal:
 
 async def _settled_hash(room: Room) -> str:
     """A change of password opens no door before it is stored."""
-    while room.head.lobby.password_hash != room.table.lobby.password_hash:
+    while room.head.meta.password_hash != room.committed.meta.password_hash:
         await room.settled()
-    return room.table.lobby.password_hash
+    return room.committed.meta.password_hash

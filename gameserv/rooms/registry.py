@@ -14,26 +14,27 @@ from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.bots.runner import Pace
+from gameserv.bots.runner import BotScheduler
 from gameserv.engine import codec, operations
+from gameserv.engine.allowed import legal
 from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.commands import Configure, Rematch, Start
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import Opened
 from gameserv.engine.listing import Listing, StoredListing
-from gameserv.engine.operations import Step
-from gameserv.engine.state import Status, Table
-from gameserv.engine.transaction import Draft, legal
+from gameserv.engine.operations import Operation
+from gameserv.engine.state import RoomState, Status
+from gameserv.engine.transaction import Transaction
 from gameserv.ops.settings import Expiry
 from gameserv.rooms import admin_queue, archive, credentials
 from gameserv.rooms.archive import no_such_room as no_such_room
 from gameserv.rooms.clock import RoomClock, Scheduler
-from gameserv.rooms.expiry import Upkeep
+from gameserv.rooms.expiry import Expirer
 from gameserv.rooms.joining import Passwords
 from gameserv.rooms.room import Room, Services
 from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
 from gameserv.store.journal import Journal, Worker, unavailable
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")
 
@@ -50,7 +51,7 @@ def is_slow(command: object) -> bool:
 
 def _awaited(room: Room, player: int) -> Iterable[object]:
     """What the room itself, not its game, awaits from a player."""
-    playing = room.head.lobby.status is Status.PLAYING
+    playing = room.head.meta.status is Status.PLAYING
     return () if playing else legal(room.rules, room.head, player)
 
 
@@ -88,7 +89,7 @@ class Rooms:
             self._scheduler,
             self.journal,
             random or SystemRandom(),
-            Pace(clock, think_seconds),
+            BotScheduler(clock, think_seconds),
         )
         # A room stays the same object for as long as anything refers to it, so it
         # never has two writers. Being asked for lately is one such reference.
@@ -99,7 +100,7 @@ class Rooms:
         self._locks: WeakValueDictionary[str, DeferredLock] = WeakValueDictionary()
         # Lately found so; they are spared another replay until the next `_age`.
         self._unreadable: set[str] = set()
-        self.upkeep = Upkeep(self, expiry or Expiry())
+        self.expirer = Expirer(self, expiry or Expiry())
         self.closed = False
         store.forget_connections()
         for id, due in store.deadlines():
@@ -107,9 +108,9 @@ class Rooms:
         self._loops = [
             self._every(_BEAT_SECONDS, self._beat),
             self._every(IDLE_SECONDS, self._age),
-            self._chore(_BEAT_SECONDS, self.upkeep.note_visits),
+            self._chore(_BEAT_SECONDS, self.expirer.note_visits),
             self._chore(_BEAT_SECONDS, partial(admin_queue.obey_all, self)),
-            self._chore(self.upkeep.sweep_seconds, self.upkeep.sweep),
+            self._chore(self.expirer.sweep_seconds, self.expirer.sweep),
         ]
 
     @property
@@ -133,7 +134,7 @@ class Rooms:
         options: Any,
         listed: bool = False,
         password: str | None = None,
-        then: Step | None = None,
+        then: Operation | None = None,
     ) -> Room:
         """A new room, once it is stored. `then` is done in its first entry too."""
         opened = Opened(options, listed, await self.passwords.hash(password))
@@ -145,7 +146,7 @@ class Rooms:
     async def get(self, id: str, visit: bool = True) -> Room:
         """A `visit` is somebody's own wish for the room, and puts off its expiry."""
         room = self._live.get(id.lower())
-        if room is None or room.table.seq < 0 or room.table.lobby.closed:
+        if room is None or room.committed.seq < 0 or room.committed.meta.closed:
             id = room_id(id)
             if room is not None:
                 self.forget(id)
@@ -158,7 +159,7 @@ class Rooms:
         else:
             self._recent[room.id] = room
         if visit:
-            self.upkeep.visit(room.id)
+            self.expirer.visit(room.id)
         return room
 
     def in_memory(self) -> list[Room]:
@@ -167,7 +168,7 @@ class Rooms:
     def forget(self, id: str) -> None:
         """Let go of a room that is closed."""
         self._unreadable.discard(id)
-        if (room := self._live.get(id)) is not None and room.table.lobby.closed:
+        if (room := self._live.get(id)) is not None and room.committed.meta.closed:
             for rooms in self._live, self._recent, self._older:
                 rooms.pop(id, None)
 
@@ -182,23 +183,25 @@ class Rooms:
     async def in_use(self, rules: Rulebook) -> list[Room]:
         """A game's rooms that somebody is in, or has lately asked for."""
         rooms = self._live.values()
-        return [room for room in rooms if room.rules is rules and room.table.seq >= 0]
+        return [
+            room for room in rooms if room.rules is rules and room.committed.seq >= 0
+        ]
 
-    async def step_for(
+    async def operation_for(
         self, room: Room, player: int, command: Any, id: int | None = None
-    ) -> Step:
+    ) -> Operation:
         """The step that does `command`, once any slow work for it is done."""
-        hashed, lobby = None, room.head.lobby
+        hashed, meta = None, room.head.meta
         if isinstance(command, Configure):
-            options = room.rules.read_options(command.options, over=lobby.options)
-            if player == lobby.host:
+            options = room.rules.read_options(command.options, over=meta.options)
+            if player == meta.host:
                 await self._stock(room, options)
-            if player == lobby.host and command.password is not None:
+            if player == meta.host and command.password is not None:
                 hashed = await self.passwords.hash(command.password)
             # The step may cross the network, and needs only the hash.
             command = Configure(command.options, command.password and "*")
         elif command in _awaited(room, player):
-            await self._stock(room, lobby.options)
+            await self._stock(room, meta.options)
         return operations.command(player, command, id, hashed)
 
     @asynccontextmanager
@@ -207,9 +210,13 @@ class Rooms:
         async with self._locks.setdefault(f"{rules.name} {key}", DeferredLock()):
             yield
 
-    async def with_shelf(self, rules: Rulebook, use: Callable[[Shelf], T]) -> T:
+    async def with_key_values(
+        self, rules: Rulebook, use: Callable[[KeyValueStore], T]
+    ) -> T:
         """Run `use` off the reactor, after all that this node asked of the store."""
-        return await self.with_store(lambda store: use(Shelf(store, rules.name)))
+        return await self.with_store(
+            lambda store: use(KeyValueStore(store, rules.name))
+        )
 
     async def with_store(self, use: Callable[[Store], T]) -> T:
         if self.closed:
@@ -244,16 +251,16 @@ class Rooms:
             raise no_such_room()
         return info.number
 
-    async def history(self, room: Room, seq: int) -> Table:
-        if not 0 <= seq <= room.table.seq:
-            raise Refusal("no_such_seq", f"This room is at seq {room.table.seq}.")
-        past, now = await self.table_at(room.id, seq), room.table.lobby
-        running = now.status is Status.PLAYING and past.lobby.match in (0, now.match)
+    async def history(self, room: Room, seq: int) -> RoomState:
+        if not 0 <= seq <= room.committed.seq:
+            raise Refusal("no_such_seq", f"This room is at seq {room.committed.seq}.")
+        past, now = await self.state_at(room.id, seq), room.committed.meta
+        running = now.status is Status.PLAYING and past.meta.match in (0, now.match)
         if running and not room.rules.game.open_past:
             raise Refusal("forbidden", "A match's history opens when it is over.")
         return past
 
-    async def table_at(self, id: str, seq: int) -> Table:
+    async def state_at(self, id: str, seq: int) -> RoomState:
         found = await self._rebuild(id, seq)
         if found is None:
             raise no_such_room()
@@ -283,23 +290,23 @@ class Rooms:
         return bool(await self.with_store(lambda store: store.room(id)))
 
     async def _open(
-        self, id: str, rules: Rulebook, opened: Opened, then: Step | None = None
+        self, id: str, rules: Rulebook, opened: Opened, then: Operation | None = None
     ) -> Room:
-        def step(draft: Draft) -> None:
-            draft.open(opened)
+        def operation(transaction: Transaction) -> None:
+            transaction.open(opened)
             if then is not None:
-                then(draft)
+                then(transaction)
 
-        room = self._add(id, rules, Table())
+        room = self._add(id, rules, RoomState())
         await self._stock(room, opened.options)
-        await room.ask(step)
+        await room.ask(operation)
         return room
 
     async def _stock(self, room: Room, options: Any) -> None:
         """Run the game's `prepare`, so that a match can start with these options."""
         if prepare := room.rules.prepare:
-            made = await self.with_shelf(room.rules, partial(prepare, options))
-            current = room.head.lobby.options
+            made = await self.with_key_values(room.rules, partial(prepare, options))
+            current = room.head.meta.options
             room.supplies = {k: v for k, v in room.supplies.items() if k == current}
             room.supplies[options] = made
 
@@ -309,7 +316,7 @@ class Rooms:
         if room := await self._take_up(id):
             # A running match needs nothing more from the shelf, so may have lost it.
             with suppress(Refusal):
-                await self._stock(room, room.head.lobby.options)
+                await self._stock(room, room.head.meta.options)
             return room
         rules = self.games.get(id)
         if rules is None or rules.game.standing is None:
@@ -327,13 +334,13 @@ class Rooms:
     async def _open_standing(self, rules: Rulebook) -> Room:
         id = rules.name
         # What is left of a closed one must go first.
-        if await self._is_stored(id) and not await self.upkeep.erase(id):
+        if await self._is_stored(id) and not await self.expirer.erase(id):
             raise unavailable()
         return await self._open(id, rules, Opened(rules.default_options, standing=True))
 
     async def _rebuild(
         self, id: str, upto: int | None, snapshots: bool = True
-    ) -> tuple[Rulebook, Table, int] | None:
+    ) -> tuple[Rulebook, RoomState, int] | None:
         """A room's game, its table, and how many entries had to be replayed."""
 
         def read(
@@ -360,7 +367,7 @@ class Rooms:
             rules = self.games[stored.game]
             rebuild = partial(archive.rebuild, rules, stored, from_base=not snapshots)
             # Older snapshots are few, so the past may take a while.
-            table = rebuild() if upto is None else await self.compute(rebuild)
+            room_state = rebuild() if upto is None else await self.compute(rebuild)
         except Exception as error:
             if snapshots and (isinstance(stored, StoreDamaged) or stored.snapshot):
                 return await self._rebuild(id, upto, snapshots=False)
@@ -373,24 +380,31 @@ class Rooms:
         if upto is None and info is not None and info.damage is not None:
             _log.info("Room {id} can be read again", id=id)
             await self._set_aside(id, None)
-        return rules, table, len(stored.entries)
+        return rules, room_state, len(stored.entries)
 
     async def _set_aside(self, id: str, damage: str | None) -> None:
         with suppress(Refusal):
             await self.with_store(lambda store: store.set_aside(id, damage))
 
-    def _add(self, id: str, rules: Rulebook, table: Table, replayed: int = 0) -> Room:
+    def _add(
+        self, id: str, rules: Rulebook, room_state: RoomState, replayed: int = 0
+    ) -> Room:
         settings = self._settings.get(rules.name, rules.default_settings)
-        room = self._new_room(id, rules, settings, table, replayed)
+        room = self._new_room(id, rules, settings, room_state, replayed)
         self._live[id] = self._recent[id] = room
         if self.closed:
             room.stop()
         return room
 
     def _new_room(
-        self, id: str, rules: Rulebook, settings: Any, table: Table, replayed: int
+        self,
+        id: str,
+        rules: Rulebook,
+        settings: Any,
+        room_state: RoomState,
+        replayed: int,
     ) -> Room:
-        return Room(id, rules, settings, self._services, table, replayed)
+        return Room(id, rules, settings, self._services, room_state, replayed)
 
     def _arrived(self, outcome: Room | Failure, id: str) -> None:
         for arrival in self._arriving.pop(id):

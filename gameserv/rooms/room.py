@@ -12,17 +12,17 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.bots.runner import Bots, Pace
+from gameserv.bots.runner import Bots, BotScheduler
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import PlayerJoined, PlayerLeft
 from gameserv.engine.game import Context
 from gameserv.engine.listing import listing_of
-from gameserv.engine.operations import Step
+from gameserv.engine.operations import Operation
 from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import Change, Table
-from gameserv.engine.transaction import Draft
+from gameserv.engine.state import Change, RoomState
+from gameserv.engine.transaction import Transaction
 from gameserv.rooms import snapshots
 from gameserv.rooms.absence import Absence
 from gameserv.rooms.clock import RoomClock, Scheduler
@@ -50,7 +50,7 @@ class Services:
     scheduler: Scheduler
     journal: Journal
     random: Random
-    bot_pace: Pace
+    bot_scheduler: BotScheduler
 
 
 class Listener:
@@ -84,15 +84,15 @@ class Room:
         rules: Rulebook,
         settings: Any,
         services: Services,
-        table: Table,
+        room_state: RoomState,
         unsnapshotted: int = 0,
     ) -> None:
         self.id = id
         self.rules = rules
         self.settings = settings
-        self.table = table
+        self.committed = room_state
         """What is committed: all that may be shown."""
-        self.head = table
+        self.head = room_state
         """What will be, if the commits succeed: what commands are judged on."""
         self.presence = Presence(services.clock, self._presence_changed)
         self.password_seen = b""
@@ -102,7 +102,7 @@ class Room:
         self._meter.rooms[rules.name].add(self)
         self._absence = Absence(self, services.clock)
         self._retries = Timers(services.clock)
-        self._bots = Bots(self, services.bot_pace, services.random)
+        self._bots = Bots(self, services.bot_scheduler, services.random)
         self._listeners: dict[Listener, None] = {}
         # In the order asked. The first, when there is one, waits for its commit.
         self._outbox: deque[tuple[Outcome | None, Callable[..., None]]] = deque()
@@ -117,7 +117,7 @@ class Room:
         return self._services.time.now()
 
     def why_closed(self) -> Refusal | None:
-        why = self.table.lobby.closed
+        why = self.committed.meta.closed
         return _gone(why) if why else None
 
     def listen(self, listener: Listener) -> None:
@@ -128,7 +128,7 @@ class Room:
     def unlisten(self, listener: Listener) -> None:
         self._listeners.pop(listener, None)
 
-    def propose(self, step: Step, reply: Reply = ignore) -> None:
+    def propose(self, operation: Operation, reply: Reply = ignore) -> None:
         """Make one entry of all that `step` does to a draft.
 
         `reply` gets the outcome once it is committed, in the order asked. A wire
@@ -136,9 +136,9 @@ class Room:
         """
         if self.head.due is not None:
             self._run_timeouts()
-        self._propose(step, reply)
+        self._propose(operation, reply)
 
-    def ask(self, step: Step) -> Deferred[Change]:
+    def ask(self, operation: Operation) -> Deferred[Change]:
         """`propose`, for a coroutine: it raises the refusal."""
         answer: Deferred[Change] = Deferred()
 
@@ -148,17 +148,19 @@ class Room:
             else:
                 answer.callback(outcome)
 
-        self.propose(step, reply)
+        self.propose(operation, reply)
         return answer
 
-    def insist(self, step: Step) -> None:
+    def insist(self, operation: Operation) -> None:
         """`propose` what nobody would ask for twice, until the store takes it."""
 
         def retry(outcome: Outcome) -> None:
             if isinstance(outcome, Refusal) and outcome.code == "unavailable":
-                self._retries.later(_RETRY_SECONDS, lambda: self.insist(step), step)
+                self._retries.later(
+                    _RETRY_SECONDS, lambda: self.insist(operation), operation
+                )
 
-        self.propose(step, retry)
+        self.propose(operation, retry)
 
     def in_turn(self, action: Callable[[], None]) -> None:
         """Do this after all that was asked before, and any due timeout, is answered."""
@@ -206,21 +208,21 @@ class Room:
                 room=self.id,
             )
 
-    def committed(self) -> None:
+    def on_commit(self) -> None:
         change, reply = self._outbox[0]
         assert isinstance(change, Change)
-        self.table = change.after
+        self.committed = change.after
         self._meter.moves.add(self.now() - change.after.at)
         listeners = list(self._listeners)
         self._guarded(reply, change)
-        if why := change.after.lobby.closed:
+        if why := change.after.meta.closed:
             self.stop()
             for listener in listeners:
                 self._guarded(listener.closed, _gone(why))
         else:
             for listener in listeners:
                 self._guarded(listener.changed, change)
-        if change.after.lobby is not change.before.lobby:
+        if change.after.meta is not change.before.meta:
             self._follow_roster(change)
         self._bots.follow(change)
         # Removed only now, so that whatever those calls asked for waits its turn.
@@ -229,31 +231,33 @@ class Room:
             self._drain()
 
     def roll_back(self) -> None:
-        self.head, self._untidy = self.table, True
-        self.presence.forget_from(self.table.lobby.next_player)
+        self.head, self._untidy = self.committed, True
+        self.presence.forget_from(self.committed.meta.next_player)
         self._outbox = deque(
             (outcome and unavailable(), action) for outcome, action in self._outbox
         )
 
     def failed(self) -> None:
         self._drain()
-        if self.table.seq >= 0 and not self._stopped:
+        if self.committed.seq >= 0 and not self._stopped:
             self._retries.later(_RETRY_SECONDS, self.resume)
 
-    def _propose(self, step: Step, reply: Reply) -> Outcome:
+    def _propose(self, operation: Operation, reply: Reply) -> Outcome:
         outcome: Outcome
         write = None
         try:
-            if why := self.head.lobby.closed:
+            if why := self.head.meta.closed:
                 raise _gone(why)
             if self._stopped:
                 raise restarting()
-            draft = Draft(self.rules, self.head, self._context(), self.supplies)
+            transaction = Transaction(
+                self.rules, self.head, self._context(), self.supplies
+            )
             try:
-                step(draft)
+                operation(transaction)
             finally:
-                self._meter.commands[self.rules.name] += draft.commands
-            outcome = draft.finish()
+                self._meter.commands[self.rules.name] += transaction.commands
+            outcome = transaction.finish()
             if outcome.after is not outcome.before:
                 write = self._write(outcome)
         except Refusal as refusal:
@@ -269,32 +273,32 @@ class Room:
         self._services.journal.append(write, self)
         if self.head.due is not None:
             self._book()
-        if outcome.after.lobby.players is not outcome.before.lobby.players:
+        if outcome.after.meta.players is not outcome.before.meta.players:
             self._greet(outcome)
         return outcome
 
     def _tell_all(self, player: int, text: str) -> None:
-        if player in (players := self.table.lobby.players):
+        if player in (players := self.committed.meta.players):
             for listener in list(self._listeners):
                 self._guarded(listener.said, players[player], text)
 
     def _context(self) -> Context:
-        lobby = self.head.lobby
+        meta = self.head.meta
         return Context(
             self._services.time.now(),
             self._services.random,
             self.settings,
-            lobby.host,
-            lobby.standing,
+            meta.host,
+            meta.standing,
             self.presence.attended,
         )
 
     def _write(self, change: Change) -> Write:
         before, after = change.before, change.after
         write = Write(self.id, after.seq, records.write_entry(self.rules, change))
-        lobby = after.lobby
-        relisted = lobby is not before.lobby and (
-            lobby.listed or lobby.closed or lobby.status is not before.lobby.status
+        meta = after.meta
+        relisted = meta is not before.meta and (
+            meta.listed or meta.closed or meta.status is not before.meta.status
         )
         # A room may be woken early, so a deadline that only moves on is not stored.
         redue = after.due != before.due and (
@@ -302,17 +306,17 @@ class Room:
         )
         if relisted or redue or after.seq == 0:
             listing = None
-            if after.lobby.in_list:
-                listing = codec.encode(listing_of(self.id, self.rules, after.lobby))
-            status = CLOSED if lobby.closed else lobby.status.value
+            if after.meta.in_list:
+                listing = codec.encode(listing_of(self.id, self.rules, after.meta))
+            status = CLOSED if meta.closed else meta.status.value
             write.row = RoomRow(self.rules.name, listing, after.due, status)
         self._unsnapshotted += 1
         if self._unsnapshotted >= SNAPSHOT_EVERY:
             self._add_snapshot(write, after)
         return write
 
-    def _add_snapshot(self, write: Write, after: Table) -> None:
-        crowd, slow = after.lobby.players.count, self._slow_snapshot
+    def _add_snapshot(self, write: Write, after: RoomState) -> None:
+        crowd, slow = after.meta.players.count, self._slow_snapshot
         # A crowd's snapshot is large, so it comes rarely enough to cost each vote
         # the same.
         if self._unsnapshotted < 4 * crowd:
@@ -320,11 +324,16 @@ class Room:
         if crowd <= snapshots.SLICE:
             write.snapshot = records.write_snapshot(self.rules, after)
         # One of an earlier match might be of a past that is trimmed away.
-        elif slow is not None and slow.table.lobby.match == after.lobby.match:
-            write.snapshot, write.snapshot_age = slow.body, after.seq - slow.table.seq
-        elif self.table.lobby.match == after.lobby.match:
+        elif slow is not None and slow.room_state.meta.match == after.meta.match:
+            write.snapshot, write.snapshot_age = (
+                slow.body,
+                after.seq - slow.room_state.seq,
+            )
+        elif self.committed.meta.match == after.meta.match:
             clock = self._services.clock
-            self._slow_snapshot = snapshots.SlowSnapshot(self.rules, self.table, clock)
+            self._slow_snapshot = snapshots.SlowSnapshot(
+                self.rules, self.committed, clock
+            )
         if write.snapshot is not None:
             self._unsnapshotted, self._slow_snapshot = write.snapshot_age, None
 
@@ -366,7 +375,7 @@ class Room:
             if self._untidy:  # or a vote whose drop the store lost would still count
                 self._tidy()
                 continue
-            outcome = self._propose(Draft.timeout, ignore)
+            outcome = self._propose(Transaction.timeout, ignore)
             if self.head.due == due:
                 self._stuck_at = due
                 if not (isinstance(outcome, Refusal) and outcome.code == "game_error"):
@@ -409,6 +418,6 @@ class Room:
         self._absence.notice(player)
         if player is None:
             self._bots.stir()
-        if player in self.table.lobby.players:
+        if player in self.committed.meta.players:
             for listener in list(self._listeners):
                 self._guarded(listener.presence_changed)

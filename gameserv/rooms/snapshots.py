@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.state import Table
+from gameserv.engine.state import RoomState
 from gameserv.engine.values import Map
 
 SLICE = 500
@@ -19,11 +19,13 @@ SLICE = 500
 class SlowSnapshot:
     """Comes to the very `body` of `records.write_snapshot`."""
 
-    def __init__(self, rules: Rulebook, table: Table, clock: IReactorTime) -> None:
-        self.table = table
+    def __init__(
+        self, rules: Rulebook, room_state: RoomState, clock: IReactorTime
+    ) -> None:
+        self.room_state = room_state
         self.body: bytes | None = None
         self._clock = clock
-        self._steps = _write(rules, table)
+        self._steps = _write(rules, room_state)
         clock.callLater(0, self._step)
 
     def _step(self) -> None:
@@ -35,19 +37,19 @@ class SlowSnapshot:
             self._clock.callLater(0, self._step)
 
 
-def _write(rules: Rulebook, table: Table) -> Generator[None, None, bytes]:
+def _write(rules: Rulebook, room_state: RoomState) -> Generator[None, None, bytes]:
     parts = []
-    for some in _slices(table.lobby.players):
+    for some in _slices(room_state.meta.players):
         parts.append(codec.encode(some)[1:-1])
         yield
     players = Fragment(b"[%b]" % b",".join(parts))
-    receipts = yield from _encode_map(table.receipts)
-    state = None if table.state is None else codec.fields_of(table.state)
+    receipts = yield from _encode_map(room_state.receipts)
+    state = None if room_state.state is None else codec.fields_of(room_state.state)
     # Of a game's state, it is the maps that grow with a crowd.
     for name, field in (state or {}).items():
         if state and isinstance(field, Map):
             state[name] = yield from _encode_map(field)
-    return records.join_snapshot(rules, table, players, state, receipts)
+    return records.join_snapshot(rules, room_state, players, state, receipts)
 
 
 def _encode_map(items: Map[Any, Any]) -> Generator[None, None, Fragment]:

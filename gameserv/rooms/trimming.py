@@ -79,10 +79,13 @@ class Trimmer:
 
         async def cut() -> None:
             rules = rooms.games[id]
-            table = await rooms.table_at(id, base)
-            snapshot = records.write_snapshot(rules, table)
+            room_state = await rooms.state_at(id, base)
+            snapshot = records.write_snapshot(rules, room_state)
             # Nothing could make up for a base that does not read back.
-            if table.seq != base or records.read_snapshot(rules, snapshot) != table:
+            if (
+                room_state.seq != base
+                or records.read_snapshot(rules, snapshot) != room_state
+            ):
                 _log.error(
                     "Room {id} is not trimmed: its state does not read back", id=id
                 )

@@ -13,7 +13,7 @@ from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
 
 
-class Home(Protocol):
+class Backend(Protocol):
     """Its `str` is fit for a log."""
 
     def open_rooms(self, reactor: Any, games: Catalog, **options: Any) -> Rooms: ...
@@ -21,22 +21,22 @@ class Home(Protocol):
     def release(self) -> None: ...
 
 
-def find_home(asked: str, settings: Settings) -> Home:
+def find_backend(asked: str, settings: Settings) -> Backend:
     """This checks all that can be checked before a daemon forks."""
     if is_postgres(asked):
         require_cluster_extra()
-        from gameserv.cluster.start import PostgresHome
+        from gameserv.cluster.start import PostgresBackend
 
-        return PostgresHome(asked, settings)
+        return PostgresBackend(asked, settings)
     if settings.cluster.relay:
         raise CannotStart("the setting cluster.relay needs --store postgresql://...")
     if path := store_path(asked):
         # Serving it would also drop SQLite's locks, as closing any copy of a file does.
         settings.web.check_unserved(path)
-    return _SqliteHome(path, settings)
+    return _SqliteBackend(path, settings)
 
 
-class _SqliteHome:
+class _SqliteBackend:
     def __init__(self, path: Path | None, settings: Settings) -> None:
         self._path = path
         self._settings = settings

@@ -14,14 +14,14 @@ from gameserv.net import http
 from gameserv.net.http.dispatch import Routes
 from gameserv.net.http.files import file_in
 from gameserv.net.http.site import Request, Site
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.web.pages import Pages
 
 _API_SEGMENTS = ("api", "healthz", "metrics")
 _PAGE_SEGMENTS = ("", "r", "web")
 
 
-def make_site(server: Server, featured: str | None = None) -> Site:
+def make_site(server: Gateway, featured: str | None = None) -> Site:
     """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
     router = _Router(server, featured)
     return Site(router, server.rooms.clock, server.settings, server.occupancy)
@@ -39,7 +39,7 @@ class _Answer(Resource):
 
 
 class _Router(Resource):
-    def __init__(self, server: Server, featured: str | None) -> None:
+    def __init__(self, server: Gateway, featured: str | None) -> None:
         super().__init__()
         self._settings = server.settings
         self._wires: dict[str, ClassicWire] = {

@@ -22,8 +22,8 @@ from gameserv.net.listen import Listen
 from gameserv.net.tuning import tune
 from gameserv.net.websocket.protocol import RESTART
 from gameserv.ops.settings import Settings
-from gameserv.rooms.gateway import Server
-from gameserv.server.backend import find_home
+from gameserv.rooms.gateway import Gateway
+from gameserv.server.backend import find_backend
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.worker import WorkerThread
@@ -39,7 +39,7 @@ def _steady(reactor: Any) -> None:
     reactor.seconds = lambda: time.monotonic() + offset
 
 
-class _Doorway(Factory):
+class _DeferredFactory(Factory):
     """Lets the port be bound, perhaps as root, before there is a site behind it."""
 
     noisy = False
@@ -75,17 +75,17 @@ class GameService(Service):
         self._print_qr = print_qr
         self._stop_with = stop_with
         self._endpoint = listen.endpoint(reactor)
-        self._doorway = _Doorway()
+        self._factory = _DeferredFactory()
         self._binding: Deferred[IListeningPort] | None = None
         self._port: IListeningPort | None = None
         self._store_thread = WorkerThread(reactor, "store")
         self._hash_thread = WorkerThread(reactor, "passwords")
         listen.check_free()
-        self._home = find_home(store, settings)
+        self._backend = find_backend(store, settings)
 
     def privilegedStartService(self) -> None:
         failures: list[Any] = []
-        self._binding = self._endpoint.listen(self._doorway)
+        self._binding = self._endpoint.listen(self._factory)
         self._binding.addCallbacks(self._bound, failures.append)
         if failures:
             raise self._give_up(self._listen.failure(failures[0].value))
@@ -94,7 +94,7 @@ class GameService(Service):
         if self._binding is None:  # twist has no privileged step
             self.privilegedStartService()
         try:
-            rooms = self._home.open_rooms(
+            rooms = self._backend.open_rooms(
                 self._reactor,
                 self._games,
                 store_worker=self._store_thread,
@@ -104,8 +104,8 @@ class GameService(Service):
             )
         except (CannotStart, StoreError) as error:
             raise self._give_up(error) from None
-        self._server = Server(rooms, self._settings)
-        self._doorway.site = make_site(self._server, self._featured)
+        self._server = Gateway(rooms, self._settings)
+        self._factory.site = make_site(self._server, self._featured)
         self._reactor.callWhenRunning(self._begin)
         super().startService()
 
@@ -126,7 +126,7 @@ class GameService(Service):
             "Serving {games} at {url} (store: {store})",
             games=", ".join(self._games),
             url=url,
-            store=str(self._home),
+            store=str(self._backend),
         )
         self._server.listening_on = host_of(bound)
         shared = self._settings.web.public_url or for_others(url, host_of(bound))
@@ -155,7 +155,7 @@ class GameService(Service):
             # The lock lasts as long as the process, whose thread may yet write.
             _log.warn("Stopping without waiting any longer for the store")
         else:
-            self._home.release()
+            self._backend.release()
         if hurry.active():
             hurry.cancel()
 
@@ -173,5 +173,5 @@ class GameService(Service):
         self._port = port
 
     def _give_up(self, error: Exception) -> BaseException:
-        self._home.release()
+        self._backend.release()
         return self._stop_with(error)

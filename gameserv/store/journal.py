@@ -28,7 +28,7 @@ def restarting() -> Refusal:
 
 
 class Writer(Protocol):
-    def committed(self) -> None:
+    def on_commit(self) -> None:
         """The oldest of your writes is stored."""
 
     def roll_back(self) -> None:
@@ -103,7 +103,7 @@ class Journal:
                 _log.info("The store works again")
             self.healthy = True
             for writer in writers:
-                writer.committed()
+                writer.on_commit()
         else:
             if self.healthy:
                 _log.error("The store cannot commit: {error}", error=outcome.value)

@@ -169,7 +169,7 @@ class SqliteStore:
                 db.execute("DELETE FROM rooms WHERE id = ?", (room,))
             return done
 
-    def shelf_count(self, game: str, key: str) -> int:
+    def kv_count(self, game: str, key: str) -> int:
         with self._transaction() as db:
             db.execute(
                 "INSERT INTO counters VALUES (?,?,1) "
@@ -179,7 +179,7 @@ class SqliteStore:
             query = "SELECT last FROM counters WHERE game = ? AND key = ?"
             return int(self._rows(query, game, key)[0][0])
 
-    def shelf_put(
+    def kv_put(
         self,
         game: str,
         key: str,
@@ -189,7 +189,7 @@ class SqliteStore:
         room: str | None = None,
     ) -> bytes:
         with self._transaction() as db:
-            held = None if replace else self.shelf_get(game, key)
+            held = None if replace else self.kv_get(game, key)
             if held is not None:
                 return held
             if room is None or self.room(room):
@@ -197,13 +197,13 @@ class SqliteStore:
                 db.execute("INSERT OR REPLACE INTO shelf VALUES (?,?,?,?,?)", row)
             return value
 
-    def shelf_get(self, game: str, key: str) -> bytes | None:
+    def kv_get(self, game: str, key: str) -> bytes | None:
         found = self._rows(
             "SELECT value FROM shelf WHERE game = ? AND key = ?", game, key
         )
         return found[0][0] if found else None
 
-    def shelf_keys(self, game: str, prefix: str) -> list[str]:
+    def kv_keys(self, game: str, prefix: str) -> list[str]:
         query = (
             "SELECT key FROM shelf WHERE game = ? AND key >= ? AND key < ? ORDER BY key"
         )
@@ -211,7 +211,7 @@ class SqliteStore:
             key for (key,) in self._rows(query, game, prefix, prefix + "\U0010ffff")
         ]
 
-    def shelf_remove(self, game: str, key: str, holding: bytes | None) -> bool:
+    def kv_remove(self, game: str, key: str, holding: bytes | None) -> bool:
         with self._transaction() as db:
             removal = db.execute(
                 "DELETE FROM shelf WHERE game = ? AND key = ? "
@@ -220,7 +220,7 @@ class SqliteStore:
             )
             return removal.rowcount > 0
 
-    def shelf_size(self, game: str) -> int:
+    def kv_size(self, game: str) -> int:
         query = (
             "SELECT total(length(value)) FROM shelf WHERE game = ? AND room IS NOT NULL"
         )

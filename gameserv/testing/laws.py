@@ -10,10 +10,10 @@ from attrs import evolve
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from gameserv.engine import codec, records, transaction
+from gameserv.engine import allowed, codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.game import Game
-from gameserv.engine.state import Change, Status, Table
+from gameserv.engine.state import Change, RoomState, Status
 from gameserv.testing.play import arbitrary_command, refused_though_legal
 from gameserv.testing.purity import watched
 from gameserv.testing.sandbox import Sandbox
@@ -44,7 +44,7 @@ class GameLaws:
                 if sandbox.state is not None:
                     player = random.choice([None, *sandbox.players])
                     sandbox.view(None)
-                    if sandbox.table.lobby.in_match(player):
+                    if sandbox.table.meta.in_match(player):
                         sandbox.view(player)
 
         self.holds(law, watched(self.game))
@@ -52,7 +52,7 @@ class GameLaws:
     def test_random_play_ends(self) -> None:
         def law(steps: Iterator[Sandbox], random: Random) -> None:
             *_, sandbox = steps
-            ever = range(sandbox.table.lobby.next_player)
+            ever = range(sandbox.table.meta.next_player)
             assert all(winner in ever for winner in sandbox.winners or ()), (
                 f"The winners {sandbox.winners} are not all players."
             )
@@ -111,7 +111,7 @@ class GameLaws:
     def test_every_viewer_can_be_shown_every_state(self) -> None:
         def law(steps: Iterator[Sandbox], random: Random) -> None:
             for sandbox in steps:
-                if sandbox.table.lobby.status is not Status.WAITING:
+                if sandbox.table.meta.status is not Status.WAITING:
                     _check_view(sandbox, random.choice([None, *sandbox.players]))
 
         self.holds(law)
@@ -123,7 +123,7 @@ class GameLaws:
             twins, checked = Twins(random), 0
             for sandbox in steps:
                 for change in sandbox.changes[checked:]:
-                    viewer = random.choice([None, *change.after.lobby.players.seats()])
+                    viewer = random.choice([None, *change.after.meta.players.seats()])
                     self._check_secrecy(sandbox, twins, change, viewer)
                 checked = len(sandbox.changes)
 
@@ -136,13 +136,15 @@ class GameLaws:
     def _check_secrecy(
         self, sandbox: Sandbox, twins: Twins, change: Change, viewer: int | None
     ) -> None:
-        def twin(table: Table, told: Sequence[str] = ()) -> Table:
-            return evolve(table, state=twins.of(table.state, viewer, told))
+        def twin(room_state: RoomState, told: Sequence[str] = ()) -> RoomState:
+            return evolve(room_state, state=twins.of(room_state.state, viewer, told))
 
-        def shown(table: Table) -> bytes:
-            player = viewer if table.lobby.in_match(viewer) else None
-            view = table.state and sandbox.rules.game.view(table.state, player)
-            legal = transaction.legal(sandbox.rules, table, viewer)
+        def shown(room_state: RoomState) -> bytes:
+            player = viewer if room_state.meta.in_match(viewer) else None
+            view = room_state.state and sandbox.rules.game.view(
+                room_state.state, player
+            )
+            legal = allowed.legal(sandbox.rules, room_state, viewer)
             return codec.encode([view, [codec.tagged(each) for each in legal]])
 
         real, other = shown(change.after), shown(twin(change.after))
@@ -202,7 +204,7 @@ class GameLaws:
 
 def _check_view(sandbox: Sandbox, player: int | None) -> None:
     game = sandbox.rules.game
-    if not sandbox.table.lobby.in_match(player):
+    if not sandbox.table.meta.in_match(player):
         player = None
     view = sandbox.view(player)
     raw = codec.parse(codec.encode(view))

@@ -101,7 +101,7 @@ def _do_legal(sandbox: Sandbox, player: int, command: Any) -> None:
 
 def _reinforce(sandbox: Sandbox) -> None:
     """A table that is short of players may wait for them; a larger one is stuck."""
-    setup = sandbox.table.lobby.setup(sandbox.rules.game)
+    setup = sandbox.table.meta.setup(sandbox.rules.game)
     if len(sandbox.players) < min(max(setup.min_players, 4), setup.players):
         with suppress(Refusal):
             sandbox.join()
@@ -111,14 +111,14 @@ def _reinforce(sandbox: Sandbox) -> None:
 
 def _make_mischief(sandbox: Sandbox, random: Random) -> None:
     player = random.choice(sandbox.players) if sandbox.players else None
-    deed = random.choice(["join", "leave", "drop", "desert", *["command"] * 4])
-    if player is None or deed == "join":
+    action = random.choice(["join", "leave", "drop", "desert", *["command"] * 4])
+    if player is None or action == "join":
         sandbox.join()
-    elif deed == "leave":
+    elif action == "leave":
         sandbox.leave(player)
-    elif deed == "drop":
+    elif action == "drop":
         sandbox.tell(player, random.choice([Dropped(), Returned()]))
-    elif deed == "desert":
+    elif action == "desert":
         sandbox.tell(None, Deserted())
         sandbox.tell(None, Attended())
     else:

@@ -7,14 +7,14 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.engine import transaction
+from gameserv.engine import allowed
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.events import Opened
 from gameserv.engine.game import Attended, Context, Deserted, Game
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change, Status, Table
-from gameserv.engine.transaction import Draft
-from gameserv.store.keyvalue import Shelf
+from gameserv.engine.state import Change, RoomState, Status
+from gameserv.engine.transaction import Transaction
+from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.sqlite import SqliteStore
 from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
 
@@ -41,7 +41,7 @@ class Sandbox:
         self.settings = settings or self.rules.default_settings
         self.random = Random(seed)
         self.now = 0.0
-        self.table = Table()
+        self.table = RoomState()
         self.changes: list[Change] = []
         self.steps: list[Step] = []
         """All that was tried here, even if it was refused."""
@@ -50,9 +50,9 @@ class Sandbox:
         self._supplies: dict[Any, Any] = {}
         if prepare := self.rules.prepare:
             with closing(SqliteStore(":memory:")) as store:
-                empty = Shelf(store, self.rules.name)
+                empty = KeyValueStore(store, self.rules.name)
                 self._supplies[opened.options] = prepare(opened.options, empty)
-        self._enter(lambda draft: draft.open(opened))
+        self._enter(lambda transaction: transaction.open(opened))
         for _ in range(players):
             self.join()
 
@@ -71,42 +71,44 @@ class Sandbox:
 
     @property
     def players(self) -> tuple[int, ...]:
-        return self.table.lobby.players.seats()
+        return self.table.meta.players.seats()
 
     @property
     def winners(self) -> tuple[int, ...] | None:
         """None until the match is over."""
-        lobby = self.table.lobby
-        return lobby.winners if lobby.status is Status.OVER else None
+        meta = self.table.meta
+        return meta.winners if meta.status is Status.OVER else None
 
     def legal(self, player: int) -> list[Any]:
-        return list(transaction.legal(self.rules, self.table, player))
+        return list(allowed.legal(self.rules, self.table, player))
 
     def view(self, player: int | None = None) -> Any:
         return self.rules.game.view(self.state, player)
 
     def join(self, name: str = "") -> int:
-        player = self.table.lobby.next_player
+        player = self.table.meta.next_player
         self.steps.append(Join(player))
-        self._enter(lambda draft: draft.join(name or f"Player {player}", Hold.TOKEN))
+        self._enter(
+            lambda transaction: transaction.join(name or f"Player {player}", Hold.TOKEN)
+        )
         return player
 
     def leave(self, player: int, by: int | None = None) -> list[Any]:
         """`by` is the host, if he kicks the player."""
         self.steps.append(Leave(player))
-        return self._enter(lambda draft: draft.leave(player, by))
+        return self._enter(lambda transaction: transaction.leave(player, by))
 
     def do(self, player: int | None, command: object) -> list[Any]:
         """Give a command, and get its events."""
         self.steps.append(Do(player, command))
-        return self._enter(lambda draft: draft.command(player, command))
+        return self._enter(lambda transaction: transaction.command(player, command))
 
     def tell(self, player: int | None, news: object) -> list[Any]:
         """Pass on `Dropped` or `Returned`, or with None `Attended` or `Deserted`."""
         self.steps.append(Tell(player, news))
         if isinstance(news, Attended | Deserted):
             self._attended = isinstance(news, Attended)
-        return self._enter(lambda draft: draft.tell(player, news))
+        return self._enter(lambda transaction: transaction.tell(player, news))
 
     def wait(self, seconds: float) -> list[Any]:
         """Let time pass, and get the events of all the timeouts in it."""
@@ -123,30 +125,30 @@ class Sandbox:
             raise AssertionError("There is no deadline to wait for.")
         self.steps.append(TimeOut())
         self.now = max(self.now, due + _TICK)
-        events = self._enter(Draft.timeout)
+        events = self._enter(Transaction.timeout)
         if self.table.due == due:
             raise AssertionError(
                 "The game is stuck: a timeout left its deadline unmoved."
             )
         return events
 
-    def draft(self) -> Draft:
+    def draft(self) -> Transaction:
         """An entry to try things on; the sandbox stays as it is."""
-        lobby = self.table.lobby
+        meta = self.table.meta
         context = Context(
             self.now,
             self.random,
             self.settings,
-            lobby.host,
-            lobby.standing,
+            meta.host,
+            meta.standing,
             self._attended,
         )
-        return Draft(self.rules, self.table, context, self._supplies)
+        return Transaction(self.rules, self.table, context, self._supplies)
 
-    def _enter(self, step: Callable[[Draft], object]) -> list[Any]:
-        draft = self.draft()
-        step(draft)
-        change = draft.finish()
+    def _enter(self, step: Callable[[Transaction], object]) -> list[Any]:
+        transaction = self.draft()
+        step(transaction)
+        change = transaction.finish()
         if change.after is not change.before:
             self.table = change.after
             self.changes.append(change)

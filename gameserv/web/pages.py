@@ -12,7 +12,7 @@ from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import problems
 from gameserv.net.http.site import Request
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.web.assets import SHELL, Assets
 
 _MODULES = {
@@ -53,7 +53,7 @@ _POLICY = (
 class Pages:
     app = http.routes()
 
-    def __init__(self, server: Server, wires: Mapping[str, ClassicWire]) -> None:
+    def __init__(self, server: Gateway, wires: Mapping[str, ClassicWire]) -> None:
         """`wires` are by the path that each is served under."""
         self._server = server
         self._wires = wires

@@ -8,9 +8,9 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.internet.task import Cooperator
 
+from gameserv.engine.allowed import legal
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.state import Status
-from gameserv.engine.transaction import legal
 from gameserv.ops.settings import read_settings
 from gameserv.rooms.joining import join_with_token, seat_bot
 from gameserv.rooms.registry import Rooms
@@ -67,12 +67,12 @@ class Host(Listener):
 
     def changed(self, change=None):
         room = self._room
-        if room.table.lobby.status is Status.OVER:
+        if room.committed.meta.status is Status.OVER:
             room.unlisten(self)
             self.done.callback(None)
         elif commands := list(legal(room.rules, room.head, 0)):
             command = self._random.choice(commands)
-            room.propose(lambda draft: draft.command(0, command))
+            room.propose(lambda transaction: transaction.command(0, command))
 
 
 async def play(rooms, game, options, bots):

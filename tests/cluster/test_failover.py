@@ -137,7 +137,7 @@ class Failover(ClusterTest):
 
     def test_a_copy_whose_room_went_meanwhile_shows_its_people_out(self):
         self.cut_off(self.two)
-        self.one.run(self.one.rooms.upkeep.close(self.room))
+        self.one.run(self.one.rooms.expirer.close(self.room))
         self.die(self.one)
         self.assertEqual(answers(self.socket), [(None, "no_such_room")])
         self.assertEqual(self.socket.close_code, 1000)

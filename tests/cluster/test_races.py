@@ -105,7 +105,7 @@ class Races(ClusterTest):
 
         doomed = self.one.run(self.one.rooms.get(closing))
         db.rows = rows
-        doomed.propose(lambda draft: draft.close("Expired."))
+        doomed.propose(lambda transaction: transaction.close("Expired."))
         socket.send(command(1))
         self.assertEqual((answers(socket), self.noted(room).count("add")), ([1], 1))
 

@@ -291,10 +291,10 @@ class Simulation(ClusterTest):
             if not node.rooms.healthy:
                 yield "unhealthy", node.node.epoch
             for room in node.rooms.in_memory():
-                if 0 <= room.table.seq < stored.get(room.id, 0):
+                if 0 <= room.committed.seq < stored.get(room.id, 0):
                     yield "behind", room.id
                 if (
-                    room.table.seq >= 0
+                    room.committed.seq >= 0
                     and not room.following
                     and not node.owns(room.id)
                 ):

@@ -71,12 +71,14 @@ class Codec(SynchronousTestCase):
             ({"phase": {"type": "bidding"}}, "phase.seat is required."),
             ({"hands": {"3": [{"seat": None}]}}, "hands.3.0.seat must be an integer."),
         ]:
-            error = self.assertRaises(codec.Misshapen, codec.structure, raw, Everything)
+            error = self.assertRaises(
+                codec.ValidationError, codec.structure, raw, Everything
+            )
             self.assertEqual(error.message, message)
             self.assertFalse(self.validator.is_valid(raw), raw)
 
     def test_nan_is_no_number(self):
-        self.assertRaises(codec.Misshapen, codec.structure, float("nan"), float)
+        self.assertRaises(codec.ValidationError, codec.structure, float("nan"), float)
 
     def test_sets_and_maps_do_not_betray_the_order_they_were_built_in(self):
         self.assertEqual(codec.encode(frozenset([8, 0, 16])), b"[0,8,16]")

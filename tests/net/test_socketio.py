@@ -368,17 +368,17 @@ class Fuzz(SynchronousTestCase):
         server = serve()
         idle_timers = len(server.clock.getDelayedCalls())
         client, sockets, polls = Poller(server, version), [], []
-        for deed, packet in deeds:
-            if deed == "P":
+        for action, packet in deeds:
+            if action == "P":
                 self.assertIn(client.post(packet).status, (200, 400))
-            elif deed == "G":
+            elif action == "G":
                 polls.append(client.wait())
-            elif deed == "W":
+            elif action == "W":
                 sockets.append(client.probe())
-            elif deed == "T":
+            elif action == "T":
                 server.advance(11)
             elif sockets and sockets[-1].status == 101 and sockets[-1].connected:
-                sockets[-1].say(packet) if deed == "S" else sockets[-1].drop()
+                sockets[-1].say(packet) if action == "S" else sockets[-1].drop()
         server.advance(120)
         self.assertFalse(client.alive)
         self.assertTrue(all(poll.answer() for poll in polls))

@@ -192,7 +192,7 @@ class Growth(ExpiryTest):
         gc.collect()
         self.assertEqual((self.stored(), len(alive)), (set(), 0))
         held = [rooms._scheduler._booked, rooms._scheduler._queue, rooms._arriving]
-        held += [rooms.upkeep._visited, rooms.upkeep._unnoted]
+        held += [rooms.expirer._visited, rooms.expirer._unnoted]
         self.assertFalse(any(held), held)
 
     def test_ten_times_the_history_costs_a_start_no_more(self):
@@ -226,6 +226,6 @@ class Growth(ExpiryTest):
             return erase(*arguments)
 
         server.store.erase = counting
-        server.run(server.rooms.upkeep.close(room))
+        server.run(server.rooms.expirer.close(room))
         self.assertEqual([left[0] - each for each in left], [0, 500, 1000])
         self.assertEqual(self.stored(), set())

@@ -94,8 +94,8 @@ class FailingStore(SocketTest):
             self.server.run(self.server.rooms.get(r)) for r in (self.room, other)
         )
 
-        def add(draft):
-            draft.command(0, Add())
+        def add(transaction):
+            transaction.command(0, Add())
 
         def go_on(outcome):
             self.server.store.failing = False
@@ -123,7 +123,7 @@ class FailingStore(SocketTest):
         self.server.hello(self.room, self.tokens[1])
         self.server.store.failing = False
         self.server.advance(1)
-        heard = self.server.run(self.server.rooms.get(self.room)).table.state.heard
+        heard = self.server.run(self.server.rooms.get(self.room)).committed.state.heard
         self.assertEqual(
             [each for each in heard if each.endswith("1")][-1], "Returned 1"
         )

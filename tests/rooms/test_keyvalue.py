@@ -3,7 +3,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
 from gameserv.engine.catalog import Rulebook
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 from tests.support.memory import MemoryServer
 from tests.support.toys import Fingers
 
@@ -28,10 +28,10 @@ class Prepared(Fingers):
 class Shelves(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(games={"prepared": Rulebook("prepared", Prepared)})
-        self.shelf = Shelf(self.server.store, "prepared")
+        self.shelf = KeyValueStore(self.server.store, "prepared")
 
     def test_each_game_has_its_own(self):
-        other = Shelf(self.server.store, "other")
+        other = KeyValueStore(self.server.store, "other")
         self.assertEqual(
             [s.count("n") for s in (self.shelf, self.shelf, other)], [1, 2, 1]
         )

@@ -135,7 +135,7 @@ class Hosting(ServerTest):
             ("playing", None, 6),
         )
         self.assertEqual(
-            self.server.run(self.server.rooms.get(self.room)).table.state.earlier, 1
+            self.server.run(self.server.rooms.get(self.room)).committed.state.earlier, 1
         )
 
 

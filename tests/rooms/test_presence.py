@@ -66,11 +66,13 @@ class Holds(ServerTest):
 
     def seat(self, *holds):
         for hold in holds:
-            self.room.propose(lambda draft, hold=hold: draft.join("Ana", hold))
+            self.room.propose(
+                lambda transaction, hold=hold: transaction.join("Ana", hold)
+            )
         self.server.settle()
 
     def seats(self):
-        return self.room.table.lobby.players.seats()
+        return self.room.committed.meta.players.seats()
 
     def test_a_game_hears_what_it_asks_for(self):
         socket = self.server.hello(
@@ -79,7 +81,7 @@ class Holds(ServerTest):
         socket.drop()
         self.server.remove(self.room_id, token, 0)
         self.assertEqual(
-            ", ".join(self.room.table.state.heard),
+            ", ".join(self.room.committed.state.heard),
             "Joined 0, Attended None, Dropped 0, Deserted None, "
             "Returned 0, Attended None, Left 0, Deserted None",
         )
@@ -102,12 +104,12 @@ class Holds(ServerTest):
 
     def test_after_a_restart_one_entry_frees_connections_and_names_count_afresh(self):
         self.seat(Hold.CONNECTION, Hold.TOKEN, Hold.NAME, Hold.CONNECTION)
-        seq = self.room.table.seq
+        seq = self.room.committed.seq
         self.server.restart()
-        self.assertEqual((self.seats(), self.room.table.seq), ((1, 2), seq + 1))
+        self.assertEqual((self.seats(), self.room.committed.seq), ((1, 2), seq + 1))
         self.server.advance(59)
         self.assertEqual(self.seats(), (1, 2))
-        self.assertIn("Dropped 1", self.room.table.state.heard)
+        self.assertIn("Dropped 1", self.room.committed.state.heard)
         self.server.advance(1)
         self.assertEqual(self.seats(), (1,))
 

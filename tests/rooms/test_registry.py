@@ -18,7 +18,7 @@ class Registry(ServerTest):
         id = self.server.create("tally", listed=True)
         self.server.join(id)
         room = self.server.run(self.server.rooms.get(id))
-        room.propose(lambda draft: draft.join("Bo", Hold.CONNECTION))
+        room.propose(lambda transaction: transaction.join("Bo", Hold.CONNECTION))
         self.server.settle()
         self.assertEqual(self.listed()[0][1].player_count, 2)
         self.server.restart()
@@ -27,5 +27,7 @@ class Registry(ServerTest):
     def test_the_shelf_of_a_stopping_server_refuses(self):
         rooms = self.server.rooms
         self.server.run(rooms.close())
-        use = rooms.with_shelf(rooms.games["tally"], lambda shelf: shelf.count("n"))
+        use = rooms.with_key_values(
+            rooms.games["tally"], lambda shelf: shelf.count("n")
+        )
         self.assertRaises(Refusal, self.server.run, use)

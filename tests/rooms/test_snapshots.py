@@ -15,7 +15,7 @@ class CrowdSnapshots(ServerTest):
         self.room = self.server.run(self.server.rooms.get(self.name))
 
     def vote_until(self, seq):
-        while (n := self.room.table.seq) < seq:
+        while (n := self.room.committed.seq) < seq:
             vote = {"type": "vote", "point": n % 81}
             self.sockets[n % 7].send({"type": "command", "id": n, "command": vote})
 
@@ -24,7 +24,7 @@ class CrowdSnapshots(ServerTest):
 
     def test_it_rides_in_a_later_entry_with_the_bytes_of_one_made_at_once(self):
         self.vote_until(26)
-        taken = self.room.table
+        taken = self.room.committed
         self.vote_until(27)
         self.assertIsNone(self.stored().snapshot)
         self.vote_until(30)
@@ -33,7 +33,7 @@ class CrowdSnapshots(ServerTest):
             stored.snapshot, records.write_snapshot(self.room.rules, taken)
         )
         self.assertEqual([seq for seq, _ in stored.entries], [27, 28, 29, 30])
-        self.assertEqual(archive.rebuild(self.room.rules, stored), self.room.table)
+        self.assertEqual(archive.rebuild(self.room.rules, stored), self.room.committed)
 
     def test_it_holds_nothing_that_the_store_lost(self):
         self.vote_until(26)
@@ -43,4 +43,4 @@ class CrowdSnapshots(ServerTest):
         self.vote_until(30)
         rebuilt = archive.rebuild(self.room.rules, self.stored())
         self.assertIsNotNone(self.stored().snapshot)
-        self.assertEqual(rebuilt, self.room.table)
+        self.assertEqual(rebuilt, self.room.committed)

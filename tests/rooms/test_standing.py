@@ -21,7 +21,7 @@ class StandingRooms(ServerTest):
         server = self.server
         server.hello("go").reading = False  # so the audience outlasts its room
         late = server.socket("/api/v1/rooms/go/ws")
-        server.run(server.rooms.upkeep.close("go"))
+        server.run(server.rooms.expirer.close("go"))
         late.send({"type": "hello"})
         self.assertEqual([each.get("code") for each in late.take()], ["no_such_room"])
         self.assertFalse(late.connected)

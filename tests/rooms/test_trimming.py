@@ -4,7 +4,7 @@ from random import Random
 
 from gameserv import Rematch, Setup, Start, cli
 from gameserv.api.admin.audit import problem_with
-from gameserv.bots.driver import Mind
+from gameserv.bots.driver import BotDriver
 from gameserv.engine import operations
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.state import Status
@@ -23,7 +23,7 @@ SETTINGS = (
 
 def match_at(server, seq=None):
     seq = server.store.room("go").seq if seq is None else seq
-    return server.run(server.rooms.table_at("go", seq)).lobby.match
+    return server.run(server.rooms.state_at("go", seq)).meta.match
 
 
 def play_go(server, token, matches):
@@ -150,12 +150,12 @@ class OtherGames(ServerTest):
             room = server.run(server.rooms.get("memory"))
             player = server.state("memory", token)["you"]["player"]
             bot = room.rules.bot(player, room.rules.read_level(None))
-            mind = Mind(room.rules, bot, Random(1), room.report)
-            while room.table.lobby.status is Status.PLAYING:
-                mind.see(room.table)
-                if legal := mind.legal(room.table):
+            driver = BotDriver(room.rules, bot, Random(1), room.report)
+            while room.committed.meta.status is Status.PLAYING:
+                driver.see(room.committed)
+                if legal := driver.legal(room.committed):
                     room.propose(
-                        operations.command(player, mind.choose(room.table, legal))
+                        operations.command(player, driver.choose(room.committed, legal))
                     )
                 server.advance(0.1)
             server.remove("memory", token, player)

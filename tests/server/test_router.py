@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import gameserv
 from tests.support.memory import MemoryServer, ServerTest
 
 
@@ -20,9 +19,6 @@ class FrontPage(ServerTest):
         for path in ["/gamestate", "/booth/gamestate", "/api/v1/games", "/healthz"]:
             self.assertEqual(booth.request("GET", path).status, 200)
         self.assertIn(b"http://table.test/gamestate", booth.request("GET", "/").body)
-
-    def test_the_public_names_are_these(self):
-        self.assertEqual(gameserv.__all__, gameserv.engine.game.__all__)
 
 
 class ClientFolder(ServerTest):

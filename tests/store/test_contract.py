@@ -3,7 +3,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.store.base import CLOSED, TABLES, RoomInfo, RoomRow, StoreError, Write
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.store import PostgresStore
 from gameserv.store.sqlite import SqliteStore
@@ -20,7 +20,7 @@ class OnSqlite(SynchronousTestCase):
     def setUp(self):
         super().setUp()
         self.store = self.open()
-        self.shelf = Shelf(self.store, "game")
+        self.shelf = KeyValueStore(self.store, "game")
 
     def seqs(self, room):
         return [int(body) for body in self.store.entries(room, 0, 10**6)]
@@ -159,7 +159,7 @@ class OnSqlite(SynchronousTestCase):
         self.assertEqual(showings(), 3)
 
     def test_the_shelf(self):
-        shelf, other = self.shelf, Shelf(self.store, "other")
+        shelf, other = self.shelf, KeyValueStore(self.store, "other")
         self.assertEqual([s.count("n") for s in (shelf, shelf, other)], [1, 2, 1])
         self.assertEqual([shelf.claim("k/é", v) for v in (b"1", b"2")], [b"1", b"1"])
         shelf.claim("k/Z", b"", until_restart=True)
@@ -188,7 +188,7 @@ class OnSqlite(SynchronousTestCase):
         self.assertEqual(everything(other), everything(store))
         other.commit([opening("b")], 2)
         self.assertGreater(other.room("b").number, other.room("a").number)
-        self.assertEqual(Shelf(other, "game").count("n"), 2)
+        self.assertEqual(KeyValueStore(other, "game").count("n"), 2)
 
 
 class OnPostgres(OnSqlite):

@@ -73,12 +73,12 @@ class Leases(PostgresTest):
     def test_a_claim_ends_with_its_lease_unless_its_node_comes_back(self):
         one, two = self.node(), self.node()
         for key in "lost", "kept":
-            one.shelf_put("go", key, b"one", False, True)
-        self.assertEqual(two.shelf_put("go", "lost", b"two", False, True), b"one")
+            one.kv_put("go", key, b"one", False, True)
+        self.assertEqual(two.kv_put("go", "lost", b"two", False, True), b"one")
         one.leases.end(one.epoch, 0)
-        self.assertEqual(two.shelf_put("go", "lost", b"two", False, True), b"two")
+        self.assertEqual(two.kv_put("go", "lost", b"two", False, True), b"two")
         one.leases.begin(3600, False, 0, former=one.epoch)
-        self.assertEqual(two.shelf_put("go", "kept", b"two", False, True), b"one")
+        self.assertEqual(two.kv_put("go", "kept", b"two", False, True), b"one")
 
 
 class InDoubt(PostgresTest):

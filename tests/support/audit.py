@@ -7,7 +7,7 @@ from attrs import Factory, define
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.events import HostChanged, Opened, PlayerJoined
-from gameserv.engine.state import Table
+from gameserv.engine.state import RoomState
 from tests.support.party import lasting
 
 _NEWS_OF_PRESENCE = {"go": ("clock_set",), "memory": ("absence_noted", "clock_set")}
@@ -49,7 +49,7 @@ class _Room:
         self._tables, self._first_events, self._receipts = [], [], {}
 
     def read(self, store):
-        stored, table = store.load(self._id, None, False), Table()
+        stored, table = store.load(self._id, None, False), RoomState()
         if stored is None:
             self._fault("the room is lost")
             return False
@@ -67,7 +67,7 @@ class _Room:
         return True
 
     def check_joins(self, joins):
-        players = self._tables[-1].lobby.players
+        players = self._tables[-1].meta.players
         for player, name in joins:
             if player not in players or players[player].name != name:
                 self._fault(f"the join of player {player} is lost")
@@ -120,7 +120,7 @@ class _Room:
 
     def _state(self, player, seq):
         table, view = self._tables[seq], {}
-        lobby, receipt = table.lobby, table.receipts.get(player)
+        lobby, receipt = table.meta, table.receipts.get(player)
         if table.state is not None:
             viewer = player if lobby.in_match(player) else None
             view = self._rules.game.view(table.state, viewer)

@@ -19,7 +19,7 @@ from websockets.uri import parse_uri
 
 from gameserv.engine.catalog import Rulebook, installed_games
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import Rooms
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
@@ -210,7 +210,7 @@ class MemoryServer(NativeCalls):
             think_seconds=settings.bots.think_seconds,
             expiry=settings.expiry,
         )
-        self.server = Server(self.rooms, settings)
+        self.server = Gateway(self.rooms, settings)
         self.site = make_site(self.server, self._featured)
         self._settling = False
 

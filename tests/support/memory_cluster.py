@@ -8,7 +8,7 @@ from twisted.internet.task import Clock
 from gameserv.cluster.node import Node
 from gameserv.cluster.rooms import ClusterRooms
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.postgres import schema
@@ -126,7 +126,7 @@ class MemoryNode(MemoryServer):
             expiry=settings.expiry,
         )
         self.node.start(self.rooms)
-        self.server = Server(self.rooms, settings)
+        self.server = Gateway(self.rooms, settings)
         self.site = make_site(self.server, featured)
         self.frozen = False
         cluster.nodes.append(self)

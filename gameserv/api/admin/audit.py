@@ -2,7 +2,7 @@
 
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.state import Table
+from gameserv.engine.state import RoomState
 from gameserv.rooms import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store, StoreDamaged, StoreError
 
@@ -31,42 +31,42 @@ def _extent(info: RoomInfo) -> tuple[int, int]:
 
 
 def _replay(store: Store, rules: Rulebook, info: RoomInfo) -> None:
-    table = _base(store, rules, info)
+    room_state = _base(store, rules, info)
     for first, last in archive.pages(info.base + 1, info.seq):
         snapshots = dict(store.snapshots(info.id, first, last))
         bodies = archive.journal_of(store, info.id, first, last)
         for seq, body in enumerate(bodies, first):
             try:
-                table = records.replay(rules, table, body)
+                room_state = records.replay(rules, room_state, body)
             except Exception as error:
                 cause = archive.cause_of(error)
                 raise ValueError(f"entry {seq} cannot be replayed: {cause}") from None
             if seq in snapshots:
-                _compare(rules, snapshots[seq], table)
-    if table.seq < 0:
+                _compare(rules, snapshots[seq], room_state)
+    if room_state.seq < 0:
         raise ValueError("it has no entries")
     for seq, _ in store.snapshots(info.id, info.seq + 1, _LARGEST):
         if not store.entries(info.id, seq, seq):
             raise ValueError(f"entries are missing before the snapshot at {seq}")
-    if (status := table.lobby.status.value) != info.status:
+    if (status := room_state.meta.status.value) != info.status:
         raise ValueError(f"its entries leave it {status}, but it was {info.status}")
 
 
-def _base(store: Store, rules: Rulebook, info: RoomInfo) -> Table:
+def _base(store: Store, rules: Rulebook, info: RoomInfo) -> RoomState:
     if info.base < 0:
-        return Table()
+        return RoomState()
     for _, body in store.snapshots(info.id, info.base, info.base):
         return records.read_snapshot(rules, records.renew_snapshot(rules, body))
     raise ValueError(f"the snapshot at {info.base}, which it begins with, is missing")
 
 
-def _compare(rules: Rulebook, snapshot: bytes, table: Table) -> None:
+def _compare(rules: Rulebook, snapshot: bytes, room_state: RoomState) -> None:
     try:
         # One of another version of the game is never used.
         if codec.parse(snapshot)["version"] != rules.game.version:
             return
-        same = records.read_snapshot(rules, snapshot) == table
+        same = records.read_snapshot(rules, snapshot) == room_state
     except Exception:
-        raise ValueError(f"the snapshot at {table.seq} cannot be read") from None
+        raise ValueError(f"the snapshot at {room_state.seq} cannot be read") from None
     if not same:
-        raise ValueError(f"the snapshot at {table.seq} differs from the replay")
+        raise ValueError(f"the snapshot at {room_state.seq} differs from the replay")

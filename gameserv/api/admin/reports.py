@@ -7,7 +7,7 @@ from attrs import frozen
 
 from gameserv.engine import codec
 from gameserv.engine.catalog import Catalog, Rulebook
-from gameserv.engine.state import Table
+from gameserv.engine.state import RoomState
 from gameserv.rooms import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store
 
@@ -45,13 +45,13 @@ def details(store: Store, games: Catalog, id: str, now: float) -> dict[str, Any]
     if (rules := games.get(info.game)) is None:
         return report
     try:
-        return report | _of_table(rules, _table(store, rules, info))
+        return report | _of_table(rules, _room_state(store, rules, info))
     except Exception as error:  # a game's own code may raise anything
         return report | {"damage": archive.cause_of(error)}
 
 
-def _table(store: Store, rules: Rulebook, info: RoomInfo) -> Table:
-    def rebuild(snapshots: bool) -> Table:
+def _room_state(store: Store, rules: Rulebook, info: RoomInfo) -> RoomState:
+    def rebuild(snapshots: bool) -> RoomState:
         stored = store.load(info.id, info.seq, snapshots)
         if stored is None:
             raise archive.no_such_room()
@@ -63,17 +63,17 @@ def _table(store: Store, rules: Rulebook, info: RoomInfo) -> Table:
         return rebuild(snapshots=False)
 
 
-def _of_table(rules: Rulebook, table: Table) -> dict[str, Any]:
-    lobby = table.lobby
+def _of_table(rules: Rulebook, room_state: RoomState) -> dict[str, Any]:
+    meta = room_state.meta
     return {
-        "listed": lobby.listed,
-        "locked": bool(lobby.password_hash),
-        "options": lobby.options,
-        "match": lobby.match,
-        "host": lobby.host,
+        "listed": meta.listed,
+        "locked": bool(meta.password_hash),
+        "options": meta.options,
+        "match": meta.match,
+        "host": meta.host,
         "players": [
             {"id": each.id, "name": each.name, "hold": each.hold, "bot": each.bot}
-            for each in lobby.players
+            for each in meta.players
         ],
-        "view": rules.game.view(table.state, None) if lobby.match else None,
+        "view": rules.game.view(room_state.state, None) if meta.match else None,
     }

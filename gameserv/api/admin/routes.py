@@ -2,11 +2,11 @@
 
 from gameserv.api.admin import reports
 from gameserv.engine import codec
-from gameserv.engine.codec import Misshapen
+from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.site import Request
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import room_id
 
 _ROOMS = "/api/v1/admin/rooms"
@@ -16,7 +16,7 @@ _PAGE_SIZE = 200
 class AdminApi:
     app = http.routes()
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Gateway) -> None:
         self._server = server
         self._rooms = server.rooms
 
@@ -27,7 +27,7 @@ class AdminApi:
             self._rooms.rules_for(game)
         after = http.natural(http.argument(request, "after") or "0")
         if after is None:
-            raise Misshapen("after", "must be a whole number, 0 or more")
+            raise ValidationError("after", "must be a whole number, 0 or more")
         found = await self._rooms.with_store(
             lambda store: store.rooms(game, after, _PAGE_SIZE + 1)
         )
@@ -55,7 +55,7 @@ class AdminApi:
     @app.route(f"{_ROOMS}/<room>", methods=["DELETE"])
     async def close(self, request: Request, room: str) -> bytes:
         self._admit(request)
-        await self._rooms.upkeep.close(id := room_id(room))
+        await self._rooms.expirer.close(id := room_id(room))
         return http.answer_json(request, {"closed": id})
 
     @app.route(f"{_ROOMS}/<room>/players/<player>", methods=["DELETE"])
@@ -63,7 +63,7 @@ class AdminApi:
         self._admit(request)
         if (number := http.natural(player)) is None:
             raise Refusal("no_such_player", "A player is named by his number.")
-        await self._rooms.upkeep.remove_player(room_id(room), number)
+        await self._rooms.expirer.remove_player(room_id(room), number)
         return http.answer_json(request, {"removed": number})
 
     def _admit(self, request: Request) -> None:

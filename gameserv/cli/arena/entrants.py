@@ -10,17 +10,17 @@ from typing import Any
 
 from twisted.internet.task import Clock
 
-from gameserv.api.state_encoder import Scene
-from gameserv.bots.driver import Mind
+from gameserv.api.state_encoder import StateEncoder
+from gameserv.bots.driver import BotDriver
 from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.game import Bot
-from gameserv.engine.state import Table
+from gameserv.engine.state import RoomState
 from gameserv.rooms.presence import Presence
 
 Report = Callable[[Exception], None]
-Entrant = Callable[[int, Random, Report], Mind]
+Entrant = Callable[[int, Random, Report], BotDriver]
 """Makes the mind for one player in one game."""
 Function = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -37,7 +37,7 @@ def entrant_named(name: str, rules: Rulebook) -> Entrant:
         )
     kind = Bot if name == "random" else rules.bot
     level = rules.read_level(name if name in kind.levels else None)
-    return lambda player, random, report: Mind(
+    return lambda player, random, report: BotDriver(
         rules, kind(player, level), random, report
     )
 
@@ -55,7 +55,7 @@ def _load(name: str) -> Function:
     return function
 
 
-class _FunctionMind(Mind):
+class _FunctionMind(BotDriver):
     """Shows a function the very state that the native API would send."""
 
     def __init__(
@@ -69,24 +69,26 @@ class _FunctionMind(Mind):
         super().__init__(rules, Bot(player), random, report)
         self._function = function
 
-    def _ask(self, table: Table, legal: Sequence[Any]) -> Any:
-        state = Scene(_Stage(self._rules, table)).state(self.player, legal=True)
+    def _ask(self, room_state: RoomState, legal: Sequence[Any]) -> Any:
+        state = StateEncoder(_OfflineRoom(self._rules, room_state)).state(
+            self.player, legal=True
+        )
         command = self._function(codec.parse(state))
         return self._rules.commands.structure(command, "command")
 
 
-class _Stage:
+class _OfflineRoom:
     """A room where all are present and no time passes between moves."""
 
-    def __init__(self, rules: Rulebook, table: Table) -> None:
+    def __init__(self, rules: Rulebook, room_state: RoomState) -> None:
         self.rules = rules
-        self.table = table
+        self.committed = room_state
         self.presence = Presence(Clock(), lambda player: None)
-        for player in table.lobby.players:
+        for player in room_state.meta.players:
             self.presence.attach(player.id)
 
     def now(self) -> float:
-        return self.table.at
+        return self.committed.at
 
     def report(self, error: BaseException) -> None:
         raise error

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gameserv.engine.game import Bot, Random
+from gameserv import Bot, Random
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PACK, SUITS, Card, Cards, Suit, points_of, winning
 from gameserv.games.bela.model import Phase

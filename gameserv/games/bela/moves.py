@@ -45,9 +45,9 @@ def check(state: m.State, player: int, move: Any) -> None:
         raise Refusal("paused", "The table is pausing; wait for your turn.")
     if player != state.turn:
         raise Refusal("not_your_turn", "It is not your turn.")
-    kinds, deed = _AWAITED[state.phase]
+    kinds, action = _AWAITED[state.phase]
     if not isinstance(move, kinds):
-        raise Refusal("wrong_phase", f"Now you must {deed}.")
+        raise Refusal("wrong_phase", f"Now you must {action}.")
     deal = state.deal
     hand = deal.hands[player]
     match move:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gameserv.engine.game import Bot, Random
+from gameserv import Bot, Random
 from gameserv.games.booth import model as m
 from gameserv.games.booth.tiles import TILES
 

@@ -171,11 +171,11 @@ class Booth(Game[State]):
 
 def _clear_up(state: State, context: Context) -> Events:
     """Only real tiles can be left lying, and only one dialect minds them."""
-    minds = context.settings.dialect == "original" and context.standing
+    drivers = context.settings.dialect == "original" and context.standing
     return [
         *(
             m.SideHeld(number, False, None)
-            if minds and side.player is None
+            if drivers and side.player is None
             else m.SideCleared(number)
             for number, side in zip(_SIDES, state.sides, strict=True)
         ),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gameserv.engine.game import Bot, Random
+from gameserv import Bot, Random
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, EMPTY, KOMI, MARKS, Position, neighbours_on
 

@@ -34,7 +34,7 @@ async def events_of_game(rooms: Rooms, room: Room, back: int) -> list[Any]:
         return [e for entry in entries for e in records.read_events(room.rules, entry)]
 
     found = []
-    for last in range(room.table.seq, -1, -_ENTRIES_AT_ONCE):
+    for last in range(room.committed.seq, -1, -_ENTRIES_AT_ONCE):
         bodies = await rooms.journal.call(partial(page, last))
         if not bodies:
             break

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gameserv.engine.game import Bot, Random
+from gameserv import Bot, Random
 from gameserv.games.memory import model as m
 
 Notes = tuple[m.OpenCard, ...]

@@ -13,7 +13,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gameserv.engine import codec
-from gameserv.net.limits import Pace
+from gameserv.net.limits import RateLimiter
 from gameserv.net.socketio import framing as f
 from gameserv.net.socketio.framing import Message
 from gameserv.net.websocket.protocol import NORMAL, POLICY
@@ -86,9 +86,9 @@ class Session:
         self.probe: Link | None = None
         """A WebSocket that the client is trying, and has yet to switch to."""
         self._registry = registry
-        self._pace = Pace(registry.limits.messages_per_second)
+        self._limiter = RateLimiter(registry.limits.messages_per_second)
         # Refusing takes time too, and only an event has a way to be refused.
-        self._flood = Pace(10 * registry.limits.messages_per_second)
+        self._flood = RateLimiter(10 * registry.limits.messages_per_second)
         self._joined = self._probed = False
         self._poll: Deferred[bytes] | None = None
         self._ready: deque[str] = deque()
@@ -230,7 +230,7 @@ class Session:
             if message.ack:
                 self._put(f.write_message(Message(f.ACK, (), ack=message.ack)))
             name, *arguments = message.data
-            too_fast = bool(self._pace.take(self._registry.clock.seconds()))
+            too_fast = bool(self._limiter.take(self._registry.clock.seconds()))
             if isinstance(name, str):
                 self._deliver(Event(name, next(iter(arguments), None)), too_fast)
 

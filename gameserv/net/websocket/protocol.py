@@ -17,7 +17,7 @@ from gameserv.net import shortcuts
 from gameserv.net.depth import too_deep
 from gameserv.net.http import wants_socket
 from gameserv.net.http.request import Request
-from gameserv.net.limits import Occupancy, Pace, too_fast
+from gameserv.net.limits import Occupancy, RateLimiter, too_fast
 from gameserv.net.websocket.fanout import Fanout
 from gameserv.net.websocket.intake import SLICE_BYTES, Intake
 from gameserv.ops.metrics import Timings
@@ -181,7 +181,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
             self.flush(_PING)
 
     def connectionMade(self) -> None:
-        self._pace = Pace(self.factory.limits.messages_per_second)
+        self._limiter = RateLimiter(self.factory.limits.messages_per_second)
         self._surely_shallow = 2 * self.factory.limits.json_depth
         self._writes_directly = shortcuts.can_write_directly(self.transport)
         super().connectionMade()
@@ -237,7 +237,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         self._guarded(self.opened)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        self._deliver(payload, self._pace.take(self.factory.seconds()))
+        self._deliver(payload, self._limiter.take(self.factory.seconds()))
 
     def onMessageFrame(self, payload: Any) -> None:
         # Empty fragments count towards no limit, so must take no room.

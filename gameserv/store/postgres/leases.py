@@ -13,7 +13,7 @@ _HELD = (
 
 
 @frozen
-class Tenure:
+class Lease:
     number: int
     """The room's, which tells it from an earlier room of the same id."""
     epoch: int
@@ -60,12 +60,12 @@ class Leases:
 
     def find(
         self, room: str, games: Sequence[str], epoch: int | None, now: float
-    ) -> Tenure | None:
+    ) -> Lease | None:
         """Who owns a room of one of these games. If nobody does, `epoch` takes it."""
         while found := self._db.rows(_HELD, room, list(games)):
-            *tenure, ended = found[0]
+            *lease, ended = found[0]
             if not ended:
-                return Tenure(*tenure)
+                return Lease(*lease)
             if epoch is None:
                 break
             self.take([room], epoch, now)

@@ -148,14 +148,14 @@ class PostgresStore:
         query = "SELECT erase_room(%s, %s, %s)"
         return bool(self.db.value(query, self.epoch, _text(room), most))
 
-    def shelf_count(self, game: str, key: str) -> int:
+    def kv_count(self, game: str, key: str) -> int:
         query = (
             "INSERT INTO counters VALUES (%s, %s, 1) ON CONFLICT (game, key) "
             "DO UPDATE SET last = counters.last + 1 RETURNING last"
         )
         return int(self.db.value(query, game, key.encode()))
 
-    def shelf_put(
+    def kv_put(
         self,
         game: str,
         key: str,
@@ -166,18 +166,18 @@ class PostgresStore:
     ) -> bytes:
         epoch = self.epoch if until_restart else None
         while not self.db.rows(_PUT, game, key.encode(), value, epoch, room, replace):
-            if not replace and (held := self.shelf_get(game, key)) is not None:
+            if not replace and (held := self.kv_get(game, key)) is not None:
                 return held
             if room is not None and self.room(room) is None:
                 break
         return value
 
-    def shelf_get(self, game: str, key: str) -> bytes | None:
+    def kv_get(self, game: str, key: str) -> bytes | None:
         query = "SELECT value FROM standing_shelf WHERE game = %s AND key = %s"
         value: bytes | None = self.db.value(query, game, key.encode())
         return value
 
-    def shelf_keys(self, game: str, prefix: str) -> list[str]:
+    def kv_keys(self, game: str, prefix: str) -> list[str]:
         found = self.db.rows(
             "SELECT key FROM standing_shelf "
             "WHERE game = %s AND key >= %s AND key < %s ORDER BY key",
@@ -185,14 +185,14 @@ class PostgresStore:
         )
         return [key.decode() for (key,) in found]
 
-    def shelf_remove(self, game: str, key: str, holding: bytes | None) -> bool:
+    def kv_remove(self, game: str, key: str, holding: bytes | None) -> bool:
         query = (
             "DELETE FROM shelf WHERE game = %s AND key = %s "
             "AND value = coalesce(%s, value) RETURNING true"
         )
         return bool(self.db.rows(query, game, key.encode(), holding))
 
-    def shelf_size(self, game: str) -> int:
+    def kv_size(self, game: str) -> int:
         query = (
             "SELECT coalesce(sum(length(value)), 0) FROM shelf "
             "WHERE game = %s AND room IS NOT NULL"

@@ -42,8 +42,8 @@ class Laws(GameLaws, SynchronousTestCase):
     dialects = (ClassicDialect, RoomsDialect)
 
     def classic_messages(self, change, viewer):
-        lobby = change.after.lobby
-        names = names_at(change.before.lobby) | names_at(lobby)
+        lobby = change.after.meta
+        names = names_at(change.before.meta) | names_at(lobby)
         playing = lobby.status is Status.PLAYING
         speakers = [
             dialect(change.after, viewer, names, 4, 2)

@@ -4,7 +4,7 @@ import re
 from gameserv.games.cardsity.decks.deck import Deck
 from gameserv.games.cardsity.decks.library import Library
 from gameserv.games.cardsity.model import Prompt
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 from tests.support.memory import ServerTest
 
 FILE = b"Ours is ____.\n" + b"".join(b"Our card %d\n" % n for n in range(60))
@@ -13,7 +13,7 @@ FILE = b"Ours is ____.\n" + b"".join(b"Our card %d\n" % n for n in range(60))
 class DeckTest(ServerTest):
     def setUp(self):
         super().setUp()
-        self.shelf = Shelf(self.server.store, "cardsity")
+        self.shelf = KeyValueStore(self.server.store, "cardsity")
         self.library = Library(self.shelf)
         self.room, (self.host, self.guest, _) = self.server.table("cardsity", 3)
         self.path = f"/cardsity/rooms/{self.room}/decks"
@@ -62,7 +62,7 @@ class PublicDecks(DeckTest):
         self.assertProblem(self.choose(1, 99), 422, "invalid", field="options.decks")
         self.choose(whites, both)
         self.server.command(self.room, self.host, "start")
-        state = self.server.run(self.server.rooms.get(self.room)).table.state
+        state = self.server.run(self.server.rooms.get(self.room)).committed.state
         self.assertCountEqual(state.drawn + state.pile, "abc")
 
     def test_a_running_game_outlives_its_deck_and_the_next_asks_for_another(self):

@@ -60,7 +60,7 @@ class WireTest(ServerTest):
 
     def look_under(self, game):
         room = self.server.run(self.server.rooms.get(game))
-        return pairs_of(room.table.state)
+        return pairs_of(room.committed.state)
 
 
 class TableTest(WireTest):

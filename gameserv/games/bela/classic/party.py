@@ -8,8 +8,8 @@ from gameserv.engine import commands, operations
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import MatchStarted, PlayerLeft
 from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import Change, Lobby, Status, Table
-from gameserv.engine.transaction import Draft
+from gameserv.engine.state import Change, RoomMeta, RoomState, Status
+from gameserv.engine.transaction import Transaction
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.classic.dialects.base import (
@@ -33,8 +33,8 @@ def dialect_of(player: Player) -> type[Dialect] | None:
     return DIALECTS.get(player.traits.get("dialect"))
 
 
-def guests_in(lobby: Lobby) -> list[Player]:
-    players = () if lobby.closed else lobby.players
+def guests_in(meta: RoomMeta) -> list[Player]:
+    players = () if meta.closed else meta.players
     return [player for player in players if player.hold is Hold.NAME]
 
 
@@ -57,11 +57,13 @@ class Chair:
     def offered(self, state: m.State) -> Card | None:
         return self.offer[0] if self.offer and self.offer[1] is state else None
 
-    def words(self, table: Table | None = None) -> Dialect:
+    def words(self, room_state: RoomState | None = None) -> Dialect:
         room, names = self.party.room, self.party.names
         version = self.session.version if self.session else 4
         pause = room.settings.pause_seconds
-        return self.dialect(table or room.table, self.player, names, version, pause)
+        return self.dialect(
+            room_state or room.committed, self.player, names, version, pause
+        )
 
 
 class Party(Listener):
@@ -69,7 +71,7 @@ class Party(Listener):
 
     def __init__(self, room: Room, on_left: Callable[["Party", Player], None]) -> None:
         self.room = room
-        self.names = names_at(room.table.lobby)
+        self.names = names_at(room.committed.meta)
         self.joining = 0
         """How many seats are asked for, and not yet answered."""
         self._on_left = on_left
@@ -94,7 +96,7 @@ class Party(Listener):
             self.tidy()
 
     def changed(self, change: Change) -> None:
-        before, after = change.before.lobby, change.after.lobby
+        before, after = change.before.meta, change.after.meta
         # A client cannot follow a change of name in the middle of a match.
         if not after.match or any(isinstance(e, MatchStarted) for e in change.events):
             self.names = self.names | names_at(after)
@@ -110,7 +112,7 @@ class Party(Listener):
             if chair.session is not None:
                 name = self.names[chair.player]
                 chair.session.send([chair.dialect.turned_away(name)])
-        for player in self.room.table.lobby.players:
+        for player in self.room.committed.meta.players:
             self._clear(player)
 
     def _tell(self, change: Change) -> None:
@@ -131,45 +133,47 @@ class Party(Listener):
 
     def _absent(self) -> list[int]:
         """Before the first deal, a drop frees the seat."""
-        lobby, connected = self.room.head.lobby, self.room.presence.connected
-        guests = () if lobby.match else guests_in(lobby)
+        meta, connected = self.room.head.meta, self.room.presence.connected
+        guests = () if meta.match else guests_in(meta)
         return [each.id for each in guests if not connected(each.id)]
 
 
-@operations.step("bela.tidy")
-def _tidy(draft: Draft, absent: list[int], quitter: int | None, for_good: bool) -> None:
-    lobby = draft.lobby
+@operations.operation("bela.tidy")
+def _tidy(
+    transaction: Transaction, absent: list[int], quitter: int | None, for_good: bool
+) -> None:
+    meta = transaction.meta
     # The bundle says that it leaves whenever a match ends, before asking its user.
     if quitter is not None and (
-        for_good or lobby.status is not Status.OVER or quitter in lobby.agreed
+        for_good or meta.status is not Status.OVER or quitter in meta.agreed
     ):
-        draft.leave(quitter)
-    for player, reason in list(_unwanted(draft, absent)):
-        draft.leave(player, reason=reason)
-    _speak_for_guests(draft)
+        transaction.leave(quitter)
+    for player, reason in list(_unwanted(transaction, absent)):
+        transaction.leave(player, reason=reason)
+    _speak_for_guests(transaction)
 
 
-def _unwanted(draft: Draft, absent: list[int]) -> Iterable[tuple[int, str]]:
-    lobby = draft.lobby
-    for player in guests_in(lobby):
+def _unwanted(transaction: Transaction, absent: list[int]) -> Iterable[tuple[int, str]]:
+    meta = transaction.meta
+    for player in guests_in(meta):
         dialect = dialect_of(player)
-        if is_broken_up(lobby, draft.state):
+        if is_broken_up(meta, transaction.state):
             yield player.id, "The table has closed."
-        elif dialect is None or not dialect.fits(lobby.options):
+        elif dialect is None or not dialect.fits(meta.options):
             yield player.id, "His client cannot play with these options."
-        elif not lobby.match and player.id in absent:
+        elif not meta.match and player.id in absent:
             yield player.id, ""
 
 
-def _speak_for_guests(draft: Draft) -> None:
+def _speak_for_guests(transaction: Transaction) -> None:
     """A classic host cannot start a match, nor a rooms client agree to another."""
-    lobby = draft.lobby
-    if len(lobby.players) != lobby.options.players:
+    meta = transaction.meta
+    if len(meta.players) != meta.options.players:
         return
-    for player in guests_in(lobby):
-        dialect, status = dialect_of(player), draft.lobby.status
+    for player in guests_in(meta):
+        dialect, status = dialect_of(player), transaction.meta.status
         if dialect is ClassicDialect:
-            if status is Status.WAITING and player.id == lobby.host:
-                draft.command(player.id, commands.Start())
-        elif status is Status.OVER and player.id not in lobby.agreed:
-            draft.command(player.id, commands.Rematch())
+            if status is Status.WAITING and player.id == meta.host:
+                transaction.command(player.id, commands.Start())
+        elif status is Status.OVER and player.id not in meta.agreed:
+            transaction.command(player.id, commands.Rematch())

@@ -13,13 +13,13 @@ from attrs import evolve
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
+from gameserv import Map
 from gameserv.engine import commands, operations
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Map
 from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import Lobby, Status
-from gameserv.engine.transaction import Draft
+from gameserv.engine.state import RoomMeta, Status
+from gameserv.engine.transaction import Transaction
 from gameserv.games.bela import model as m
 from gameserv.games.bela.classic.dialects.base import Dialect, Sit
 from gameserv.games.bela.classic.dialects.classic import ClassicDialect
@@ -31,7 +31,7 @@ from gameserv.games.bela.classic.party import (
     guests_in,
 )
 from gameserv.net.socketio.session import Session
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.room import Room
 
 MOVE_SECONDS = 10
@@ -55,16 +55,16 @@ def _is_name(name: object) -> TypeGuard[str]:
 def agree(chair: Chair, movable: bool) -> None:
     """Ask for a rematch, if the match is over and he has yet to."""
     room, player = chair.party.room, chair.player
-    lobby = room.head.lobby
-    if lobby.status is Status.OVER and player not in lobby.agreed:
+    meta = room.head.meta
+    if meta.status is Status.OVER and player not in meta.agreed:
         chair.movable_until = room.now() + MOVE_SECONDS if movable else 0
         room.insist(operations.command(player, commands.Rematch()))
 
 
 def _may_agree(chair: Chair) -> bool:
-    lobby = chair.party.room.table.lobby
-    over = lobby.status is Status.OVER
-    return chair.dialect is ClassicDialect and over and chair.player not in lobby.agreed
+    meta = chair.party.room.committed.meta
+    over = meta.status is Status.OVER
+    return chair.dialect is ClassicDialect and over and chair.player not in meta.agreed
 
 
 def _sits_elsewhere(chair: Chair) -> bool:
@@ -86,39 +86,43 @@ def _no_seat() -> Refusal:
     return Refusal("no_seat", "There is no seat for this name.")
 
 
-def _has_room(lobby: Lobby, dialect: type[Dialect], capacity: int = 4) -> bool:
+def _has_room(meta: RoomMeta, dialect: type[Dialect], capacity: int = 4) -> bool:
     return (
-        lobby.status is Status.WAITING
-        and not lobby.closed
-        and lobby.options.players in (None, capacity)
-        and len(lobby.players) < capacity
-        and dialect.fits(evolve(lobby.options, players=capacity))
-        and not lobby.password_hash
+        meta.status is Status.WAITING
+        and not meta.closed
+        and meta.options.players in (None, capacity)
+        and len(meta.players) < capacity
+        and dialect.fits(evolve(meta.options, players=capacity))
+        and not meta.password_hash
     )
 
 
 def _fills(room: Room | None) -> TypeGuard[Room]:
     return (
         room is not None
-        and _has_room(room.head.lobby, ClassicDialect)
-        and room.head.lobby.options == _CLASSIC
+        and _has_room(room.head.meta, ClassicDialect)
+        and room.head.meta.options == _CLASSIC
     )
 
 
-@operations.step("bela.sit")
-def _sit(draft: Draft, name: str, dialect: str, key: str, capacity: int) -> None:
-    if not _has_room(draft.lobby, DIALECTS[dialect], capacity):
+@operations.operation("bela.sit")
+def _sit(
+    transaction: Transaction, name: str, dialect: str, key: str, capacity: int
+) -> None:
+    if not _has_room(transaction.meta, DIALECTS[dialect], capacity):
         raise Refusal("room_full", "This table takes nobody more.")
-    if any(player.name == name for player in draft.lobby.players):
+    if any(player.name == name for player in transaction.meta.players):
         raise _no_seat()
-    draft.join(name, Hold.NAME, traits=Map({"dialect": dialect, _POINTER: key}))
+    transaction.join(name, Hold.NAME, traits=Map({"dialect": dialect, _POINTER: key}))
     # These clients must know beforehand how many will play.
-    if draft.lobby.options.players is None:
-        draft.command(draft.lobby.host, commands.Configure({"players": capacity}))
+    if transaction.meta.options.players is None:
+        transaction.command(
+            transaction.meta.host, commands.Configure({"players": capacity})
+        )
 
 
 class Seating:
-    def __init__(self, server: Server, rules: Rulebook) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook) -> None:
         self._server = server
         self._rooms = server.rooms
         self._rules = rules
@@ -174,7 +178,7 @@ class Seating:
         if room is None:
             options = m.Options(players=capacity, dialect="rooms")
             room = await self._create(session, options, listed=False)
-        if room.head.lobby.options.players not in (None, capacity):
+        if room.head.meta.options.players not in (None, capacity):
             raise _no_seat()
         await self._catch_up(room)
         if chair := self._chair_of(room, wish.name, dialect):
@@ -202,7 +206,7 @@ class Seating:
             raise
         party.joining -= 1
         # The reply comes before the listeners, so he hears of his own joining.
-        chair = party.chair(change.after.lobby.players[change.before.lobby.next_player])
+        chair = party.chair(change.after.meta.players[change.before.meta.next_player])
         chair.session = session
         return chair
 
@@ -214,18 +218,18 @@ class Seating:
             await deferLater(self._rooms.clock, _LOOK_SECONDS)
         else:
             raise _no_seat()
-        lobby, agrees = room.table.lobby, _may_agree(chair)
+        meta, agrees = room.committed.meta, _may_agree(chair)
         moves = room.now() < chair.movable_until
         # Before the first deal there is nothing to resume; his drop frees the seat.
-        if player not in room.head.lobby.players or not lobby.match:
+        if player not in room.head.meta.players or not meta.match:
             raise _no_seat()
         if chair.session is None:
             room.presence.attach(player)
         elif not (agrees or moves):
             raise _no_seat()
         chair.session, chair.movable_until = session, 0
-        words, offer = chair.words(), chair.offered(room.table.state)
-        if agrees and player not in room.head.lobby.agreed:
+        words, offer = chair.words(), chair.offered(room.committed.state)
+        if agrees and player not in room.head.meta.agreed:
             agree(chair, movable=False)
         elif moves and isinstance(words, ClassicDialect):
             session.send(words.moved(offer))
@@ -234,7 +238,7 @@ class Seating:
         return chair
 
     def _chair_of(self, room: Room, name: str, dialect: type[Dialect]) -> Chair | None:
-        for player in guests_in(room.table.lobby):
+        for player in guests_in(room.committed.meta):
             if (player.name, dialect_of(player)) == (name, dialect):
                 return self._party(room).chair(player)
         return None
@@ -260,7 +264,7 @@ class Seating:
     async def _open_room(self, id: str) -> Room | None:
         """A room by its own id. One with a password is absent to these clients."""
         room = None if id.lower() in self._rooms.games else await self._load(id)
-        return None if room is None or room.head.lobby.password_hash else room
+        return None if room is None or room.head.meta.password_hash else room
 
     async def _load(self, id: str) -> Room | None:
         try:
@@ -272,12 +276,16 @@ class Seating:
         return room if room.rules is self._rules else None
 
     async def _pointed_to(self, key: str) -> Room | None:
-        id = await self._rooms.with_shelf(self._rules, lambda shelf: shelf.get(key))
+        id = await self._rooms.with_key_values(
+            self._rules, lambda key_values: key_values.get(key)
+        )
         return None if id is None else await self._load(id.decode())
 
     async def _point(self, key: str, room: Room) -> None:
         id = room.id.encode()
-        await self._rooms.with_shelf(self._rules, lambda s: s.put(key, id, room.id))
+        await self._rooms.with_key_values(
+            self._rules, lambda s: s.put(key, id, room.id)
+        )
 
     async def _follow(self, key: str) -> Room | None:
         """The room that still has a player who came by this pointer, or drop it."""
@@ -285,14 +293,16 @@ class Seating:
         if room is None:
             return None
         await self._catch_up(room)
-        if any(each.traits[_POINTER] == key for each in guests_in(room.table.lobby)):
+        if any(each.traits[_POINTER] == key for each in guests_in(room.committed.meta)):
             return room
-        await self._rooms.with_shelf(self._rules, lambda shelf: shelf.remove(key))
+        await self._rooms.with_key_values(
+            self._rules, lambda key_values: key_values.remove(key)
+        )
         return None
 
     async def _catch_up(self, room: Room) -> None:
         """Free the seats that are nobody's, and wait until all have been told."""
-        if guests_in(room.head.lobby):
+        if guests_in(room.head.meta):
             self._party(room).tidy()
         await room.settled()
 
@@ -307,13 +317,15 @@ class Seating:
 
     def _release(self, party: Party, key: str) -> None:
         room = party.room
-        if not party.joining and not guests_in(room.table.lobby):
+        if not party.joining and not guests_in(room.committed.meta):
             room.unlisten(self._parties.pop(room, party))
         _in_background(self._check(key))
 
     async def _recall(self) -> None:
         """Load the tables of before a restart, so that their grace periods run."""
-        keys = await self._rooms.with_shelf(self._rules, lambda s: s.keys(_POINTER))
+        keys = await self._rooms.with_key_values(
+            self._rules, lambda s: s.keys(_POINTER)
+        )
         for key in keys:
             await self._check(key)
 

@@ -6,9 +6,9 @@ from gameserv.classic.wire import ClassicWire
 from gameserv.engine import commands, operations
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.operations import Step
+from gameserv.engine.operations import Operation
 from gameserv.engine.state import Status
-from gameserv.engine.transaction import Draft
+from gameserv.engine.transaction import Transaction
 from gameserv.games.bela import model as m
 from gameserv.games.bela.classic.dialects.base import (
     AnswerBela,
@@ -29,7 +29,7 @@ from gameserv.net import http
 from gameserv.net.http.site import Request
 from gameserv.net.socketio.endpoint import Answer, Endpoint
 from gameserv.net.socketio.session import Event, Session, Wait
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.room import Outcome
 
 _OPENINGS: dict[str, type[Dialect]] = {
@@ -63,7 +63,7 @@ class Guest:
         if (
             chair is None
             or not chair.taken
-            or chair.player not in chair.party.room.head.lobby.players
+            or chair.player not in chair.party.room.head.meta.players
         ):
             if isinstance(wish, Sit):
                 self._session.finish_first(self._sit(dialect, wish, too_fast))
@@ -79,10 +79,10 @@ class Guest:
             try:
                 if too_fast:
                     raise _not_allowed()
-                step = _step_for(chair, wish)
+                operation = _step_for(chair, wish)
             except Refusal as refusal:
-                step = operations.refuse(refusal.code, refusal.message)
-            chair.party.room.propose(step, partial(self._reply, chair, wish))
+                operation = operations.refuse(refusal.code, refusal.message)
+            chair.party.room.propose(operation, partial(self._reply, chair, wish))
 
     def ended(self) -> None:
         chair = self._chair
@@ -112,7 +112,7 @@ class Guest:
         if isinstance(outcome, Refusal):
             self._session.send(chair.words().refused(wish))
             room = chair.party.room
-            card = chair.offered(room.table.state)
+            card = chair.offered(room.committed.state)
             if card and isinstance(wish, AnswerBela) and wish.card == card:
                 # His dialog is gone, and no card is taken until he answers.
                 pause = Wait(room.settings.pause_seconds)
@@ -132,12 +132,12 @@ async def _quit(chair: Chair, wish: Quit) -> None:
     await chair.party.room.settled()
 
 
-def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:
+def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Operation:
     room, player = chair.party.room, chair.player
-    table = room.head
-    offered = chair.offered(table.state)
+    room_state = room.head
+    offered = chair.offered(room_state.state)
     if isinstance(wish, Reorder):
-        seats = {name: id for id, name in names_at(table.lobby).items()}
+        seats = {name: id for id, name in names_at(room_state.meta).items()}
         if not isinstance(wish.names, list):
             raise _not_allowed()
         order = [seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names]
@@ -152,18 +152,18 @@ def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Step:
     move = wish.command()
     if (
         isinstance(move, m.Play)
-        and table.lobby.status is Status.PLAYING
-        and may_call_bela(table.state, player, move.card)
+        and room_state.meta.status is Status.PLAYING
+        and may_call_bela(room_state.state, player, move.card)
     ):
-        chair.offer = move.card, table.state
+        chair.offer = move.card, room_state.state
         return operations.nothing()
     return operations.command(player, move)
 
 
-@operations.step("bela.start_in_order")
-def _start_in_order(draft: Draft, host: int, order: list[int]) -> None:
-    draft.command(host, commands.Arrange(tuple(order)))
-    draft.command(host, commands.Start())
+@operations.operation("bela.start_in_order")
+def _start_in_order(transaction: Transaction, host: int, order: list[int]) -> None:
+    transaction.command(host, commands.Arrange(tuple(order)))
+    transaction.command(host, commands.Start())
 
 
 class BelaWire(ClassicWire):
@@ -172,7 +172,7 @@ class BelaWire(ClassicWire):
     root_segments = ("socket.io",)
     app = http.routes()
 
-    def __init__(self, server: Server, rules: Rulebook) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook) -> None:
         super().__init__(server, rules)
         seating = Seating(server, rules)
         origins = self.settings.origins.replace(",", " ").split()

@@ -67,7 +67,7 @@ class BoothWire(ClassicWire):
     async def gamestate(self, request: Request) -> bytes:
         room = await self.room_for(request)
         await room.settled()
-        return http.answer_json(request, game_state(room.table.state, room.now()))
+        return http.answer_json(request, game_state(room.committed.state, room.now()))
 
     @app.route("/join/<any('1','2'):side>", methods=["POST"])
     async def join(self, request: Request, side: str) -> bytes:

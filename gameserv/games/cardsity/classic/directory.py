@@ -9,7 +9,7 @@ from gameserv.games.cardsity.classic.members import Members
 from gameserv.games.cardsity.classic.packets import Identity, Packet
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 
 _BATCH = 500
 _LAST_NUMBER = 2**63 - 1
@@ -27,22 +27,29 @@ class Directory:
         self._members: dict[Room, Members] = {}
 
     async def log_in(self, name: str, color: str) -> Identity:
-        def claim(shelf: Shelf) -> int:
-            id = shelf.count("player")
-            if int(shelf.claim(f"login/{name}", b"%d" % id, until_restart=True)) != id:
+        def claim(key_values: KeyValueStore) -> int:
+            id = key_values.count("player")
+            if (
+                int(key_values.claim(f"login/{name}", b"%d" % id, until_restart=True))
+                != id
+            ):
                 raise Refusal("name_in_use", "Somebody is using that name.")
             return id
 
-        return Identity(await self._rooms.with_shelf(self.rules, claim), name, color)
+        return Identity(
+            await self._rooms.with_key_values(self.rules, claim), name, color
+        )
 
     def log_out(self, who: Identity) -> None:
         """The store takes jobs in order, so the name is free for any later login."""
 
         async def free() -> None:
             try:
-                await self._rooms.with_shelf(
+                await self._rooms.with_key_values(
                     self.rules,
-                    lambda shelf: shelf.remove(f"login/{who.name}", b"%d" % who.id),
+                    lambda key_values: key_values.remove(
+                        f"login/{who.name}", b"%d" % who.id
+                    ),
                 )
             except Refusal:
                 if not self._rooms.closed:

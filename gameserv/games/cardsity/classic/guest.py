@@ -9,14 +9,14 @@ from gameserv.engine import codec, commands, operations
 from gameserv.engine.errors import Refusal
 from gameserv.engine.roster import Hold
 from gameserv.engine.state import Status
-from gameserv.engine.transaction import Draft
+from gameserv.engine.transaction import Transaction
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.classic import requests
 from gameserv.games.cardsity.classic.directory import Directory, no_such_lobby
 from gameserv.games.cardsity.classic.members import Members
 from gameserv.games.cardsity.classic.packets import Identity, Packet, identity_of
 from gameserv.net.websocket.protocol import NOT_JSON, Socket
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.room import Room
 
 _NO_ANSWER = -1
@@ -37,7 +37,7 @@ class Guest(Socket):
     _seat: _Seat | None = None
 
     def __init__(
-        self, server: Server, directory: Directory, address: str | None
+        self, server: Gateway, directory: Directory, address: str | None
     ) -> None:
         super().__init__()
         self._server = server
@@ -137,7 +137,7 @@ class Guest(Socket):
         room = await self._rooms.create(
             rules, options, True, password, then=_sit(who.id, who.name, who.color)
         )
-        player, password_hash = 0, room.table.lobby.password_hash
+        player, password_hash = 0, room.committed.meta.password_hash
         try:
             number = await self._rooms.number_of(room)
         except Refusal:
@@ -149,7 +149,7 @@ class Guest(Socket):
         self._server.requests.charge(self._client_address)
         room = await self._directory.room(request.lobbyId)
         await self._server.check_password(room, request.password, self._client_address)
-        lobby = (await room.ask(_sit(who.id, who.name, who.color))).before.lobby
+        lobby = (await room.ask(_sit(who.id, who.name, who.color))).before.meta
         return self._take_seat(
             room,
             request.lobbyId,
@@ -175,9 +175,11 @@ class Guest(Socket):
             case requests.Update():
                 await self._update(request, seat)
             case requests.Start():
-                again = room.head.lobby.status is Status.OVER
+                again = room.head.meta.status is Status.OVER
                 command = commands.Rematch() if again else commands.Start()
-                await room.ask(await self._rooms.step_for(room, seat.player, command))
+                await room.ask(
+                    await self._rooms.operation_for(room, seat.player, command)
+                )
             case requests.Kick(id, reason):
                 await room.ask(_kick(lobby, seat.player, id, reason or ""))
             case requests.Pick(winner):
@@ -191,9 +193,11 @@ class Guest(Socket):
         # The client sends back the one that it was shown, with every change.
         new = None if given == members.password else requests.checked_password(given)
         command = commands.Configure(request.options(), new)
-        change = await room.ask(await self._rooms.step_for(room, seat.player, command))
+        change = await room.ask(
+            await self._rooms.operation_for(room, seat.player, command)
+        )
         if new is not None:
-            members.learn_password(new, change.after.lobby.password_hash)
+            members.learn_password(new, change.after.meta.password_hash)
 
     async def _leave(self, seat: _Seat) -> None:
         await seat.members.room.ask(_stand_up(seat.player))
@@ -209,37 +213,37 @@ class Guest(Socket):
         self.send(codec.encode({**head, "success": False, "message": message}))
 
 
-def _player_with(draft: Draft, lobby: int, id: int) -> int | None:
-    found = (p.id for p in draft.lobby.players if identity_of(p, lobby).id == id)
+def _player_with(transaction: Transaction, lobby: int, id: int) -> int | None:
+    found = (p.id for p in transaction.meta.players if identity_of(p, lobby).id == id)
     return next(found, None)
 
 
-@operations.step("cardsity.sit")
-def _sit(draft: Draft, id: int, name: str, color: str) -> None:
-    if draft.lobby.next_player and not draft.lobby.players:
+@operations.operation("cardsity.sit")
+def _sit(transaction: Transaction, id: int, name: str, color: str) -> None:
+    if transaction.meta.next_player and not transaction.meta.players:
         raise no_such_lobby()
-    draft.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
+    transaction.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
 
 
-@operations.step("cardsity.stand_up")
-def _stand_up(draft: Draft, player: int) -> None:
-    if player in draft.lobby.players:  # unless a kick came first
-        draft.leave(player)
+@operations.operation("cardsity.stand_up")
+def _stand_up(transaction: Transaction, player: int) -> None:
+    if player in transaction.meta.players:  # unless a kick came first
+        transaction.leave(player)
 
 
-@operations.step("cardsity.kick")
-def _kick(draft: Draft, lobby: int, by: int, id: int, reason: str) -> None:
-    target = _player_with(draft, lobby, id)
+@operations.operation("cardsity.kick")
+def _kick(transaction: Transaction, lobby: int, by: int, id: int, reason: str) -> None:
+    target = _player_with(transaction, lobby, id)
     if target is None:
         raise Refusal("no_such_player", "That player is not in this lobby.")
     if target == by:
         raise Refusal("forbidden", "You cannot kick yourself; leave instead.")
-    draft.leave(target, by, reason)
+    transaction.leave(target, by, reason)
 
 
-@operations.step("cardsity.pick")
-def _pick(draft: Draft, lobby: int, czar: int, winner: int) -> None:
-    author = _player_with(draft, lobby, winner)
-    authors = draft.state.authors if draft.state else {}
+@operations.operation("cardsity.pick")
+def _pick(transaction: Transaction, lobby: int, czar: int, winner: int) -> None:
+    author = _player_with(transaction, lobby, winner)
+    authors = transaction.state.authors if transaction.state else {}
     answer = next((id for id, who in authors.items() if who == author), _NO_ANSWER)
-    draft.command(czar, m.Pick(answer))
+    transaction.command(czar, m.Pick(answer))

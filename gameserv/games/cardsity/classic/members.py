@@ -6,7 +6,7 @@ from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import PlayerJoined, PlayerLeft
 from gameserv.engine.roster import Player
-from gameserv.engine.state import Change, Lobby, Status
+from gameserv.engine.state import Change, RoomMeta, Status
 from gameserv.games.cardsity.classic.packets import Packet, Wording, identity_of
 from gameserv.net.websocket.protocol import frame
 from gameserv.rooms.room import Listener, Room
@@ -33,11 +33,11 @@ class Members(Listener):
         self._password_hash = self._password = ""
         self._deck_names: dict[int, str] = {}
         self._owners: dict[int, Packet] = {}
-        self._worded: tuple[Lobby, Wording] | None = None
+        self._worded: tuple[RoomMeta, Wording] | None = None
 
     @property
     def password(self) -> str:
-        stored = self.room.table.lobby.password_hash
+        stored = self.room.committed.meta.password_hash
         if not stored:
             return ""
         return self._password if stored == self._password_hash else UNKNOWN_PASSWORD
@@ -58,8 +58,8 @@ class Members(Listener):
             self.room.unlisten(self)
 
     def lobby_status(self) -> Packet:
-        table = self.room.table
-        return self._wording().lobby_status(table.lobby, table.state)
+        room_state = self.room.committed
+        return self._wording().lobby_status(room_state.meta, room_state.state)
 
     def changed(self, change: Change) -> None:
         # A newcomer's reply has told him, and a leaver hears nothing but why.
@@ -92,7 +92,7 @@ class Members(Listener):
             member.send_frames(data)
 
     def _wording(self) -> Wording:
-        lobby = self.room.table.lobby
+        lobby = self.room.committed.meta
         playing = lobby.status is Status.PLAYING
         if playing and self._worded and self._worded[0] is lobby:
             return self._worded[1]

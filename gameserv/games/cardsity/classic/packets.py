@@ -7,7 +7,7 @@ from attrs import frozen
 
 from gameserv.engine.events import MatchEnded, PlayerLeft
 from gameserv.engine.roster import Player
-from gameserv.engine.state import Change, Fold, Lobby, Status
+from gameserv.engine.state import Change, Fold, RoomMeta, Status
 from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.rules import Cardsity
@@ -56,7 +56,7 @@ class Wording:
     """All who began this game, since the client goes on naming those who left."""
 
     def pushes(self, change: Change) -> Iterator[Push]:
-        before, after = change.before.lobby, change.after.lobby
+        before, after = change.before.meta, change.after.meta
         if after is before:  # a move, whose last event alone is told with its state
             for event in change.events:
                 yield from self._tell(event, after, change.after.state)
@@ -65,11 +65,11 @@ class Wording:
         fold = Fold(_GAME, change.before, change.after.at)
         for event in change.events:
             fold.apply(event)
-            yield from self._tell(event, fold.lobby, fold.state)
+            yield from self._tell(event, fold.meta, fold.state)
         if Status.PLAYING not in (before.status, after.status):
             yield None, self.lobby_status(after, None)
 
-    def lobby_status(self, lobby: Lobby, state: m.State | None) -> Packet:
+    def lobby_status(self, lobby: RoomMeta, state: m.State | None) -> Packet:
         options: m.Options = lobby.options
         state = state if lobby.status is Status.PLAYING else None
         # The client takes the first for the host, whom a native room may seat anywhere.
@@ -96,7 +96,7 @@ class Wording:
             "jokerCardsToDeck": options.jokers_to_deck,
         }
 
-    def _tell(self, event: Any, lobby: Lobby, state: m.State) -> Iterator[Push]:
+    def _tell(self, event: Any, lobby: RoomMeta, state: m.State) -> Iterator[Push]:
         match event:
             case m.Answered(player, cards, late) if not late:
                 for _ in cards:

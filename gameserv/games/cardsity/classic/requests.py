@@ -7,7 +7,7 @@ from typing import Annotated, Any, NoReturn
 from attrs import fields_dict, frozen
 
 from gameserv.engine import codec
-from gameserv.engine.codec import Misshapen
+from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.engine.values import Between, Length
 from gameserv.games.cardsity import model as m
@@ -27,7 +27,7 @@ _OPTIONS = {
 
 def _match(pattern: str, value: str, field: str, rule: str) -> None:
     if not re.fullmatch(pattern, value):
-        raise Misshapen(field, f"must be {rule}")
+        raise ValidationError(field, f"must be {rule}")
 
 
 def _check_name(name: str) -> None:
@@ -37,12 +37,12 @@ def _check_name(name: str) -> None:
 
 def _check_line(message: str) -> None:
     if message and message.splitlines() != [message]:
-        raise Misshapen("message", "must not have a line break")
+        raise ValidationError("message", "must not have a line break")
 
 
 def _check_true(value: bool, field: str) -> None:
     if not value:
-        raise Misshapen(field, "must be true")
+        raise ValidationError(field, "must be true")
 
 
 def checked_password(password: str) -> str:
@@ -100,13 +100,15 @@ class Update:
         if self.decks:
             ids = [natural(deck) for deck in self.decks]
             if None in ids:
-                raise Misshapen("decks", "must be the numbers of decks")
+                raise ValidationError("decks", "must be the numbers of decks")
             options["decks"] = list(dict.fromkeys(ids))
         try:
             codec.structure(options, m.Options)
-        except Misshapen as error:
+        except ValidationError as error:
             keys = {option: key for key, option in _OPTIONS.items()}
-            raise Misshapen(keys.get(error.field, error.field), error.problem) from None
+            raise ValidationError(
+                keys.get(error.field, error.field), error.problem
+            ) from None
         return options
 
 

@@ -12,14 +12,14 @@ from gameserv.games.cardsity.decks.deck import MOST_BYTES
 from gameserv.games.cardsity.decks.routes import DeckRoutes
 from gameserv.net import http
 from gameserv.net.http.site import Request
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 
 
 class CardsityWire(ClassicWire):
     addresses = ("ws:", "http:deck/list/json/")
     app = http.routes()
 
-    def __init__(self, server: Server, rules: Rulebook) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook) -> None:
         super().__init__(server, rules)
         self._directory = Directory(server.rooms, rules)
         self._decks = DeckRoutes(server, rules, self.settings)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gameserv.cli import open_shelf
+from gameserv.cli import open_key_values
 from gameserv.engine.errors import Refusal
 from gameserv.games.cardsity.decks import json_format, table_format
 from gameserv.games.cardsity.decks.deck import MOST_BYTES
@@ -43,8 +43,8 @@ def add_to(parser: ArgumentParser) -> None:
 
 @contextmanager
 def _library(arguments: Namespace) -> Iterator[Library]:
-    with open_shelf(arguments, "cardsity") as shelf:
-        yield Library(shelf)
+    with open_key_values(arguments, "cardsity") as key_values:
+        yield Library(key_values)
 
 
 def _import(arguments: Namespace) -> None:

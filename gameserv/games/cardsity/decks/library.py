@@ -14,7 +14,7 @@ from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.decks.deck import Deck
 from gameserv.games.cardsity.decks.reading import read_deck
-from gameserv.store.keyvalue import Shelf
+from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")
 
@@ -40,23 +40,23 @@ class Summary:
 class Library:
     """`deck/ID` makes a deck exist, so it is written last and removed first."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, key_values: KeyValueStore) -> None:
+        self._key_values = key_values
 
     def add(self, deck: Deck, room: str | None = None) -> Summary:
         if room is None:
-            id = max(_BUILT_IN) + self._shelf.count("deck")
+            id = max(_BUILT_IN) + self._key_values.count("deck")
         else:
             id = secrets.choice(_PRIVATE_IDS)
         summary = Summary(id, deck.name, len(deck.prompts), len(deck.cards), room=room)
-        self._shelf.put(f"cards/{id}", codec.encode(deck), room)
-        self._shelf.put(f"offer/{room or _EVERYBODY}/{id}", b"", room)
-        self._shelf.put(f"deck/{id}", codec.encode(summary), room)
+        self._key_values.put(f"cards/{id}", codec.encode(deck), room)
+        self._key_values.put(f"offer/{room or _EVERYBODY}/{id}", b"", room)
+        self._key_values.put(f"deck/{id}", codec.encode(summary), room)
         return summary
 
     def upload(self, deck: Deck, room: str, most_megabytes: float) -> Summary:
         """`add`, unless all the uploads together would then be too large."""
-        size = self._shelf.size() + len(codec.encode(deck))
+        size = self._key_values.size() + len(codec.encode(deck))
         if 0 < most_megabytes * 10**6 < size:
             raise Refusal(
                 "uploads_full", "This server has no space for more uploaded decks."
@@ -67,9 +67,9 @@ class Library:
         summary = self.summary(id)
         if summary.official:
             raise Refusal("forbidden", f"Deck {id} is built in, and stays.")
-        self._shelf.remove(f"deck/{id}")
-        self._shelf.remove(f"offer/{summary.room or _EVERYBODY}/{id}")
-        self._shelf.remove(f"cards/{id}")
+        self._key_values.remove(f"deck/{id}")
+        self._key_values.remove(f"offer/{summary.room or _EVERYBODY}/{id}")
+        self._key_values.remove(f"cards/{id}")
         return summary
 
     def summary(self, id: int) -> Summary:
@@ -86,7 +86,7 @@ class Library:
                 found.append(
                     Summary(id, deck.name, len(deck.prompts), len(deck.cards), True)
                 )
-            elif stored := self._shelf.get(f"deck/{id}"):
+            elif stored := self._key_values.get(f"deck/{id}"):
                 found.append(codec.structure(codec.parse(stored), Summary))
         return found
 
@@ -103,7 +103,9 @@ class Library:
     def deck(self, id: int) -> Deck:
         if id in _BUILT_IN:
             return _built_in(id)
-        stored = self._shelf.get(f"deck/{id}") and self._shelf.get(f"cards/{id}")
+        stored = self._key_values.get(f"deck/{id}") and self._key_values.get(
+            f"cards/{id}"
+        )
         if not stored:
             raise no_such_deck(id)
         # By hand: the strict codec would hold up the store for a large deck.
@@ -112,17 +114,17 @@ class Library:
         return Deck(raw["name"], prompts, tuple(raw["cards"]))
 
     def _ids(self, prefix: str) -> list[int]:
-        return [int(key.removeprefix(prefix)) for key in self._shelf.keys(prefix)]
+        return [int(key.removeprefix(prefix)) for key in self._key_values.keys(prefix)]
 
 
 def no_such_deck(id: object) -> Refusal:
     return Refusal("not_found", f"There is no deck {id}.")
 
 
-def supply_for(options: m.Options, shelf: Shelf) -> m.Supply:
+def supply_for(options: m.Options, key_values: KeyValueStore) -> m.Supply:
     """The chosen decks as one, for `Cardsity.start`."""
     try:
-        decks = {id: Library(shelf).deck(id) for id in options.decks}
+        decks = {id: Library(key_values).deck(id) for id in options.decks}
     except Refusal as missing:
         raise _bad_choice(f"{missing.message} Choose other decks.") from None
     prompts = {p.text: p for deck in decks.values() for p in deck.prompts}

@@ -17,8 +17,8 @@ from gameserv.games.cardsity.decks.reading import read_deck
 from gameserv.games.cardsity.model import MOST_DECKS, Settings
 from gameserv.net import http
 from gameserv.net.http.site import Request
-from gameserv.net.limits import Paces
-from gameserv.rooms.gateway import Server
+from gameserv.net.limits import RateLimiters
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Room
 
@@ -26,14 +26,14 @@ T = TypeVar("T")
 
 
 class DeckRoutes:
-    def __init__(self, server: Server, rules: Rulebook, settings: Settings) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook, settings: Settings) -> None:
         self._server = server
         self._rooms = server.rooms
         self._rules = rules
         self._megabytes = settings.uploads_megabytes
         # Or of two uploads at once, only the later would be chosen.
         self._choosing = DeferredLock()
-        self._uploads = Paces(
+        self._uploads = RateLimiters(
             server.rooms.clock, "uploads", settings.uploads_per_minute, 60
         )
 
@@ -62,7 +62,7 @@ class DeckRoutes:
     async def room_list(self, request: Request, id: str) -> bytes:
         room, _ = await self._as_player(request, id)
         self._server.requests.charge(request.address)
-        chosen = room.table.lobby.options.decks
+        chosen = room.committed.meta.options.decks
         decks = await self._with_library(lambda all: all.offered_to(room.id, chosen))
         return http.answer_json(request, {"decks": decks})
 
@@ -80,10 +80,8 @@ class DeckRoutes:
         )
         try:
             async with self._choosing:
-                choice = Configure(
-                    {"decks": [*room.head.lobby.options.decks, added.id]}
-                )
-                await room.ask(await self._rooms.step_for(room, player, choice))
+                choice = Configure({"decks": [*room.head.meta.options.decks, added.id]})
+                await room.ask(await self._rooms.operation_for(room, player, choice))
         except Refusal:
             with suppress(Refusal):
                 await self._with_library(lambda library: library.remove(added.id))
@@ -97,15 +95,17 @@ class DeckRoutes:
         return room, self._server.admit(room, http.bearer(request) or "")
 
     async def _with_library(self, use: Callable[[Library], T]) -> T:
-        return await self._rooms.with_shelf(self._rules, lambda it: use(Library(it)))
+        return await self._rooms.with_key_values(
+            self._rules, lambda it: use(Library(it))
+        )
 
 
 def _check_upload(room: Room, player: int) -> None:
     """Spare the work of reading a file that the room would then refuse."""
-    lobby = room.table.lobby
-    if player != lobby.host:
+    meta = room.committed.meta
+    if player != meta.host:
         raise Refusal("not_host", "Only the host may upload a deck.")
-    if lobby.status is Status.PLAYING:
+    if meta.status is Status.PLAYING:
         raise Refusal("already_started", "Upload a deck between games.")
-    if len(lobby.options.decks) >= MOST_DECKS:
+    if len(meta.options.decks) >= MOST_DECKS:
         raise Refusal("too_many_decks", f"A room has {MOST_DECKS} decks at most.")

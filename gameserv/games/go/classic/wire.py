@@ -9,12 +9,12 @@ from twisted.web.resource import IResource
 from gameserv.classic.wire import ClassicWire
 from gameserv.engine import codec, operations
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.codec import Misshapen
+from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import MatchStarted, PlayerLeft
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change, Table
-from gameserv.engine.transaction import Draft
+from gameserv.engine.state import Change, RoomState
+from gameserv.engine.transaction import Transaction
 from gameserv.games.go import model as m
 from gameserv.games.go import sgf
 from gameserv.games.go.model import PASS
@@ -22,17 +22,17 @@ from gameserv.net import http
 from gameserv.net.http.request import Request
 from gameserv.net.websocket.fanout import Broadcaster
 from gameserv.net.websocket.protocol import NORMAL, Socket, frame
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import player_for
 from gameserv.rooms.registry import no_such_room
 from gameserv.rooms.room import Listener, Outcome, Room
 
 
-def _fits(table: Table) -> bool:
+def _fits(room_state: RoomState) -> bool:
     """Between games, the options may already be others than the board's."""
-    return not table.lobby.password_hash and all(
+    return not room_state.meta.password_hash and all(
         options.size == 9 and not options.teams
-        for options in (table.lobby.options, table.state.options)
+        for options in (room_state.meta.options, room_state.state.options)
     )
 
 
@@ -126,7 +126,7 @@ class Voter(Socket):
         match _read(message):
             case {"type": "request initial state"}:
                 self._room.in_turn(
-                    lambda: self.send(_initial_state(self._room.table.state))
+                    lambda: self.send(_initial_state(self._room.committed.state))
                 )
             case {"type": "submit move", "move": move} if type(move) is int:
                 self._vote(move)
@@ -145,8 +145,8 @@ class Voter(Socket):
         if self._player is None:
             self.finish_first(self._vote_first(move, command))
         else:
-            step = operations.command(self._player, command)
-            self._room.propose(step, partial(self._confirm, move))
+            operation = operations.command(self._player, command)
+            self._room.propose(operation, partial(self._confirm, move))
 
     async def _vote_first(self, move: int, command: m.Pass | m.Vote) -> None:
         try:
@@ -154,7 +154,7 @@ class Voter(Socket):
         except Refusal as refusal:
             self._confirm(move, refusal)
             return
-        player = change.before.lobby.next_player
+        player = change.before.meta.next_player
         if self.alive:
             self._player, self._gallery.seated[player] = player, self
             self._confirm(move, change)
@@ -169,10 +169,12 @@ class Voter(Socket):
         self._room.in_turn(lambda: self.send(_confirmation(PASS, False)))
 
 
-@operations.step("go.join_and_vote")
-def _join_and_vote(draft: Draft, command: m.Pass | m.Vote) -> None:
-    name = f"Voter {draft.lobby.next_player}"
-    draft.command(draft.join(name, Hold.CONNECTION, may_host=False), command)
+@operations.operation("go.join_and_vote")
+def _join_and_vote(transaction: Transaction, command: m.Pass | m.Vote) -> None:
+    name = f"Voter {transaction.meta.next_player}"
+    transaction.command(
+        transaction.join(name, Hold.CONNECTION, may_host=False), command
+    )
 
 
 def _read(message: bytes) -> object:
@@ -186,7 +188,7 @@ class GoWire(ClassicWire):
     addresses = ("ws:ws",)
     app = http.routes()
 
-    def __init__(self, server: Server, rules: Rulebook) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook) -> None:
         super().__init__(server, rules)
         self._galleries: dict[Room, Gallery] = {}
 
@@ -194,7 +196,7 @@ class GoWire(ClassicWire):
     @app.route("/ws", methods=["GET"])
     async def connect(self, request: Request) -> IResource:
         room = await self.room_for(request)
-        if not _fits(room.table):
+        if not _fits(room.committed):
             raise no_such_room()
         return self.server.sockets.accept(request, Voter(room, self._galleries))
 
@@ -211,9 +213,11 @@ class GoWire(ClassicWire):
             password = http.room_password(request)
             await self.server.check_password(room, password, request.address)
         back = http.natural(http.argument(request, "back") or "0")
-        if back is None or back >= room.table.lobby.match:
-            raise Misshapen("back", f"must be from 0 to {room.table.lobby.match - 1}")
-        names = {player.id: player.name for player in room.table.lobby.players}
+        if back is None or back >= room.committed.meta.match:
+            raise ValidationError(
+                "back", f"must be from 0 to {room.committed.meta.match - 1}"
+            )
+        names = {player.id: player.name for player in room.committed.meta.players}
         text = sgf.write(await sgf.events_of_game(rooms, room, back), names)
         saved_as = f'attachment; filename="{room.id}.sgf"'
         http.set_headers(request, {b"Content-Disposition": saved_as.encode()})

@@ -6,7 +6,7 @@ from typing import Any
 
 from gameserv.engine.events import MatchStarted, PlayerRenamed
 from gameserv.engine.roster import Player
-from gameserv.engine.state import Change, Table
+from gameserv.engine.state import Change, RoomState
 from gameserv.games.memory import model as m
 from gameserv.games.memory.colours import PALETTE
 from gameserv.games.memory.views import open_cards
@@ -35,7 +35,7 @@ def chat(sender: Player, text: str, original: bool) -> Message:
 
 def same_for_all(change: Change) -> bool:
     """Whether `pushes` would not look at the viewer."""
-    if change.after.lobby is not change.before.lobby or change.after.state.rush:
+    if change.after.meta is not change.before.meta or change.after.state.rush:
         return change.streamed
     return all(isinstance(event, _PUBLIC) for event in change.events)
 
@@ -43,7 +43,7 @@ def same_for_all(change: Change) -> bool:
 def pushes(change: Change, viewer: int, original: bool) -> list[Message]:
     """All that one player is told of a change."""
     wording = _Wording(change.after, viewer, original)
-    if viewer not in change.before.lobby.players or any(
+    if viewer not in change.before.meta.players or any(
         isinstance(event, MatchStarted) for event in change.events
     ):
         return list(wording.greeting())
@@ -58,9 +58,9 @@ def pushes(change: Change, viewer: int, original: bool) -> list[Message]:
 
 
 class _Wording:
-    def __init__(self, table: Table, viewer: int, original: bool) -> None:
-        self._players = table.lobby.players
-        self._state: m.State = table.state
+    def __init__(self, room_state: RoomState, viewer: int, original: bool) -> None:
+        self._players = room_state.meta.players
+        self._state: m.State = room_state.state
         self._viewer = viewer
         self._original = original
 

@@ -7,7 +7,7 @@ from gameserv.engine import codec, operations
 from gameserv.engine.errors import Refusal
 from gameserv.engine.roster import Hold, Player
 from gameserv.engine.state import Change
-from gameserv.engine.transaction import Draft
+from gameserv.engine.transaction import Transaction
 from gameserv.games.memory import model as m
 from gameserv.games.memory.classic import messages
 from gameserv.games.memory.classic.messages import Message
@@ -23,9 +23,11 @@ def _frames(told: Iterable[Message]) -> bytes:
     return b"".join(frame(codec.encode(message)) for message in told)
 
 
-@operations.step("memory.join")
-def _join(draft: Draft) -> None:
-    draft.join(f"Anon{draft.lobby.next_player}", Hold.CONNECTION, may_host=False)
+@operations.operation("memory.join")
+def _join(transaction: Transaction) -> None:
+    transaction.join(
+        f"Anon{transaction.meta.next_player}", Hold.CONNECTION, may_host=False
+    )
 
 
 class Circle(Listener):
@@ -50,7 +52,7 @@ class Circle(Listener):
     def changed(self, change: Change) -> None:
         frames, same_for_all = None, messages.same_for_all(change)
         for player, socket in list(self.seated.items()):
-            if player not in change.after.lobby.players:
+            if player not in change.after.meta.players:
                 socket.close(NORMAL, "The host removed you.")
                 continue
             if frames is None or not same_for_all:
@@ -113,7 +115,7 @@ class Guest(Socket):
     async def _sit(self) -> None:
         """It resumes before the room tells its listeners, so he hears of his join."""
         try:
-            player = (await self._room.ask(_join())).before.lobby.next_player
+            player = (await self._room.ask(_join())).before.meta.next_player
         except Refusal as refusal:
             self._turn_away(refusal)
             return
@@ -124,7 +126,7 @@ class Guest(Socket):
 
     def _turn_away(self, refusal: Refusal) -> None:
         if refusal.code == "room_full":
-            most = self._room.table.lobby.setup(self._room.rules.game).players
+            most = self._room.committed.meta.setup(self._room.rules.game).players
             error = {"msg": "err_gamefull", "gid": self._gid, "max": most}
             self.send(codec.encode(error))
             self.close()

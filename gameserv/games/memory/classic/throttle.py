@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from gameserv.net.limits import Pace
+from gameserv.net.limits import RateLimiter
 
 
 class Throttle:
     def __init__(self, clock: IReactorTime, per_second: int) -> None:
         self._clock = clock
-        self._pace = Pace(per_second)
+        self._limiter = RateLimiter(per_second)
         self._waiting: dict[Hashable, Callable[[], None]] = {}
         self._timer: IDelayedCall | None = None
 
@@ -34,7 +34,7 @@ class Throttle:
     def _run(self) -> None:
         self._timer = None
         while self._waiting:
-            if wait := self._pace.take(self._clock.seconds()):
+            if wait := self._limiter.take(self._clock.seconds()):
                 self._timer = self._clock.callLater(wait, self._run)
                 return
             self._waiting.pop(next(iter(self._waiting)))()

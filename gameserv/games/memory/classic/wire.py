@@ -15,7 +15,7 @@ from gameserv.games.memory.classic.sockets import Circle, Guest, Stray
 from gameserv.net import http
 from gameserv.net.http.files import file_in
 from gameserv.net.http.site import Request
-from gameserv.rooms.gateway import Server
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.room import Room
 
 _HTML = b"text/html; charset=utf-8"
@@ -34,7 +34,7 @@ class MemoryWire(ClassicWire):
     addresses = ("http:game", "ws:ws")
     app = http.routes()
 
-    def __init__(self, server: Server, rules: Rulebook) -> None:
+    def __init__(self, server: Gateway, rules: Rulebook) -> None:
         super().__init__(server, rules)
         self._original: bool = self.settings.dialect == "original"
         self._circles: WeakValueDictionary[Room, Circle] = WeakValueDictionary()

@@ -9,7 +9,7 @@ from attrs import frozen
 from gameserv.engine import codec
 from gameserv.engine.events import PlayerLeft
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change, Lobby, Status, Table
+from gameserv.engine.state import Change, RoomMeta, RoomState, Status
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.rules import hand_of
@@ -63,9 +63,9 @@ def bid(suit: object) -> Move:
     return Move(m.Pass, {}) if suit == "" else Move(m.CallTrump, {"suit": suit})
 
 
-def is_broken_up(lobby: Lobby, state: m.State | None) -> bool:
+def is_broken_up(meta: RoomMeta, state: m.State | None) -> bool:
     """Whether a player of the last match has left, which closes a classic table."""
-    return state is not None and not all(each in lobby.players for each in state.seats)
+    return state is not None and not all(each in meta.players for each in state.seats)
 
 
 def looks_on(change: Change, player: int) -> bool:
@@ -77,13 +77,13 @@ def looks_on(change: Change, player: int) -> bool:
     return True
 
 
-def names_at(lobby: Lobby) -> dict[int, str]:
+def names_at(meta: RoomMeta) -> dict[int, str]:
     """These clients tell players apart by name, and take a name for markup.
 
     The native API promises neither, so its players' names give way.
     """
-    names = {each.id: each.name for each in lobby.players if each.hold is Hold.NAME}
-    for player in lobby.players:
+    names = {each.id: each.name for each in meta.players if each.hold is Hold.NAME}
+    for player in meta.players:
         if player.id not in names:
             name = plain = player.name.replace("<", "‹").replace(">", "›")
             number = 1
@@ -101,15 +101,15 @@ class Dialect(ABC):
 
     def __init__(
         self,
-        table: Table,
+        room_state: RoomState,
         player: int,
         names: Mapping[int, str],
         version: int,
         pause: float,
     ) -> None:
         """`version` is that of Engine.IO."""
-        self.table = table
-        self.state: m.State = table.state
+        self.table = room_state
+        self.state: m.State = room_state.state
         self.player = player
         self.names = names
         self.version = version
@@ -135,22 +135,22 @@ class Dialect(ABC):
 
     def told(self, change: Change) -> Words:
         """What he hears of the change that led to this table."""
-        lobby = self.table.lobby
-        if lobby is change.before.lobby and lobby.status is Status.PLAYING:
+        meta = self.table.meta
+        if meta is change.before.meta and meta.status is Status.PLAYING:
             return self._all_heard(change)  # a move: nobody has come or gone
         return self._told_of_the_lobby(change)
 
     def _all_heard(self, change: Change) -> Words:
         # At a table that no longer fits him, he is about to be turned away.
-        for event in change.events if self.fits(self.table.lobby.options) else ():
+        for event in change.events if self.fits(self.table.meta.options) else ():
             yield from self.heard(event, change)
 
     def _told_of_the_lobby(self, change: Change) -> Words:
-        if is_broken_up(change.before.lobby, change.before.state):
+        if is_broken_up(change.before.meta, change.before.state):
             return
         lefts = [event for event in change.events if isinstance(event, PlayerLeft)]
         own = next((left for left in lefts if left.player == self.player), None)
-        begun = lefts and change.before.lobby.in_match(lefts[0].player)
+        begun = lefts and change.before.meta.in_match(lefts[0].player)
         if begun and lefts[0] is not own:
             yield from self.closed_by(lefts[0].player)
         elif own is None:
@@ -200,7 +200,7 @@ class Dialect(ABC):
         )
 
     def usernames(self) -> list[str]:
-        return self.named(self.table.lobby.players.seats())
+        return self.named(self.table.meta.players.seats())
 
     def named(self, players: Iterable[int]) -> list[str]:
         return [self.names[player] for player in players]

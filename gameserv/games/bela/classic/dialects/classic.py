@@ -73,7 +73,7 @@ class ClassicDialect(Dialect):
             case room.RematchAgreed(self.player):
                 yield self._no_hand()
             case room.MatchStarted():
-                if change.before.lobby.match:
+                if change.before.meta.match:
                     yield self._users("updateUsernames")
                 yield self._hand()
                 yield self._users("updateUsers")
@@ -105,7 +105,7 @@ class ClassicDialect(Dialect):
         yield Event("killMatch", self.names[quitter])
 
     def resumed(self, offer: Card | None) -> Words:
-        if self.table.lobby.status is not Status.PLAYING:
+        if self.table.meta.status is not Status.PLAYING:
             yield self._no_hand()
             return
         yield self._hand()
@@ -116,7 +116,7 @@ class ClassicDialect(Dialect):
 
     def moved(self, offer: Card | None) -> Words:
         """For the connection that the bundle opens on agreeing to a rematch."""
-        if self.table.lobby.status is not Status.PLAYING:
+        if self.table.meta.status is not Status.PLAYING:
             yield self._no_hand()
             return
         yield self._hand()

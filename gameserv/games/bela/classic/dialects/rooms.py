@@ -71,7 +71,7 @@ class RoomsDialect(Dialect):
             case m.TrickGathered():
                 yield self._game_points()
             case room.PlayerJoined() | room.PlayerLeft() | room.Configured():
-                if event is change.events[0] and not change.before.lobby.match:
+                if event is change.events[0] and not change.before.meta.match:
                     yield self._waiting()
                     yield from self._arrangement()
             case room.HostChanged() if event is change.events[0]:
@@ -153,8 +153,8 @@ class RoomsDialect(Dialect):
             yield _say("PLAY_CARD", username=name)
 
     def _waiting(self) -> Event:
-        lobby = self.table.lobby
-        seated, capacity = len(lobby.players), lobby.options.players
+        meta = self.table.meta
+        seated, capacity = len(meta.players), meta.options.players
         if seated < capacity:
             message = f"Čekamo još igrača ({seated}/{capacity})"
         else:
@@ -162,11 +162,11 @@ class RoomsDialect(Dialect):
         return _say("INFO_WAITING", message=message)
 
     def _arrangement(self) -> Words:
-        lobby = self.table.lobby
+        meta = self.table.meta
         if (
-            lobby.status is Status.WAITING
-            and lobby.host == self.player
-            and len(lobby.players) == lobby.options.players
+            meta.status is Status.WAITING
+            and meta.host == self.player
+            and len(meta.players) == meta.options.players
         ):
             yield _say("ARRANGE_USERS", users=self.usernames())
 
