@@ -3,19 +3,18 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import Cooperator, deferLater
 
 from gameserv.bots.driver import BotDriver
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
+from gameserv.engine.operations import Operation
 from gameserv.engine.state import Change, RoomState
 from gameserv.engine.transaction import Transaction
-
-if TYPE_CHECKING:
-    from gameserv.rooms.room import Room
 
 Steps = Iterator[Any]
 
@@ -23,15 +22,36 @@ _SLICE_SECONDS = 0.0005
 _RETRY_SECONDS = 1
 
 
+class LiveRoom(Protocol):
+    """What bots need of the room that they play in."""
+
+    id: str
+    rules: Rulebook
+    committed: RoomState
+
+    @property
+    def attended(self) -> bool: ...
+
+    def ask(self, operation: Operation) -> Deferred[Change]: ...
+
+    def report(self, error: BaseException) -> None: ...
+
+
 class BotScheduler:
     """All the bots of a server share one slice of each turn of the reactor."""
 
-    def __init__(self, clock: IReactorTime, think_seconds: float) -> None:
+    def __init__(
+        self, clock: IReactorTime, think_seconds: float, random: Random
+    ) -> None:
         self.clock = clock
+        self._random = random
         self.think_seconds = think_seconds
         self._cooperator = Cooperator(
             self._begin_slice, lambda work: clock.callLater(0, work)
         )
+
+    def for_room(self, room: LiveRoom) -> "Bots":
+        return Bots(room, self, self._random)
 
     def run(self, steps: Steps) -> None:
         self._cooperator.cooperate(steps)
@@ -44,7 +64,7 @@ class BotScheduler:
 class Bots:
     """Keeps a runner at each seat that the committed roster gives to a bot."""
 
-    def __init__(self, room: "Room", scheduler: BotScheduler, random: Random) -> None:
+    def __init__(self, room: LiveRoom, scheduler: BotScheduler, random: Random) -> None:
         self._room = room
         self._scheduler = scheduler
         self._random = random
@@ -82,7 +102,7 @@ class Bots:
 
 class _Runner:
     def __init__(
-        self, room: "Room", driver: BotDriver, scheduler: BotScheduler
+        self, room: LiveRoom, driver: BotDriver, scheduler: BotScheduler
     ) -> None:
         self._room = room
         self._driver = driver
@@ -128,7 +148,7 @@ class _Runner:
         room = self._room
         return (
             not self._stopped
-            and room.presence.attended
+            and room.attended
             and bool(self._driver.legal(room.committed))
         )
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from gameserv.bots.runner import Bots
 from gameserv.cluster.followers import Followers
 from gameserv.cluster.following import Following
 from gameserv.cluster.operations import Forwarded
@@ -66,7 +65,7 @@ class SharedRoom(Room):
         self.set_time(self.home.now() + shift)
         self.presence.lead(self.committed.meta, not self.home.node.alone)
         self._absence = Absence(self, services.clock)
-        self._bots = Bots(self, services.bot_scheduler, services.random)
+        self._bots = services.bots(self)
 
     def follow(self) -> Following:
         """Another node owns the room, or will. No commit may be on its way."""

@@ -17,3 +17,7 @@ class Refusal(Exception):
 
 class CannotStart(Exception):
     """The server cannot start, for the reason given in one line."""
+
+
+class LoggableError(Exception):
+    """Base of errors whose text holds no secret, and so may go into the log."""

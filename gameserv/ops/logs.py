@@ -14,8 +14,8 @@ from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from gameserv.engine.errors import LoggableError
 from gameserv.ops.settings import Log
-from gameserv.store.base import StoreError
 
 Sink = Callable[[str], object]
 """Takes whole lines, and raises `OSError` if it cannot keep them."""
@@ -135,7 +135,7 @@ class RotatedFile:
 
 def _without_text(error: BaseException) -> str:
     """An exception's text may quote a hand or a token. These few never do."""
-    if isinstance(error, StoreError):
+    if isinstance(error, LoggableError):
         return str(error)
     if isinstance(error, OSError) and isinstance(error.errno, int):
         return f"{type(error).__name__}: {os.strerror(error.errno)}"

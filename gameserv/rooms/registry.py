@@ -14,7 +14,6 @@ from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.bots.runner import BotScheduler
 from gameserv.engine import codec, operations
 from gameserv.engine.allowed import legal
 from gameserv.engine.catalog import Catalog, Rulebook
@@ -31,7 +30,7 @@ from gameserv.rooms.archive import no_such_room as no_such_room
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.expiry import Expirer
 from gameserv.rooms.joining import Passwords
-from gameserv.rooms.room import Room, Services
+from gameserv.rooms.room import NoBots, Room, RoomBots, Services
 from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
 from gameserv.store.journal import Journal, Worker, unavailable
 from gameserv.store.keyvalue import KeyValueStore
@@ -72,7 +71,7 @@ class Rooms:
         store_worker: Worker,
         hash_worker: Worker,
         random: Random | None = None,
-        think_seconds: float = 0,
+        bots: Callable[[Room], RoomBots] = NoBots,
         expiry: Expiry | None = None,
     ) -> None:
         self.games = games
@@ -89,7 +88,7 @@ class Rooms:
             self._scheduler,
             self.journal,
             random or SystemRandom(),
-            BotScheduler(clock, think_seconds),
+            bots,
         )
         # A room stays the same object for as long as anything refers to it, so it
         # never has two writers. Being asked for lately is one such reference.

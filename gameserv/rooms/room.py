@@ -4,7 +4,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import frozen
 from twisted.internet.defer import Deferred
@@ -12,7 +12,6 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.bots.runner import Bots, BotScheduler
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
@@ -41,6 +40,34 @@ _RETRY_SECONDS = 1
 _log = Logger()
 
 
+class RoomBots(Protocol):
+    """Plays the seats that a room's roster gives to bots."""
+
+    def follow(self, change: Change) -> None:
+        """An entry is committed."""
+
+    def stir(self) -> None:
+        """The room was loaded, or somebody has come to it or left it."""
+
+    def stop(self) -> None: ...
+
+
+class NoBots:
+    """For a command that opens a store's rooms without serving them."""
+
+    def __init__(self, room: "Room") -> None:
+        pass
+
+    def follow(self, change: Change) -> None:
+        pass
+
+    def stir(self) -> None:
+        pass
+
+    def stop(self) -> None:
+        pass
+
+
 @frozen
 class Services:
     """What all the rooms of a server share."""
@@ -50,7 +77,7 @@ class Services:
     scheduler: Scheduler
     journal: Journal
     random: Random
-    bot_scheduler: BotScheduler
+    bots: Callable[["Room"], RoomBots]
 
 
 class Listener:
@@ -102,7 +129,7 @@ class Room:
         self._meter.rooms[rules.name].add(self)
         self._absence = Absence(self, services.clock)
         self._retries = Timers(services.clock)
-        self._bots = Bots(self, services.bot_scheduler, services.random)
+        self._bots = services.bots(self)
         self._listeners: dict[Listener, None] = {}
         # In the order asked. The first, when there is one, waits for its commit.
         self._outbox: deque[tuple[Outcome | None, Callable[..., None]]] = deque()
@@ -112,6 +139,10 @@ class Room:
         self._faults: set[object] = set()
         self._stopped = False
         self._untidy = False
+
+    @property
+    def attended(self) -> bool:
+        return self.presence.attended
 
     def now(self) -> float:
         return self._services.time.now()

@@ -15,7 +15,7 @@ from gameserv.net.http.dispatch import Routes
 from gameserv.net.http.files import file_in
 from gameserv.net.http.site import Request, Site
 from gameserv.rooms.gateway import Gateway
-from gameserv.web.pages import Pages
+from gameserv.web.pages import ClassicAddress, Pages
 
 _API_SEGMENTS = ("api", "healthz", "metrics")
 _PAGE_SEGMENTS = ("", "r", "web")
@@ -58,11 +58,14 @@ class _Router(Resource):
         }
         self._api = NativeApi(server).app.resource()
         self._admin = AdminApi(server).app.resource()
-        roots = {
-            "/" if name == featured else f"/{name}/": wire
+        addresses = [
+            ClassicAddress(
+                wire.rules.title, "/" if name == featured else f"/{name}/", each
+            )
             for name, wire in self._wires.items()
-        }
-        self._pages = Pages(server, roots).app.resource()
+            for each in wire.addresses
+        ]
+        self._pages = Pages(server, addresses).app.resource()
 
     def getChild(self, path: bytes, request: Request) -> IResource:
         assert request.prepath is not None and request.postpath is not None

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from random import SystemRandom
 from typing import Any
 
 import segno
@@ -14,6 +15,7 @@ from twisted.internet.interfaces import IListeningPort
 from twisted.internet.protocol import Factory
 from twisted.logger import Logger
 
+from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart, Refusal
 from gameserv.net.http.site import host_of
@@ -80,6 +82,7 @@ class GameService(Service):
         self._port: IListeningPort | None = None
         self._store_thread = WorkerThread(reactor, "store")
         self._hash_thread = WorkerThread(reactor, "passwords")
+        self._bots = BotScheduler(reactor, settings.bots.think_seconds, SystemRandom())
         listen.check_free()
         self._backend = find_backend(store, settings)
 
@@ -99,7 +102,7 @@ class GameService(Service):
                 self._games,
                 store_worker=self._store_thread,
                 hash_worker=self._hash_thread,
-                think_seconds=self._settings.bots.think_seconds,
+                bots=self._bots.for_room,
                 expiry=self._settings.expiry,
             )
         except (CannotStart, StoreError) as error:

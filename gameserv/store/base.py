@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 from attrs import define, frozen
 
+from gameserv.engine.errors import LoggableError
+
 CLOSED = "closed"
 """The last status of a room, from its closing until the last of it is deleted."""
 
@@ -24,7 +26,7 @@ TABLES = {
 """With the room time, all that a store holds, as `dump` and `fill` see it."""
 
 
-class StoreError(Exception):
+class StoreError(LoggableError):
     """The database could not do it, and did none of it."""
 
 

@@ -2,11 +2,12 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote
 
-from gameserv.classic.wire import ClassicWire
+from attrs import frozen
+
 from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
@@ -50,13 +51,30 @@ _POLICY = (
 )
 
 
+@frozen
+class ClassicAddress:
+    """Where an original client connects, for the list on the front page."""
+
+    title: str
+    root: str
+    address: str
+    """`ws:PATH` or `http:PATH`, below `root` unless the path begins with a slash."""
+
+    def url(self, base: str) -> str:
+        scheme, path = self.address.split(":")
+        if path[:1] == "/":  # at the host's root, even under a proxy's prefix
+            base = "/".join(base.split("/")[:3])
+        else:
+            path = self.root + path
+        return scheme + base.removeprefix("http") + path
+
+
 class Pages:
     app = http.routes()
 
-    def __init__(self, server: Gateway, wires: Mapping[str, ClassicWire]) -> None:
-        """`wires` are by the path that each is served under."""
+    def __init__(self, server: Gateway, addresses: Sequence[ClassicAddress]) -> None:
         self._server = server
-        self._wires = wires
+        self._addresses = addresses
         self._assets = Assets(server.rooms.games)
         self._scripts = [
             *_MODULES.values(),
@@ -67,10 +85,8 @@ class Pages:
     def front(self, request: Request) -> bytes:
         base = self._server.public_url(request)
         addresses = "".join(
-            f"<li>{escape(wire.rules.title)}: "
-            f"<code>{escape(_dial(base, root, address))}</code></li>"
-            for root, wire in self._wires.items()
-            for address in wire.addresses
+            f"<li>{escape(each.title)}: <code>{escape(each.url(base))}</code></li>"
+            for each in self._addresses
         )
         footer = (
             "<footer><details><summary>Addresses for other clients</summary><ul>"
@@ -114,12 +130,3 @@ class Pages:
             web=web, imports=imports.decode(), preloads=preloads, footer=footer
         )
         return http.answer(request, page.encode(), status, b"text/html; charset=utf-8")
-
-
-def _dial(base: str, root: str, address: str) -> str:
-    scheme, path = address.split(":")
-    if path[:1] == "/":  # at the host's root, even under a proxy's prefix
-        base = "/".join(base.split("/")[:3])
-    return (
-        scheme + base.removeprefix("http") + (path if path[:1] == "/" else root + path)
-    )

@@ -8,6 +8,7 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.internet.task import Cooperator
 
+from gameserv.bots.runner import BotScheduler
 from gameserv.engine.allowed import legal
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.state import Status
@@ -92,7 +93,14 @@ async def measure(tables, copies):
     settings = read_settings(games, assignments=SETTINGS)
     store = SqliteStore(":memory:")
     rooms = Rooms(
-        games, settings.games, store, clock, maybeDeferred, maybeDeferred, Random(0)
+        games,
+        settings.games,
+        store,
+        clock,
+        maybeDeferred,
+        maybeDeferred,
+        Random(0),
+        BotScheduler(clock, 0, Random(0)).for_room,
     )
     print("| bots of | holds | median ms | 99% ms | longest ms | by the wall | 5 ms |")
     print("|---|---|---|---|---|---|---|")

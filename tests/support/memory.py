@@ -17,6 +17,7 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
+from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Rulebook, installed_games
 from gameserv.ops.settings import read_settings
 from gameserv.rooms.gateway import Gateway
@@ -199,6 +200,7 @@ class MemoryServer(NativeCalls):
         self.clock.advance(1000 * self._seed)
         self.connections = []
         self.disk, self.hasher = Worker(), Worker()
+        random = Random(self._seed)
         self.rooms = Rooms(
             self.games,
             settings.games,
@@ -206,8 +208,8 @@ class MemoryServer(NativeCalls):
             self.clock,
             self.disk,
             self.hasher,
-            Random(self._seed),
-            think_seconds=settings.bots.think_seconds,
+            random,
+            bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
             expiry=settings.expiry,
         )
         self.server = Gateway(self.rooms, settings)

@@ -5,6 +5,7 @@ from functools import cache
 
 from twisted.internet.task import Clock
 
+from gameserv.bots.runner import BotScheduler
 from gameserv.cluster.node import Node
 from gameserv.cluster.rooms import ClusterRooms
 from gameserv.ops.settings import read_settings
@@ -113,6 +114,7 @@ class MemoryNode(MemoryServer):
         )
         self.node.begin(self.store.clock())
         self.store.epoch = self.node.epoch
+        random = memory.Random(1)
         self.rooms = self.rooms_class(
             self.node,
             games,
@@ -121,8 +123,8 @@ class MemoryNode(MemoryServer):
             self.clock,
             self.disk,
             self.hasher,
-            memory.Random(1),
-            think_seconds=settings.bots.think_seconds,
+            random,
+            bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
             expiry=settings.expiry,
         )
         self.node.start(self.rooms)
