@@ -40,7 +40,8 @@ cluster: .venv/testing programs
 programs:
 	@tests/install-programs chromium-headless-shell:chromium-headless-shell curl:curl \
 		node:nodejs npm:npm nginx:nginx faketime:faketime redis-server:redis-server \
-		systemd-analyze:systemd \
+		systemd-analyze:systemd /usr/games/gnugo:gnugo firefox-esr:firefox-esr \
+		WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb \
 		'/usr/lib/postgresql/*/bin/initdb:postgresql' \
 		'/usr/share/fonts/truetype/liberation*:fonts-liberation'
 

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from gameserv.engine.bot import Bot
 from gameserv.engine.errors import Refusal
 from gameserv.engine.game import (
     Attended,
     Began,
-    Bot,
     Context,
     Deserted,
     Dropped,

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from gameserv.engine import allowed
+from gameserv.engine.bot import Bot
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.game import Bot
 from gameserv.engine.state import RoomState, Status
 
 _MOST_LEGAL = 1000

@@ -11,12 +11,14 @@ from typing import Any, get_args, get_origin
 import attrs
 
 from gameserv.engine import codec
+from gameserv.engine.bot import Bot
 from gameserv.engine.commands import ROOM_COMMANDS
 from gameserv.engine.errors import CannotStart
-from gameserv.engine.game import Bot, Game
+from gameserv.engine.game import Game
 
 # A game's name is also a path, a room id and a section of the settings.
 _RESERVED = {
+    "absence",
     "admin",
     "api",
     "bots",

@@ -1,6 +1,6 @@
 """The contract between a game's pure rules and the rooms that run them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -137,37 +137,6 @@ class Nothing:
     """The options or settings of a game that has none."""
 
 
-@frozen
-class Bot:
-    """Plays one seat from its player's views alone. This one moves at random.
-
-    Its methods are pure, and run on the reactor: keep each under 3 ms.
-    """
-
-    levels: ClassVar[Sequence[str]] = ()
-    """What a host may ask for. The first is the default."""
-    arena_options: ClassVar[Mapping[str, Any]] = {}
-    """The options that make the game a contest, if its defaults do not."""
-
-    player: int
-    level: str = ""
-
-    def choose(
-        self, view: Any, legal: Sequence[Any], notes: Any, random: Random
-    ) -> Any:
-        """One of `legal`, which is never empty."""
-        return random.choice(legal)
-
-    def remember(self, notes: Any, view: Any) -> Any:
-        """The notes after one more view. None at first, and again after a restart."""
-        return None
-
-    @staticmethod
-    def sides(players: int) -> int:
-        """For the arena: so many players make this many sides, seated in turn."""
-        return players
-
-
 class Game(Generic[State]):
     """A game's rules, as pure functions over a frozen `attrs` state.
 
@@ -251,6 +220,15 @@ class Game(Generic[State]):
 
     def deadline(self, state: State) -> float | None:
         """The room time at which `decide` gets a `Timeout` from nobody."""
+        return None
+
+    def background(self, state: State) -> Callable[[], Any] | None:
+        """Slow, pure work that this state waits for, as a callable attrs value.
+
+        It runs in another process, once for as long as the value stays equal.
+        `decide` gets its result as a command from nobody. It may fail or never
+        finish, so the game needs a deadline too.
+        """
         return None
 
     def setup_for(self, options: Any) -> Setup:

@@ -45,6 +45,21 @@ class Limits:
     hello_seconds: Annotated[
         float, Between(0), "The time to say hello on a native WebSocket or Socket.IO"
     ] = 10
+    idle_seconds: Annotated[
+        float, Between(0), "How long an idle HTTP connection is kept open"
+    ] = 75
+    chat_per_minute: Annotated[Count, "Lines of chat that one player may send"] = 30
+    game_seconds: Annotated[
+        float, Between(0), "How long a game's code may run before it is interrupted"
+    ] = 2
+    view_bytes: Annotated[Count, "The largest view that a game may give"] = 1_000_000
+
+
+@frozen
+class Absence:
+    seconds: Annotated[
+        float, Between(0), "How long a player may be away before the others can act"
+    ] = 120
 
 
 @frozen
@@ -94,6 +109,12 @@ class Web:
 @frozen
 class Bots:
     think_seconds: Annotated[float, Between(0), "A bot's delay before each move"] = 1
+    workers: Annotated[
+        int | None, Between(1), "Processes that run bots; by default all cores but one"
+    ] = None
+    budget_seconds: Annotated[
+        float, Between(0.01), "How long a searching bot may compute for one move"
+    ] = 0.5
 
 
 @frozen
@@ -140,6 +161,7 @@ class Cluster:
 @frozen
 class Settings:
     limits: Limits = Limits()
+    absence: Absence = Absence()
     store: Storage = Storage()
     web: Web = Web()
     bots: Bots = Bots()

@@ -13,9 +13,9 @@ from twisted.internet.task import Clock
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.bots.driver import BotDriver
 from gameserv.engine import codec
+from gameserv.engine.bot import Bot
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Bot
 from gameserv.engine.state import RoomState
 from gameserv.rooms.presence import Presence
 
