@@ -98,7 +98,7 @@ class Seating(BotTest):
             self.assertEqual(self.state()["status"], "playing")
             self.send_first()
             self.server.advance(5)
-            self.assertEqual(self.live().table.state.shown[1], 2)
+            self.assertEqual(self.live().committed.state.shown[1], 2)
             self.send_first()
 
     def test_refusals(self):
@@ -176,7 +176,7 @@ class Running(BotTest):
         self.server.hello(self.room, self.host)
         self.server.advance(LINGER_SECONDS + 1)
         self.assertEqual(self.state()["view"], {"total": LINGER_SECONDS // 2})
-        self.assertNotIn("Dropped 1", self.live().table.state.heard)
+        self.assertNotIn("Dropped 1", self.live().committed.state.heard)
 
     def test_a_snapshot_keeps_it(self):
         self.open("tally")
@@ -216,7 +216,7 @@ class Running(BotTest):
             self.send_first()
             self.server.advance(3)
             self.assertEqual(self.state()["status"], "over")
-            self.assertLess(max(self.live().table.state.shown.values()), 6)
+            self.assertLess(max(self.live().committed.state.shown.values()), 6)
             self.assertEqual(len(self.flushLoggedErrors()), 1)
 
 
