@@ -8,6 +8,8 @@ from gameserv.games.booth.tiles import TILES
 
 
 class BoothBot(Bot):
+    can_search = False  # the game is a race against the clock
+
     def choose(
         self,
         view: m.View,
