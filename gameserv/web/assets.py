@@ -2,13 +2,15 @@
 
 import gzip
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
+from gameserv.engine import codec
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.site import Request
+from gameserv.web.texts import Texts
 
 SHELL = Path(__file__).with_name("static")
 
@@ -21,6 +23,15 @@ _TYPES = {
 }
 
 
+def catalogue_folders(games: Catalog) -> dict[str, Path]:
+    """Where the translations are, by the name that a script passes to `texts`."""
+    folders = {each.parent.name: each for each in sorted(SHELL.glob("*/locales"))}
+    for rules in games.values():
+        if rules.table_folder is not None:
+            folders[rules.name] = rules.table_folder / "locales"
+    return folders | {"gameserv": SHELL / "locales"}
+
+
 class Assets:
     """Only files found at start are served, so no path can lead anywhere else."""
 
@@ -29,17 +40,32 @@ class Assets:
         for rules in games.values():
             if rules.table_folder is not None:
                 self._files |= _files_in(rules.table_folder, f"games/{rules.name}/")
-        self._packed: dict[str, tuple[bytes, bytes]] = {}
+        self._texts = Texts(catalogue_folders(games))
+        self._packed: dict[Hashable, tuple[bytes, bytes]] = {}
 
     def answer(self, request: Request, name: str) -> bytes:
         if name not in self._files:
             raise Refusal("not_found", "There is no such file.")
         file = self._files[name]
-        if name not in self._packed:
-            packed = gzip.compress(file.read_bytes(), mtime=0)
+        return self._answer(request, name, file.read_bytes, _TYPES[file.suffix])
+
+    def answer_texts(self, request: Request, languages: Sequence[str]) -> bytes:
+        choice = self._texts.choose(languages)
+        return self._answer(
+            request,
+            choice,
+            lambda: codec.encode(self._texts.bundle(choice)),
+            b"application/json",
+        )
+
+    def _answer(
+        self, request: Request, key: Hashable, read: Callable[[], bytes], kind: bytes
+    ) -> bytes:
+        if key not in self._packed:
+            packed = gzip.compress(read(), mtime=0)
             tag = b'W/"%s"' % hashlib.sha256(packed).hexdigest()[:20].encode()
-            self._packed[name] = packed, tag
-        body, tag = self._packed[name]
+            self._packed[key] = packed, tag
+        body, tag = self._packed[key]
         headers = {
             b"ETag": tag,
             b"Cache-Control": b"no-cache",
@@ -53,7 +79,7 @@ class Assets:
         else:
             body = gzip.decompress(body)
         if body:
-            http.answer(request, body, content_type=_TYPES[file.suffix])
+            http.answer(request, body, content_type=kind)
         http.set_headers(request, headers)
         return body
 

@@ -16,6 +16,7 @@ from gameserv.net.http.site import Request
 from gameserv.rooms.gateway import Gateway
 from gameserv.web.assets import SHELL, Assets
 
+_MOST_LANGUAGES = 20
 _MODULES = {
     "gameserv": "ui.js",
     "htm": "vendor/htm.js",
@@ -32,6 +33,7 @@ _PAGE = """<!doctype html>
 <title>gameserv</title>
 <link rel="icon" href="{web}icon.svg">
 <link rel="stylesheet" href="{web}base.css">
+<link rel="stylesheet" href="{web}widgets/widgets.css">
 <link rel="stylesheet" href="{web}shell.css">
 <script type="importmap">{imports}</script>
 {preloads}
@@ -107,6 +109,11 @@ class Pages:
     @app.route("/r/<id>/", methods=["GET"])
     def room_with_a_slash(self, request: Request, id: str) -> bytes:
         return http.answer_redirect(request, f"../{quote(id, safe='')}")
+
+    @app.route("/web/texts.json", methods=["GET"])
+    def texts(self, request: Request) -> bytes:
+        languages = (http.argument(request, "languages") or "").split(",")
+        return self._assets.answer_texts(request, languages[:_MOST_LANGUAGES])
 
     @app.route("/web/<path:name>", methods=["GET"])
     def asset(self, request: Request, name: str) -> bytes:

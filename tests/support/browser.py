@@ -14,7 +14,8 @@ from tests.support.process import PATIENCE, ProcessTest
 from tests.support.programs import require, require_packages
 
 HOST = "table.test"
-PHONE, DESKTOP = {"width": 360, "height": 720}, {"width": 1280, "height": 800}
+PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
+TV_720, TV_1080 = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}
 MODULES = ROOT / "tests/web/node_modules"
 
 _FLAGS = [
@@ -25,12 +26,31 @@ _FLAGS = [
 ]
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 _VIOLATIONS = "async (options) => (await axe.run(options)).violations"
+MISFITS = Path(__file__).with_name("browser_misfits.js").read_text()
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def open_sheet(page, name):
+    """Opens "Players", "Chat" or "Score sheet" from the header of a room."""
+    button(page.locator(".bar"), re.compile(f"^{name}")).click()
+    return page.get_by_role("dialog", name=name)
+
+
+def close_sheet(page):
+    page.locator("dialog[open] > header button").last.click()
+
+
+def menu(page, item):
+    button(open_sheet(page, "Menu"), item).click()
+
+
+def result(page):
+    return page.locator(".result")
 
 
 class BrowserTest(ProcessTest):
@@ -95,11 +115,16 @@ class BrowserTest(ProcessTest):
         self.enter(page, name)
         return page
 
+    def television(self, room, viewport=TV_720, **context):
+        page = self.page(f"/r/{room}?tv", viewport, **context)
+        expect(page.locator("main[data-seq]")).to_be_visible()
+        return page
+
     def token(self, page):
         return page.evaluate("JSON.parse(localStorage['/seats'])[0][1].token")
 
     def enter(self, page, name):
-        page.get_by_label("Your name").fill(name)
+        page.locator("input[name=name]").fill(name)
         page.keyboard.press("Enter")
         expect(page.locator("main[data-seq]")).to_be_visible()
 
@@ -118,12 +143,18 @@ class BrowserTest(ProcessTest):
                 for each in found
                 if each["impact"] in ("serious", "critical")
             ]
-            if folder := os.environ.get("SCREENSHOTS"):
-                width = page.viewport_size["width"]
-                page.screenshot(path=Path(folder, f"{name}-{width}-{scheme}.png"))
+            self.screenshot(page, name, scheme)
             self.assertEqual(serious, [], f"{name}, {scheme}")
-        spill = page.evaluate("document.documentElement.scrollWidth - innerWidth")
-        self.assertLessEqual(spill, 0, name)
+        self.assert_fits(page, name)
+
+    def assert_fits(self, page, name=""):
+        """A room does not scroll, and its controls are all on the screen."""
+        self.assertEqual(page.evaluate(MISFITS), [], name)
+
+    def screenshot(self, page, name, scheme="light"):
+        if folder := os.environ.get("SCREENSHOTS"):
+            width = page.viewport_size["width"]
+            page.screenshot(path=Path(folder, f"{name}-{width}-{scheme}.png"))
 
     def _check_request(self, request):
         if urlsplit(request.url).netloc != urlsplit(self.base).netloc:

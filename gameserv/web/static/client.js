@@ -10,10 +10,11 @@ const QUIET_MS = 10000;
 const STALE_TAP_MS = 15000;
 
 export class Problem extends Error {
-  /** @param {string} code @param {string} detail */
-  constructor(code, detail) {
+  /** @param {string} code @param {string} detail @param {Record<string, any>} [details] */
+  constructor(code, detail, details = {}) {
     super(detail);
     this.code = code;
+    this.details = details;
   }
 }
 
@@ -43,14 +44,14 @@ async function respond(path, { method, body, token, password } = {}) {
     const response = await fetch(new URL(path, root), {
       method: method ?? (body === undefined ? "GET" : "POST"),
       headers,
-      body: body instanceof Blob ? body : JSON.stringify(body),
+      body: body instanceof Blob || body instanceof FormData ? body : JSON.stringify(body),
     });
     if (response.ok) return response;
     problem = await response.json();
   } catch {
     throw new Problem("offline", "The server cannot be reached. Check your connection.");
   }
-  throw new Problem(problem.code, problem.detail);
+  throw new Problem(problem.code, problem.detail, problem);
 }
 
 /** @param {string} id */

@@ -1,7 +1,7 @@
 // The way into a room: by a remembered seat, by a name, or as a spectator.
 
 import { request, roomPath, root } from "./client.js";
-import { forgetSeat, keepSeat, recall, remember, seatAt } from "./remembered.js";
+import { forgetSeat, keepSeat, recall, remember, seatAt } from "./lib/remembered.js";
 import { Room } from "./room.js";
 import { html, listOf, useEffect, useLoaded, useRef, useState } from "./ui.js";
 import { Form, Notice, Picture, TextField } from "./widgets.js";

@@ -1,6 +1,6 @@
 // The link and QR code that bring friends in.
 
-import { copy } from "./device.js";
+import { copy } from "./lib/device.js";
 import { html, useRef, useState } from "./ui.js";
 
 /** @param {{rows: string[]}} props */

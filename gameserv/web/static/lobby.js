@@ -2,8 +2,8 @@
 
 import { request, roomPath, root } from "./client.js";
 import { NameField, takeSeat } from "./gate.js";
+import { forgetSeat, keepSeat, remember, seats } from "./lib/remembered.js";
 import { defaultOptions, OptionFields } from "./options.js";
-import { forgetSeat, keepSeat, remember, seats } from "./remembered.js";
 import { loadTable } from "./tables.js";
 import { html, listOf, plural, useEffect, useLoaded, useState } from "./ui.js";
 import { Dialog, Form, Icon, Logo, Picture, TextField } from "./widgets.js";

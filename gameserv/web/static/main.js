@@ -2,6 +2,7 @@ import { render } from "preact";
 import { request, root } from "./client.js";
 import { Gate, Lost } from "./gate.js";
 import { Lobby } from "./lobby.js";
+import { loadTexts } from "./texts.js";
 import { html, useLoaded } from "./ui.js";
 
 function App() {
@@ -14,4 +15,5 @@ function App() {
     : html`<${Lobby} games=${value.games} />`;
 }
 
+await loadTexts();
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

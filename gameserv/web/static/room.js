@@ -2,10 +2,10 @@
 
 import { Options, Result, Waiting } from "./between.js";
 import { download, RoomSocket, request, roomPath, root } from "./client.js";
-import { chime, stayAwake } from "./device.js";
 import { Invite, QrCode } from "./invite.js";
+import { chime, stayAwake } from "./lib/device.js";
+import { forgetSeat, recall, remember } from "./lib/remembered.js";
 import { Chat, Players } from "./people.js";
-import { forgetSeat, recall, remember } from "./remembered.js";
 import { Replay } from "./replay.js";
 import { loadTable } from "./tables.js";
 import { classes, html, plural, useEffect, useLoaded, useRef, useState } from "./ui.js";
@@ -79,8 +79,8 @@ export function Room({ id, game, big, invitation, credentials, onEnded }) {
             ${table.record && html`<button onClick=${() => table.record && download(table.record.path(id), credentials).catch(warn)}>${table.record.label}</button>`}
           <//>`
         }
-        <${table.Table} state=${state} view=${state.view} legal=${state.legal} you=${you}
-          nameOf=${nameOf} send=${send} stream=${(/** @type {Command} */ c) => socket().stream(c)} />`;
+        <div class="table-box" style=${{ height: "calc(100dvh - 60px)" }}><${table.Table} may=${state.may ?? []} pending=${[]} big=${big} receivedAt=${performance.now()} notify=${() => {}} announce=${() => {}} state=${state} view=${state.view} legal=${state.legal} you=${you}
+          nameOf=${nameOf} send=${send} stream=${(/** @type {Command} */ c) => socket().stream(c)} /></div>`;
 
   return html`<div class=${classes("room", big && "big")}>
     <header class="bar">

@@ -1,25 +1,48 @@
 export type Command = { type: string; [field: string]: any };
+export type Options = Record<string, any>;
 
 export interface Player {
   player: number;
   name: string;
+  /** The name, made distinct if another player's looks the same. */
+  label: string;
   connected: boolean;
   bot: boolean;
   host: boolean;
+  [more: string]: any;
+}
+
+export interface Standing {
+  player: number;
+  name: string;
+  rank: number;
+  score: number | null;
+  team: string | number | null;
+}
+
+export interface Result {
+  winners: number[];
+  forfeit: boolean;
+  reason: "played" | "resigned" | "timeout" | "abandoned" | "aborted";
+  standings: Standing[];
 }
 
 export interface State {
   seq: number;
   game: string;
   status: "waiting" | "playing" | "over";
-  options: Record<string, any>;
+  options: Options;
   you: { player: number; last_id: number } | null;
   players: Player[];
   player_count: number;
   view: any;
   legal: Command[];
+  legal_truncated: boolean;
+  may: Command[];
+  turn: unknown;
   seconds_left: number | null;
-  result: { winners: number[]; forfeit: boolean } | null;
+  result: Result | null;
+  [more: string]: any;
 }
 
 export interface GameInfo {
@@ -31,54 +54,117 @@ export interface GameInfo {
   min_players: number;
   max_players: number;
   options: { properties: Record<string, any> };
+  [more: string]: any;
 }
 
 export interface Seat {
   token: string;
 }
 
+export interface Credentials {
+  token?: string;
+  password?: string;
+}
+
 export interface Invitation {
   url: string;
   qr: string[];
+  game: string;
+  locked: boolean;
   local_only: boolean;
+  [more: string]: any;
 }
 
 export interface ChatLine {
+  id: number;
   player: number;
   name: string;
   text: string;
+  [more: string]: any;
+}
+
+/** Looks up a text in a catalogue and fills in its `{placeholders}`. */
+export interface Translate {
+  (key: string, values?: Record<string, any>): any;
+  has(key: string): boolean;
 }
 
 /** What a game's `Table` is given. */
 export interface TableProps {
   state: State;
   view: any;
+  /** The commands that the room awaits from you. */
   legal: Command[];
+  /** All of them, for when `state.legal_truncated` is true. */
+  allLegal: () => Promise<Command[]>;
+  /** The commands that are allowed but not awaited. */
+  may: Command[];
   /** Your player number; null for a spectator. */
   you: number | null;
   nameOf: (player: number) => string;
   /** Resolves to whether the command was accepted; a refusal is shown by the shell. */
-  send: (command: Command) => Promise<boolean>;
+  send: (command: Command, options?: { repeat?: boolean }) => Promise<boolean>;
   /** For what may be lost, such as a drag. */
   stream: (command: Command) => void;
+  /** The commands that were sent and have no answer yet, oldest first. */
+  pending: Command[];
+  /** Shows a short message, which screen readers read too. */
+  notify: (text: string) => void;
+  /** Says something to screen readers only. */
+  announce: (text: string) => void;
+  /** Whether this is a television. */
+  big: boolean;
+  replaying: boolean;
+  /** The `performance.now()` at which this state arrived. */
+  receivedAt: number;
+  /** Sends a message that is not stored. */
+  signal: (message: Command) => void;
+  /** Listens to signals, until the returned function is called. */
+  onSignal: (handler: (message: Command, player: number) => void) => () => void;
 }
 
 /** What a custom field of the options form is given. */
 export interface FieldProps {
   value: any;
   onChange: (value: any) => void;
+  /** The current values of all options. */
+  options: Options;
   /** Once the room exists: its id, and the host's token. */
   room?: { id: string; token: string };
+}
+
+/** A plain choice that is offered when a room is created. */
+export interface Preset {
+  id: string;
+  options?: Options;
+  /** How many bots to add before the match starts. */
+  bots?: number | ((options: Options) => number);
+}
+
+export interface Constraint {
+  minimum?: number;
+  maximum?: number;
+  enum?: any[];
+  hidden?: boolean;
 }
 
 /** What a game's `web/table.js` exports. */
 export interface TableModule {
   Table: (props: TableProps) => any;
-  howToPlay: string[];
-  /** A line on how the match ended, to go with the winners' names. */
+  howToPlay?: string[];
+  ScoreSheet?: (props: TableProps) => any;
+  /** A line of detail on a match that was played to its end. */
   outcome?: (state: State) => string;
+  /** The colour or side that a player has, for showing beside their name. */
+  sideOf?: (state: State, player: number) => string | null;
+  /** Whether the table draws the time left, so that the header need not. */
+  ownClock?: (state: State) => boolean;
   /** A file of the finished match to download, by its path from the server's root. */
   record?: { label: string; path: (room: string) => string };
+  presets?: Preset[];
+  /** The options that are shown without opening "More". */
+  mainOptions?: string[];
   /** Options with a field of their own; null hides one. */
   fields?: Record<string, ((props: FieldProps) => any) | null>;
+  constrain?: (options: Options) => Record<string, Constraint>;
 }

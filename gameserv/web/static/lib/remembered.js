@@ -1,8 +1,8 @@
-// What this browser keeps between visits: seats, a name, a wish for sound.
+// What this browser keeps between visits: seats, a name, and preferences.
 
-import { root } from "./client.js";
+import { root } from "../client.js";
 
-/** @import { Seat } from "./types.js" */
+/** @import { Seat } from "../types.js" */
 
 // Stands in where storage is forbidden or full, until the page closes.
 const fallback = new Map();

@@ -1,0 +1,28 @@
+// What does not fit on the screen, in words. Only a room must fit in height.
+() => {
+  const found = [];
+  const check = (name, extra) => extra > 1 && found.push(`${name} by ${Math.round(extra)} px`);
+  const page = document.documentElement;
+  check("the page is too wide", page.scrollWidth - innerWidth);
+  if (!document.querySelector(".room")) return found;
+  check("the page is too tall", page.scrollHeight - innerHeight);
+  for (const box of document.querySelectorAll(".table-box")) {
+    check("the table is too wide", box.scrollWidth - box.clientWidth);
+    check("the table is too tall", box.scrollHeight - box.clientHeight);
+  }
+  for (const each of document.querySelectorAll(".room :is(button, a, input, select, .scrolls)")) {
+    const own = each.getBoundingClientRect();
+    if (!own.width || each.parentElement.closest(".scrolls, .unseen")) continue;
+    const box = !each.closest("dialog") && each.closest(".table-box");
+    const frame = box ? box.getBoundingClientRect() : new DOMRect(0, 0, innerWidth, innerHeight);
+    const extra = Math.max(
+      frame.left - own.left,
+      frame.top - own.top,
+      own.right - frame.right,
+      own.bottom - frame.bottom,
+    );
+    const name = each.getAttribute("aria-label") ?? each.textContent.trim().slice(0, 30);
+    check(`"${name}" is cut off`, extra);
+  }
+  return found;
+};
