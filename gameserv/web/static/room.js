@@ -124,7 +124,7 @@ export function Room({ id, game, big, invitation, credentials, onEnded }) {
     ${
       dialog === "help" &&
       html`<${Dialog} title="How to play" onClose=${close}>
-        <ol class="steps">${table.howToPlay.map((step) => html`<li>${step}</li>`)}</ol>
+        <ol class="steps">${table.howToPlay?.map((step) => html`<li>${step}</li>`)}</ol>
       <//>`
     }
     ${
