@@ -10,7 +10,7 @@ from gameserv.store.base import RoomRow, StoreError, Write
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database, describe
 from gameserv.store.postgres.store import PostgresStore
-from tests.support.postgres import new_database, shared_postgres, sql
+from tests.support.postgres import Postgres, new_database, shared_postgres, sql
 from tests.support.process import PATIENCE, until
 from tests.support.relay import Relay
 
@@ -151,3 +151,30 @@ class Addresses(SynchronousTestCase):
             except CannotStart as error:
                 said = str(error)
             self.assertNotIn("sesame", said)
+
+
+class Connecting(PostgresTest):
+    def test_of_several_hosts_a_standby_is_skipped(self):
+        standby = Postgres()
+        self.addCleanup(standby.remove)
+        standby.crash()
+        (standby.folder / "data/standby.signal").touch()
+        standby.start()
+        self.assertEqual(sql(standby.url(), "SELECT pg_is_in_recovery()"), [(True,)])
+        both = shared_postgres().url().replace("@", f"@127.0.0.1:{standby.port},")
+        for options, recovering in ("", False), ("?target_session_attrs=any", True):
+            with closing(Database(both + options)) as db:
+                self.assertIs(db.value("SELECT pg_is_in_recovery()"), recovering)
+
+    def test_a_connection_that_turns_read_only_is_replaced(self):
+        with closing(Database(self.url)) as db:
+            db.rows("SET default_transaction_read_only = on")
+            self.assertRaises(StoreError, db.rows, "CREATE TABLE public.t ()")
+            db.rows("CREATE TABLE public.t ()")
+
+    def test_a_sql_ascii_database_opens_again(self):
+        make = "CREATE DATABASE plain TEMPLATE template0 ENCODING 'SQL_ASCII'"
+        sql(self.url, make)
+        self.url = shared_postgres().url("plain")
+        self.node().kv_put("go", "Đuro", b"value", True, False)
+        self.assertEqual(self.node().kv_keys("go", ""), ["Đuro"])

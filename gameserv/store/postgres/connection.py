@@ -13,9 +13,13 @@ from gameserv.store.base import StoreDamaged, StoreError
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
-# So that a machine that has vanished is an error in seconds, not in a quarter hour.
-_UNLESS_GIVEN = {
+_DEFAULTS = {
     "application_name": "gameserv",
+    # Without it, a SQL_ASCII database returns text as bytes.
+    "client_encoding": "UTF8",
+    # Of several hosts, skip the read-only standbys.
+    "target_session_attrs": "read-write",
+    # Notice a vanished machine in seconds, not in a quarter of an hour.
     "connect_timeout": "2",
     "keepalives_idle": "2",
     "keepalives_interval": "1",
@@ -34,9 +38,9 @@ class Unanswered(StoreError):
 
 
 def read_url(url: str) -> dict[str, Any]:
-    """libpq's parameters. Its own complaints would quote the password."""
+    """libpq's parameters. Its own errors would quote the password."""
     problem = (
-        "--store is no postgresql:// URL that can be read; write an @, /, ? or % in "
+        "--store is not a valid postgresql:// URL; write an @, /, ? or % in "
         "a password as %40, %2F, %3F or %25"
     )
     try:
@@ -49,7 +53,7 @@ def read_url(url: str) -> dict[str, Any]:
         ports and not ports.isdigit()
     ):
         raise CannotStart(problem)
-    return _UNLESS_GIVEN | given
+    return _DEFAULTS | given
 
 
 def describe(url: str) -> str:
@@ -83,6 +87,8 @@ class Database:
             raise StoreDamaged(_summary(error)) from None
         except psycopg.Error as error:
             kind = Unanswered if connection.closed else StoreError
+            if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+                connection.close()  # so that the next call looks for the new primary
             raise kind(_summary(error)) from None
 
     def close(self) -> None:
@@ -90,7 +96,7 @@ class Database:
             self._connection.close()
 
     def _connect(self) -> Connection:
-        if self._connection is not None and _is_sound(self._connection):
+        if self._connection is not None and _is_alive(self._connection):
             return self._connection
         self.close()
         try:
@@ -102,7 +108,7 @@ class Database:
         return self._connection
 
 
-def _is_sound(connection: Connection) -> bool:
+def _is_alive(connection: Connection) -> bool:
     """An idle connection has nothing to read, unless the server has hung up."""
     if connection.closed:
         return False
