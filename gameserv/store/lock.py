@@ -1,4 +1,4 @@
-"""Keeps a second server away from a store."""
+"""Stops two servers from using the same SQLite store."""
 
 import fcntl
 import os
@@ -13,7 +13,7 @@ class StoreInUse(CannotStart):
 
 
 class StoreLock:
-    """An `flock` beside the store: it passes to a daemon, and dies with its holder.
+    """An `flock` beside the store: a daemon inherits it, and it ends with the process.
 
     SQLite's own exclusive mode would shut out backups and other readers too.
     """

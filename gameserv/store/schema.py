@@ -15,8 +15,15 @@ APPLICATION_ID = int.from_bytes(b"game")
 _FULL_CHECK_BYTES = 32 * 2**20
 
 
+def check_sqlite_version() -> None:
+    if sqlite3.sqlite_version_info < (3, 33):  # the first with UPDATE ... FROM
+        raise CannotStart(
+            f"SQLite 3.33 or later is needed; Python has {sqlite3.sqlite_version}"
+        )
+
+
 def migrations() -> list[str]:
-    """The scripts in order. A store of version N has had the first N."""
+    """The scripts in order. A store of version N has run the first N."""
     scripts = (files("gameserv.store") / "migrations").iterdir()
     return [each.read_text("utf-8") for each in sorted(scripts, key=lambda s: s.name)]
 
@@ -34,6 +41,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 def inspect(path: Path, every_page: bool = True) -> None:
     """Raise `CannotStart` if the file may not be opened. Never writes to it."""
+    check_sqlite_version()
     if path.exists():
         with _reading(path) as db:
             size = path.stat().st_size

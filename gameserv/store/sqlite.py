@@ -17,12 +17,12 @@ from gameserv.store.base import (
     StoreError,
     Write,
 )
-from gameserv.store.schema import damage_in, migrate
+from gameserv.store.schema import check_sqlite_version, damage_in, migrate
 
 _LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
 _CHECKPOINT_PAGES = 8000
-"""Commits wait for a checkpoint: at SQLite's 1,000, two moves in a hundred did."""
+"""Commits wait during a checkpoint, so make them rarer than SQLite's 1,000 pages."""
 _INFO = (
     "SELECT number, id, game, status, seen, base, damage, "
     "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
@@ -33,7 +33,15 @@ T = TypeVar("T")
 
 
 class SqliteStore:
-    def __init__(self, path: str, sync: str = "full") -> None:
+    def __init__(self, path: str, sync: str = "full", checkpoints: bool = True) -> None:
+        """Pass `checkpoints=False` if a server may be running on the same file.
+
+        Before 3.51.3, SQLite can corrupt a file when a checkpoint starts on a log that
+        is already copied, just as another process resets that log. That needs two
+        processes that checkpoint.
+        """
+        check_sqlite_version()
+        pages = _CHECKPOINT_PAGES if checkpoints else 0
         try:
             # Opened here, then used by the journal's one thread alone.
             self._db = sqlite3.connect(
@@ -42,14 +50,14 @@ class SqliteStore:
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute(f"PRAGMA synchronous = {sync}")
             self._db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
-            self._db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
+            self._db.execute(f"PRAGMA wal_autocheckpoint = {pages}")
             migrate(self._db)
         except sqlite3.Error as error:
             raise CannotStart(f"cannot open the store {path}: {error}") from None
 
     def commit(self, writes: Sequence[Write], now: float) -> None:
-        # Python gives up its lock for each statement, and waits for it again. So
-        # moves alone are one statement, which is a transaction by itself.
+        # Each statement releases the GIL and must wait to get it back. So a batch of
+        # plain moves is one statement, which is a transaction by itself.
         more = [w for w in writes if w.row is not None or w.snapshot is not None]
         if not writes:
             self._rows("UPDATE clock SET now = ?", now)
@@ -66,7 +74,7 @@ class SqliteStore:
                         self._write_snapshot(write.room, seq, write.snapshot)
 
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
-        # One view of it, even while another process trims the room.
+        # One consistent read, even while another process trims the room.
         with self._transaction("DEFERRED"):
             query = "SELECT game, base FROM rooms WHERE id = ? AND status != ?"
             if not (found := self._rows(query, room, CLOSED)):
@@ -232,7 +240,7 @@ class SqliteStore:
             while rows := cursor.fetchmany(_ROWS_AT_ONCE):
                 yield rows
         except sqlite3.Error as error:
-            raise _ours(error) from error
+            raise _store_error(error) from error
 
     def fill(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
         columns = TABLES[table]
@@ -313,7 +321,7 @@ class SqliteStore:
         try:
             return self._db.execute(query, values).fetchall()
         except sqlite3.Error as error:
-            raise _ours(error) from error
+            raise _store_error(error) from error
 
     @contextmanager
     def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
@@ -323,12 +331,12 @@ class SqliteStore:
                 self._db.execute(f"BEGIN {kind}")
                 yield self._db
         except sqlite3.Error as error:
-            raise _ours(error) from error
+            raise _store_error(error) from error
 
 
-def _ours(error: sqlite3.Error) -> StoreError:
-    spoiled = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
-    return (StoreDamaged if spoiled else StoreError)(str(error))
+def _store_error(error: sqlite3.Error) -> StoreError:
+    corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+    return (StoreDamaged if corrupt else StoreError)(str(error))
 
 
 def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:

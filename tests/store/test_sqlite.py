@@ -6,7 +6,7 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.engine.errors import CannotStart
-from gameserv.store import schema
+from gameserv.store import schema, sqlite
 from gameserv.store.base import RoomRow, Write
 from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
@@ -110,3 +110,23 @@ class Refusals(StoreTest):
         lock.release()
         StoreLock(self.path).release()
         self.assertEqual(list(self.path.parent.iterdir()), [])
+
+
+class TheLibrary(StoreTest):
+    def test_one_that_is_too_old_stops_the_start(self):
+        self.patch(sqlite3, "sqlite_version_info", (3, 32, 3))
+        self.patch(sqlite3, "sqlite_version", "3.32.3")
+        for start in self.open, lambda: schema.inspect(self.path):
+            said = str(self.assertRaises(CannotStart, start))
+            self.assertRegex(said, r"3\.33 or later .* 3\.32\.3")
+        self.assertFalse(self.path.exists())
+
+    def test_a_second_writer_leaves_checkpoints_to_the_server(self):
+        self.patch(sqlite, "_CHECKPOINT_PAGES", 1)
+        server = self.open()
+        before = self.path.read_bytes()
+        with closing(SqliteStore(str(self.path), checkpoints=False)) as command:
+            command.kv_put("game", "key", b"value", True, False)
+        self.assertEqual(self.path.read_bytes(), before)
+        server.commit([FIRST], 0)
+        self.assertIn(b"value", self.path.read_bytes())
