@@ -1,4 +1,4 @@
-"""Redis publish and subscribe: quick, and free to lose any message."""
+"""Redis publish and subscribe. It is fast, but may lose any message."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,7 +20,7 @@ _ANSWER_SECONDS = 5
 _log = Logger()
 
 
-class _Line(SubscriberProtocol):  # type: ignore[misc]
+class _Connection(SubscriberProtocol):  # type: ignore[misc]
     """It takes any command until it subscribes."""
 
     lost: Failure | None = None
@@ -41,14 +41,17 @@ class _Line(SubscriberProtocol):  # type: ignore[misc]
 class _Prepared(Factory):
     noisy = False
 
-    def __init__(self, line: _Line) -> None:
-        self._line = line
+    def __init__(self, connection: _Connection) -> None:
+        self._connection = connection
 
-    def buildProtocol(self, addr: object) -> _Line:
-        return self._line
+    def buildProtocol(self, addr: object) -> _Connection:
+        return self._connection
 
 
 class RedisRelay:
+    reached = False
+    """Whether it has ever logged in and subscribed."""
+
     def __init__(self, reactor: Any, at: RelayAddress) -> None:
         self._clock = reactor
         self._at = at
@@ -57,17 +60,17 @@ class RedisRelay:
             self._endpoint = wrapClientTLS(at.tls, self._endpoint)
         self._publisher: Any = None
         self._session: Deferred[None] | None = None
-        self._complaint: str | None = None
+        self._last_failure: str | None = None
 
     def listen(self, channel: str, receive: Callable[[bytes], None]) -> None:
-        """Hear this channel from now on, and no other."""
+        """Subscribe to this channel in place of the previous one."""
         self.close()
         self._session = Deferred.fromCoroutine(self._stay_on(channel, receive))
         self._session.addErrback(lambda failure: failure.trap(CancelledError))
 
     def publish(self, channel: str, message: bytes) -> None:
         if self._publisher is not None and self._publisher.connected:
-            self._publisher.publish(channel, message).addErrback(self._complain)
+            self._publisher.publish(channel, message).addErrback(self._log_failure)
 
     def close(self) -> None:
         session, self._session = self._session, None
@@ -76,43 +79,45 @@ class RedisRelay:
 
     async def _stay_on(self, channel: str, receive: Callable[[bytes], None]) -> None:
         while True:
-            lines = [_Line(receive), _Line(receive)]
+            connections = [_Connection(receive), _Connection(receive)]
             try:
-                await self._hold(lines, channel)
+                await self._hold(connections, channel)
             except Exception:
                 if self._session is None:
                     return
-                self._complain(lines[0].lost or lines[1].lost or Failure())
+                self._log_failure(
+                    connections[0].lost or connections[1].lost or Failure()
+                )
             finally:
                 self._publisher = None
-                for line in lines:
-                    if line.transport is not None:
-                        line.transport.loseConnection()
+                for each in connections:
+                    if each.transport is not None:
+                        each.transport.loseConnection()
             await deferLater(self._clock, _RETRY_SECONDS)
 
-    async def _hold(self, lines: list[_Line], channel: str) -> None:
-        """Both connections stand or fall together."""
-        publisher, subscriber = lines
-        for line in lines:
-            await self._in_time(self._endpoint.connect(_Prepared(line)))
+    async def _hold(self, connections: list[_Connection], channel: str) -> None:
+        """Connect both, and ping them until either fails."""
+        publisher, subscriber = connections
+        for each in connections:
+            await self._in_time(self._endpoint.connect(_Prepared(each)))
             if self._at.password is not None:
-                await self._in_time(line.auth(self._at.password, self._at.username))
+                await self._in_time(each.auth(self._at.password, self._at.username))
         await self._in_time(subscriber.subscribe(channel))
-        self._publisher, self._complaint = publisher, None
+        self._publisher, self._last_failure, self.reached = publisher, None, True
         _log.info("Connected to the relay at {at}", at=str(self._at))
         while True:
             await deferLater(self._clock, _PING_SECONDS)
-            for line in lines:
-                await self._in_time(line.ping())
+            for each in connections:
+                await self._in_time(each.ping())
 
     def _in_time(self, answer: Deferred[Any]) -> Deferred[Any]:
         return answer.addTimeout(_ANSWER_SECONDS, self._clock)
 
-    def _complain(self, failure: Failure) -> None:
+    def _log_failure(self, failure: Failure) -> None:
         """Once for each cause, since it is tried again four times a second."""
         why = f"{type(failure.value).__name__}: {failure.value}"
         if self._at.password:  # a server that knows no AUTH quotes its arguments
             why = why.replace(self._at.password, "***")
-        if why != self._complaint and self._session is not None:
-            self._complaint = why
+        if why != self._last_failure and self._session is not None:
+            self._last_failure = why
             _log.warn("The relay at {at} fails: {why}", at=str(self._at), why=why)

@@ -31,7 +31,7 @@ def read_relay_address(url: str) -> RelayAddress:
         parts = urlsplit(url)
         host, port = parts.hostname, parts.port or 6379
     except ValueError:
-        raise _bad(f"is no URL; {_ESCAPE}") from None
+        raise _bad(f"is not a valid URL; {_ESCAPE}") from None
     options = {key: values[-1] for key, values in parse_qs(parts.query).items()}
     authority = options.pop("ssl_ca_certs", None)
     if parts.scheme not in ("redis", "rediss") or not host:
@@ -45,12 +45,12 @@ def read_relay_address(url: str) -> RelayAddress:
         tls = ssl.optionsForClientTLS(
             host, _trust_root(authority) if authority else None
         )
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    if parts.password is None:
+        # As redis-cli reads redis://PASSWORD@HOST.
+        user, password = "", user
     return RelayAddress(
-        host,
-        port,
-        unquote(parts.username) if parts.username else None,
-        unquote(parts.password) if parts.password else None,
-        tls,
+        host, port, user or None, password if user or password else None, tls
     )
 
 

@@ -15,6 +15,7 @@ from tests.support.process import ProcessTest, environment, until
 from tests.support.tls import tls_on_loopback
 
 VOTE = {"type": "vote", "point": 40}
+ACL = "resetchannels &gameserv:* +publish +subscribe +ping"
 TWISTD = (BIN / "twistd", "-n", "gameserv", "--listen=0")
 
 
@@ -78,6 +79,21 @@ class Starting(ProcessTest):
             for secret in "Traceback", "sesame", postgres.PASSWORD, redis.PASSWORD:
                 self.assertNotIn(secret, node.log)
 
+    def test_a_password_alone_and_the_documented_acl_both_reach_redis(self):
+        cluster = Cluster(self.folder, new_database(), "cluster.lease_seconds=30")
+        self.addCleanup(cluster.close)
+        cluster.redis.command(f"ACL SETUSER gameserv on >sesame {ACL}")
+        at = f"127.0.0.1:{cluster.redis.port}"
+        [one] = cluster.start(1, relay=f"redis://{redis.PASSWORD}@{at}")
+        [two] = cluster.start(1, relay=f"redis://gameserv:sesame@{at}")
+        room, [token] = one.table("go", 1)
+        self.assertEqual(two.command(room, token, VOTE), one.state(room)["seq"])
+        until(
+            lambda: b"cmd=ping user=gameserv" in cluster.redis.command("CLIENT LIST"),
+            "a ping",
+        )
+        self.assertNotIn("fails", one.log + two.log)
+
     def test_a_server_on_sqlite_imports_none_of_it(self):
         server = self.start(
             sys.executable, "-X", "importtime", *TWISTD, env=environment()
@@ -96,6 +112,17 @@ class RelayAddresses(SynchronousTestCase):
             (str(at), at.username, at.password), ("cache:6379", "me", "a/b")
         )
         self.assertNotIn("a/b", repr(at))
+
+    def test_a_lone_word_before_the_host_is_the_password(self):
+        for login, expected in {
+            "sesame@": (None, "sesame"),
+            ":sesame@": (None, "sesame"),
+            "me:@": ("me", ""),
+            ":@": (None, None),
+            "": (None, None),
+        }.items():
+            at = read_relay_address(f"redis://{login}cache")
+            self.assertEqual((at.username, at.password), expected)
 
     def test_a_mistake_is_named_but_not_quoted(self):
         for url, problem in {
