@@ -2,6 +2,7 @@ import json
 
 from hypothesis import given
 from hypothesis import strategies as st
+from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.classic.wire import ClassicWire
@@ -141,14 +142,48 @@ class EngineIo3(SynchronousTestCase):
         self.assertEqual(self.client.read(first), ["1"])
         self.assertError(self.client.post("2"), 1, "Session ID unknown")
 
-    def test_each_way_of_leaving_ends_the_session_and_its_poll(self):
-        for packet in "1", "41":
-            client = Poller(self.server, self.version).join()
-            poll = client.wait()
-            client.post(packet)
-            self.assertEqual((client.read(poll), client.alive), (["1"], False))
+    def test_a_close_packet_answers_the_poll_with_a_noop(self):
+        poll = self.client.wait()
+        self.client.post("1")
+        self.assertEqual((self.client.read(poll), self.client.alive), (["6"], False))
+
+    def test_hanging_up_on_a_poll_ends_the_session(self):
         self.client.wait().drop()
         self.assertFalse(self.client.alive)
+
+    def test_41_leaves_only_the_namespace(self):
+        ended = []
+        self.patch(Parrot, "ended", lambda parrot: ended.append(parrot))
+        poll = self.client.wait()
+        self.client.post('42["later",3]', "41", "41", '42["ignored"]')
+        self.server.advance(4)
+        self.assertEqual((poll.answer(), len(ended)), (None, 1))
+        self.client.post("40", '42["a",1]')
+        self.assertEqual(self.client.read(poll)[0][:2], "40")
+        self.assertEqual(self.client.get(), ['42["a",1]'])
+        self.client.post("1")
+        self.assertEqual((len(ended), len(set(ended))), (2, 2))
+
+    def test_41_waits_for_the_work_that_an_earlier_event_began(self):
+        ended, work = [], Deferred()
+        self.patch(Parrot, "ended", lambda parrot: ended.append(parrot))
+
+        async def sit_down():
+            await work
+
+        self.server.server.sessions.get(self.client.id).finish_first(sit_down())
+        self.client.post("41")
+        self.assertEqual(ended, [])
+        work.callback(None)
+        self.assertEqual((len(ended), self.client.alive), (1, True))
+
+    def test_a_second_websocket_is_closed_and_the_first_goes_on(self):
+        first = self.client.probe()
+        first.say("2probe", "5")
+        second = self.client.probe()
+        self.assertEqual((second.status, second.close_code), (101, 1008))
+        first.say('42["a",1]')
+        self.assertEqual(first.take(), ["3probe", '42["a",1]'])
 
     def test_an_unreadable_or_binary_body_ends_the_session(self):
         readable = framing.write_body(self.version, ["6"])
@@ -214,7 +249,6 @@ class EngineIo3(SynchronousTestCase):
         socket.say("5", '42["a",3]')
         self.assertEqual(socket.take(), [f'42["a",{n}]' for n in (1, 2, 3)])
         self.assertError(self.client.wait().answer(), 3, "Bad request")
-        self.assertEqual(self.client.probe().status, 400)
         socket.drop()
         self.assertFalse(self.client.alive)
 
@@ -364,11 +398,11 @@ class Fuzz(SynchronousTestCase):
         st.sampled_from([3, 4]),
         st.lists(st.tuples(st.sampled_from("PPGWSSSDT"), PACKETS), max_size=12),
     )
-    def test_whatever_a_client_does_its_session_ends_cleanly(self, version, deeds):
+    def test_whatever_a_client_does_its_session_ends_cleanly(self, version, actions):
         server = serve()
         idle_timers = len(server.clock.getDelayedCalls())
         client, sockets, polls = Poller(server, version), [], []
-        for action, packet in deeds:
+        for action, packet in actions:
             if action == "P":
                 self.assertIn(client.post(packet).status, (200, 400))
             elif action == "G":

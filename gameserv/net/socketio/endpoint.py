@@ -107,11 +107,11 @@ class Endpoint:
         return _poll(request, session)
 
     def _continue(self, request: Request, session: Session) -> Answer:
-        if session.socket is not None:
-            return _Error.REQUEST.answer(request)
         session.came_back()
         if http.wants_socket(request):
             return self._sockets.accept(request, _Probe(session))
+        if session.socket is not None:
+            return _Error.REQUEST.answer(request)
         if request.method == b"POST":
             return _post(request, session)
         if request.method != b"GET":
@@ -152,7 +152,7 @@ def _post(request: Request, session: Session) -> bytes:
     return http.answer(request, b"ok", content_type=_TEXT)
 
 
-class _Carrier(Socket):
+class _SessionSocket(Socket):
     _session: Session | None = None
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
@@ -169,7 +169,7 @@ class _Carrier(Socket):
             else:
                 session.receive_probe(packet)
         except Unreadable:
-            self.close(POLICY, "That is no Socket.IO text packet.")
+            self.close(POLICY, "That is not a Socket.IO text packet.")
             self.closed()
 
     def received_too_deep(self, refusal: Refusal) -> None:
@@ -177,7 +177,7 @@ class _Carrier(Socket):
         self.closed()
 
     def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
-        """The session keeps the pace, the same on either transport."""
+        """The session applies the rate limit, the same on either transport."""
         self.received(message)
 
     def closed(self) -> None:
@@ -188,7 +188,7 @@ class _Carrier(Socket):
             session.drop_probe()
 
 
-class _Direct(_Carrier):
+class _Direct(_SessionSocket):
     """A WebSocket that begins a session."""
 
     def __init__(self, create: Callable[[], Session]) -> None:
@@ -204,7 +204,7 @@ class _Direct(_Carrier):
             self._session.open(self)
 
 
-class _Probe(_Carrier):
+class _Probe(_SessionSocket):
     """A WebSocket that may take a session over from polling."""
 
     def __init__(self, session: Session) -> None:

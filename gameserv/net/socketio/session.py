@@ -45,7 +45,7 @@ class Wait:
 
 
 class Handler(Protocol):
-    """What an application makes for each session."""
+    """What an application makes each time a client joins the namespace."""
 
     def received(self, event: Event, too_fast: bool) -> None: ...
 
@@ -94,12 +94,14 @@ class Session:
         self._ready: deque[str] = deque()
         self._pending: deque[str | Wait] = deque()
         self._queued_characters = 0
-        self._held: list[tuple[Event, bool]] | None = None
+        self._held: list[Callable[[], None]] | None = None
         self._timers: dict[str, IDelayedCall] = {}
-        self._handler = accept(self)
+        self._accept = accept
+        self._handler: Handler | None = accept(self)
+        """None after the client has left the namespace."""
 
     def send(self, items: Iterable[Event | Wait]) -> None:
-        for item in items if self.alive else ():
+        for item in items if self.alive and self._handler else ():
             if isinstance(item, Wait):
                 if item.seconds:
                     self._pending.append(item)
@@ -126,11 +128,10 @@ class Session:
         for name in list(self._timers):
             self._cancel(name)
         self._ready.clear()
-        self._pending.clear()
         self._answer_poll([f.CLOSE])
         for link in filter(None, (self.socket, self.probe)):
             link.close(code)
-        self._guarded(self._handler.ended)
+        self._guarded(self._end_handler)
 
     # The rest is for the transports.
 
@@ -185,6 +186,7 @@ class Session:
         if self.version == 3 or kind == f.PONG:
             self._heard_heartbeat()
         if kind == f.CLOSE:
+            self._answer_poll([f.NOOP])
             self.end()
         elif kind == f.PING and self.version == 3:
             self._put(f.PONG + packet[1:])
@@ -224,38 +226,58 @@ class Session:
                 self._put(f.write_message(Message(f.ERROR, data, message.namespace)))
         elif message.kind == f.CONNECT and not self._joined:
             self._join()
-        elif message.kind == f.DISCONNECT:
-            self.end()
+        elif message.kind == f.DISCONNECT and self._joined:
+            self._joined = False
+            self._in_order(self._end_handler)
         elif message.kind == f.EVENT and self._joined:
             if message.ack:
                 self._put(f.write_message(Message(f.ACK, (), ack=message.ack)))
             name, *arguments = message.data
             too_fast = bool(self._limiter.take(self._registry.clock.seconds()))
             if isinstance(name, str):
-                self._deliver(Event(name, next(iter(arguments), None)), too_fast)
+                event = Event(name, next(iter(arguments), None))
+                self._in_order(partial(self._deliver, event, too_fast))
 
     def _join(self) -> None:
         self._joined = True
         if self.version == 4:
             self._cancel("hello")
-        # Another id than the session's, which is a credential.
+        self._in_order(self._begin_handler)
+
+    def _begin_handler(self) -> None:
+        self._handler = self._handler or self._accept(self)
+        # Not the session's id, which is a credential.
         data = {"sid": secrets.token_urlsafe(15)} if self.version == 4 else None
         self._put(f.write_message(Message(f.CONNECT, data)))
 
+    def _end_handler(self) -> None:
+        handler, self._handler = self._handler, None
+        self._cancel("wait")
+        while self._pending:
+            if isinstance(packet := self._pending.pop(), str):
+                self._queued_characters -= len(packet)
+        if handler is not None:
+            handler.ended()
+
     def _deliver(self, event: Event, too_fast: bool) -> None:
+        assert self._handler is not None
+        self._handler.received(event, too_fast)
+
+    def _in_order(self, action: Callable[[], None]) -> None:
+        """Do it now, or after the work that was given to `finish_first`."""
         if not self.alive:
             return
         if self._held is None:
-            self._guarded(partial(self._handler.received, event, too_fast))
+            self._guarded(action)
         elif len(self._held) < MOST_QUEUED:
-            self._held.append((event, too_fast))
+            self._held.append(action)
         else:
             self.end()
 
     def _release(self) -> None:
         held, self._held = self._held or [], None
-        for event, too_fast in held:
-            self._deliver(event, too_fast)
+        for action in held:
+            self._in_order(action)
 
     def _heard_heartbeat(self) -> None:
         if self.version == 3:
