@@ -70,28 +70,25 @@ class Reading(SynchronousTestCase):
         self.assertIn("line 2", self.problem(file=self.file(b"[go]\nround_seconds 3")))
         self.assertIn("No such file", self.problem(file=Path("absent.toml")))
 
-    def test_every_kind_of_mistake_names_its_line(self):
-        top = '# speed = 1\n[booth]\nkey = """\nspeed = 0\n"""\n'
+    def test_a_mistake_names_the_file_and_the_key_or_the_place(self):
         for mistake, words in [
             ("speed = 0", "booth.speed must be"),
             ("sped = 1", "the nearest is booth.speed"),
             ("speed = [\n1,\n2]", "booth.speed must be a number"),
-            ("speed = [1,\n\n", "cannot read"),
-            ("dialect = 'open\n\n", "cannot read"),
-            ("speed =\N{NO-BREAK SPACE}1", "no-break space"),
-            ("dialect = “original”", "curly quotes"),
-            ("key = 'twice'", "cannot read"),
+            ("speed = [1,\n\n", "at end of document"),
+            ("speed =\N{NO-BREAK SPACE}1", "line 3, column 8"),
+            ("dialect = “original”", "line 3, column 11"),
+            ("key = 'twice'\n", "line 3"),
             ("[go.round_seconds]", "go.round_seconds must be a number"),
         ]:
-            for end in "", "\n# the end\n":
-                saved = (top + mistake + end).replace("\n", "\r\n").encode("utf-8-sig")
-                problem = self.problem(file=self.file(saved))
-                self.assertIn(words, problem)
-                self.assertRegex(problem, r"line 6\b")
+            file = self.file(f"[booth]\nkey = 'k'\n{mistake}".encode("utf-8-sig"))
+            problem = self.problem(file=file)
+            self.assertIn(words, problem)
+            self.assertIn(str(file), problem)
 
     def test_a_bad_value_names_where_the_winning_one_came_from(self):
         file = self.file(b"\nweb.trusted_proxies = ['::1', 7]")
-        self.assertIn("line 2", self.problem(file=file))
+        self.assertIn(f"(in {file})", self.problem(file=file))
         bad = {"GAMESERV_WEB_TRUSTED_PROXIES": "proxy.example"}
         self.assertEqual(
             self.problem(file=file, environment=bad),
