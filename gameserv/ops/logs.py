@@ -1,13 +1,11 @@
-"""Log events as lines of text or JSON, which tell no secret and cannot be forged."""
+"""Log events as lines of text or JSON, without secrets or forged lines."""
 
 import json
 import os
 import string
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import pairwise
 from typing import Any
 
 from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
@@ -20,14 +18,14 @@ from gameserv.ops.settings import Log
 Sink = Callable[[str], object]
 """Takes whole lines, and raises `OSError` if it cannot keep them."""
 
-_MOST_CAUSES = 5
+_MAX_CAUSES = 5
 
 
 @implementer(ILogObserver)
 class Observer:
     def __init__(self, sink: Sink, settings: Log) -> None:
         self._sink = sink
-        self._word = _as_json if settings.format == "json" else _as_text
+        self._format = _as_json if settings.format == "json" else _as_text
         self._describe = _in_full if settings.exception_text else _without_text
         self._lost = 0
 
@@ -35,12 +33,12 @@ class Observer:
         entry = self._entry(event)
         if not (entry["message"] or "exception" in entry):
             return
-        lines = self._word(entry)
+        lines = self._format(entry)
         if self._lost:
-            news = {"log_level": LogLevel.warn, "log_namespace": __name__}
-            news |= {"log_format": "Log entries lost: {lost}", "lost": self._lost}
+            notice = {"log_level": LogLevel.warn, "log_namespace": __name__}
+            notice |= {"log_format": "Log entries lost: {lost}", "lost": self._lost}
             # The last line may have been cut short.
-            lines = "\n" + self._word(self._entry(news)) + lines
+            lines = "\n" + self._format(self._entry(notice)) + lines
         try:
             self._sink(lines)
         except OSError:
@@ -50,7 +48,7 @@ class Observer:
 
     def _entry(self, event: LogEvent) -> dict[str, Any]:
         failure = event.get("log_failure") or event.get("failure")
-        event = {key: self._harmless(value) for key, value in event.items()}
+        event = {key: self._redacted(value) for key, value in event.items()}
         if isinstance(failure, Failure) and "log_text" in event:
             # `twisted.python.log.err` has put the whole traceback there.
             event["log_text"] = event.get("why") or "Unhandled error"
@@ -63,11 +61,11 @@ class Observer:
             "message": _message(event),
         }
         if isinstance(failure, Failure):
-            entry["exception"] = str(self._harmless(failure))
+            entry["exception"] = str(self._redacted(failure))
             entry["traceback"] = list(self._traceback(failure))
         return entry | {k: v for k, v in _named_fields(event) if k not in entry}
 
-    def _harmless(self, value: object) -> object:
+    def _redacted(self, value: object) -> object:
         if isinstance(value, Failure):
             value = value.value
         if isinstance(value, BaseException):
@@ -77,7 +75,7 @@ class Observer:
     def _traceback(self, failure: Failure) -> Iterator[str]:
         frames = [(file, line, name, None) for name, file, line, *_ in failure.frames]
         error: BaseException | None = failure.value
-        for depth in range(_MOST_CAUSES):
+        for depth in range(_MAX_CAUSES):
             if error is None:
                 return
             yield "Caused by:" if depth else "Traceback (most recent call last):"
@@ -104,35 +102,6 @@ def to_descriptor(descriptor: int) -> Sink:
     return write
 
 
-class RotatedFile:
-    """Named like twistd's own, which keeps old files for ever and cuts lines unawares
-    on a full disk."""
-
-    def __init__(self, path: str, most_bytes: int = 10**7, old_files: int = 10) -> None:
-        path = os.path.abspath(path)
-        self._names = [path, *(f"{path}.{n + 1}" for n in range(old_files))]
-        self._most_bytes = most_bytes
-        self._descriptor = self._open()
-
-    def __call__(self, lines: str) -> None:
-        if os.fstat(self._descriptor).st_size >= self._most_bytes:
-            self.rotate()
-        to_descriptor(self._descriptor)(lines)
-
-    def rotate(self) -> None:
-        """If that fails, the log goes on in the file that is open."""
-        with suppress(OSError):
-            if os.path.isfile(self._names[0]):
-                for newer, older in reversed(list(pairwise(self._names))):
-                    if os.path.exists(newer):
-                        os.replace(newer, older)
-            old, self._descriptor = self._descriptor, self._open()
-            os.close(old)
-
-    def _open(self) -> int:
-        return os.open(self._names[0], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
-
-
 def _without_text(error: BaseException) -> str:
     """An exception's text may quote a hand or a token. These few never do."""
     if isinstance(error, LoggableError):
@@ -154,7 +123,7 @@ def _message(event: LogEvent) -> str:
 
 
 def _named_fields(event: LogEvent) -> Iterator[tuple[str, object]]:
-    """Only what the message shows: an event's other fields were never vetted."""
+    """Only what the message shows: an event's other fields may hold secrets."""
     try:
         parts = list(string.Formatter().parse(event.get("log_format") or ""))
     except (TypeError, ValueError):

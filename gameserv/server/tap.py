@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -11,6 +10,7 @@ from attrs import evolve
 from twisted.application.service import IService, MultiService
 from twisted.logger import ILogObserver
 from twisted.python import usage
+from twisted.python.logfile import LogFile
 
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import CannotStart
@@ -19,6 +19,8 @@ from gameserv.net.listen import parse_listen
 from gameserv.ops import logs
 from gameserv.ops.settings import Log, read_settings
 from gameserv.server.service import GameService
+
+_LOG_BYTES, _OLD_LOGS = 10**7, 10
 
 
 class Options(usage.Options):
@@ -52,7 +54,7 @@ class Options(usage.Options):
         self["set"].append(assignment)
 
     def postOptions(self) -> None:
-        # Or two servers in the foreground of one folder would quarrel over it.
+        # Two foreground servers in one folder would otherwise share the pid file.
         twistd: Any = self.parent or {}
         if twistd.get("nodaemon") and twistd.get("pidfile") == "twistd.pid":
             twistd["pidfile"] = ""
@@ -61,13 +63,13 @@ class Options(usage.Options):
         """What to raise for one line and a non-zero exit, under twistd or twist."""
         twistd: Any = self.parent or {}
         if twistd.get("statusPipe"):
-            # A daemon's parent waits to be told, and only an Exception tells it.
+            # A daemon's parent waits for a status, and only an Exception sends one.
             return error
         return SystemExit(f"gameserv: {' '.join(str(error).split())}")
 
 
 class _Logged(MultiService):
-    """A service whose runner logs in our way, wherever it was told to log."""
+    """Makes twistd or twist use our log format, and keeps their log destination."""
 
     def __init__(self, service: IService, runner: Any, settings: Log) -> None:
         super().__init__()
@@ -91,8 +93,6 @@ class _Logged(MultiService):
 
 def _sink_of(twistd: Any) -> logs.Sink:
     """Where twistd itself would have logged."""
-    from twisted.internet import reactor
-
     name, foreground = twistd["logfile"], twistd.get("nodaemon", True)
     if twistd.get("syslog"):
         import syslog
@@ -104,13 +104,28 @@ def _sink_of(twistd: Any) -> logs.Sink:
     if foreground and name in (None, "", "-"):
         return logs.to_descriptor(sys.stdout.fileno())
     try:
-        file = logs.RotatedFile(name or "twistd.log")
+        return _open_log(Path(name or "twistd.log"))
     except OSError as error:
         problem = f"cannot log to {error.filename}: {error.strerror}"
         raise SystemExit(f"gameserv: {problem}") from None
-    rotate = partial(cast(Any, reactor).callFromThread, file.rotate)
-    signal.signal(signal.SIGUSR1, lambda *_: rotate())
-    return file
+
+
+def _open_log(path: Path) -> logs.Sink:
+    from twisted.internet import reactor
+
+    if path.exists() and not path.is_file():  # a pipe or device cannot be rotated
+        signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+        return logs.to_descriptor(os.open(path, os.O_WRONLY | os.O_APPEND))
+    file = LogFile.fromFullPath(path, _LOG_BYTES, maxRotatedFiles=_OLD_LOGS)
+
+    def rotate() -> None:
+        if os.path.exists(file.path):
+            file.rotate()
+        else:  # logrotate has moved it away
+            file.reopen()
+
+    signal.signal(signal.SIGUSR1, lambda *_: cast(Any, reactor).callFromThread(rotate))
+    return cast(logs.Sink, file.write)
 
 
 def make_service(options: Options, command: str, featured: str | None) -> IService:

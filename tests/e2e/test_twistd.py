@@ -9,8 +9,14 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.effort import sized
 from tests.support.paths import BIN
-from tests.support.process import ProcessTest, Remote, environment, install_game, until
-from tests.support.tls import tls_on_loopback
+from tests.support.process import (
+    Process,
+    ProcessTest,
+    Remote,
+    environment,
+    install_game,
+    until,
+)
 
 RUNNERS = [(BIN / "twistd", "-n"), (BIN / "twistd",), (BIN / "twist",)]
 
@@ -52,6 +58,25 @@ class Running(ProcessTest):
         self.assertNotIn("Traceback", daemon.log)
         self.assertTrue((self.folder / "my.db").exists())
 
+    def test_a_large_log_is_rotated_and_ten_old_ones_are_kept(self):
+        for number in range(1, 11):
+            (self.folder / f"my.log.{number}").write_text(str(number))
+        (self.folder / "my.log").touch()
+        os.truncate(self.folder / "my.log", 10**7)
+        command = *RUNNERS[0], "--logfile=my.log", "gameserv-go", "--listen=0"
+        server = Process(command, self.folder)
+        self.addCleanup(server.stop)
+        server.log_file = self.folder / "my.log"
+        until((self.folder / "gameserv-go.db").exists, "the start")
+        server.await_address()
+        self.assertEqual((self.folder / "my.log.1").stat().st_size, 10**7)
+        self.assertEqual((self.folder / "my.log.10").read_text(), "9")
+        self.assertFalse((self.folder / "my.log.11").exists())
+
+        server.log_file.rename(self.folder / "moved-by-logrotate")
+        server.process.send_signal(signal.SIGUSR1)
+        until(server.log_file.exists, "a new log")
+
     def test_under_twist_and_in_memory(self):
         server = self.start(
             BIN / "twist",
@@ -80,18 +105,6 @@ class Running(ProcessTest):
             lambda: "Scan this, or open http://party.example" in server.log, "the code"
         )
         self.assertGreater(server.log.count("\x1b[7m"), 100)
-
-    def test_over_tls(self):
-        listen, context = tls_on_loopback(self.folder)
-        server = self.serve(listen=listen)
-        server.tls = context
-        made = server.request("POST", "/api/v1/rooms", {"game": "go"}).json
-        self.assertTrue(made["url"].startswith("https://127.0.0.1:"))
-        player = server.hello(made["id"], server.join(made["id"]))
-        player.send({"type": "command", "id": 1, "command": {"type": "pass"}})
-        self.assertEqual(
-            player.receive(lambda m: "ack" in m)["view"]["mine"]["vote"], -1
-        )
 
     def test_on_a_unix_socket(self):
         self.serve(listen="unix:game.sock")

@@ -1,14 +1,12 @@
 import errno
 import json
-import tempfile
-from pathlib import Path
 
 from twisted.logger import Logger, LogPublisher
 from twisted.python import log as legacy
 from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.ops.logs import Observer, RotatedFile
+from gameserv.ops.logs import Observer
 from gameserv.ops.settings import Log
 
 SECRET = "queen" + " of hearts"
@@ -58,17 +56,3 @@ class Lines(SynchronousTestCase):
         (line,) = self.written[0].splitlines()
         entry = json.loads(line)
         self.assertEqual((entry["name"], entry["time"][-1]), (name, "Z"))
-
-
-class Files(SynchronousTestCase):
-    def test_only_so_many_old_files_are_kept(self):
-        temporary = tempfile.TemporaryDirectory()
-        self.addCleanup(temporary.cleanup)
-        folder = Path(temporary.name)
-        write = RotatedFile(str(folder / "log"), most_bytes=4, old_files=2)
-        for number in range(9):
-            write(f"{number}\n")
-        self.assertEqual(
-            {file.name: file.read_text().split() for file in folder.iterdir()},
-            {"log": ["8"], "log.1": ["6", "7"], "log.2": ["4", "5"]},
-        )
