@@ -1,16 +1,22 @@
-"""All that leans on undocumented parts of Twisted or Autobahn.
+"""The code that uses undocumented parts of Twisted or Autobahn.
 
-Each shortcut is taken only where those parts are found, and else the stock way is.
+An optimisation is skipped if its parts are missing. `check_libraries` stops the start
+if a part is missing that the server cannot work without.
 """
 
+import time
 from functools import cached_property
 from typing import Any
 
+from autobahn.twisted.websocket import WebSocketServerProtocol
 from autobahn.websocket.protocol import TrafficStats, WebSocketProtocol
 from autobahn.websocket.utf8validator import Utf8Validator
 from twisted.internet import tcp
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
+from twisted.web.http import HTTPChannel, Request
+
+from gameserv.engine.errors import CannotStart
 
 _BUFFERS = ("dataBuffer", "_tempDataLen", "socket", "TLS", "disconnecting", "connected")
 _PARSER = ("data", "current_frame", "inside_message")
@@ -20,7 +26,14 @@ _OPEN = WebSocketProtocol.STATE_OPEN
 _EVENTS_PER_TURN = 64
 _EMPTY_PONG = b"\x8a\x80"
 
-# What only the handshake needed, and what `AtRest` stands in for.
+# Methods that we override. If one were renamed, a limit would silently stop working.
+_HOOKS = {
+    HTTPChannel: ("headerReceived", "requestDone", "writeHeaders", "writeSequence"),
+    Request: ("gotLength", "handleContentChunk", "process"),
+    WebSocketServerProtocol: ("dropConnection", "sendCloseFrame"),
+}
+
+# What only the handshake needed, and what `_Defaults` stands in for.
 _SPARE = frozenset(
     {
         "_results",
@@ -51,6 +64,26 @@ _SPARE = frozenset(
 
 _number = int.from_bytes
 _log = Logger()
+
+
+def check_libraries() -> None:
+    for kind, names in _HOOKS.items():
+        if missing := [name for name in names if not hasattr(kind, name)]:
+            raise CannotStart(
+                f"{kind.__module__}.{kind.__name__} has no {missing[0]}; install the "
+                "versions of Twisted and Autobahn that gameserv asks for"
+            )
+
+
+def use_monotonic_time(reactor: Any) -> None:
+    """Twisted's timers would follow changes to the system clock."""
+    offset = reactor.seconds() - time.monotonic()
+    reactor.seconds = lambda: time.monotonic() + offset
+
+
+def was_upgraded(channel: Any) -> bool:
+    """Autobahn takes the transport away from an HTTP channel that it upgrades."""
+    return channel is not None and channel.transport is None
 
 
 def dispatch_directly(reactor: Any) -> bool:
@@ -141,7 +174,7 @@ def share_options(kind: type, factory: Any) -> None:
             setattr(kind, name, staticmethod(value) if callable(value) else value)
 
 
-class AtRest:
+class _Defaults:
     """What Autobahn sets on every connection, and few connections change or use."""
 
     send_queue: Any = ()  # only for chopped writes, which we never ask for
@@ -176,6 +209,58 @@ class AtRest:
     @cached_property
     def is_closed(self) -> Any:
         return Deferred()
+
+
+class _Quiet:
+    """Drops Autobahn's warnings about misbehaving clients."""
+
+    def debug(self, *arguments: object, **fields: object) -> None:
+        pass
+
+    info = warn = debug
+    error = staticmethod(_log.error)
+    failure = staticmethod(_log.failure)
+
+
+class LeanProtocol(WebSocketServerProtocol, _Defaults):  # type: ignore[misc]
+    """Autobahn's protocol with less memory per connection, and hooks for closing."""
+
+    __slots__ = (
+        "connected",
+        "current_frame",
+        "data",
+        "factory",
+        "inside_message",
+        "maxMessagePayloadSize",
+        "state",
+        "transport",
+    )
+
+    log: Any = _Quiet()
+    transport: Any
+
+    def closing(self) -> None:
+        """Called before any close frame is sent, ours or Autobahn's."""
+
+    def send_close(self, code: int, reason: str) -> None:
+        # `sendClose` refuses the codes that only a server may send.
+        self.sendCloseFrame(code, reason.encode("ascii", "replace")[:123])
+
+    def abort(self) -> None:
+        self.dropConnection(abort=True)
+
+    def sendCloseFrame(self, *arguments: Any, **named: Any) -> None:
+        self.closing()
+        super().sendCloseFrame(*arguments, **named)
+
+    def dropConnection(self, abort: bool = False) -> None:
+        # After a malformed close frame Autobahn queues its 1002 and then resets the
+        # connection, which would discard that answer.
+        super().dropConnection(abort and not self.wasClean)
+
+    def connectionLost(self, reason: Any = None) -> None:
+        super().connectionLost(reason)
+        self.is_closed = None  # a reference cycle, which only the collector could free
 
 
 def slim(protocol: Any) -> None:

@@ -12,9 +12,9 @@ from gameserv.classic.wire import ClassicWire
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.dispatch import Routes
-from gameserv.net.http.files import file_in
 from gameserv.net.http.site import Request, Site
 from gameserv.rooms.gateway import Gateway
+from gameserv.server.client_files import ClientFiles
 from gameserv.web.pages import ClassicAddress, Pages
 
 _API_SEGMENTS = ("api", "healthz", "metrics")
@@ -47,6 +47,8 @@ class _Router(Resource):
             for name, rules in server.rooms.games.items()
             if rules.game.classic
         }
+        folder = server.settings.web.client_dir
+        self._client = ClientFiles(folder) if folder else None
         self._featured = self._wires.get(featured or "")
         self._at_root = {
             segment: wire
@@ -87,11 +89,8 @@ class _Router(Resource):
             return self._admin
         if first in _API_SEGMENTS:
             return self._api
-        if not http.wants_socket(request):
-            if (file := self._client_file(request)) is not None:
-                return file
-            if first in _PAGE_SEGMENTS:
-                return self._pages
+        if not http.wants_socket(request) and (page := self._page(request, first)):
+            return page
         return self._resources[self._featured] if self._featured else self._pages
 
     def body_limit(self, request: Request) -> int:
@@ -111,7 +110,7 @@ class _Router(Resource):
         return self._resources[wire].refuse(request, refusal)
 
     def _wire_for(self, request: Request) -> tuple[ClassicWire | None, str]:
-        """The classic wire of a request that is not whole yet, and its path there."""
+        """The classic wire of a request that is still arriving, and its path there."""
         path = request.uri.partition(b"?")[0].decode(errors="replace")
         first, _, below = path[1:].partition("/")
         if first in self._wires:
@@ -120,14 +119,24 @@ class _Router(Resource):
             return None, path
         return self._at_root.get(first, self._featured), path
 
-    def _client_file(self, request: Request) -> IResource | None:
-        folder = self._settings.web.client_dir
-        if not folder or request.method not in (b"GET", b"HEAD"):
-            return None
+    def _page(self, request: Request, first: str) -> IResource | None:
+        """A file of the original client, or one of our pages."""
         segments, wire = request.postpath or [b""], self._featured
-        if wire is not None and not wire.allows_client_file(segments[0].decode()):
-            return None
-        file = file_in(folder, segments)
-        if file is not None:
-            request.postpath = []
+        client = self._client
+        if request.method not in (b"GET", b"HEAD") or (
+            wire and not wire.allows_client_file(first)
+        ):
+            client = None
+        file = client.file(segments) if client else None
+        if file is None and first not in _PAGE_SEGMENTS:
+            if wire and self._resources[wire].has_route(segments):
+                return None
+            request.setHeader(b"Vary", b"Accept")
+            if not http.wants_page(request):
+                return None
+            # A single-page client reads routes such as /login from the address.
+            file = client.index() if client else None
+        if file is None:
+            return self._pages
+        request.postpath = []
         return file

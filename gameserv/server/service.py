@@ -1,7 +1,6 @@
 """The one place where a running server is wired together."""
 
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from random import SystemRandom
@@ -11,15 +10,17 @@ import segno
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.defer import TimeoutError as TimedOut
-from twisted.internet.interfaces import IListeningPort
+from twisted.internet.interfaces import IListeningPort, IProtocolNegotiationFactory
 from twisted.internet.protocol import Factory
 from twisted.logger import Logger
+from zope.interface import implementer
 
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart, Refusal
-from gameserv.net.http.site import host_of
-from gameserv.net.lan import for_others, is_local
+from gameserv.net import shortcuts
+from gameserv.net.addresses import host_of
+from gameserv.net.lan import ALL_INTERFACES, for_others, in_container, is_local
 from gameserv.net.listen import Listen
 from gameserv.net.tuning import tune
 from gameserv.net.websocket.protocol import RESTART
@@ -35,12 +36,7 @@ _log = Logger(namespace="gameserv")
 _COMMIT_SECONDS, _STOP_SECONDS = 2, 4
 
 
-def _steady(reactor: Any) -> None:
-    """Make every timer deaf to the wall clock, which Twisted's would follow."""
-    offset = reactor.seconds() - time.monotonic()
-    reactor.seconds = lambda: time.monotonic() + offset
-
-
+@implementer(IProtocolNegotiationFactory)
 class _DeferredFactory(Factory):
     """Lets the port be bound, perhaps as root, before there is a site behind it."""
 
@@ -52,6 +48,10 @@ class _DeferredFactory(Factory):
 
     def buildProtocol(self, addr: Any) -> Any:
         return self.site.buildProtocol(addr)
+
+    def acceptableProtocols(self) -> list[bytes]:
+        """Browsers offer ALPN, and TLS refuses them unless a protocol matches."""
+        return [b"http/1.1"]
 
 
 class GameService(Service):
@@ -68,7 +68,8 @@ class GameService(Service):
         print_qr: bool,
         stop_with: Callable[[Exception], BaseException],
     ) -> None:
-        _steady(reactor)
+        shortcuts.check_libraries()
+        shortcuts.use_monotonic_time(reactor)
         self._reactor = reactor
         self._games = games
         self._settings = settings
@@ -135,6 +136,8 @@ class GameService(Service):
         shared = self._settings.web.public_url or for_others(url, host_of(bound))
         if shared != url:
             _log.info("Others can join at {url}", url=shared)
+        elif in_container() and host_of(bound) in ALL_INTERFACES:
+            _log.info("In a container, set web.public_url to the address for guests")
         if self._print_qr and not is_local(shared):
             # twistd turns sys.stdout into log lines, which no camera could read.
             segno.make_qr(shared).terminal(out=sys.__stdout__)

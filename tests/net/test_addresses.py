@@ -45,7 +45,7 @@ class BehindAProxy(ServerTest):
         ]
         self.assertEqual(statuses, [201, 429, 201])
 
-    def test_a_connection_is_a_clients_only_while_his_request_lasts(self):
+    def test_a_connection_is_a_clients_only_while_their_request_lasts(self):
         def begin(path):
             return self.server.begin(
                 "GET", path, headers={"X-Forwarded-For": "192.0.2.1"}
@@ -56,7 +56,7 @@ class BehindAProxy(ServerTest):
         self.assertProblem(begin("/healthz").answer(), 429, "too_fast")
         poll.drop()
         self.assertEqual(begin("/healthz").answer().status, 200)
-        self.server.advance(45)
+        self.server.advance(77)
         self.assertEqual(self.server.server.occupancy.total, 0)
 
     def test_an_odd_prefix_is_ignored(self):

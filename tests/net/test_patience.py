@@ -37,7 +37,15 @@ class Patience(ServerTest):
 
     def test_silence_and_idleness(self):
         self.assertLasts(Connection(self.server), 30)
-        self.assertLasts(self.server.begin("GET", "/healthz"), 40)
+        self.assertLasts(self.server.begin("GET", "/healthz"), 75)
+
+    def test_the_idle_timeout_is_a_setting(self):
+        self.server.restart("limits.idle_seconds=620")
+        self.assertLasts(self.server.begin("GET", "/healthz"), 620)
+        self.server.restart("limits.idle_seconds=0")
+        connection = self.server.begin("GET", "/healthz")
+        self.server.advance(700)
+        self.assertTrue(connection.connected)
 
     def test_a_long_poll_is_not_hurried(self):
         self.server.restart("limits.request_seconds=1")

@@ -19,6 +19,7 @@ from twisted.internet.testing import MemoryReactor, StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Frame, Opcode
 
+from gameserv.engine.errors import CannotStart
 from gameserv.net import shortcuts
 from gameserv.net.shortcuts import can_write_directly, write_directly
 from tests.support.memory import MemoryServer, ServerTest
@@ -98,6 +99,14 @@ class Dispatch(SynchronousTestCase):
         self.reactor.doIteration(0)
         self.assertEqual(self.read, [other])
         self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError, KeyError)), 2)
+
+
+class StartUpCheck(SynchronousTestCase):
+    def test_a_renamed_hook_stops_the_start(self):
+        shortcuts.check_libraries()
+        self.patch(shortcuts, "_HOOKS", {Frame: ("serialize", "renamed")})
+        error = self.assertRaises(CannotStart, shortcuts.check_libraries)
+        self.assertIn("Frame has no renamed", str(error))
 
 
 class Connections(ServerTest):

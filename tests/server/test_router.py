@@ -26,7 +26,7 @@ class ClientFolder(ServerTest):
         outside = Path(self.mktemp()).absolute()
         folder = outside / "client"
         (folder / "static").mkdir(parents=True)
-        (folder / "index.html").write_text("theirs")
+        (folder / "index.html").write_text("<base href=/base/>")
         (folder / "static/app.js").write_text("script")
         (folder / ".env").write_text("secret")
         (outside / "secret.txt").write_text("secret")
@@ -37,9 +37,32 @@ class ClientFolder(ServerTest):
     def test_it_takes_the_place_of_our_page_but_not_of_the_socket(self):
         lengths = [
             self.server.request("HEAD", path).headers["Content-Length"]
-            for path in ["/", "/static/app.js"]
+            for path in ["/", "/static/app.js", "/base/static/app.js"]
         ]
-        self.assertEqual((lengths, self.server.socket("/").status), (["6", "6"], 101))
+        self.assertEqual(
+            (lengths, self.server.socket("/").status), (["18", "6", "6"], 101)
+        )
+
+    def test_a_page_route_gets_the_index_but_a_missing_script_does_not(self):
+        for accept, status in [
+            ("text/html,application/xhtml+xml,*/*;q=0.8", 200),
+            ("*/*", 404),
+            ("text/html;q=0, */*", 404),
+        ]:
+            answer = self.server.request("HEAD", "/a/b.js", headers={"Accept": accept})
+            self.assertEqual(
+                (answer.status, answer.headers["Vary"]), (status, "Accept")
+            )
+
+    def test_the_index_hides_none_of_our_routes(self):
+        for method, path, status in [
+            ("GET", "/ws", 400),
+            ("GET", "/api/v1/absent", 404),
+            ("GET", "/r/absent", 404),
+            ("POST", "/login", 404),
+        ]:
+            answer = self.server.request(method, path, headers={"Accept": "text/html"})
+            self.assertEqual(answer.status, status, path)
 
     def test_nothing_outside_it_can_be_reached(self):
         absolute = "/" + str(self.secret).replace("/", "%2F")
@@ -49,6 +72,8 @@ class ClientFolder(ServerTest):
             absolute,
             "/link.txt",
             "/.env",
+            "/base/.env",
+            "/base/../secret.txt",
             "/static",
             "/%00",
         ]:

@@ -1,5 +1,6 @@
 """One HTTP connection, held to the limits on number, size and time."""
 
+import re
 from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
@@ -13,8 +14,6 @@ from gameserv.net.deadline import Deadline
 from gameserv.net.http.request import Request
 from gameserv.net.limits import too_fast
 
-IDLE_SECONDS = 40
-"""With no request, or with an answer that the client does not read."""
 MOST_PIPELINED = 32
 MOST_TURNED_AWAY = 32
 """Connections past the limits that may stay to be told why; each holds a file."""
@@ -23,6 +22,8 @@ _HEAD_BYTES = 16384
 _UNREAD_BYTES = 2**17
 _HEARING_SECONDS = 0.5
 _LINGER_SECONDS = 2
+_UNREAD_SECONDS = 40
+_ABSOLUTE_FORM = re.compile(rb"(\S+) (?i:https?)://([^/?#\s]+)/?(\S* \S+)")
 
 
 class Channel(http.HTTPChannel):
@@ -147,12 +148,16 @@ class Channel(http.HTTPChannel):
             self.lineLengthExceeded(line)
         if self.refused:
             return
-        is_first = not self.requests
+        is_first, authority = not self.requests, None
+        if is_first and (absolute := _ABSOLUTE_FORM.fullmatch(line)):
+            method, authority, rest = absolute.groups()
+            line = b"%b /%b" % (method, rest)
         super().lineReceived(line)
         if is_first and self.requests:
             # Twisted says these only with the last of the body.
             request = self.requests[-1]
             request.method, request.uri, *_ = *line.split(b" "), b""
+            request.authority = authority
 
     def lineLengthExceeded(self, line: bytes) -> None:
         why = f"The address and headers may have {_HEAD_BYTES} bytes at most."
@@ -194,7 +199,7 @@ class Channel(http.HTTPChannel):
         if self.proxied:  # its next request may be another client's
             self.site.occupancy.move(self._address, None)
             self._address = None
-        self._deadline.set(IDLE_SECONDS, self._hang_up)
+        self._deadline.set(self.site.limits.idle_seconds, self._hang_up)
         # Twisted hands what came meanwhile to `dataReceived` a second time.
         was, self._replaying = self._replaying, True
         super().requestDone(request)
@@ -202,7 +207,7 @@ class Channel(http.HTTPChannel):
 
     def pauseProducing(self) -> None:
         if not self._backed_up and self._answering:
-            self._deadline.set(IDLE_SECONDS, self._hang_up)
+            self._deadline.set(_UNREAD_SECONDS, self._hang_up)
         self._backed_up = True
         super().pauseProducing()
 

@@ -13,6 +13,7 @@ from twisted.web.server import NOT_DONE_YET
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from gameserv.engine.errors import Refusal
+from gameserv.net.http.answers import answer_problem
 from gameserv.net.http.request import Request
 
 Refuse = Callable[[Request, Refusal], bytes]
@@ -22,7 +23,9 @@ _refusers: dict[object, Refuse] = {}
 _log = Logger()
 
 
-def make_app(refuse: Refuse) -> Klein:
+def routes(refuse: Refuse = answer_problem) -> Klein:
+    """A Klein app for a class, whose routes may raise `Refusal`."""
+
     def on_error(owner: object, request: Request, failure: Failure) -> bytes:
         return refuse(request, _refusal_for(request, failure))
 
@@ -33,7 +36,7 @@ def make_app(refuse: Refuse) -> Klein:
 
 
 class Routes(Resource):
-    """For clients that poll many times a second, where Klein's own costs too much.
+    """Serves a Klein app. Klein's own resource nearly doubles the cost of a poll.
 
     A route gives bytes or a leaf resource, at once or later, or raises `Refusal`.
     """
@@ -45,6 +48,14 @@ class Routes(Resource):
         self.refuse = _refusers[app.url_map]
         self._app = app
         self._match = lru_cache(256)(app.url_map.bind("").match)
+
+    def has_route(self, segments: list[bytes]) -> bool:
+        """Whether the app knows this path, for any method."""
+        try:
+            self._match("/" + b"/".join(segments).decode(), "GET")
+        except HTTPException as error:
+            return isinstance(error, MethodNotAllowed)
+        return True
 
     def render(self, request: Request) -> int:
         answer: Deferred[Any] = maybeDeferred(self._call, request)

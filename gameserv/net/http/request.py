@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes
 from twisted.web import server
 
 from gameserv.engine.errors import Refusal
+from gameserv.net import shortcuts
 
 _HOST = re.compile(rb"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[(.+)\])(?::\d{1,5})?")
 _LONGEST_HOST = 260
@@ -31,6 +32,8 @@ class Request(server.Request):
     """The peer, or the client that a trusted proxy speaks for."""
     address: str | None = None
     """What the limits count that client by. None is not counted."""
+    authority: bytes | None = None
+    """The host in a target such as `http://HOST/path`, which overrides `Host`."""
     _proxied = False
     _body_limit: int | None = None
 
@@ -71,12 +74,14 @@ class Request(server.Request):
             return
         # Klein would log a traceback for a host that is missing or odd, or such a path.
         host = self.getHeader(b"host")
-        if not host:
-            self.requestHeaders.setRawHeaders(b"host", [host := b"localhost"])
+        if self.authority or not host:
+            host = self.authority or b"localhost"
+            self.requestHeaders.setRawHeaders(b"host", [host])
         if len(host) > _LONGEST_HOST or not _is_host(host):
-            channel.refuse(Refusal("bad_request", "The Host header is no host."))
+            channel.refuse(Refusal("bad_request", "The Host header is not valid."))
         elif self.path[:1] != b"/" or not _is_utf8(unquote_to_bytes(self.path)):
-            channel.refuse(Refusal("bad_request", "The path must be UTF-8, from /."))
+            why = "The path must begin with / and be UTF-8."
+            channel.refuse(Refusal("bad_request", why))
         else:
             channel.begin_answer()
             self.set_common_headers()
@@ -85,7 +90,7 @@ class Request(server.Request):
     def render(self, resrc: Any) -> None:
         channel = self.channel
         super().render(resrc)
-        if channel is not None and channel.transport is None:  # as Autobahn leaves it
+        if shortcuts.was_upgraded(channel):
             channel.handed_over(self)
 
     def set_common_headers(self) -> None:
@@ -99,10 +104,14 @@ class Request(server.Request):
         if self._body_limit is None:
             self._body_limit = self.channel.site.router.body_limit(self)
         if 0 < self._body_limit < size:
-            why = f"A body may have {self._body_limit} bytes at most."
-            self.channel.refuse(Refusal("too_large", why))
+            self.channel.refuse(_too_large(self._body_limit))
         elif 0 < self.channel.site.limits.body_bytes < size:
             self.channel.begin_upload()
+
+
+def _too_large(limit: int) -> Refusal:
+    size = f"{limit / 2**20:.3g} MB" if limit >= 2**20 else f"{limit} bytes"
+    return Refusal("too_large", f"That is too large. You can send {size} at most.")
 
 
 @lru_cache(maxsize=64)

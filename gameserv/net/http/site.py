@@ -6,14 +6,14 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.web import server
 
 from gameserv.engine.errors import Refusal
-from gameserv.net.addresses import Proxies, host_of
+from gameserv.net.addresses import Proxies
 from gameserv.net.http.access import log_access
 from gameserv.net.http.channel import Channel
 from gameserv.net.http.request import Request
 from gameserv.net.limits import Occupancy
 from gameserv.ops.settings import Settings
 
-__all__ = ["Request", "Router", "Site", "host_of"]
+__all__ = ["Request", "Router", "Site"]
 
 _UPLOADS_EACH, _UPLOADS_IN_ALL = 4, 32
 
@@ -63,6 +63,3 @@ class Site(server.Site):
                 request.code,
                 request.sentLength,
             )
-
-    def acceptableProtocols(self) -> list[bytes]:
-        return [b"http/1.1"]

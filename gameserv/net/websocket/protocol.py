@@ -50,44 +50,23 @@ def frame(text: bytes) -> bytes:
     return struct.pack("!BBQ", 0x81, 127, size) + text
 
 
-class _Quiet:
-    """Autobahn warns of each rude client; that is no news to an operator."""
-
-    def debug(self, *arguments: object, **fields: object) -> None:
-        pass
-
-    info = warn = debug
-    error = staticmethod(_log.error)
-    failure = staticmethod(_log.failure)
-
-
-class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
+class Socket(shortcuts.LeanProtocol):
     """One connection. Override `opened`, `received` and `closed`."""
 
     # Smaller than a dictionary, and quicker to read.
     __slots__ = (
         "_begun",
         "_held",
-        "_pace",
+        "_limiter",
         "_reads_directly",
         "_silent_sweeps",
         "_surely_shallow",
         "_writes_directly",
         "address",
         "backed_up",
-        "connected",
-        "current_frame",
-        "data",
-        "factory",
-        "inside_message",
-        "maxMessagePayloadSize",
         "owed",
-        "state",
-        "transport",
     )
 
-    log: Any = _Quiet()
-    transport: Any
     factory: "Sockets"
     # Autobahn's own timers run on the global reactor, so ours stand in for them.
     openHandshakeTimeout = closeHandshakeTimeout = 0
@@ -155,7 +134,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         if self.backed_up:
             self._backlog += len(frames)
             if self._backlog > _BACKLOG_BYTES:
-                self.dropConnection(abort=True)
+                self.abort()
                 return
         if self._writes_directly:
             shortcuts.write_directly(self.transport, frames)
@@ -164,8 +143,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
 
     def close(self, code: int = NORMAL, reason: str = "") -> None:
         if self.alive:
-            # `sendClose` refuses the codes that only a server may send.
-            self.sendCloseFrame(code, reason.encode("ascii", "replace")[:123])
+            self.send_close(code, reason)
 
     def finish_first(self, work: Coroutine[Any, Any, None]) -> None:
         """Hold back later messages until `work` is done, to keep answers in order."""
@@ -176,7 +154,7 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
     def sweep(self) -> None:
         self._silent_sweeps += 1
         if self._silent_sweeps > 2:
-            self.dropConnection(abort=True)
+            self.abort()
         elif self._silent_sweeps == 2 and self.alive:
             self.flush(_PING)
 
@@ -197,7 +175,6 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
             self._intake.stop()
             self._intake = None
         super().connectionLost(reason)
-        self.is_closed = None  # it refers back, which would leave us to the collector
         self.factory.lost(self, self.address)
         if self._begun:
             self.closed()
@@ -223,9 +200,8 @@ class Socket(WebSocketServerProtocol, shortcuts.AtRest):  # type: ignore[misc]
         if self._begun and not begun:
             shortcuts.slim(self)
 
-    def sendCloseFrame(self, *arguments: Any, **named: Any) -> None:
+    def closing(self) -> None:
         self.flush()
-        super().sendCloseFrame(*arguments, **named)
         if self._abort is None:
             self._abort = self.factory.clock.callLater(
                 _CLOSE_SECONDS, self.transport.abortConnection
