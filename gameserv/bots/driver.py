@@ -1,4 +1,4 @@
-"""A bot in its seat: what it is shown, what it keeps, and what happens if it fails."""
+"""One bot in one seat: what it is shown, its notes, and what happens if it fails."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -6,16 +6,28 @@ from random import Random
 from typing import Any
 
 from gameserv.engine import allowed
-from gameserv.engine.bot import Bot
+from gameserv.engine.bot import Bot, Budget, Turn
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.state import RoomState, Status
 
 _MOST_LEGAL = 1000
 """A game may offer commands without end."""
 
+_DEFAULT_BUDGET = Budget()
+
+
+def legal_commands(
+    rules: Rulebook, room_state: RoomState, player: int
+) -> Sequence[Any]:
+    return tuple(islice(allowed.legal(rules, room_state, player), _MOST_LEGAL))
+
+
+def takes_notes(kind: type[Bot]) -> bool:
+    return kind.remember is not Bot.remember
+
 
 class BotDriver:
-    """Stands between a table and a bot, which never gets more than a view."""
+    """Runs a bot in this process. The bot never gets more than its player's view."""
 
     def __init__(
         self,
@@ -23,45 +35,51 @@ class BotDriver:
         bot: Bot,
         random: Random,
         report: Callable[[Exception], None],
+        settings: Any = None,
+        budget: Budget = _DEFAULT_BUDGET,
     ) -> None:
         self.player = bot.player
-        self.takes_notes = type(bot).remember is not Bot.remember
+        self.bot = bot
+        self.notes: Any = None
         self._rules = rules
-        self._bot = bot
         self._random = random
         self._report = report
-        self._match = 0
-        self._notes: Any = None
+        self._settings = rules.default_settings if settings is None else settings
+        self._budget = budget
 
     def legal(self, room_state: RoomState) -> Sequence[Any]:
-        offered = allowed.legal(self._rules, room_state, self.player)
-        return tuple(islice(offered, _MOST_LEGAL))
+        return legal_commands(self._rules, room_state, self.player)
 
     def see(self, room_state: RoomState) -> None:
-        if room_state.meta.match != self._match:
-            self._match, self._notes = room_state.meta.match, None
-        if self.takes_notes and room_state.meta.status is Status.PLAYING:
+        if room_state.meta.status is Status.PLAYING:
+            self.remember(room_state.state)
+
+    def remember(self, state: Any) -> None:
+        """Let the bot take notes of one state of the game."""
+        if takes_notes(type(self.bot)):
             try:
-                self._notes = self._bot.remember(self._notes, self._view(room_state))
+                view = self._rules.game.view(state, self.player)
+                self.notes = self.bot.remember(self.notes, view)
             except Exception as error:
                 self._report(error)
 
-    def choose(self, room_state: RoomState, legal: Sequence[Any]) -> Any:
-        if room_state.meta.status is not Status.PLAYING:
-            return legal[0]  # all that is asked of a guest is to agree to a rematch
+    def choose(
+        self, room_state: RoomState, legal: Sequence[Any], may: Sequence[Any] = ()
+    ) -> Any:
+        """The bot's command, or a random legal one if the bot fails."""
         try:
-            return self._ask(room_state, legal)
+            view = self._rules.game.view(room_state.state, self.player)
+            turn = Turn(
+                view, legal, self.notes, self._random, self._settings, self._budget, may
+            )
+            return self._ask(room_state, turn)
         except Exception as error:
             self._report(error)
             return self._random.choice(legal)
 
-    def _ask(self, room_state: RoomState, legal: Sequence[Any]) -> Any:
-        command = self._bot.choose(
-            self._view(room_state), legal, self._notes, self._random
-        )
-        if command not in legal:
+    def _ask(self, room_state: RoomState, turn: Turn) -> Any:
+        command = self.bot.choose_with(turn)
+        # `may` lists only examples of some commands, so the room judges those.
+        if command not in turn.legal and type(command) not in map(type, turn.may):
             raise ValueError(f"the bot chose {command!r}, which is not in `legal`")
         return command
-
-    def _view(self, room_state: RoomState) -> Any:
-        return self._rules.game.view(room_state.state, self.player)

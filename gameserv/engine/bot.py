@@ -48,6 +48,8 @@ class Turn:
     settings: Any = None
     """The game's own section of the server's settings."""
     budget: Budget = Budget()
+    may: Sequence[Any] = ()
+    """The optional commands that it may send. A stand-in is not offered `Resign`."""
 
 
 @frozen
@@ -75,11 +77,11 @@ class Bot:
     def choose(
         self, view: Any, legal: Sequence[Any], notes: Any, random: Random
     ) -> Any:
-        """One of `legal`, which is never empty, or another command that it may send."""
+        """One of `legal`, which is never empty."""
         return random.choice(legal)
 
     def choose_with(self, turn: Turn) -> Any:
-        """Override this, not `choose`, to get the budget and the settings."""
+        """Override this, not `choose`, to get the budget, settings and `may`."""
         return self.choose(turn.view, turn.legal, turn.notes, turn.random)
 
     def remember(self, notes: Any, view: Any) -> Any:

@@ -1,7 +1,7 @@
 """Who can play in the arena: chance, a game's own bot, or a user's function."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,7 +13,7 @@ from twisted.internet.task import Clock
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.bots.driver import BotDriver
 from gameserv.engine import codec
-from gameserv.engine.bot import Bot
+from gameserv.engine.bot import Bot, Turn
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import RoomState
@@ -69,7 +69,7 @@ class _FunctionMind(BotDriver):
         super().__init__(rules, Bot(player), random, report)
         self._function = function
 
-    def _ask(self, room_state: RoomState, legal: Sequence[Any]) -> Any:
+    def _ask(self, room_state: RoomState, turn: Turn) -> Any:
         state = StateEncoder(_OfflineRoom(self._rules, room_state)).state(
             self.player, legal=True
         )

@@ -1,0 +1,68 @@
+"""Runs a game's slow work, `Game.background`, and hands it the result."""
+
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.interfaces import IReactorTime
+
+from gameserv.bots.jobs import JobFailed
+from gameserv.bots.live_room import RETRY_SECONDS, LiveRoom, RoomTask
+from gameserv.bots.pool import Pool
+from gameserv.engine.errors import Refusal
+from gameserv.engine.state import PLAYING
+from gameserv.engine.transaction import Transaction
+
+LIMIT_SECONDS = 10
+
+Work = Callable[[], Any]
+
+
+class BackgroundRunner:
+    def __init__(self, room: LiveRoom, clock: IReactorTime, pool: Pool) -> None:
+        self._room = room
+        self._pool = pool
+        self._task = RoomTask(room, clock)
+        self._last: tuple[int, Work | None] | None = None
+        """The match and the work that was last begun, so that it runs only once."""
+
+    def stir(self) -> None:
+        if not self._task.running:
+            self._task.start(self._run())
+
+    def stop(self) -> None:
+        self._task.stop()
+
+    async def _run(self) -> None:
+        while (wanted := self._wanted()) != self._last:
+            self._last = wanted
+            if (work := wanted[1]) is not None:
+                await self._do(work)
+
+    def _wanted(self) -> tuple[int, Work | None]:
+        room_state, work = self._room.committed, None
+        if room_state.meta.status is PLAYING:
+            work = self._room.rules.game.background(room_state.state)
+        return room_state.meta.match, work
+
+    async def _do(self, work: Work) -> None:
+        room, task = self._room, self._task
+
+        def deliver(transaction: Transaction) -> None:
+            if (
+                transaction.meta.status is PLAYING
+                and room.rules.game.background(transaction.state) == work
+            ):
+                transaction.command(None, result)
+
+        try:
+            running = self._pool.run(work, key=room.id, seconds=LIMIT_SECONDS)
+            result = await task.wait_for(running)
+            await task.wait_for(room.ask(deliver))
+        except JobFailed as error:
+            room.report(error)
+        except Refusal as refusal:
+            if refusal.code == "unavailable":
+                self._last = None
+                await task.sleep(RETRY_SECONDS)
+            elif refusal.code != "game_error":  # the room has logged that one
+                room.report(refusal)

@@ -1,0 +1,230 @@
+"""A bot's seat in one match of a live room: when it moves, and what it has seen."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from attrs import evolve, frozen
+from twisted.internet.interfaces import IReactorTime
+
+from gameserv.bots.driver import legal_commands, takes_notes
+from gameserv.bots.jobs import JobFailed, JobUnsendable
+from gameserv.bots.live_room import RETRY_SECONDS, LiveRoom, RoomTask
+from gameserv.bots.pool import InlinePool, Pool
+from gameserv.bots.seat_job import Question, SeatJob, States
+from gameserv.engine import allowed
+from gameserv.engine.bot import Budget
+from gameserv.engine.errors import Refusal
+from gameserv.engine.roster import Roster
+from gameserv.engine.state import PLAYING, RoomMeta, RoomState
+from gameserv.engine.transaction import Transaction
+
+MOST_FAILURES = 3
+"""After this many failed jobs in a row, the seat moves at random for the match."""
+_STATES_IN_A_JOB = 32
+_LEAST_BUDGET = Budget(0.01)
+_MOST_PLAYERS_SENT = 100
+
+
+@frozen
+class BotServices:
+    """What all the bots of a server share."""
+
+    clock: IReactorTime
+    random: Random
+    pool: Pool
+    think_seconds: float
+    budget_seconds: float
+
+    @property
+    def limit_seconds(self) -> float:
+        return 2 * self.budget_seconds + 2
+
+
+class BotSeat:
+    def __init__(
+        self,
+        room: LiveRoom,
+        services: BotServices,
+        player: int,
+        level: str,
+        resumed: bool,
+    ) -> None:
+        """A `resumed` seat was played before the room was loaded."""
+        self.match = room.committed.meta.match
+        self._room = room
+        self._services = services
+        self._player = player
+        self._level = level
+        self._task = RoomTask(room, services.clock)
+        self._inline = False
+        self._failures = 0
+        self._takes_notes = takes_notes(room.rules.bot)
+        self._missed_until = room.committed.seq if resumed else 0
+        self._seq = -1
+        self._unseen: list[Any] = []
+        self._unsaved: list[States] = []
+        """What the bot has seen since `_saved`: all, if its notes do not pickle."""
+        self._saved: bytes | None = None
+
+    def stir(self) -> None:
+        room_state = self._room.committed
+        playing = room_state.meta.status is PLAYING
+        if self._takes_notes and playing and room_state.seq != self._seq:
+            self._seq = room_state.seq
+            self._unseen.append(room_state.state)
+        if not self._task.running:
+            self._task.start(self._run())
+
+    def stop(self) -> None:
+        self._task.stop()
+
+    async def _run(self) -> None:
+        while True:
+            await self._catch_up()
+            if not self._awaited():
+                return
+            await self._task.sleep(self._services.think_seconds)
+            await self._recall()
+            await self._catch_up()
+            if self._awaited():
+                await self._move()
+
+    def _awaited(self) -> bool:
+        room = self._room
+        return room.attended and any(
+            True for _ in allowed.legal(room.rules, room.committed, self._player)
+        )
+
+    async def _recall(self) -> None:
+        """Put the states from before the room was loaded in front of the newer ones."""
+        until, self._missed_until = self._missed_until, 0
+        room = self._room
+        if not (until and self._unseen and room.committed.meta.status is PLAYING):
+            return
+        if not hasattr(room, "match_changes"):
+            return
+        try:
+            changes = await self._task.wait_for(room.match_changes())
+        except Refusal:  # trimmed or unreadable: the bot plays on with what it sees
+            return
+        self._unseen[:0] = [
+            change.after.state
+            for change in changes
+            if change.seq < until
+            and not change.streamed
+            and change.after.meta.match == self.match
+            and self._player in change.after.meta.players.bots
+        ]
+
+    async def _catch_up(self) -> None:
+        """Send unseen states a few at a time, since pickling blocks the reactor."""
+        while len(self._unseen) > _STATES_IN_A_JOB:
+            if self._missed_until:
+                await self._recall()
+            await self._ask(None)
+
+    async def _move(self) -> None:
+        room, random = self._room, self._services.random
+        asked = room.committed
+        legal = legal_commands(room.rules, asked, self._player)
+        if asked.meta.status is not PLAYING:
+            command = legal[0]  # all that is asked of a bot is to agree to a rematch
+        else:
+            command = await self._ask(self._question(asked))
+        if command is None:
+            command = random.choice(legal)
+        refusal = await self._send(command, asked, legal)
+        if refusal and refusal.code != "unavailable" and command not in legal:
+            room.report(refusal)
+            refusal = await self._send(random.choice(legal), asked, legal)
+        if refusal:
+            await self._task.sleep(RETRY_SECONDS)
+
+    async def _send(
+        self, command: Any, asked: RoomState, legal: Sequence[Any]
+    ) -> Refusal | None:
+        rules, player = self._room.rules, self._player
+
+        def operation(transaction: Transaction) -> None:
+            # Meanwhile the game may have moved on, or the seat's owner come back.
+            now = transaction.before
+            if player in now.meta.players.bots and (
+                now.seq == asked.seq
+                or (command in legal and command in legal_commands(rules, now, player))
+            ):
+                transaction.command(player, command)
+
+        try:
+            await self._task.wait_for(self._room.ask(operation))
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    def _question(self, room_state: RoomState) -> Question:
+        room, services = self._room, self._services
+        # On a busy server, moves get weaker rather than slower.
+        seconds = services.budget_seconds / (1 + services.pool.load)
+        if room_state.due is not None:
+            seconds = min(seconds, (room_state.due - room.now()) / 4)
+        budget = Budget(max(seconds, _LEAST_BUDGET.seconds))
+        slim = _for_worker(room_state, self._player)
+        return Question(slim, (), room.settings, budget)
+
+    async def _ask(self, question: Question | None) -> Any:
+        """Show the bot some unseen states. Its command, or None if it gives none."""
+        states = self._unseen[:_STATES_IN_A_JOB]
+        del self._unseen[:_STATES_IN_A_JOB]
+        if self._failures >= MOST_FAILURES:
+            return None
+        if states:
+            self._unsaved.append(States(states))
+        job = SeatJob(
+            self._room.rules,
+            self._player,
+            self._level,
+            self._services.random.getrandbits(64),
+            self._saved,
+            tuple(self._unsaved),
+            question,
+        )
+        try:
+            answer = await self._do(job)
+        except JobFailed as error:
+            self._room.report(error)
+            self._failures += 1
+            return None
+        except Refusal:  # the server is stopping
+            return None
+        self._failures = 0
+        if answer.fault is not None:
+            self._room.report(answer.fault.as_error())
+        if answer.saved is not None:
+            self._saved, self._unsaved = answer.saved, []
+        return answer.command
+
+    async def _do(self, job: SeatJob) -> Any:
+        pool, key = self._services.pool, self._room.id
+        seconds = self._services.limit_seconds
+        if not self._inline:
+            try:
+                return await self._task.wait_for(
+                    pool.run(job, key=key, seconds=seconds)
+                )
+            except JobUnsendable as error:
+                self._room.report(error)
+                self._inline = True
+        # No worker can import this game, as when a function defines its classes.
+        if job.question is not None:
+            job = evolve(job, question=evolve(job.question, budget=_LEAST_BUDGET))
+        return await InlinePool().run(job, key=key, seconds=seconds)
+
+
+def _for_worker(room_state: RoomState, player: int) -> RoomState:
+    """Only what a bot needs, since a crowd's roster is slow to pickle."""
+    meta = room_state.meta
+    players = meta.players
+    if len(players) > _MOST_PLAYERS_SENT:
+        players = Roster.of([players[player]])
+    slim = RoomMeta(meta.options, players=players, status=meta.status)
+    return RoomState(at=room_state.at, meta=slim, state=room_state.state)
