@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import attrs
 
 from gameserv.engine.codec import encode, is_record_union, parse, tag_of
-from gameserv.engine.values import Between, Length, Map
+from gameserv.engine.values import Between, Free, Length, Map
 
 Schema = dict[str, Any]
 
@@ -77,6 +77,8 @@ def _annotated(schema: Schema, extras: Iterable[object]) -> Schema:
         match extra:
             case str():
                 schema["description"] = extra
+            case Free():
+                schema["x-free"] = True
             case Between(low, None):
                 schema["minimum"] = low
             case Between(low, high):

@@ -1,18 +1,27 @@
 """Building blocks for states, commands and options."""
 
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from enum import Enum
 from functools import cache
 from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    TypeVar,
+    get_args,
+    get_origin,
+)
 
 import attrs
 from attrs import frozen
 from rpds import HashTrieMap
 
-Key = TypeVar("Key", int, str)
+Key = TypeVar("Key", bound=int | str | Enum)
 Value = TypeVar("Value")
 
-__all__ = ["Between", "Length", "Map", "Secret", "evolve"]
+__all__ = ["Between", "Free", "Length", "Map", "Secret", "evolve"]
 
 _MOST_COPIED = 64
 """Up to this size, copying a dictionary is cheaper than changing a trie."""
@@ -21,7 +30,9 @@ _MOST_COPIED = 64
 class Map(Mapping[Key, Value]):
     """An immutable map that costs about the same to change at any size.
 
-    It iterates in key order, so that rules which walk it stay deterministic.
+    Keys are integers, strings or enum members. It iterates in key order, so that
+    rules which walk it stay deterministic. Members of a plain `Enum`, which cannot
+    be compared, come in the order of their definition.
     """
 
     __slots__ = ("_items", "get")
@@ -57,7 +68,11 @@ class Map(Mapping[Key, Value]):
 
     def as_dict(self) -> dict[Key, Value]:
         """A copy, in key order."""
-        return dict(sorted(_pairs(self._items), key=_first))
+        pairs = _pairs(self._items)
+        try:
+            return dict(sorted(pairs, key=_first))
+        except TypeError:
+            return dict(sorted(pairs, key=lambda pair: _position(pair[0])))
 
     def _hold(self, items: Any) -> "Map[Key, Value]":
         # The container's own `get`, which costs no call into Python.
@@ -74,7 +89,10 @@ class Map(Mapping[Key, Value]):
         return key in self._items
 
     def __iter__(self) -> Iterator[Key]:
-        return iter(sorted(self._items))
+        try:
+            return iter(sorted(self._items))  # type: ignore[type-var]
+        except TypeError:
+            return iter(sorted(self._items, key=_position))
 
     def __len__(self) -> int:
         return len(self._items)
@@ -88,6 +106,24 @@ class Map(Mapping[Key, Value]):
 
 _blank = object.__new__
 _first = itemgetter(0)
+
+
+def _position(key: Any) -> int:
+    if not isinstance(key, Enum):
+        raise TypeError("a Map's keys must be all integers, strings or enum members")
+    return list(type(key)).index(key)
+
+
+def read_key(text: str, kind: Any) -> Any:
+    """A `Map`'s key of this type, from the string that JSON made of it."""
+    if get_origin(kind) is Annotated:
+        kind = get_args(kind)[0]
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        for member in kind:
+            if str(member.value) == text:
+                return member
+        raise ValueError(f"has the unknown key {text[:40]!r}")
+    return int(text) if kind is int else text
 
 
 def _pairs(items: Any) -> Any:
@@ -152,13 +188,44 @@ class Length:
 
 
 @frozen
+class Free:
+    """Marks a command's field that the player fills in: `Annotated[str, Free()]`.
+
+    Its value in `legal` or `may` is an example, which bots and timeouts send.
+    """
+
+
+@cache
+def free_fields(kind: type) -> frozenset[str]:
+    """The names of a command's fields that are marked `Free`."""
+    return frozenset(
+        field.name
+        for field in attrs.fields(attrs.resolve_types(kind))
+        if Free() in getattr(field.type, "__metadata__", ())
+    )
+
+
+def is_offered(command: Any, offers: Iterable[Any]) -> bool:
+    """`command in offers`, except that its `Free` fields may hold anything."""
+    kind: type = type(command)
+    if not (attrs.has(kind) and (free := free_fields(kind))):
+        return command in offers
+    fixed = attrs.fields_dict(kind).keys() - free
+    return any(
+        type(offer) is kind
+        and all(getattr(offer, name) == getattr(command, name) for name in fixed)
+        for offer in offers
+    )
+
+
+@frozen
 class Secret:
     """Marks a field of a state or event, for the laws to check that it never leaks.
 
     `known(holder, key, viewer)` says whether a viewer may know one item: `holder` has
     the field, and `key` is the item's key or index, or None in a field of one value.
     By default nobody may know. `Annotated[Map[int, Hand], Secret.OWN]` lets each
-    player know the item under his number.
+    player know the item under their own number.
     """
 
     OWN: ClassVar["Secret"]
