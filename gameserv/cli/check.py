@@ -1,15 +1,23 @@
-"""`gameserv check`: the laws, for a game that need have no tests."""
+"""`gameserv check`: the laws, for a game that has no tests of its own yet."""
 
 from argparse import ArgumentParser, Namespace
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
 
 from gameserv.cli import installed_game, say
+from gameserv.cli.dev.source import GameSource
 from gameserv.engine import codec
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
+from gameserv.testing.report import check, describe_error
 
 
 def add_to(parser: ArgumentParser) -> None:
-    """try the laws that every game must keep on an installed one"""
-    parser.add_argument("name", metavar="NAME")
+    """play random matches of a game, and check the laws that every game must keep"""
+    parser.add_argument(
+        "name", metavar="NAME", help="an installed game, or the path of its code"
+    )
     parser.add_argument(
         "--matches",
         type=int,
@@ -21,16 +29,32 @@ def add_to(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_check)
 
 
-def _check(arguments: Namespace) -> None:
-    # Here, so that the other commands do not wait for Hypothesis to load.
-    from gameserv.testing.report import check
-
-    if arguments.matches is not None and arguments.matches < 1:
-        raise Refusal("invalid", "--matches must be at least 1")
-    rules = installed_game(arguments.name)
+def read_options(rules: Rulebook, text: str) -> Any:
+    """The value of `--options`."""
     try:
-        options = rules.read_options(codec.parse(arguments.options))
+        return rules.read_options(codec.parse(text))
     except Refusal as refusal:
         raise Refusal(refusal.code, f"--options: {refusal}") from None
-    if not check(rules, options, arguments.matches, say):
+
+
+def _check(arguments: Namespace) -> None:
+    if arguments.matches is not None and arguments.matches < 1:
+        raise Refusal("invalid", "--matches must be at least 1")
+    rules = _find(arguments.name)
+    if not check(rules, read_options(rules, arguments.options), arguments.matches, say):
         raise Refusal("broken", f"{rules.name} breaks a law")
+
+
+def _find(name: str) -> Rulebook:
+    is_installed = name in entry_points(group="gameserv.games").names
+    if is_installed or not (Path(name).exists() or "/" in name or "." in name):
+        return installed_game(name)
+    source = GameSource(Path(name))
+    try:
+        return source.load()
+    except Refusal:
+        raise
+    except Exception as error:
+        for line in describe_error(error):
+            say(line)
+        raise Refusal("broken", f"{name} does not load") from None

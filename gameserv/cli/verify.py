@@ -1,16 +1,21 @@
-"""`gameserv verify`: every room replayed, and compared with its snapshots."""
+"""`gameserv verify`: every room replayed, and compared with what was stored."""
 
 from argparse import ArgumentParser, Namespace
 
 from tqdm import tqdm
 
-from gameserv.api.admin.audit import problem_with
+from gameserv.api.admin.audit import RULES_CHANGED, problem_with
 from gameserv.api.admin.reports import every_room
 from gameserv.cli import open_store, say
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import Refusal
 from gameserv.store.base import Store, StoreDamaged
 from gameserv.store.sqlite import SqliteStore
+
+_ADVICE = """
+A game with the default `decide` stores commands, and replays them through today's
+rules. To keep these matches as they were played, undo the edit, or make the new rule
+an option whose default is the old rule. See "Changing a game" in the author's guide."""
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -20,7 +25,7 @@ def add_to(parser: ArgumentParser) -> None:
 
 def check_rooms(store: Store) -> int:
     """Name each room that is not sound, and return how many are not."""
-    games, count, unsound = installed_games(), 0, 0
+    games, count, unsound, changed = installed_games(), 0, 0, False
     for info in tqdm(every_room(store), unit=" rooms", leave=False, disable=None):
         problem: str | None = "its game is not installed, so it cannot be replayed"
         try:
@@ -31,9 +36,12 @@ def check_rooms(store: Store) -> int:
         count += 1
         if problem:
             unsound += 1
+            changed |= problem.startswith(RULES_CHANGED)
             with tqdm.external_write_mode():
                 say(f"{info.id} ({info.game}): {problem}")
     say(f"Sound rooms: {count - unsound} of {count}")
+    if changed:
+        say(_ADVICE)
     return unsound
 
 

@@ -1,27 +1,31 @@
 """What holds for every game, checked over random matches."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from random import Random
 from typing import Any, ClassVar
 
 from attrs import evolve
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
-from gameserv.engine import allowed, codec, records
+from gameserv.engine import codec, records
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.game import Game
-from gameserv.engine.state import Change, RoomState, Status
+from gameserv.engine.secrecy import has_secrets
+from gameserv.engine.state import Change, Status
+from gameserv.testing.leaks import LeakFinder, check_classic_messages
 from gameserv.testing.play import arbitrary_command, refused_though_legal
 from gameserv.testing.purity import watched
 from gameserv.testing.sandbox import Sandbox
-from gameserv.testing.secrecy import Twins
 from gameserv.testing.trial import Failure, Law, Match, attempt
+from gameserv.testing.twins import Twins
 
 _MOST_PLAYERS = 6
 _TRIES_A_STEP = 4
+_FIRST_STATES = 4
+"""In these and in the last, secrecy is checked for every viewer, not only for one."""
 
 
 class GameLaws:
@@ -32,7 +36,7 @@ class GameLaws:
     """The values of the game's `Options` to play under; None is the default."""
     settings: ClassVar[Sequence[Any]] = (None,)
     classic_tells: ClassVar[Sequence[str]] = ()
-    """Names of secret fields that the classic wire is bound to give away."""
+    """Names of secret fields that the classic protocol has to reveal."""
     matches: ClassVar[int] = 12
     """How many to play for each law."""
     watched_steps: ClassVar[int | None] = 20
@@ -76,7 +80,7 @@ class GameLaws:
         self.holds(law)
 
     def test_a_refusal_changes_nothing(self) -> None:
-        """Nor does anything else change a state in place, or fail without refusing."""
+        """A stray command may be refused, but may not raise or change a state."""
 
         def law(steps: Iterator[Sandbox], random: Random) -> None:
             for sandbox in steps:
@@ -85,7 +89,9 @@ class GameLaws:
                     borrowed = sandbox.legal(random.choice(sandbox.players))[:1]
                     for command in [*borrowed, None]:
                         with suppress(Refusal):
-                            command = command or arbitrary_command(sandbox, random)
+                            command = command or arbitrary_command(
+                                sandbox, random, player
+                            )
                             sandbox.draft().command(player, command)
                 assert codec.encode(sandbox.state) == before, "A state was changed."
 
@@ -98,7 +104,7 @@ class GameLaws:
             for change in changes:
                 entry = records.write_entry(rules, change)
                 assert records.replay(rules, change.before, entry) == change.after, (
-                    f"{change.events} replay otherwise once they are stored."
+                    f"{change.events} replay differently once they are stored."
                 )
             for change in [*random.sample(changes, min(len(changes), 20)), changes[-1]]:
                 snapshot = records.write_snapshot(rules, change.after)
@@ -117,50 +123,41 @@ class GameLaws:
         self.holds(law)
 
     def test_no_secret_leaks(self) -> None:
-        """What differs only in a viewer's `Secret`s looks the same to him."""
+        """States that differ only in what a viewer may not know look the same."""
+        rules, finder = Rulebook("sandbox", self.game), LeakFinder()
+        marked = has_secrets(rules.state_kind)
 
         def law(steps: Iterator[Sandbox], random: Random) -> None:
-            twins, checked = Twins(random), 0
+            twins, checked, states = Twins(), 0, 0
             for sandbox in steps:
                 for change in sandbox.changes[checked:]:
-                    viewer = random.choice([None, *change.after.meta.players.seats()])
-                    self._check_secrecy(sandbox, twins, change, viewer)
+                    after = change.after
+                    viewers = [None, *after.meta.players.seats()]
+                    one = random.choice(viewers)
+                    if marked and after.state is not None:
+                        states += 1
+                        tries = [(one, random.random() < 0.5)]
+                        if states <= _FIRST_STATES or after.meta.status is Status.OVER:
+                            tries = list(product(viewers, [False, True]))
+                        for viewer, invent in tries:
+                            finder.check(sandbox.rules, after, viewer, random, invent)
+                    if one is not None:
+                        messages, told = self.classic_messages, self.classic_tells
+                        check_classic_messages(
+                            messages, told, twins, change, one, random
+                        )
                 checked = len(sandbox.changes)
 
         self.holds(law)
+        for name, reason in finder.untested(rules):
+            self._not_checked(f"`{name}` could not be varied: {reason}")
 
     def classic_messages(self, change: Change, viewer: int) -> object:
-        """Override this to return what the classic wire tells a player of a change."""
+        """Override this to return what the classic protocol sends a player."""
         return None
 
-    def _check_secrecy(
-        self, sandbox: Sandbox, twins: Twins, change: Change, viewer: int | None
-    ) -> None:
-        def twin(room_state: RoomState, told: Sequence[str] = ()) -> RoomState:
-            return evolve(room_state, state=twins.of(room_state.state, viewer, told))
-
-        def shown(room_state: RoomState) -> bytes:
-            player = viewer if room_state.meta.in_match(viewer) else None
-            view = room_state.state and sandbox.rules.game.view(
-                room_state.state, player
-            )
-            legal = allowed.legal(sandbox.rules, room_state, viewer)
-            return codec.encode([view, [codec.tagged(each) for each in legal]])
-
-        real, other = shown(change.after), shown(twin(change.after))
-        assert real == other, (
-            f"{'A spectator' if viewer is None else f'Player {viewer}'} is shown a "
-            f"secret. His view and `legal` are {real.decode()}, but with other "
-            f"secrets they would be {other.decode()}."
-        )
-        told = self.classic_tells
-        sent = None if viewer is None else self.classic_messages(change, viewer)
-        if viewer is not None and sent is not None:
-            events = twins.of(change.events, viewer, told)
-            before, after = twin(change.before, told), twin(change.after, told)
-            twin_change = evolve(change, before=before, events=events, after=after)
-            sent_too = self.classic_messages(twin_change, viewer)
-            assert sent == sent_too, f"{viewer} is sent a secret: {sent} or {sent_too}"
+    def _not_checked(self, problem: str) -> None:
+        warnings.warn(f"Secrecy was not checked in full: {problem}.", stacklevel=2)
 
     def holds(self, law: Law, game: type[Game[Any]] | None = None) -> None:
         """Try `law` on random matches. It gets their steps, and a generator."""
@@ -169,37 +166,27 @@ class GameLaws:
             raise failure.error
 
     def first_failure(self, law: Law, game: type[Game[Any]]) -> Failure | None:
-        failures: list[Failure] = []
+        matches = (self._match(number, game) for number in range(self.matches))
+        return next(filter(None, (attempt(law, match) for match in matches)), None)
 
-        @settings(
-            max_examples=self.matches,
-            derandomize=True,
-            database=None,
-            deadline=None,
-            # A smaller seed is no simpler match, and each try plays a whole one.
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        )
-        @given(st.data())
-        def search(data: st.DataObject) -> None:
-            match = self._draw(data, game)
-            # Not raised: Hypothesis would call a game that reads the clock flaky.
-            if not failures and (failure := attempt(law, match)):
-                failures.append(failure)
-
-        search()
-        return failures[0] if failures else None
-
-    def _draw(self, data: st.DataObject, game: type[Game[Any]]) -> Match:
-        seed = data.draw(st.integers(0, 2**32))
-        options = data.draw(st.sampled_from(self.options)) or game.Options()
-        chosen = data.draw(st.sampled_from(self.settings))
+    def _match(self, number: int, game: type[Game[Any]]) -> Match:
+        """The same every time. Options and settings are taken in turn."""
+        random = Random(number)
+        turn, place = divmod(number, len(self.options))
+        options = self.options[place] or game.Options()
+        settings = self.settings[(turn + place) % len(self.settings)]
         setup = self.game().setup_for(options)
         most = max(min(setup.players, _MOST_PLAYERS), setup.min_players)
-        players = data.draw(st.integers(max(setup.min_players, 1), most))
-        one_left_first = setup.players > 1 and data.draw(st.booleans())
-        mischief = data.draw(st.integers(0, 8))
-        return Match(game, options, chosen, seed, players, one_left_first, mischief)
+        return Match(
+            game,
+            options,
+            settings,
+            seed=number,
+            players=random.randint(max(setup.min_players, 1), most),
+            one_left_first=setup.players > 1 and number % 2 == 1,
+            mischief=random.randint(0, 8) if number else 0,
+            thorough=number % 3 != 2,
+        )
 
 
 def _check_view(sandbox: Sandbox, player: int | None) -> None:

@@ -35,7 +35,7 @@ def watched(game: type[Game[Any]]) -> type[Game[Any]]:
             def call() -> Any:
                 return getattr(super(subclass, self), name)(*arguments, **named)
 
-            if running:  # the outer call answers for this one
+            if running:  # the outer call is watched already
                 return call()
             running.append(name)
             try:
@@ -93,7 +93,7 @@ def _tripwire() -> Iterator[list[str]]:
             fault = _fault_in(called)
         elif event == "call" and frame.f_code is random.Random.seed.__code__:
             fault = _DRAWS if frame.f_locals["a"] is None else None
-        # Hypothesis times each collection of garbage, whoever is running.
+        # An author's tests may load Hypothesis, which times garbage collection.
         if fault and _package_of(frame) != "hypothesis":
             faults.append(fault.format(_place(frame)))
 

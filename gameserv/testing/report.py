@@ -1,4 +1,4 @@
-"""The laws as `gameserv check` tries them and tells of them."""
+"""The laws as `gameserv check` runs and reports them."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,24 +9,32 @@ from typing import Any, ClassVar
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.game import Game
+from gameserv.engine.secrecy import has_secrets
+from gameserv.testing.coverage import Coverage
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.sandbox import Sandbox
-from gameserv.testing.secrecy import has_secrets
 from gameserv.testing.trial import Failure, Law, shortest
 
 _OURS = Path(__file__).parents[1]
-_MOST_MATCHES = 100
-_ENOUGH_STEPS = 2000
+_FEWEST_MATCHES, _MOST_MATCHES = 3, 100
+_ENOUGH_STEPS = 3000
+"""Unless told how many matches to play, a law starts none after so many steps."""
 
 
 class _Laws(GameLaws):
-    """Keeps its failure, shortened. Unless told how many, it plays fewer long games."""
+    """Keeps a failure, shortened, in place of raising it."""
 
     watched_steps = None
     enough_steps: ClassVar[float]
     failure: Failure | None = None
     played = 0
     _steps = 0
+
+    def __init__(self) -> None:
+        self.unchecked: list[str] = []
+
+    def _not_checked(self, problem: str) -> None:
+        self.unchecked.append(problem)
 
     def holds(self, law: Law, game: type[Game[Any]] | None = None) -> None:
         def counted(steps: Iterator[Sandbox]) -> Iterator[Sandbox]:
@@ -35,7 +43,7 @@ class _Laws(GameLaws):
                 yield sandbox
 
         def unless_enough(steps: Iterator[Sandbox], random: Random) -> None:
-            if self._steps < self.enough_steps:
+            if self._steps < self.enough_steps or self.played < _FEWEST_MATCHES:
                 self.played += 1
                 law(counted(steps), random)
 
@@ -54,6 +62,11 @@ def check(
         matches = count or _MOST_MATCHES
         enough_steps = math.inf if count else _ENOUGH_STEPS
 
+    def broken(laws: _Laws) -> bool:
+        for line in _explain(laws.failure) if laws.failure else ():
+            say(line)
+        return laws.failure is not None
+
     for name, test in vars(GameLaws).items():
         if not name.startswith("test_"):
             continue
@@ -61,13 +74,45 @@ def check(
             say("--  secrecy was not checked: nothing in the state is marked Secret")
             continue
         test(laws := Laws())
-        if laws.failure:
-            for line in _explain(laws.failure):
-                say(line)
+        if broken(laws):
             return False
         law = name.removeprefix("test_").replace("_", " ")
-        say(f"ok  {law} (matches: {laws.played})")
+        if laws.unchecked:
+            say(f"--  secrecy was not checked in full (matches: {laws.played})")
+            for problem in laws.unchecked:
+                say(f"      {problem}")
+        else:
+            say(f"ok  {law} (matches: {laws.played})")
+
+    coverage, laws = Coverage(rules), Laws()
+    laws.holds(lambda steps, random: coverage.follow(steps))
+    if broken(laws):
+        return False
+    for line in _describe(rules, coverage):
+        say(line)
     return True
+
+
+def _describe(rules: Rulebook, coverage: Coverage) -> Iterator[str]:
+    yield ""
+    yield from coverage.summary()
+    if gaps := list(coverage.gaps()):
+        yield "Random play did not test:"
+        yield from (f"--  {gap}" for gap in gaps)
+    if type(rules.game).decide is Game.decide:
+        yield ""
+        yield "This game stores its commands and replays them, so editing the rules can"
+        yield "change stored matches. Run `gameserv verify` before you serve an edit."
+
+
+def describe_error(error: BaseException) -> Iterator[str]:
+    """The error, and those lines of its traceback that are in the game's own code."""
+    yield f"{type(error).__name__}: {error}"
+    for frame in extract_tb(error.__traceback__):
+        file = Path(frame.filename)
+        is_ours = _OURS in file.parents and _OURS / "games" not in file.parents
+        if file.is_file() and not is_ours and file.parent.name != "importlib":
+            yield f"  in `{frame.name}`, {file}:{frame.lineno}: {frame.line}"
 
 
 def _explain(failure: Failure) -> Iterator[str]:
@@ -75,11 +120,7 @@ def _explain(failure: Failure) -> Iterator[str]:
     if isinstance(error, AssertionError) and str(error):
         yield f"FAILED: {error}"
     else:
-        yield f"FAILED: {type(error).__name__}: {error}"
-        for frame in extract_tb(error.__traceback__):
-            file = Path(frame.filename)
-            if _OURS not in file.parents or _OURS / "games" in file.parents:
-                yield f"  in `{frame.name}`, {file}:{frame.lineno}: {frame.line}"
+        yield "FAILED: " + "\n".join(describe_error(error))
     yield ""
     yield "This is the shortest failing game that was found."
     yield from failure.story()

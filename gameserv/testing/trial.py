@@ -1,6 +1,7 @@
 """One law tried on one match, and the search for a shorter match that breaks it."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
@@ -10,7 +11,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from gameserv.engine.game import Game
-from gameserv.testing.play import random_play, scripted_play
+from gameserv.testing.play import RandomPlay, scripted_play
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import Step
 
@@ -34,6 +35,21 @@ class Match:
     one_left_first: bool
     """So that seats are not numbered from 0."""
     mischief: int
+    thorough: bool
+    """Whether it avoids timeouts, resignations and leaves that would end it."""
+
+
+class MatchSandbox(Sandbox):
+    """Counts the commands that were accepted, by class."""
+
+    def __init__(self, match: Match) -> None:
+        self.accepted: Counter[type] = Counter()
+        super().__init__(match.game, 0, match.options, match.settings, match.seed)
+
+    def do(self, player: int | None, command: object) -> list[Any]:
+        events = super().do(player, command)
+        self.accepted[type(command)] += 1
+        return events
 
 
 @frozen
@@ -72,14 +88,15 @@ def attempt(
     """Play by the script, or with none at random."""
     sandbox, seated = None, None
     try:
-        sandbox = Sandbox(match.game, 0, match.options, match.settings, match.seed)
+        sandbox = MatchSandbox(match)
         if match.one_left_first:
             sandbox.leave(sandbox.join())
         for _ in range(match.players):
             sandbox.join()
         seated = len(sandbox.steps)
         if script is None:
-            steps = random_play(sandbox, match.seed, match.mischief)
+            play = RandomPlay(sandbox, match.seed, match.mischief, True, match.thorough)
+            steps = play.steps()
         else:
             steps = scripted_play(sandbox, script)
         law(islice(steps, most_steps), Random(match.seed))

@@ -68,10 +68,11 @@ class Check(CommandTest):
         steps = re.findall(r"^ +\d+\. (.*)", report, re.M)
         return [step for step in steps if not step.endswith("joins")]
 
-    def test_a_sound_game_keeps_all_seven_laws(self):
+    def test_a_sound_game_keeps_all_the_laws(self):
         report = self.check(HighCard, 0).splitlines()
-        self.assertEqual([line[:2] for line in report], ["ok"] * 7)
-        self.assertEqual(report[-1], "ok  no secret leaks (matches: 4)")
+        self.assertEqual({line[:2] for line in report[: report.index("")]}, {"ok"})
+        self.assertIn("ok  no secret leaks (matches: 4)", report)
+        self.assertNotIn("Random play did not test:", report)
 
     def test_unasked_it_plays_only_so_many_steps(self):
         self.check(Stacking, 0)

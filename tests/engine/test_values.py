@@ -1,11 +1,14 @@
 import copy
+from enum import Enum
+from typing import Annotated
 
 import attrs
 from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.engine.values import Map, evolve
+from gameserv.engine import codec
+from gameserv.engine.values import Free, Map, evolve, is_offered
 from tests.support.seeded import seeded
 
 
@@ -53,3 +56,30 @@ class Evolving(SynchronousTestCase):
             self.assertEqual(evolve(value), value)
             self.assertRaises(TypeError, evolve, value, unknown=1)
         self.assertEqual(evolve(Odd(1, "a"), hidden=2), Odd(2, "a"))
+
+
+class Suit(Enum):
+    SPADES = "s"
+    HEARTS = "h"
+
+
+class EnumKeys(SynchronousTestCase):
+    def test_they_come_in_the_order_of_their_definition(self):
+        piles = Map({Suit.HEARTS: 1}).set(Suit.SPADES, 2)
+        self.assertEqual(list(piles), [Suit.SPADES, Suit.HEARTS])
+        self.assertEqual(codec.encode(piles), b'{"s":2,"h":1}')
+
+
+@attrs.frozen
+class Clue:
+    word: Annotated[str, Free()]
+    count: int
+
+
+class FreeFields(SynchronousTestCase):
+    def test_only_they_may_differ_from_the_offer(self):
+        offers = [Single("a"), Clue("", 1)]
+        self.assertTrue(is_offered(Clue("sea", 1), offers))
+        self.assertTrue(is_offered(Single("a"), offers))
+        self.assertFalse(is_offered(Clue("sea", 2), offers))
+        self.assertFalse(is_offered(Single("b"), offers))

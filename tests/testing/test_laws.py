@@ -78,7 +78,7 @@ class BrokenGames(SynchronousTestCase):
                 )
 
         self.breaks(
-            Moody, "replaying_the_stored_events_gives_the_state", "replay otherwise"
+            Moody, "replaying_the_stored_events_gives_the_state", "replay differently"
         )
 
     def test_a_state_that_belies_its_type(self):

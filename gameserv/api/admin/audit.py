@@ -2,9 +2,12 @@
 
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.drift import DriftCheck
 from gameserv.engine.state import RoomState
 from gameserv.rooms import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store, StoreDamaged, StoreError
+
+RULES_CHANGED = "the rules have changed since it was played"
 
 _LARGEST = 2**62
 
@@ -31,16 +34,21 @@ def _extent(info: RoomInfo) -> tuple[int, int]:
 
 
 def _replay(store: Store, rules: Rulebook, info: RoomInfo) -> None:
-    room_state = _base(store, rules, info)
+    room_state, drift = _base(store, rules, info), DriftCheck(rules)
     for first, last in archive.pages(info.base + 1, info.seq):
         snapshots = dict(store.snapshots(info.id, first, last))
         bodies = archive.journal_of(store, info.id, first, last)
         for seq, body in enumerate(bodies, first):
             try:
-                room_state = records.replay(rules, room_state, body)
+                entry = codec.parse(body)
+                drift.before_reading(entry)
+                change = records.read_change(rules, room_state, entry)
+                room_state, difference = change.after, drift.difference(change)
             except Exception as error:
                 cause = archive.cause_of(error)
                 raise ValueError(f"entry {seq} cannot be replayed: {cause}") from None
+            if difference:
+                raise ValueError(f"{RULES_CHANGED}: at entry {seq}, {difference}")
             if seq in snapshots:
                 _compare(rules, snapshots[seq], room_state)
     if room_state.seq < 0:

@@ -1,0 +1,154 @@
+"""The secrecy law: a viewer must be shown the same for a state and for its twins."""
+
+from collections.abc import Callable, Collection, Iterator
+from random import Random
+from typing import Any
+
+from attrs import evolve
+
+from gameserv.engine import allowed, codec
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.secrecy import secret_fields, secret_marks
+from gameserv.engine.state import Change, RoomState
+from gameserv.engine.wording import as_json
+from gameserv.testing.twins import Field, Twin, Twins, known_items, name_of
+
+ClassicMessages = Callable[[Change, int], object]
+
+_LONGEST_QUOTE = 200
+
+
+class LeakFinder:
+    """Lasts for many matches, so that it knows values from other deals."""
+
+    def __init__(self) -> None:
+        self._twins = Twins()
+        self._compared: set[Field] = set()
+
+    def check(
+        self,
+        rules: Rulebook,
+        room_state: RoomState,
+        viewer: int | None,
+        random: Random,
+        invent: bool,
+    ) -> None:
+        state = room_state.state
+        real, known = _shown(rules, room_state, viewer), known_items(state, viewer)
+        players = range(room_state.meta.next_player)
+
+        def compare(only: Field | None) -> tuple[Twin, Any] | None:
+            """None if the twin is no use, as when the rules raise on its values."""
+            try:
+                twin = self._twins.of(
+                    state,
+                    viewer,
+                    random,
+                    players=players,
+                    chosen=lambda field: only in (None, field),
+                    invent=invent,
+                )
+                if not twin.varied:
+                    return twin, real
+                if known_items(twin.value, viewer) != known:
+                    return None
+                return twin, _shown(rules, evolve(room_state, state=twin.value), viewer)
+            except Exception:
+                return None
+
+        whole = compare(None)
+        if whole and whole[1] == real:
+            self._compared |= whole[0].varied
+            return
+        # One field at a time: to name the one that leaks, or to get round an unfit one.
+        fields = list(dict.fromkeys(secret_fields(rules.state_kind)))
+        singles = map(compare, fields * (3 if whole else 1))
+        for twin, other in filter(None, [*singles, whole]):
+            assert other == real, _leak(viewer, twin.varied, real, other)
+            self._compared |= twin.varied
+
+    def untested(self, rules: Rulebook) -> Iterator[tuple[str, str]]:
+        """The name of each marked field that no twin has varied, and the reason."""
+        for field in dict.fromkeys(secret_fields(rules.state_kind)):
+            if field in self._compared:
+                continue
+            if field[1] not in secret_marks(field[0]):
+                reason = "its mark is too deep in its type; mark the whole field"
+            elif field not in self._twins.hidden:
+                reason = "it never held anything that a viewer may not know"
+            else:
+                reason = "no other value was found that the rules can show"
+            yield name_of(field), reason
+
+
+def check_classic_messages(
+    messages: ClassicMessages,
+    told: Collection[str],
+    twins: Twins,
+    change: Change,
+    viewer: int,
+    random: Random,
+) -> None:
+    """`told` names the marked fields that the classic protocol has to reveal."""
+    sent = messages(change, viewer)
+    if sent is None:
+        return
+
+    def twin(value: Any) -> Any:
+        other = twins.of(
+            value,
+            viewer,
+            random,
+            players=range(change.after.meta.next_player),
+            chosen=lambda field: field[1] not in told,
+        ).value
+        fair = known_items(other, viewer) == known_items(value, viewer)
+        return other if fair else value
+
+    other = evolve(
+        change,
+        before=evolve(change.before, state=twin(change.before.state)),
+        events=twin(change.events),
+        after=evolve(change.after, state=twin(change.after.state)),
+    )
+    sent_too = messages(other, viewer)
+    assert sent == sent_too, f"{viewer} is sent a secret: {sent} or {sent_too}"
+
+
+def _shown(rules: Rulebook, room_state: RoomState, viewer: int | None) -> bytes:
+    game, state = rules.game, room_state.state
+    player = viewer if room_state.meta.in_match(viewer) else None
+    shown = {
+        "view": game.view(state, player),
+        "legal": [*map(codec.tagged, allowed.legal(rules, room_state, viewer))],
+    }
+    if rules.has_own_view and player is not None:
+        shown["own_view"] = game.own_view(state, player)
+    return codec.encode(shown)
+
+
+def _leak(
+    viewer: int | None, fields: Collection[Field], real: bytes, other: bytes
+) -> str:
+    who = "A spectator" if viewer is None else f"Player {viewer}"
+    names = " or ".join(sorted(f"`{name_of(field)}`" for field in fields))
+    path, one, two = _difference(codec.parse(real), codec.parse(other))
+    return (
+        f"{who} is shown a secret, or part of one: {names}. `{'.'.join(path)}` is "
+        f"{_quote(one)}, but with another secret it would be {_quote(two)}."
+    )
+
+
+def _difference(one: Any, other: Any) -> tuple[list[str], Any, Any]:
+    """The path to the first field that differs, and its two values."""
+    if isinstance(one, dict) and isinstance(other, dict) and list(one) == list(other):
+        for key in one:
+            if as_json(one[key]) != as_json(other[key]):
+                path, *values = _difference(one[key], other[key])
+                return [key, *path], values[0], values[1]
+    return [], one, other
+
+
+def _quote(value: Any) -> str:
+    text = as_json(value)
+    return text[:_LONGEST_QUOTE] + ("..." if len(text) > _LONGEST_QUOTE else "")
