@@ -1,4 +1,4 @@
-"""What RFC 9110, 9112 and 6455 ask for, against a real server."""
+"""What HTTP, WebSocket and Socket.IO ask for, against a real server."""
 
 import socket
 
@@ -6,8 +6,9 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
+from tests.support.paths import ROOT
 from tests.support.process import PATIENCE, ProcessTest
-from tests.support.programs import require
+from tests.support.programs import require, require_packages
 
 
 class Standards(ProcessTest):
@@ -54,3 +55,11 @@ class Standards(ProcessTest):
                 while data := link.recv(4096):
                     client.receive_data(data)
             self.assertEqual(client.close_rcvd.code, code, payload)
+
+    def test_the_real_socket_io_client_leaves_the_namespace_and_joins_again(self):
+        require("node", "nodejs npm")
+        require_packages(clients := ROOT / "tests/socketio_clients")
+        url = self.serve("gameserv-bela").url
+        for transport in "polling", "websocket":
+            done = self.run_to_end("node", clients / "namespace.js", url, transport)
+            self.assertEqual(done.returncode, 0, done.stdout)
