@@ -15,6 +15,7 @@ from twisted.internet.protocol import Factory
 from twisted.logger import Logger
 from zope.interface import implementer
 
+from gameserv.bots.pool import ProcessPool
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart, Refusal
@@ -83,7 +84,11 @@ class GameService(Service):
         self._port: IListeningPort | None = None
         self._store_thread = WorkerThread(reactor, "store")
         self._hash_thread = WorkerThread(reactor, "passwords")
-        self._bots = BotScheduler(reactor, settings.bots.think_seconds, SystemRandom())
+        bots = settings.bots
+        self._pool = ProcessPool(reactor, bots.workers)
+        self._bots = BotScheduler(
+            reactor, bots.think_seconds, SystemRandom(), self._pool, bots.budget_seconds
+        )
         listen.check_free()
         self._backend = find_backend(store, settings)
 
@@ -167,6 +172,7 @@ class GameService(Service):
 
     async def _close(self) -> None:
         await self._server.close()
+        await self._pool.stop()
         # OpenSSL frees at exit what a running hash still uses.
         with suppress(Refusal):
             await self._hash_thread(lambda: None)
