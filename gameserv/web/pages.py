@@ -1,56 +1,21 @@
-"""The one page that the browser client runs in, and the list of classic addresses."""
+"""The addresses that a browser opens."""
 
-import hashlib
-from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote
 
 from attrs import frozen
 
-from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import problems
 from gameserv.net.http.site import Request
 from gameserv.rooms.gateway import Gateway
-from gameserv.web.assets import SHELL, Assets
+from gameserv.web.assets import Assets
+from gameserv.web.document import answer_page
 
 _MOST_LANGUAGES = 20
-_MODULES = {
-    "gameserv": "ui.js",
-    "htm": "vendor/htm.js",
-    "preact": "vendor/preact.js",
-    "preact/hooks": "vendor/hooks.js",
-}
-
-# Every address in it is relative, so that it works under a proxy's prefix.
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>gameserv</title>
-<link rel="icon" href="{web}icon.svg">
-<link rel="stylesheet" href="{web}base.css">
-<link rel="stylesheet" href="{web}widgets/widgets.css">
-<link rel="stylesheet" href="{web}shell.css">
-<script type="importmap">{imports}</script>
-{preloads}
-<script type="module" src="{web}main.js"></script>
-</head>
-<body>
-<div id="app"></div>
-<noscript><p class="banner">These games need JavaScript.</p></noscript>
-{footer}
-</body>
-</html>
-"""
-_POLICY = (
-    "default-src 'none'; script-src 'self' 'sha256-{imports}'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'"
-)
+_ROOM_SEGMENTS = (b"r", b"room", b"rooms")
 
 
 @frozen
@@ -71,17 +36,24 @@ class ClassicAddress:
         return scheme + base.removeprefix("http") + path
 
 
+def _refuse(request: Request, refusal: Refusal) -> bytes:
+    """A person who follows a wrong link gets the page, which offers a way on."""
+    segments = request.path.split(b"/")[1:]
+    from_a_person = segments[0] in _ROOM_SEGMENTS or "text/html" in (
+        http.header(request, b"accept") or ""
+    )
+    if refusal.code != "not_found" or request.method != b"GET" or not from_a_person:
+        return http.answer_problem(request, refusal)
+    return answer_page(request, "./" + "../" * (len(segments) - 1) + "web/", status=404)
+
+
 class Pages:
-    app = http.routes()
+    app = http.routes(_refuse)
 
     def __init__(self, server: Gateway, addresses: Sequence[ClassicAddress]) -> None:
         self._server = server
         self._addresses = addresses
         self._assets = Assets(server.rooms.games)
-        self._scripts = [
-            *_MODULES.values(),
-            *(file.name for file in SHELL.glob("*.js")),
-        ]
 
     @app.route("/", methods=["GET"])
     def front(self, request: Request) -> bytes:
@@ -95,7 +67,7 @@ class Pages:
             f'<li>Every game: <a href="api/v1/openapi.json">the native API</a></li>'
             f"{addresses}</ul></details></footer>"
         )
-        return self._page(request, "./web/", footer)
+        return answer_page(request, "./web/", footer=footer)
 
     @app.route("/r/<id>", methods=["GET"])
     async def room(self, request: Request, id: str) -> bytes:
@@ -104,7 +76,7 @@ class Pages:
             await self._server.find_room(id, request.address)
         except Refusal as refusal:
             status = problems.status_of(refusal)  # the page says why
-        return self._page(request, "../web/", status=status)
+        return answer_page(request, "../web/", status=status)
 
     @app.route("/r/<id>/", methods=["GET"])
     def room_with_a_slash(self, request: Request, id: str) -> bytes:
@@ -118,22 +90,3 @@ class Pages:
     @app.route("/web/<path:name>", methods=["GET"])
     def asset(self, request: Request, name: str) -> bytes:
         return self._assets.answer(request, name)
-
-    def _page(
-        self, request: Request, web: str, footer: str = "", status: int = 200
-    ) -> bytes:
-        imports = codec.encode({"imports": {k: web + v for k, v in _MODULES.items()}})
-        digest = b64encode(hashlib.sha256(imports).digest()).decode()
-        policy = _POLICY.format(imports=digest).encode()
-        http.set_headers(
-            request,
-            {b"Content-Security-Policy": policy, b"Referrer-Policy": b"no-referrer"},
-        )
-        preloads = "\n".join(
-            f'<link rel="modulepreload" href="{web}{script}">'
-            for script in sorted(set(self._scripts))
-        )
-        page = _PAGE.format(
-            web=web, imports=imports.decode(), preloads=preloads, footer=footer
-        )
-        return http.answer(request, page.encode(), status, b"text/html; charset=utf-8")

@@ -1,19 +1,35 @@
+// Chooses the page from the address.
+
 import { render } from "preact";
 import { request, root } from "./client.js";
-import { Gate, Lost } from "./gate.js";
-import { Lobby } from "./lobby.js";
+import { html } from "./lib/html.js";
+import { Gate } from "./lobby/gate.js";
+import { Lobby } from "./lobby/lobby.js";
+import { WrongLink } from "./lobby/lost.js";
 import { loadTexts } from "./texts.js";
-import { html, useLoaded } from "./ui.js";
 
-function App() {
-  const { value, error } = useLoaded(() => request("api/v1/games"), []);
-  if (error) return html`<${Lost} problem=${error} />`;
-  if (!value) return null;
-  const id = location.pathname.slice(root.pathname.length).match(/^r\/([^/]+)/)?.[1];
+const RETRY_MS = 2000;
+
+/** @param {import("./types.js").GameInfo[]} games */
+function pageFor(games) {
+  const path = location.pathname.slice(root.pathname.length);
+  if (path === "") return html`<${Lobby} games=${games} />`;
+  const id = path.match(/^r\/([\w-]+)$/)?.[1];
   return id
-    ? html`<${Gate} id=${id.toLowerCase()} games=${value.games} />`
-    : html`<${Lobby} games=${value.games} />`;
+    ? html`<${Gate} id=${id.toLowerCase()} games=${games} />`
+    : html`<${WrongLink} path=${path} />`;
 }
 
-await loadTexts();
-render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));
+function start() {
+  const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+  Promise.all([request("api/v1/games"), loadTexts()]).then(
+    ([{ games }]) => render(pageFor(games), app),
+    (problem) => {
+      // The translations may be what failed to load.
+      render(html`<p class="banner" role="alert">${problem.message}</p>`, app);
+      setTimeout(start, RETRY_MS);
+    },
+  );
+}
+
+start();

@@ -1,9 +1,10 @@
 // Translation. The catalogues are loaded once, before anything is drawn.
 
 import { request } from "./client.js";
+import { words } from "./lib/html.js";
 import { recall } from "./lib/remembered.js";
 
-/** @import { Translate } from "./types.js" */
+/** @import { GameInfo, Translate } from "./types.js" */
 
 /** Each catalogue's languages, best first. @type {Record<string, [string, any][]>} */
 let catalogues = {};
@@ -32,7 +33,9 @@ export function texts(name) {
     }
     return fill(found[1][key], values, found[0]);
   }
-  return Object.assign(translate, { has: (/** @type {string} */ key) => Boolean(find(key)) });
+  return Object.assign(translate, {
+ has: (/** @type {string} */ key) => Boolean(find(key)),
+ exists: name in catalogues });
 }
 
 /** The shell's own texts. */
@@ -70,4 +73,18 @@ export const lookUp = (game, key, values) =>
   [game, t].find((each) => each?.has(key))?.(key, values);
 
 /** A refusal in words for a player. @param {any} problem @param {Translate} [game] */
-export const explain = (problem, game) => lookUp(game, `error.${problem.code}`) ?? problem.message;
+export function explain(problem, game) {
+  const { code, details, message } = problem;
+  if (game?.has(`error.${code}`)) return game(`error.${code}`, details);
+  // A game with no catalogue can give its reasons only in the refusal itself.
+  if (game && !game.exists && ["illegal_move", "invalid"].includes(code)) return message;
+  const option = details?.field?.match(/^options\.(\w+)/)?.[1];
+  if (option) {
+    return t("error.option", { label: lookUp(game, `option.${option}`) ?? words(option) });
+  }
+  if (details?.field === "name") return t("error.bad_name");
+  return lookUp(undefined, `error.${code}`) ?? message;
+}
+
+/** A game's title or summary. @param {GameInfo} game @param {"title" | "summary"} key */
+export const about = (game, key) => (texts(game.name).has(key) ? texts(game.name)(key) : game[key]);

@@ -15,6 +15,7 @@ export interface Player {
 export interface Standing {
   player: number;
   name: string;
+  label: string;
   rank: number;
   score: number | null;
   team: string | number | null;
@@ -87,6 +88,8 @@ export interface ChatLine {
 export interface Translate {
   (key: string, values?: Record<string, any>): any;
   has(key: string): boolean;
+  /** Whether the game has a catalogue at all. */
+  exists: boolean;
 }
 
 /** What a game's `Table` is given. */
@@ -167,4 +170,33 @@ export interface TableModule {
   /** Options with a field of their own; null hides one. */
   fields?: Record<string, ((props: FieldProps) => any) | null>;
   constrain?: (options: Options) => Record<string, Constraint>;
+}
+
+/** What the parts of a room's page share. It is not given to tables. */
+export interface RoomContext {
+  id: string;
+  game: GameInfo;
+  table: TableModule;
+  /** The game's own catalogue. */
+  gameTexts: Translate;
+  invitation: Invitation;
+  credentials: Credentials;
+  state: State;
+  receivedAt: number;
+  you: number | null;
+  hosting: boolean;
+  big: boolean;
+  nameOf: (player: number) => string;
+  /** The command of this type in `legal` or `may`, if the server offers one. */
+  offer: (type: string, fields?: Record<string, unknown>) => Command | undefined;
+  send: TableProps["send"];
+  /** Sends a command, and leaves a refusal to the caller. */
+  submit: (command: Command) => Promise<unknown>;
+  /** A request below the room's path. A refusal is shown, and gives false. */
+  call: (path: string, options: { method?: string; body?: unknown }) => Promise<boolean>;
+  warn: (problem: unknown) => false;
+  /** Opens a sheet by its name, or with "" closes it. */
+  open: (sheet: string, detail?: any) => void;
+  review: () => void;
+  tableProps: TableProps;
 }

@@ -1,4 +1,4 @@
-// The phone itself. Over plain http a browser withholds much, so each has a second way.
+// Sound, the clipboard and the screen. Over plain http browsers withhold the modern APIs.
 
 /** @type {AudioContext | undefined} */
 let audio;
@@ -40,17 +40,30 @@ export function stayAwake() {
   const done = new AbortController();
   const { signal } = done;
   if (navigator.wakeLock) {
-    const hold = async () => {
-      const lock = await navigator.wakeLock.request("screen").catch(() => null);
-      if (signal.aborted) lock?.release();
-      else signal.addEventListener("abort", () => lock?.release());
-    };
-    document.addEventListener("visibilitychange", hold, { signal });
-    hold();
+    holdWakeLock(signal);
   } else if (matchMedia("(pointer: coarse)").matches) {
     playBlankVideo(signal);
   }
   return () => done.abort();
+}
+
+/** @param {AbortSignal} signal */
+function holdWakeLock(signal) {
+  /** @type {WakeLockSentinel | null} */
+  let lock = null;
+  let asking = false;
+  async function hold() {
+    if (asking || (lock && !lock.released)) return;
+    asking = true;
+    lock = await navigator.wakeLock.request("screen").catch(() => null);
+    asking = false;
+    if (signal.aborted) lock?.release();
+  }
+  document.addEventListener("visibilitychange", hold, { signal });
+  // Safari grants the lock only during a tap.
+  addEventListener("click", hold, { signal, capture: true });
+  signal.addEventListener("abort", () => lock?.release());
+  hold();
 }
 
 /** A phone stays on for a video that has a sound track. @param {AbortSignal} signal */

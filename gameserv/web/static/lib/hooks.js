@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** State that starts afresh whenever `scope` changes, such as a choice for one turn.
  * @template T @param {T} initial @param {unknown} scope
@@ -26,4 +26,29 @@ export function useLoaded(load, inputs) {
     };
   }, inputs);
   return outcome;
+}
+
+/** Whether a media query matches, now and as the window changes. @param {string} query */
+export function useMedia(query) {
+  const [matches, setMatches] = useState(() => matchMedia(query).matches);
+  useEffect(() => {
+    const list = matchMedia(query);
+    list.onchange = () => setMatches(list.matches);
+    return () => {
+      list.onchange = null;
+    };
+  }, [query]);
+  return matches;
+}
+
+/** Calls `changed` with the old value whenever `value` changes, but not at first.
+ * @template T @param {T} value @param {(before: T) => void} changed
+ */
+export function useChange(value, changed) {
+  const last = useRef(value);
+  useLayoutEffect(() => {
+    const before = last.current;
+    last.current = value;
+    if (before !== value) changed(before);
+  }, [value]);
 }

@@ -43,3 +43,21 @@ export function forgetSeat(token) {
     seats().filter(([, seat]) => seat.token !== token),
   );
 }
+
+/** A spectator's password lasts as long as the tab. @param {string} id */
+export function watchingPassword(id) {
+  try {
+    return sessionStorage.getItem(`${root.pathname}password/${id}`) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} id @param {string} password "" forgets it */
+export function keepWatchingPassword(id, password) {
+  try {
+    sessionStorage.setItem(`${root.pathname}password/${id}`, password);
+  } catch {
+    // Storage is forbidden, so a reload asks again.
+  }
+}

@@ -1,0 +1,93 @@
+"""The one HTML document that the browser client runs in."""
+
+import hashlib
+from base64 import b64encode
+
+from gameserv.engine import codec
+from gameserv.net import http
+from gameserv.net.http.site import Request
+from gameserv.web.assets import SHELL
+
+_MODULES = {
+    "gameserv": "ui.js",
+    "htm": "vendor/htm.js",
+    "preact": "vendor/preact.js",
+    "preact/hooks": "vendor/hooks.js",
+}
+_STYLES = [
+    "base.css",
+    "widgets/widgets.css",
+    "lobby/lobby.css",
+    "room/room.css",
+    "room/parts.css",
+]
+# Naming every module spares the browser a round trip for each level of imports.
+_SCRIPTS = sorted(
+    file.relative_to(SHELL).as_posix()
+    for folder in (".", "lib", "lobby", "room", "vendor", "widgets")
+    for file in (SHELL / folder).glob("*.js")
+)
+
+# Every address in it is relative, so that it works under a proxy's prefix.
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>gameserv</title>
+<link rel="icon" href="{web}icon.svg">
+{styles}
+<script type="importmap">{imports}</script>
+{preloads}
+<script type="module" src="{main}"></script>
+</head>
+<body>
+<div id="app"></div>
+<noscript><p class="banner">These games need JavaScript.</p></noscript>
+{footer}
+</body>
+</html>
+"""
+_POLICY = (
+    "default-src 'none'; script-src 'self' 'sha256-{imports}'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors '{ancestors}'"
+)
+
+
+def answer_page(
+    request: Request,
+    web: str,
+    *,
+    main: str | None = None,
+    footer: str = "",
+    status: int = 200,
+    framed: bool = False,
+) -> bytes:
+    """`web` is the relative address of the client's files, and `main` of the script.
+
+    A `framed` page may be shown inside another page of this server.
+    """
+    imports = codec.encode({"imports": {k: web + v for k, v in _MODULES.items()}})
+    digest = b64encode(hashlib.sha256(imports).digest()).decode()
+    policy = _POLICY.format(imports=digest, ancestors="self" if framed else "none")
+    http.set_headers(
+        request,
+        {
+            b"Content-Security-Policy": policy.encode(),
+            b"Referrer-Policy": b"no-referrer",
+        },
+    )
+    page = _PAGE.format(
+        web=web,
+        main=main or f"{web}main.js",
+        imports=imports.decode(),
+        styles=_links("stylesheet", web, _STYLES),
+        preloads=_links("modulepreload", web, _SCRIPTS),
+        footer=footer,
+    )
+    return http.answer(request, page.encode(), status, b"text/html; charset=utf-8")
+
+
+def _links(relation: str, web: str, names: list[str]) -> str:
+    return "\n".join(f'<link rel="{relation}" href="{web}{name}">' for name in names)

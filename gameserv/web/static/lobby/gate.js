@@ -1,0 +1,108 @@
+// The way into a room: by a remembered seat, by a name, or as a spectator.
+
+import { useEffect, useState } from "preact/hooks";
+import { request, roomPath, root } from "../client.js";
+import { useLoaded } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { forgetSeat, keepWatchingPassword, seatAt, watchingPassword } from "../lib/remembered.js";
+import { Room } from "../room/room.js";
+import { about, explain, listOf, t } from "../texts.js";
+import { checkedName, Form, NameField, TextField } from "../widgets/forms.js";
+import { Picture } from "../widgets/page.js";
+import { Lost } from "./lost.js";
+import { hasUnansweredJoin, takeSeat } from "./seating.js";
+
+/** @import { Credentials, GameInfo, Invitation, State } from "../types.js" */
+/** @import { Problem } from "../client.js" */
+
+/** @param {string} id @param {boolean} watching @returns {Credentials | undefined} */
+function remembered(id, watching) {
+  if (!watching) return seatAt(id);
+  const password = watchingPassword(id);
+  return password ? { password } : undefined;
+}
+
+/** Why the room let a player or spectator go. @param {Problem} problem @param {string} [by] */
+function farewell(problem, by) {
+  if (problem.details.removed_by === "operator") return t("removed.you.operator");
+  if (problem.details.removed_by) return by ? t("removed.you.by", { by }) : t("error.kicked");
+  return problem.code === "wrong_password" ? t("password.changed") : explain(problem);
+}
+
+/** @param {{id: string, games: GameInfo[]}} props */
+export function Gate({ id, games }) {
+  const query = new URLSearchParams(location.search);
+  const big = query.has("tv");
+  const watching = big || query.has("watch");
+  const [entered, enter] = useState(() => remembered(id, watching));
+  const [ended, setEnded] = useState({ note: "" });
+  const path = `${roomPath(id)}/invitation?base=${encodeURIComponent(root.href)}`;
+  const { value: invitation, error } = useLoaded(() => request(path), [ended]);
+
+  if (error) return html`<${Lost} problem=${error} />`;
+  if (!invitation) return null;
+  const game = games.find((each) => each.name === invitation.game);
+  const credentials = entered ?? (watching && !invitation.locked ? {} : undefined);
+  if (!credentials) {
+    return html`<${JoinForm} id=${id} game=${game} invitation=${invitation} note=${ended.note}
+      watching=${watching} onEnter=${enter} />`;
+  }
+
+  /** @param {Problem} problem @param {string} [by] the name of whoever removed the player */
+  function onEnded(problem, by) {
+    forgetSeat(credentials?.token);
+    keepWatchingPassword(id, "");
+    setEnded({ note: farewell(problem, by) });
+    enter(undefined);
+  }
+  return html`<${Room} key=${credentials.token} id=${id} game=${game} big=${big}
+    invitation=${invitation} credentials=${credentials} onEnded=${onEnded} />`;
+}
+
+/**
+ * @param {{id: string, game: GameInfo, invitation: Invitation, note: string, watching: boolean,
+ *   onEnter: (credentials: Credentials) => void}} props
+ */
+function JoinForm({ id, game, invitation: { locked, closed }, note, watching, onEnter }) {
+  /** @type {{value?: State | null}} */
+  const { value: state } = useLoaded(async () => (locked ? null : request(roomPath(id))), []);
+  const names = state?.players.slice(0, 8).map((player) => player.label) ?? [];
+  const title = about(game, "title");
+  const joining = !watching && (!closed || hasUnansweredJoin(id));
+  useEffect(() => {
+    document.title = t("join_title", { title });
+    /** @type {HTMLElement | null} */ (document.querySelector(".gate input"))?.focus();
+  }, []);
+
+  /** @param {Record<string, string>} fields @param {string} button */
+  async function go({ name, password }, button) {
+    if (joining && button !== "watch") {
+      onEnter({ token: await takeSeat(id, checkedName(name), password) });
+      return;
+    }
+    await request(roomPath(id), { password });
+    keepWatchingPassword(id, password ?? "");
+    if (!watching) history.replaceState(null, "", "?watch");
+    onEnter({ password });
+  }
+
+  const buttons = joining
+    ? html`<button class="primary">${t("join")}</button>
+        <button value="watch" formnovalidate>${t("just_watch")}</button>`
+    : html`<button class="primary">${t("just_watch")}</button>`;
+
+  return html`<main class="gate panel stack">
+    <${Picture} game=${game} />
+    <h1>${title}</h1>
+    <p class="quiet">
+      ${names.length > 0 ? t("at_the_table", { names: listOf(names) }) : about(game, "summary")}
+    </p>
+    ${note && html`<p class="problem" role="alert">${note}</p>`}
+    ${!joining && !watching && html`<p class="problem">${explain({ code: closed, message: t("error.not_joinable") })}</p>`}
+    <${Form} action=${go} buttons=${buttons}>
+      ${joining && html`<${NameField} />`}
+      ${locked && html`<${TextField} label=${t("password")} name="password" type="password" required />`}
+    <//>
+    <a href=${root.href}>${t("all_games")}</a>
+  </main>`;
+}

@@ -1,0 +1,152 @@
+// The dialog that creates a room.
+
+import { useRef, useState } from "preact/hooks";
+import { pageOf, request } from "../client.js";
+import { useLoaded } from "../lib/hooks.js";
+import { html, words } from "../lib/html.js";
+import { constrained, defaultOptions, schemasOf } from "../lib/options.js";
+import { loadTable } from "../tables.js";
+import { about, lookUp, t, texts } from "../texts.js";
+import { BotLevel } from "../widgets/bot-level.js";
+import { Dialog } from "../widgets/dialog.js";
+import { checkedName, Form, NameField, Option } from "../widgets/forms.js";
+import { OptionFields } from "../widgets/options.js";
+import { quickPlay, startWithBots, takeSeat } from "./seating.js";
+
+/** @import { GameInfo, Options, Preset, TableModule } from "../types.js" */
+
+/** @param {{game: GameInfo, onClose: () => void}} props */
+export function NewRoom({ game, onClose }) {
+  const { value: table, error } = useLoaded(() => loadTable(game), [game]);
+  if (!table && !error) return null;
+  return html`<${Dialog} title=${about(game, "title")} onClose=${onClose}>
+    ${
+      table
+        ? html`<${NewRoomForm} game=${game} table=${table} />`
+        : html`<p class="problem" role="alert">${t("table_failed")}</p>`
+    }
+  <//>`;
+}
+
+/** @param {GameInfo} game @param {TableModule} table @returns {Preset[]} */
+function presetsOf(game, table) {
+  if (table.presets) return table.presets;
+  const bots = Math.max(game.min_players - 1, 1);
+  const friends = { id: game.max_players === 2 ? "friend" : "friends" };
+  const hasBots = game.bot_levels.length > 0 && game.max_players > 1;
+  return hasBots ? [friends, { id: bots > 1 ? "bots" : "bot", bots }] : [friends];
+}
+
+/** The preset's options, under those that the player changed and can still see.
+ * @param {GameInfo} game @param {TableModule} table @param {Preset} preset @param {Options} changed
+ */
+function chosenOptions(game, table, preset, changed) {
+  const base = { ...defaultOptions(game), ...preset.options };
+  const values = { ...base, ...changed };
+  for (const [key, schema] of schemasOf(game, table, values)) {
+    if (schema.hidden) values[key] = base[key];
+  }
+  return values;
+}
+
+/** @param {Options} values @param {Options} before */
+const differences = (values, before) =>
+  Object.fromEntries(Object.entries(values).filter(([key, value]) => value !== before[key]));
+
+/** @param {{game: GameInfo, table: TableModule}} props */
+function NewRoomForm({ game, table }) {
+  const presets = presetsOf(game, table);
+  const [{ preset, changed }, setChoice] = useState(() => choiceOf(presets[0], {}));
+  const options = chosenOptions(game, table, preset, changed);
+  const bots = typeof preset.bots === "function" ? preset.bots(options) : (preset.bots ?? 0);
+  const created = useRef({ request: "", id: "" });
+
+  /** @param {Preset} next @param {Options} earlier */
+  function choiceOf(next, earlier) {
+    const kept = Object.fromEntries(
+      Object.entries(earlier).filter(([key]) => !(key in (next.options ?? {}))),
+    );
+    const values = chosenOptions(game, table, next, kept);
+    const pulled = differences(constrained(game, table, values), values);
+    return { preset: next, changed: { ...kept, ...pulled } };
+  }
+
+  /** A second try after a failed join uses the same room. @param {object} body */
+  async function create(body) {
+    if (created.current.request !== JSON.stringify(body)) {
+      const { id } = await request("api/v1/rooms", { body });
+      created.current = { request: JSON.stringify(body), id };
+    }
+    return created.current.id;
+  }
+
+  /** @param {Record<string, string>} fields @param {string} button */
+  async function begin({ name: typed, password, listed, level }, button) {
+    const name = checkedName(typed);
+    if (button === "quick") {
+      const keys = Object.keys({ ...preset.options, ...changed });
+      const wanted = [...keys, ...(table.mainOptions ?? [])].map((key) => [key, options[key]]);
+      location.assign(pageOf(await quickPlay(game.name, name, Object.fromEntries(wanted))));
+    } else {
+      const id = await create({ game: game.name, options, password, listed: Boolean(listed) });
+      const token = await takeSeat(id, name, password);
+      // The seat is taken, and whatever is missing can be done in the waiting room.
+      if (bots > 0) await startWithBots(id, token, bots, level).catch(() => {});
+      location.assign(pageOf(id));
+    }
+    await leaving();
+  }
+
+  const isMain = (/** @type {string} */ key) => table.mainOptions?.includes(key) ?? false;
+  const form = {
+    game,
+    table,
+    values: options,
+    onChange: (/** @type {Options} */ values) =>
+      setChoice({ preset, changed: { ...changed, ...differences(values, options) } }),
+  };
+  const buttons = html`<button class="primary">${t(bots > 0 ? "play" : "create_room")}</button>
+    ${bots === 0 && html`<button value="quick" title=${t("quick_play.help")}>${t("quick_play")}</button>`}`;
+
+  return html`<${Form} action=${begin} gameTexts=${texts(game.name)} buttons=${buttons}>
+    <${Presets} game=${game} presets=${presets} chosen=${preset}
+      onChoose=${(/** @type {Preset} */ next) => setChoice(choiceOf(next, changed))} />
+    <${NameField} />
+    ${bots > 0 && html`<${BotLevel} game=${game} />`}
+    <${OptionFields} ...${form} only=${isMain} />
+    <details>
+      <summary>${t("more")}</summary>
+      <div class="stack">
+        <${OptionFields} ...${form} only=${(/** @type {string} */ key) => !isMain(key)} />
+        <${Option} label=${t("public")} help=${t("public.help")}>
+          <input type="checkbox" name="listed" />
+        <//>
+        <${Option} label=${t("password")} help=${t("password.help")}>
+          <input type="text" name="password" maxlength="128" autocomplete="off" autocapitalize="off" />
+        <//>
+      </div>
+    </details>
+  <//>`;
+}
+
+/** Keeps the form busy while the next page loads, so that a second tap makes no second room. */
+const leaving = () => new Promise((back) => addEventListener("pageshow", back, { once: true }));
+
+/**
+ * @param {{game: GameInfo, presets: Preset[], chosen: Preset,
+ *   onChoose: (preset: Preset) => void}} props
+ */
+function Presets({ game, presets, chosen, onChoose }) {
+  if (presets.length < 2) return null;
+  const own = texts(game.name);
+  return html`<div class="presets" role="radiogroup" aria-label=${t("play_with")}>
+      ${presets.map(
+        (preset) => html`<label key=${preset.id}>
+          <input type="radio" name="preset" checked=${preset.id === chosen.id}
+            onChange=${() => onChoose(preset)} />
+          ${lookUp(own, `preset.${preset.id}`) ?? words(preset.id)}
+        </label>`,
+      )}
+    </div>
+    <p class="quiet centred">${lookUp(own, `preset.${chosen.id}.help`)}</p>`;
+}

@@ -1,0 +1,56 @@
+// A room's socket as component state.
+
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { RoomSocket } from "./socket.js";
+
+/** @import { Credentials, State } from "../types.js" */
+/** @import { Problem } from "../client.js" */
+
+/** A set of handlers to call with each message. */
+function topic() {
+  /** @type {Set<(...message: any[]) => void>} */
+  const handlers = new Set();
+  return {
+    /** @param {any[]} message */
+    publish(...message) {
+      for (const handler of handlers) handler(...message);
+    },
+    /** @param {(...message: any[]) => void} handler */
+    subscribe(handler) {
+      handlers.add(handler);
+      return () => void handlers.delete(handler);
+    },
+  };
+}
+
+/**
+ * @param {string} id @param {Credentials} credentials
+ * @param {(problem: Problem) => void} refused
+ * @param {(problem: Problem, by?: string) => void} ended
+ */
+export function useConnection(id, credentials, refused, ended) {
+  const [latest, setLatest] = useState(
+    /** @type {{state?: State, receivedAt: number}} */ ({ receivedAt: 0 }),
+  );
+  const [online, link] = useState(false);
+  const connection = useMemo(() => {
+    const [chat, signals] = [topic(), topic()];
+    /** @type {State["players"]} */
+    let players = [];
+    const socket = new RoomSocket(id, credentials, {
+      state(state) {
+        players = state.players;
+        setLatest({ state, receivedAt: performance.now() });
+      },
+      chat: chat.publish,
+      signal: signals.publish,
+      refused,
+      link,
+      ended: (problem) =>
+        ended(problem, players.find(({ player }) => player === problem.details.by)?.label),
+    });
+    return { socket, onChat: chat.subscribe, onSignal: signals.subscribe };
+  }, []);
+  useEffect(() => () => connection.socket.close(), []);
+  return { ...connection, ...latest, online };
+}

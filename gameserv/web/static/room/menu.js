@@ -1,0 +1,58 @@
+// The room's menu: whatever is needed only now and then.
+
+import { useState } from "preact/hooks";
+import { download } from "../client.js";
+import { chime } from "../lib/device.js";
+import { html } from "../lib/html.js";
+import { recall, remember } from "../lib/remembered.js";
+import { t } from "../texts.js";
+import { Icon } from "../widgets/icons.js";
+import { LanguageMenu } from "../widgets/page.js";
+
+/** @import { RoomContext } from "../types.js" */
+
+/** @param {RoomContext} room */
+export const saveRecord = ({ table, id, credentials, warn }) =>
+  table.record && download(table.record.path(id), credentials).catch(warn);
+
+/** @param {{room: RoomContext}} props */
+export function Menu({ room }) {
+  const { state, table, you, hosting, offer, open, send, review } = room;
+  const [sound, setSound] = useState(recall("sound", false));
+  function toggleSound() {
+    if (!sound) chime();
+    remember("sound", !sound);
+    setSound(!sound);
+  }
+  const undo = !state.undo && offer("undo");
+  const lock = offer("set_joinable");
+  const over = state.status === "over";
+  /** @param {any} command */
+  function sendAndClose(command) {
+    send(command);
+    open("");
+  }
+
+  /** @param {string} icon @param {string} label @param {() => unknown} onClick */
+  const item = (icon, label, onClick, more = {}) =>
+    html`<button key=${label} onClick=${onClick} ...${more}><${Icon} name=${icon} />${label}</button>`;
+
+  return html`<div class="menu">
+    ${undo && item("undo", t("undo"), () => sendAndClose(undo))}
+    ${offer("resign") && item("flag", t("resign"), () => open("resign"))}
+    ${over && item("history", t("review"), review)}
+    ${over && table.record && item("download", table.record.label, () => saveRecord(room))}
+    ${item("help", t("how_to_play"), () => open("help"))}
+    ${item("invite", t("invite"), () => open("invite"))}
+    ${hosting && item("options", t("options"), () => open("options"))}
+    ${lock && item("lock", t(lock.joinable ? "unlock" : "lock"), () => sendAndClose(lock))}
+    ${item(sound ? "sound" : "muted", t("sound"), toggleSound, { "aria-pressed": sound })}
+    ${you !== null && item("edit", t("rename"), () => open("rename"))}
+    ${
+      you === null
+        ? html`<a class="button" href=${location.pathname}><${Icon} name="players" />${t("take_a_seat")}</a>`
+        : item("leave", t("leave"), () => open("leave"))
+    }
+    <${LanguageMenu} />
+  </div>`;
+}

@@ -1,0 +1,79 @@
+// What a match is waiting for besides a move: an absent player, or consent to an undo.
+
+import { useEffect, useState } from "preact/hooks";
+import { useChoice } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { clockFace, useCountdown } from "../lib/time.js";
+import { t } from "../texts.js";
+import { IconButton } from "../widgets/icons.js";
+import { namesOf } from "./wording.js";
+
+/** @import { RoomContext } from "../types.js" */
+/** @typedef {{player: number, awaited: boolean, seconds_left: number, claimable: boolean}} Absence */
+
+/** A reload is over sooner than this, and should not make the table jump. */
+const QUIET_MS = 2500;
+
+/** @param {{room: RoomContext}} props */
+export function Notices({ room }) {
+  const { state, you } = room;
+  if (state.status !== "playing") return null;
+  if (state.undo) return html`<${UndoRequest} room=${room} />`;
+  /** @type {Absence[]} */
+  const absent = (state.absent ?? []).filter((/** @type {Absence} */ each) => each.player !== you);
+  return absent.length > 0 && html`<${Away} room=${room} absent=${absent} />`;
+}
+
+/** @param {{room: RoomContext}} props */
+function UndoRequest({ room: { state, you, nameOf, offer, send } }) {
+  const [agree, decline] = [offer("undo"), offer("decline_undo")];
+  const mine = state.undo.player === you;
+  return html`<section class="notice">
+    <p role="status">${mine ? t("undo.asked") : t("undo.asks", { name: nameOf(state.undo.player) })}</p>
+    <div class="row actions">
+      ${agree && !mine && html`<button class="primary" onClick=${() => send(agree)}>${t("undo.allow")}</button>`}
+      ${decline && html`<button onClick=${() => send(decline)}>${t(mine ? "cancel" : "undo.decline")}</button>`}
+    </div>
+  </section>`;
+}
+
+/** @param {{room: RoomContext, absent: Absence[]}} props */
+function Away({ room, absent }) {
+  const { state, you, offer, send, receivedAt } = room;
+  const awaited = absent.filter((each) => each.awaited);
+  const shown = awaited.length > 0 ? awaited : absent;
+  const first = shown.reduce((a, b) => (b.seconds_left < a.seconds_left ? b : a));
+  const { player } = first;
+  const [claim, standIn] = [offer("claim", { player }), offer("stand_in", { player })];
+  const left = useCountdown(first.seconds_left, receivedAt);
+  const [dismissed, dismiss] = useChoice(
+    /** @type {boolean} */ (false),
+    `${player} ${first.awaited} ${first.seconds_left > 0}`,
+  );
+  const [ripe, setRipe] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setRipe(true), QUIET_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (dismissed || (!ripe && left > 0)) return null;
+
+  const teamOf = (/** @type {number | null} */ number) =>
+    state.players.find((each) => each.player === number)?.team ?? number;
+  const willClaim = first.claimable && teamOf(player) !== teamOf(you);
+  const later = you === null ? "away.later" : willClaim ? "away.claim_later" : "away.bot_later";
+  const names = namesOf(room, shown.map((each) => each.player));
+  const acting = claim || standIn;
+
+  return html`<section class="notice">
+    <p>
+      <b role="status">${t(names.length > 1 ? "away.many" : "away.one", { names })}</b>
+      ${!claim && left > 0 && !standIn && ` ${t(later, { time: clockFace(left) })}`}
+      ${standIn && left > 0 && willClaim && ` ${t("away.only_claim_later", { time: clockFace(left) })}`}
+    </p>
+    <div class="row actions">
+      ${claim && html`<button class="primary" onClick=${() => send(claim)}>${t("claim")}</button>`}
+      ${standIn && html`<button onClick=${() => send(standIn)}>${t("stand_in")}</button>`}
+      ${!(acting && first.awaited) && html`<${IconButton} icon="close" label=${t("dismiss")} onClick=${() => dismiss(true)} />`}
+    </div>
+  </section>`;
+}

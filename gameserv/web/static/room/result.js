@@ -1,0 +1,86 @@
+// How a match ended, and the way to the next one.
+
+import { classes, html } from "../lib/html.js";
+import { formatNumber, t } from "../texts.js";
+import { Scores } from "../widgets/status.js";
+import { saveRecord } from "./menu.js";
+import { awaitedBetweenMatches, headline, namesOf, reason, sideOf } from "./wording.js";
+
+/** @import { RoomContext } from "../types.js" */
+
+/** A strip above the table, or with room to spare a panel beside it.
+ * @param {{room: RoomContext, compact: boolean}} props
+ */
+export function Result({ room, compact }) {
+  const { state, you, open } = room;
+  const rows = (state.result?.standings ?? []).map(({ player, rank, score }) => ({
+    key: player,
+    name: `${isRanked(room) ? `${rank}. ` : ""}${room.nameOf(player)}`,
+    score,
+    you: player === you,
+  }));
+  return html`<section class=${classes("result", compact && "compact")} aria-label=${t("result")}>
+    <h2>${headline(room)}</h2>
+    <p class="reason">${reason(room)}</p>
+    ${
+      compact
+        ? html`<${Scores} rows=${rows} label=${t("standings")} />`
+        : html`<${Standings} room=${room} />`
+    }
+    <div class="next">
+      <${PlayAgain} room=${room} />
+      ${!room.big && html`<button onClick=${() => open("result")}>${t("details")}</button>`}
+    </div>
+  </section>`;
+}
+
+/** @param {RoomContext} room */
+const isRanked = ({ state }) => (state.result?.winners.length ?? 0) > 0;
+
+/** @param {{room: RoomContext}} props */
+function PlayAgain({ room }) {
+  const rematch = room.offer("rematch");
+  if (!rematch) return html`<p class="awaited" role="status">${awaitedBetweenMatches(room)}</p>`;
+  const eager = (room.state.rematch?.agreed ?? []).filter(
+    (/** @type {number} */ number) => !room.state.players.find(({ player }) => player === number)?.bot,
+  );
+  return html`${
+    eager.length > 0 &&
+    html`<p class="awaited" role="status">${t("wants_again", { names: namesOf(room, eager), count: eager.length })}</p>`
+  }
+    <button class="primary" onClick=${() => room.send(rematch)}>${t("play_again")}</button>`;
+}
+
+/** @param {{room: RoomContext}} props */
+function Standings({ room }) {
+  const { state, you, nameOf } = room;
+  const hasLeft = (/** @type {number} */ number) =>
+    state.left?.some((/** @type {any} */ { player }) => player === number);
+  return html`<ol class="standings scrolls" tabindex="0" aria-label=${t("standings")}>
+    ${(state.result?.standings ?? []).map((each) => {
+      const facts = [sideOf(room, each), each.player === you && t("tag.you"), hasLeft(each.player) && t("tag.left")];
+      return html`<li key=${each.player}>
+        <span class=${classes("rank", isRanked(room) && each.rank === 1 && "first")}>${isRanked(room) ? each.rank : "–"}</span>
+        <span class="name"><bdi>${nameOf(each.player)}</bdi> <small>${facts.filter(Boolean).join(" · ")}</small></span>
+        ${each.score !== null && html`<b>${formatNumber(each.score)}</b>`}
+      </li>`;
+    })}
+  </ol>`;
+}
+
+/** @param {{room: RoomContext}} props */
+export function ResultDetails({ room }) {
+  const { state, table, tableProps, hosting, open, review } = room;
+  if (!state.result) return null;
+  return html`<div class="stack">
+    <p>${reason(room)}</p>
+    <${Standings} room=${room} />
+    ${table.ScoreSheet && !state.error && html`<${table.ScoreSheet} ...${tableProps} />`}
+    <div class="row actions">
+      <button onClick=${review}>${t("review")}</button>
+      ${table.record && html`<button onClick=${() => saveRecord(room)}>${table.record.label}</button>`}
+      ${hosting && html`<button onClick=${() => open("options")}>${t("options")}</button>`}
+      ${room.offer("pick_seat") && html`<button onClick=${() => open("seats")}>${t("pick_seat")}</button>`}
+    </div>
+  </div>`;
+}

@@ -1,0 +1,173 @@
+// The shell around every game's table.
+
+import { useState } from "preact/hooks";
+import { request, roomPath } from "../client.js";
+import { useChange, useChoice, useLoaded, useMedia } from "../lib/hooks.js";
+import { classes, html } from "../lib/html.js";
+import { loadTable } from "../tables.js";
+import { t, texts } from "../texts.js";
+import { MessagePage } from "../widgets/page.js";
+import { Alerts, useAlerts, useNews } from "./alerts.js";
+import { Bar } from "./bar.js";
+import { Chat } from "./chat.js";
+import { useChat } from "./chat-log.js";
+import { useConnection } from "./connection.js";
+import { JoinCode } from "./invite.js";
+import { Notices } from "./notices.js";
+import { Players } from "./players.js";
+import { Replay } from "./replay.js";
+import { Result } from "./result.js";
+import { Sheet } from "./sheets.js";
+import { showBusy, useCommands, useDoubleTapGuard } from "./taps.js";
+import { Waiting } from "./waiting.js";
+import { nameIn } from "./wording.js";
+
+/** @import { Credentials, GameInfo, Invitation, RoomContext, State, TableModule } from "../types.js" */
+
+/**
+ * @typedef {object} RoomProps
+ * @property {string} id
+ * @property {GameInfo} game
+ * @property {boolean} big
+ * @property {Invitation} invitation
+ * @property {Credentials} credentials
+ * @property {(problem: import("../client.js").Problem, by?: string) => void} onEnded
+ *
+ * @typedef {RoomProps & {table: TableModule, state: State,
+ *   connection: ReturnType<typeof useConnection>, alerts: ReturnType<typeof useAlerts>}} Loaded
+ */
+
+const WIDE = "(min-width: 56rem) and (min-height: 30rem)";
+
+/** Call `loadTexts` before drawing it. @param {RoomProps} props */
+export function Room(props) {
+  const { id, game, credentials, onEnded } = props;
+  const { value: table, error } = useLoaded(() => loadTable(game), [game]);
+  const alerts = useAlerts(texts(game.name));
+  const connection = useConnection(id, credentials, alerts.warn, onEnded);
+  if (error) {
+    return html`<${MessagePage} title=${t("went_wrong")}><p>${t("table_failed")}</p><//>`;
+  }
+  if (!connection.state || !table) {
+    return html`<p class="banner" role="status">${t("connecting")}</p>`;
+  }
+  return html`<${Layout} ...${props} table=${table} state=${connection.state}
+    connection=${connection} alerts=${alerts} />`;
+}
+
+/** @param {Loaded} props @param {Pick<RoomContext, "open" | "review">} screens @returns {RoomContext} */
+function useRoomContext(props, screens) {
+  const { id, game, table, invitation, credentials, state, big, connection, alerts } = props;
+  const { socket, receivedAt, onSignal } = connection;
+  const { warn, notify, announce } = alerts;
+  const acted = useDoubleTapGuard();
+  const { send, pending } = useCommands(socket, state, warn, acted);
+  const you = state.you?.player ?? null;
+  const may = state.may ?? [];
+  /** @param {number} player */
+  const nameOf = (player) => nameIn(state, player);
+  const shared = { state, receivedAt, you, big, nameOf, send };
+  const offers = state.status === "playing" ? may : [...state.legal, ...may];
+
+  return {
+    ...shared,
+    ...screens,
+    id,
+    game,
+    table,
+    invitation,
+    credentials,
+    warn,
+    gameTexts: texts(game.name),
+    hosting: state.players.some((player) => player.host && player.player === you),
+    offer: (type, fields = {}) =>
+      offers.find(
+        (each) => each.type === type && Object.keys(fields).every((key) => each[key] === fields[key]),
+      ),
+    submit: (command) => socket.send(command),
+    call(path, options) {
+      const answer = request(`${roomPath(id)}/${path}`, { ...options, ...credentials });
+      const done = answer.then(() => true, warn);
+      acted();
+      showBusy(done);
+      return done;
+    },
+    tableProps: {
+      ...shared,
+      view: state.view,
+      legal: state.legal,
+      allLegal: async () => (await request(`${roomPath(id)}/legal`, credentials)).legal,
+      may,
+      pending,
+      notify,
+      announce,
+      replaying: false,
+      stream: (command) => socket.stream(command),
+      signal: (message) => socket.signal(message),
+      onSignal,
+    },
+  };
+}
+
+/** @param {Loaded} props */
+function Layout(props) {
+  const { id, credentials, state, big, connection, alerts } = props;
+  const wide = useMedia(WIDE) || big;
+  const [sheet, setSheet] = useState({ name: "", detail: undefined });
+  // A replay ends when the live room moves on, so it never hides a match or a result.
+  const stage = `${state.match} ${state.status}`;
+  const [replaying, setReplaying] = useChoice(/** @type {boolean} */ (false), stage);
+  /** @type {RoomContext["open"]} */
+  const open = (name, detail) => setSheet({ name, detail });
+  function review() {
+    open("");
+    setReplaying(true);
+  }
+  useChange(stage, () => {
+    setReplaying(false);
+    if (sheet.name !== "chat") open("");
+  });
+
+  const room = useRoomContext(props, { open, review });
+  const chat = useChat(id, credentials, connection, room.you, wide || sheet.name === "chat");
+  useNews(room);
+  const news = html`<${Notices} room=${room} />
+    ${state.status === "over" && (wide || !replaying) && html`<${Result} room=${room} compact=${!wide} />`}`;
+
+  return html`<div class=${classes("room", wide && "wide", big && "big")}>
+    <${Bar} room=${room} wide=${wide} unread=${chat.unread} />
+    <${Alerts} alerts=${alerts} online=${connection.online} />
+    <main data-status=${state.status} data-seq=${state.seq}>
+      ${!wide && news}
+      ${
+        replaying
+          ? html`<${Replay} room=${room} onClose=${() => setReplaying(false)} />`
+          : html`<${Live} room=${room} wide=${wide} />`
+      }
+    </main>
+    ${
+      wide &&
+      html`<aside>
+        ${news}
+        ${big && state.status === "playing" && html`<${JoinCode} room=${room} />`}
+        <section class="panel side-players">
+          <h2>${t("players")} <small>${state.player_count}</small></h2>
+          <${Players} room=${room} />
+        </section>
+        ${
+          (!big || chat.lines.length > 0) &&
+          html`<section class="panel side-chat"><h2>${t("chat")}</h2><${Chat} room=${room} chat=${chat} /></section>`
+        }
+      </aside>`
+    }
+    <${Sheet} key=${sheet.name} ...${sheet} room=${room} chat=${chat} />
+  </div>`;
+}
+
+/** @param {{room: RoomContext, wide: boolean}} props */
+function Live({ room, wide }) {
+  const { state, table, tableProps } = room;
+  if (state.status === "waiting") return html`<${Waiting} room=${room} wide=${wide} />`;
+  if (state.error) return html`<p class="problem" role="alert">${t("view_failed")}</p>`;
+  return html`<div class="table-box"><${table.Table} ...${tableProps} /></div>`;
+}

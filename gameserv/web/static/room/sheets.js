@@ -1,0 +1,158 @@
+// The dialogs of a room, by the name that `room.open` takes.
+
+import { useState } from "preact/hooks";
+import { request, roomPath, root } from "../client.js";
+import { html } from "../lib/html.js";
+import { forgetSeat, remember } from "../lib/remembered.js";
+import { about, t } from "../texts.js";
+import { BotLevel } from "../widgets/bot-level.js";
+import { Dialog } from "../widgets/dialog.js";
+import { checkedName, Form, NameField, Option } from "../widgets/forms.js";
+import { OptionFields } from "../widgets/options.js";
+import { Chat } from "./chat.js";
+import { Invite } from "./invite.js";
+import { Menu } from "./menu.js";
+import { Players } from "./players.js";
+import { ResultDetails } from "./result.js";
+import { SeatPicker } from "./waiting.js";
+import { headline } from "./wording.js";
+
+/** @import { RoomContext } from "../types.js" */
+/** @typedef {{room: RoomContext, detail?: any}} SheetProps */
+
+/** Each sheet's title and content.
+ * @type {Record<string, (props: SheetProps) => [string, (props: any) => any]>}
+ */
+const SHEETS = {
+  menu: () => [t("menu"), Menu],
+  players: () => [t("players"), Players],
+  chat: () => [t("chat"), Chat],
+  invite: () => [t("invite"), Invite],
+  help: () => [t("how_to_play"), HowToPlay],
+  scores: () => [t("score_sheet"), ScoreSheet],
+  result: ({ room }) => [room.state.result ? headline(room) : "", ResultDetails],
+  options: () => [t("options"), Options],
+  rename: () => [t("rename"), Rename],
+  seats: () => [t("pick_seat"), SeatPicker],
+  bot: () => [t("add_bot"), AddBot],
+  resign: () => [t("resign.ask"), Resign],
+  leave: () => [t("leave.ask"), Leave],
+  remove: ({ room, detail }) => [t("remove.ask", { name: room.nameOf(detail) }), Remove],
+};
+
+/** @param {SheetProps & {name: string}} props */
+export function Sheet(props) {
+  if (!props.name) return null;
+  const [title, Content] = SHEETS[props.name](props);
+  return html`<${Dialog} title=${title} class=${`sheet-${props.name}`}
+    onClose=${() => props.room.open("")}>
+    <${Content} ...${props} />
+  <//>`;
+}
+
+/** @param {SheetProps} props */
+function HowToPlay({ room: { game, table, gameTexts } }) {
+  /** @type {string[]} */
+  const steps = gameTexts.has("how_to_play")
+    ? gameTexts("how_to_play")
+    : (table.howToPlay ?? [about(game, "summary")]);
+  return html`<ol class="steps">${steps.map((step) => html`<li>${step}</li>`)}</ol>`;
+}
+
+/** @param {SheetProps} props */
+const ScoreSheet = ({ room }) => html`<${room.table.ScoreSheet} ...${room.tableProps} />`;
+
+/** The game's options change only between matches; the password at any time.
+ * @param {SheetProps} props
+ */
+function Options({ room }) {
+  const { id, game, table, state, credentials } = room;
+  const [options, setOptions] = useState(state.options);
+  const between = state.status !== "playing";
+
+  /** @param {Record<string, string>} fields */
+  async function save({ password, unlock }) {
+    const change = { options: between ? options : undefined, password: unlock ? "" : password || undefined };
+    if (between || change.password !== undefined) await room.submit({ type: "configure", ...change });
+    room.open("");
+  }
+  return html`<${Form} action=${save} gameTexts=${room.gameTexts}
+    buttons=${html`<button class="primary">${t("save")}</button>`}>
+    ${
+      between
+        ? html`<${OptionFields} game=${game} table=${table} values=${options}
+            room=${{ id, token: credentials.token }} onChange=${setOptions} />`
+        : html`<p class="quiet">${t("options.later")}</p>`
+    }
+    <${Option} label=${t(state.locked ? "password.new" : "password")}
+      help=${t(state.locked ? "password.keep" : "password.help")}>
+      <input type="text" name="password" maxlength="128" autocomplete="off" autocapitalize="off" />
+    <//>
+    ${state.locked && html`<${Option} label=${t("password.remove")}><input type="checkbox" name="unlock" /><//>`}
+  <//>`;
+}
+
+/** @param {SheetProps} props */
+function Rename({ room }) {
+  /** @param {Record<string, string>} fields */
+  async function save(fields) {
+    const name = checkedName(fields.name);
+    await room.submit({ type: "rename", name });
+    remember("name", name);
+    room.open("");
+  }
+  const name = room.state.players.find(({ player }) => player === room.you)?.name;
+  return html`<${Form} action=${save} buttons=${html`<button class="primary">${t("save")}</button>`}>
+    <${NameField} name=${name} />
+  <//>`;
+}
+
+/** @param {SheetProps} props */
+function AddBot({ room }) {
+  /** @param {Record<string, string>} fields */
+  async function add({ level }) {
+    await request(`${roomPath(room.id)}/bots`, { body: { level }, ...room.credentials });
+    room.open("");
+  }
+  return html`<${Form} action=${add} buttons=${html`<button class="primary">${t("add")}</button>`}>
+    <${BotLevel} game=${room.game} />
+  <//>`;
+}
+
+/** @param {{room: RoomContext, text: string, yes: string, action: () => unknown}} props */
+function Confirm({ room, text, yes, action }) {
+  const close = () => room.open("");
+  function confirm() {
+    action();
+    close();
+  }
+  return html`<div class="stack">
+    <p>${text}</p>
+    <div class="row actions">
+      <button onClick=${close}>${t("cancel")}</button>
+      <button class="primary" onClick=${confirm}>${yes}</button>
+    </div>
+  </div>`;
+}
+
+/** @param {SheetProps} props */
+const Resign = ({ room }) =>
+  html`<${Confirm} room=${room} text=${t("resign.help")} yes=${t("resign.yes")}
+    action=${() => room.send({ type: "resign" })} />`;
+
+/** @param {SheetProps} props */
+function Leave({ room }) {
+  async function leave() {
+    if (!(await room.call(`players/${room.you}`, { method: "DELETE" }))) return;
+    forgetSeat(room.credentials.token);
+    location.assign(root);
+  }
+  const text = t(room.offer("resign") ? "leave.loses" : "leave.help");
+  return html`<${Confirm} room=${room} text=${text} yes=${t("leave.yes")} action=${leave} />`;
+}
+
+/** @param {SheetProps} props */
+const Remove = ({ room, detail: player }) =>
+  html`<${Confirm} room=${room} yes=${t("remove.yes")}
+    text=${t(room.state.status === "playing" ? "remove.in_match" : "remove.help")}
+    action=${() => room.call(`players/${player}`, { method: "DELETE" })} />`;

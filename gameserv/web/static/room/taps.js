@@ -1,0 +1,104 @@
+// Sending commands so that a tap shows at once and a double tap counts once.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+
+/** @import { Command, State } from "../types.js" */
+
+const DOUBLE_TAP_MS = 500;
+const DOUBLE_TAP_PX = 12;
+
+/** Whatever the order of their fields. @param {Command} a @param {Command} b */
+const same = (a, b) =>
+  Object.keys({ ...a, ...b }).every((key) => JSON.stringify(a[key]) === JSON.stringify(b[key]));
+
+/** @param {State} state @param {Command} command */
+const isOffered = (state, command) =>
+  [...state.legal, ...(state.may ?? [])].some((each) => same(each, command));
+
+/** Marks the button that is being tapped until the work is done. @param {Promise<unknown>} work */
+export function showBusy(work) {
+  const event = /** @type {any} */ (window.event);
+  const button = event?.submitter ?? event?.target?.closest?.("button");
+  button?.setAttribute("aria-busy", "true");
+  work.finally(() => button?.removeAttribute("aria-busy"));
+}
+
+/** Returns a function to call when a tap has acted. The second half of a double tap is then
+ * dropped, since by then something else may be under the finger.
+ */
+export function useDoubleTapGuard() {
+  const acted = useRef(/** @type {MouseEvent | null} */ (null));
+  useEffect(() => {
+    /** @param {MouseEvent} click */
+    function guard(click) {
+      const first = acted.current;
+      acted.current = null;
+      if (!first || click.detail !== 2) return;
+      if (Math.hypot(click.x - first.x, click.y - first.y) > DOUBLE_TAP_PX) return;
+      click.stopPropagation();
+      click.preventDefault();
+    }
+    addEventListener("click", guard, true);
+    return () => removeEventListener("click", guard, true);
+  }, []);
+  return () => {
+    if (window.event instanceof MouseEvent) acted.current = window.event;
+  };
+}
+
+/**
+ * @param {import("./socket.js").RoomSocket} socket @param {State} state
+ * @param {(problem: unknown) => false} warn @param {() => void} acted
+ */
+export function useCommands(socket, state, warn, acted) {
+  /** @typedef {{command: Command, at: number, offered: boolean, answer: Promise<boolean>}} Sent */
+  const unanswered = useRef(/** @type {Sent[]} */ ([]));
+  const last = useRef(/** @type {Sent | null} */ (null));
+  const current = useRef(state);
+  current.current = state;
+  const [, redraw] = useState({});
+
+  /** The tap that this one only repeats, if any. @param {Command} command */
+  function repeated(command) {
+    const before = last.current;
+    const spent =
+      before?.offered &&
+      performance.now() - before.at < DOUBLE_TAP_MS &&
+      same(before.command, command) &&
+      !isOffered(current.current, command);
+    return spent ? before : unanswered.current.find((sent) => same(sent.command, command));
+  }
+
+  /** A move queued behind the player's own earlier move is meant for the turn after it.
+   * @param {Command} command
+   */
+  function turnFor(command) {
+    const { status, legal, turn } = current.current;
+    const isMove = status === "playing" && legal.some(({ type }) => type === command.type);
+    return isMove && unanswered.current.length === 0 ? turn : undefined;
+  }
+
+  /** @param {Command} command */
+  function send(command, { repeat = false } = {}) {
+    if (!repeat) acted();
+    const earlier = !repeat && repeated(command);
+    if (earlier) return earlier.answer;
+    const answer = socket
+      .send(command, turnFor(command))
+      .then(() => true, warn)
+      .finally(() => {
+        unanswered.current = unanswered.current.filter((each) => each !== sent);
+        redraw({});
+      });
+    const offered = isOffered(current.current, command);
+    /** @type {Sent} */
+    const sent = { command, at: performance.now(), offered, answer };
+    unanswered.current.push(sent);
+    last.current = sent;
+    showBusy(answer);
+    redraw({});
+    return answer;
+  }
+
+  return { send, pending: unanswered.current.map(({ command }) => command) };
+}

@@ -1,0 +1,47 @@
+// The small parts that every page shares.
+
+import { root } from "../client.js";
+import { html } from "../lib/html.js";
+import { recall, remember } from "../lib/remembered.js";
+import { t } from "../texts.js";
+import { Icon } from "./icons.js";
+
+const LANGUAGES = { en: "English", hr: "Hrvatski" };
+
+export const Logo = () =>
+  html`<a class="logo" href=${root.href} aria-label=${t("all_games")}>
+    <img src=${new URL("web/icon.svg", root).href} alt="" width="32" height="32" />
+  </a>`;
+
+/** @param {{game: import("../types.js").GameInfo}} props */
+export function Picture({ game }) {
+  const path = game.has_table ? `web/games/${game.name}/picture.svg` : "web/icon.svg";
+  return html`<img class="picture" src=${new URL(path, root).href} alt="" />`;
+}
+
+/** A page with one thing to say, and a way on.
+ * @param {{title: string, children: any}} props
+ */
+export const MessagePage = ({ title, children }) =>
+  html`<main class="gate panel stack">
+    <h1>${title}</h1>
+    ${children}
+    <a class="button" href=${root.href}>${t("see_all_games")}</a>
+  </main>`;
+
+export function LanguageMenu() {
+  /** @param {any} event */
+  function choose({ target }) {
+    remember("language", target.value);
+    location.reload();
+  }
+  return html`<label class="language">
+    <${Icon} name="globe" />
+    <select aria-label=${t("language")} value=${recall("language", "")} onChange=${choose}>
+      <option value="">${t("language.automatic")}</option>
+      ${Object.entries(LANGUAGES).map(
+        ([tag, name]) => html`<option value=${tag} lang=${tag}>${name}</option>`,
+      )}
+    </select>
+  </label>`;
+}
