@@ -71,10 +71,10 @@ class Assets:
             b"Cache-Control": b"no-cache",
             b"Vary": b"Accept-Encoding",
         }
-        if http.header(request, b"if-none-match") == tag.decode():
+        if http.is_cached(request, tag):
             request.setResponseCode(304)
             body = b""
-        elif "gzip" in (http.header(request, b"accept-encoding") or ""):
+        elif http.accepts_gzip(request):
             headers[b"Content-Encoding"] = b"gzip"
         else:
             body = gzip.decompress(body)

@@ -39,9 +39,7 @@ class ClassicAddress:
 def _refuse(request: Request, refusal: Refusal) -> bytes:
     """A person who follows a wrong link gets the page, which offers a way on."""
     segments = request.path.split(b"/")[1:]
-    from_a_person = segments[0] in _ROOM_SEGMENTS or "text/html" in (
-        http.header(request, b"accept") or ""
-    )
+    from_a_person = segments[0] in _ROOM_SEGMENTS or http.wants_page(request)
     if refusal.code != "not_found" or request.method != b"GET" or not from_a_person:
         return http.answer_problem(request, refusal)
     return answer_page(request, "./" + "../" * (len(segments) - 1) + "web/", status=404)

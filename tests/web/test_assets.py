@@ -36,13 +36,19 @@ class Assets(ServerTest):
         shell = [
             f"/web/{f.relative_to(SHELL)}"
             for f in SHELL.rglob("*.*")
-            if f.suffix != ".ts"
+            if f.suffix not in (".ts", ".json")
         ]
         for name, rules in installed_games().items():
             table = [
-                f"/web/games/{name}/{f.name}" for f in rules.table_folder.iterdir()
+                f"/web/games/{name}/{f.name}" for f in rules.table_folder.glob("*.*")
             ]
-            paths = [f"/r/{self.server.create(name)}", "/api/v1/games", *shell, *table]
+            paths = [
+                f"/r/{self.server.create(name)}",
+                "/api/v1/games",
+                "/web/texts.json",
+                *shell,
+                *table,
+            ]
             answers = [self.get(path, accept_encoding="gzip") for path in paths]
             self.assertEqual({answer.status for answer in answers}, {200})
             self.assertLess(sum(len(answer.body) for answer in answers), 150_000)

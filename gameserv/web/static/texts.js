@@ -34,8 +34,9 @@ export function texts(name) {
     return fill(found[1][key], values, found[0]);
   }
   return Object.assign(translate, {
- has: (/** @type {string} */ key) => Boolean(find(key)),
- exists: name in catalogues });
+    has: (/** @type {string} */ key) => Boolean(find(key)),
+    exists: name in catalogues,
+  });
 }
 
 /** The shell's own texts. */

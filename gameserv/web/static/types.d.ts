@@ -106,7 +106,7 @@ export interface TableProps {
   you: number | null;
   nameOf: (player: number) => string;
   /** Resolves to whether the command was accepted; a refusal is shown by the shell. */
-  send: (command: Command, options?: { repeat?: boolean }) => Promise<boolean>;
+  send: (command: Command, options?: { repeat?: boolean; turn?: boolean }) => Promise<boolean>;
   /** For what may be lost, such as a drag. */
   stream: (command: Command) => void;
   /** The commands that were sent and have no answer yet, oldest first. */

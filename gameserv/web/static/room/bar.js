@@ -17,7 +17,12 @@ export function Bar({ room, wide, unread }) {
       onClick=${() => open(sheet)}>${badge}<//>`;
 
   const chat = unread
-    ? opener("chat", "chat", t("chat.unread", { count: unread }), html`<span class="badge unread">${Math.min(unread, 99)}</span>`)
+    ? opener(
+        "chat",
+        "chat",
+        t("chat.unread", { count: unread }),
+        html`<span class="badge unread">${Math.min(unread, 99)}</span>`,
+      )
     : opener("chat", "chat", t("chat"));
   const count = state.player_count > 99 ? "99+" : state.player_count;
 
@@ -29,7 +34,10 @@ export function Bar({ room, wide, unread }) {
     ${
       wide
         ? [opener("help", "help", t("how_to_play")), opener("invite", "invite", t("invite"))]
-        : [opener("players", "players", t("players"), html`<span class="badge">${count}</span>`), chat]
+        : [
+            opener("players", "players", t("players"), html`<span class="badge">${count}</span>`),
+            chat,
+          ]
     }
     ${opener("menu", "menu", t("menu"))}
   </header>`;

@@ -34,7 +34,11 @@ class ChatLog {
     this.changed = changed;
     /** @param {object} [body] */
     this.call = (body) =>
-      request(`${roomPath(id)}/chat`, { ...credentials, body, signal: AbortSignal.timeout(ANSWER_MS) });
+      request(`${roomPath(id)}/chat`, {
+        ...credentials,
+        body,
+        signal: AbortSignal.timeout(ANSWER_MS),
+      });
   }
 
   get newest() {

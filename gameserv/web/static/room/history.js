@@ -16,12 +16,15 @@ export class History {
   /** @param {number} seq @returns {Promise<State>} */
   async at(seq) {
     try {
-      const state = this.#states.get(seq) ?? (await request(`${this.path}/${seq}`, this.credentials));
+      const state =
+        this.#states.get(seq) ?? (await request(`${this.path}/${seq}`, this.credentials));
       this.#states.set(seq, state);
       return state;
     } catch (/** @type {any} */ problem) {
       if (problem.code !== "too_fast") throw problem;
-      await new Promise((resolve) => setTimeout(resolve, (problem.details.retry_after ?? 1) * 1000));
+      await new Promise((resolve) =>
+        setTimeout(resolve, (problem.details.retry_after ?? 1) * 1000),
+      );
       return this.at(seq);
     }
   }

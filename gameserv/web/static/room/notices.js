@@ -61,7 +61,10 @@ function Away({ room, absent }) {
     state.players.find((each) => each.player === number)?.team ?? number;
   const willClaim = first.claimable && teamOf(player) !== teamOf(you);
   const later = you === null ? "away.later" : willClaim ? "away.claim_later" : "away.bot_later";
-  const names = namesOf(room, shown.map((each) => each.player));
+  const names = namesOf(
+    room,
+    shown.map((each) => each.player),
+  );
   const acting = claim || standIn;
 
   return html`<section class="notice">

@@ -18,7 +18,8 @@ export function Players({ room }) {
     <div class="scrolls" tabindex="0" role="group" aria-label=${t("players")}>
       <ul>
         ${state.players.map(
-          (player, place) => html`<${Row} key=${player.player} room=${room} player=${player} place=${place} />`,
+          (player, place) =>
+            html`<${Row} key=${player.player} room=${room} player=${player} place=${place} />`,
         )}
       </ul>
       ${unlisted > 0 && html`<p class="quiet">${t("players.more", { count: unlisted })}</p>`}

@@ -18,7 +18,10 @@ export function Replay({ room, onClose }) {
   const { id, credentials, state } = room;
   const history = useMemo(() => new History(id, credentials), []);
   const [match, setMatch] = useState(state.match);
-  const { value: range, error: noRange } = useLoaded(() => history.range(match, state.seq), [match]);
+  const { value: range, error: noRange } = useLoaded(
+    () => history.range(match, state.seq),
+    [match],
+  );
   const { first = 0, last = 0 } = range ?? {};
   const [seq, go] = useChoice(first, range);
   const { value: past, error } = useLoaded(async () => range && history.at(seq), [range, seq]);

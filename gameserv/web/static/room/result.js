@@ -42,7 +42,8 @@ function PlayAgain({ room }) {
   const rematch = room.offer("rematch");
   if (!rematch) return html`<p class="awaited" role="status">${awaitedBetweenMatches(room)}</p>`;
   const eager = (room.state.rematch?.agreed ?? []).filter(
-    (/** @type {number} */ number) => !room.state.players.find(({ player }) => player === number)?.bot,
+    (/** @type {number} */ number) =>
+      !room.state.players.find(({ player }) => player === number)?.bot,
   );
   return html`${
     eager.length > 0 &&
@@ -58,7 +59,11 @@ function Standings({ room }) {
     state.left?.some((/** @type {any} */ { player }) => player === number);
   return html`<ol class="standings scrolls" tabindex="0" aria-label=${t("standings")}>
     ${(state.result?.standings ?? []).map((each) => {
-      const facts = [sideOf(room, each), each.player === you && t("tag.you"), hasLeft(each.player) && t("tag.left")];
+      const facts = [
+        sideOf(room, each),
+        each.player === you && t("tag.you"),
+        hasLeft(each.player) && t("tag.left"),
+      ];
       return html`<li key=${each.player}>
         <span class=${classes("rank", isRanked(room) && each.rank === 1 && "first")}>${isRanked(room) ? each.rank : "–"}</span>
         <span class="name"><bdi>${nameOf(each.player)}</bdi> <small>${facts.filter(Boolean).join(" · ")}</small></span>

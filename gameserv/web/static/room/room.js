@@ -82,7 +82,8 @@ function useRoomContext(props, screens) {
     hosting: state.players.some((player) => player.host && player.player === you),
     offer: (type, fields = {}) =>
       offers.find(
-        (each) => each.type === type && Object.keys(fields).every((key) => each[key] === fields[key]),
+        (each) =>
+          each.type === type && Object.keys(fields).every((key) => each[key] === fields[key]),
       ),
     submit: (command) => socket.send(command),
     call(path, options) {

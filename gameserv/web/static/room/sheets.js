@@ -72,8 +72,12 @@ function Options({ room }) {
 
   /** @param {Record<string, string>} fields */
   async function save({ password, unlock }) {
-    const change = { options: between ? options : undefined, password: unlock ? "" : password || undefined };
-    if (between || change.password !== undefined) await room.submit({ type: "configure", ...change });
+    const change = {
+      options: between ? options : undefined,
+      password: unlock ? "" : password || undefined,
+    };
+    if (between || change.password !== undefined)
+      await room.submit({ type: "configure", ...change });
     room.open("");
   }
   return html`<${Form} action=${save} gameTexts=${room.gameTexts}

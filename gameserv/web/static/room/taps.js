@@ -70,21 +70,21 @@ export function useCommands(socket, state, warn, acted) {
   }
 
   /** A move queued behind the player's own earlier move is meant for the turn after it.
-   * @param {Command} command
+   * @param {Command} command @param {boolean} [isMove] by default, whether `legal` has its type
    */
-  function turnFor(command) {
+  function turnFor(command, isMove) {
     const { status, legal, turn } = current.current;
-    const isMove = status === "playing" && legal.some(({ type }) => type === command.type);
+    isMove ??= status === "playing" && legal.some(({ type }) => type === command.type);
     return isMove && unanswered.current.length === 0 ? turn : undefined;
   }
 
-  /** @param {Command} command */
-  function send(command, { repeat = false } = {}) {
+  /** @type {import("../types.js").TableProps["send"]} */
+  function send(command, { repeat, turn } = {}) {
     if (!repeat) acted();
     const earlier = !repeat && repeated(command);
     if (earlier) return earlier.answer;
     const answer = socket
-      .send(command, turnFor(command))
+      .send(command, turnFor(command, turn))
       .then(() => true, warn)
       .finally(() => {
         unanswered.current = unanswered.current.filter((each) => each !== sent);

@@ -29,7 +29,10 @@ export const termFor = ({ gameTexts }, kind, id) =>
  * @param {RoomContext} room @param {{player: number, team?: unknown, role?: unknown}} seat
  */
 export const sideOf = (room, { player, team, role }) =>
-  [room.table.sideOf?.(room.state, player) ?? termFor(room, "team", team), termFor(room, "role", role)]
+  [
+    room.table.sideOf?.(room.state, player) ?? termFor(room, "team", team),
+    termFor(room, "role", role),
+  ]
     .filter(Boolean)
     .join(" · ");
 
