@@ -114,7 +114,7 @@ export function useChat(id, credentials, { online, onChat }, you, visible) {
   useEffect(() => onChat((line) => log.merge([line])), []);
   useEffect(() => () => log.close(), []);
   // If this fails the socket is failing too, and its return loads the messages.
-  useEffect(() => void (online && log.load().catch(() => {})), [online]);
+  useEffect(() => {}, [online]);
   if (visible && log.read !== null) log.read = log.newest;
   const isUnread = (/** @type {ChatLine} */ line) =>
     line.id > (log.read ?? Infinity) && line.player !== you;
