@@ -11,34 +11,23 @@ export function Bar({ room, wide, unread }) {
   const { game, table, state, receivedAt, open } = room;
   const hasTable = state.status !== "waiting" && !state.error;
   const timed = state.seconds_left !== null && !(hasTable && table.ownClock?.(state));
-  /** @param {string} sheet @param {string} icon @param {string} label @param {any} [badge] */
-  const opener = (sheet, icon, label, badge) =>
-    html`<${IconButton} key=${sheet} icon=${icon} label=${label} aria-haspopup="dialog"
-      onClick=${() => open(sheet)}>${badge}<//>`;
-
-  const chat = unread
-    ? opener(
-        "chat",
-        "chat",
-        t("chat.unread", { count: unread }),
-        html`<span class="badge unread">${Math.min(unread, 99)}</span>`,
-      )
-    : opener("chat", "chat", t("chat"));
-  const count = state.player_count > 99 ? "99+" : state.player_count;
+  /** @param {string} sheet @param {string} label @param {number} [count] shown as a badge */
+  const opener = (sheet, label, count = 0) =>
+    html`<${IconButton} key=${sheet} icon=${sheet} label=${label} aria-haspopup="dialog"
+      data-sheet=${sheet} data-badge=${count > 99 ? "99+" : count || undefined}
+      onClick=${() => open(sheet)} />`;
+  const chat = unread ? t("chat.unread", { count: unread }) : t("chat");
 
   return html`<header class="bar">
     <${Logo} />
     <h1>${about(game, "title")}</h1>
     ${timed && html`<${Clock} seconds=${state.seconds_left} since=${receivedAt} running urgent=${5} />`}
-    ${hasTable && table.ScoreSheet && opener("scores", "scores", t("score_sheet"))}
+    ${hasTable && table.ScoreSheet && opener("scores", t("score_sheet"))}
     ${
       wide
-        ? [opener("help", "help", t("how_to_play")), opener("invite", "invite", t("invite"))]
-        : [
-            opener("players", "players", t("players"), html`<span class="badge">${count}</span>`),
-            chat,
-          ]
+        ? [opener("help", t("how_to_play")), opener("invite", t("invite"))]
+        : [opener("players", t("players"), state.player_count), opener("chat", chat, unread)]
     }
-    ${opener("menu", "menu", t("menu"))}
+    ${opener("menu", t("menu"))}
   </header>`;
 }

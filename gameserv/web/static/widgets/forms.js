@@ -55,9 +55,12 @@ export const Option = ({ label, help, children }) =>
     <span>${label}${help && html`<small>${help}</small>`}</span>${children}
   </label>`;
 
-/** @param {{name?: string}} props */
+/** A phone's keyboard would cover the rest of the form, so there it waits for a tap.
+ * @param {{name?: string}} props
+ */
 export const NameField = ({ name = recall("name", "") }) =>
-  html`<${TextField} label=${t("your_name")} name="name" required maxlength="40" autofocus=${!name}
+  html`<${TextField} label=${t("your_name")} name="name" required maxlength="40"
+    autofocus=${!name && !matchMedia("(pointer: coarse)").matches}
     autocomplete="nickname" enterkeyhint="go" defaultValue=${name} />`;
 
 /** The name without spaces around it. One with nothing to see is refused. @param {string} name */

@@ -35,7 +35,7 @@ export const Icon = ({ name }) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
 
 /** @param {{icon: string, label: string, [more: string]: any}} props */
-export const IconButton = ({ icon, label, children, ...more }) =>
+export const IconButton = ({ icon, label, ...more }) =>
   html`<button type="button" class="round" aria-label=${label} title=${label} ...${more}>
-    <${Icon} name=${icon} />${children}
+    <${Icon} name=${icon} />
   </button>`;
