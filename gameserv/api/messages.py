@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 from attrs import field, frozen
 
 from gameserv.engine.codec import ValidationError
-from gameserv.engine.commands import Name, Password, clean_name
+from gameserv.engine.commands import Name, Password
 from gameserv.engine.listing import Listing
+from gameserv.engine.names import clean_name
 from gameserv.engine.state import Status
 from gameserv.engine.values import Between, Length
 

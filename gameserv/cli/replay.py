@@ -9,11 +9,13 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.cli import installed_game, say
-from gameserv.engine import allowed, codec, records
-from gameserv.engine import events as room
+from gameserv.engine import allowed, codec, events, records
 from gameserv.engine.errors import CannotStart, Refusal
+from gameserv.engine.fold import Fold
 from gameserv.engine.game import Move
-from gameserv.engine.state import Fold, RoomState
+from gameserv.engine.result import Reason, Standing
+from gameserv.engine.roster import Leaver
+from gameserv.engine.state import RoomState
 from gameserv.engine.wording import as_json, in_words
 from gameserv.ops.text import text_of
 
@@ -27,7 +29,9 @@ class _Line:
     at: float
     events: tuple[dict[str, Any], ...]
     base: dict[str, Any] | None = None
-    """In the first line of a trimmed room: the table that it goes on from."""
+    """In the first line of a trimmed room: the state that it goes on from."""
+    turn: bool = False
+    undo: int | None = None
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -37,7 +41,7 @@ def add_to(parser: ArgumentParser) -> None:
         "--player",
         type=int,
         metavar="NUMBER",
-        help="also print what he saw and could do after each entry",
+        help="also print what this player saw and could do after each entry",
     )
     parser.set_defaults(run=_replay)
 
@@ -46,34 +50,34 @@ def _replay(arguments: Namespace) -> None:
     file = arguments.file
     data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     try:
-        for line in _tell(text_of(data), arguments.player):
+        for line in _lines(text_of(data), arguments.player):
             say(line)
     except ValueError as error:
         raise Refusal("unreadable", f"{file}: {error}") from None
 
 
-def _tell(text: str, player: int | None) -> Iterator[str]:
-    story = None
+def _lines(text: str, player: int | None) -> Iterator[str]:
+    replay = None
     # Not `splitlines`, which would also break at separators in a player's text.
     for number, written in enumerate(text.split("\n"), 1):
         if not written.strip():
             continue
         try:
             line = codec.structure(codec.parse(written), _Line)
-            if story is None:
-                story = _Story(line, player)
-                yield f"{story.rules.title}, room {line.room}"
-            yield from story.add(line)
+            if replay is None:
+                replay = _Replay(line, player)
+                yield f"{replay.rules.title}, room {line.room}"
+            yield from replay.add(line)
         except (Refusal, CannotStart, ValueError) as error:
             raise ValueError(f"line {number}: {error}") from None
         except Exception as error:  # a game's own code may raise anything
             raise ValueError(f"line {number} cannot be replayed: {error!r}") from None
-    if story is None:
+    if replay is None:
         raise ValueError("it is empty")
-    yield from story.ending()
+    yield from replay.ending()
 
 
-class _Story:
+class _Replay:
     def __init__(self, first: _Line, player: int | None) -> None:
         self.rules = installed_game(first.game)
         self._first = first
@@ -99,8 +103,8 @@ class _Story:
         when = f"{line.seq:5} {line.at - self._first.at:8.1f}s  "
         for event in records.read_events(self.rules, codec.fields_of(line)):
             fold.apply(event)
-            yield when + self._word(event)
-        self._room_state = room_state = fold.room_state(None)
+            yield when + self._describe(event)
+        self._room_state = room_state = fold.room_state(None, line.turn, line.undo)
         if room_state.state is not None and room_state.meta.in_match(self._player):
             indent = " " * len(when)
             view = self.rules.game.view(room_state.state, self._player)
@@ -117,28 +121,50 @@ class _Story:
             view = self.rules.game.view(room_state.state, None)
             yield f"A spectator sees {as_json(view)}"
 
-    def _word(self, event: Any) -> str:
+    def _describe(self, event: Any) -> str:
         names = self._names
         match event:
-            case room.Opened(options) | room.Configured(options):
+            case events.Opened(options) | events.Configured(options):
                 return f"the options are {as_json(options)}"
-            case room.PlayerJoined(player):
+            case events.PlayerJoined(player):
                 names[player.id] = f"{player.name} ({player.id})"
                 return f"{names[player.id]} joins"
-            case room.PlayerLeft(player, kicked):
-                return f"{names[player]} {'is kicked' if kicked else 'leaves'}"
-            case room.PlayerRenamed(player, name):
+            case events.PlayerLeft(player, kicked=False):
+                return f"{names[player]} leaves"
+            case events.PlayerLeft(player, leaver=None):
+                return f"{names[player]} is kicked"
+            case events.PlayerLeft(player, leaver=Leaver(by=by)):
+                remover = "the operator" if by is None else names[by]
+                return f"{names[player]} is kicked by {remover}"
+            case events.PlayerRenamed(player, name):
                 before, names[player] = names[player], f"{name} ({player})"
                 return f"{before} is now {names[player]}"
-            case room.HostChanged(host):
+            case events.HostChanged(host):
                 return f"{names[host]} is the host"
-            case room.MatchStarted(state):
+            case events.MatchStarted(state):
                 return f"a match begins: {as_json(state)}"
-            case room.MatchEnded(winners, forfeit):
-                # In a trimmed room, one may have left before its first line.
-                won = ", ".join(names.get(each, f"({each})") for each in winners)
-                how = " by forfeit" if forfeit else ""
-                return f"the match is over{how}; winners: {won or 'none'}"
+            case events.MatchEnded():
+                return self._describe_end(event)
+            case events.AwayChanged(player, away):
+                return f"{names[player]} is {'away' if away else 'back'}"
+            case events.Undone(player):
+                return f"{names[player]} takes back a move"
             case Move(player, command):
                 return f"{names[player]}: {in_words(command)}"
         return in_words(event)
+
+    def _describe_end(self, ended: events.MatchEnded) -> str:
+        # In a trimmed room, a winner may have left before its first line.
+        won = ", ".join(self._names.get(each, f"({each})") for each in ended.winners)
+        how = " by forfeit" if ended.forfeit else ""
+        if ended.reason not in (None, Reason.PLAYED):
+            how += f" ({ended.reason.value})"
+        text = f"the match is over{how}; winners: {won or 'none'}"
+        if any(standing.score is not None for standing in ended.standings):
+            text += f"; standings: {', '.join(map(_place, ended.standings))}"
+        return text
+
+
+def _place(standing: Standing) -> str:
+    score = "" if standing.score is None else f" with {standing.score:.12g}"
+    return f"{standing.rank}. {standing.name} ({standing.player}){score}"

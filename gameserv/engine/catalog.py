@@ -11,10 +11,11 @@ from typing import Any, get_args, get_origin
 import attrs
 
 from gameserv.engine import codec
-from gameserv.engine.bot import Bot
-from gameserv.engine.commands import ROOM_COMMANDS
+from gameserv.engine.bot import Bot, read_level
+from gameserv.engine.commands import REPLACEABLE_COMMANDS, RESERVED_COMMANDS
 from gameserv.engine.errors import CannotStart
 from gameserv.engine.game import Game
+from gameserv.engine.hooks import Hooks
 
 # A game's name is also a path, a room id and a section of the settings.
 _RESERVED = {
@@ -44,9 +45,14 @@ class Rulebook:
         self.game = kind()
         self.title = kind.title or name.replace("_", " ").title()
         self.summary = (kind.__doc__ or "").strip().partition("\n")[0]
-        self.table_folder = _table_folder(kind)
+        self.web_folder = folder = _web_folder(kind)
+        has_table = folder is not None and (folder / "table.js").is_file()
+        self.table_folder = folder if has_table else None
+        self.hooks = Hooks(self.game)
         self.state_kind = _state_kind(kind)
-        self.commands = codec.Tagged([*kind.commands, *ROOM_COMMANDS])
+        self.room_commands = _room_commands(kind)
+        self.commands = codec.Tagged([*kind.commands, *self.room_commands])
+        self.signals = codec.Tagged(self.hooks.signals)
         self.events = codec.Tagged(kind.events)
         self.prepare = resolve_name(kind.prepare) if kind.prepare else None
         self.bot: type[Bot] = resolve_name(kind.bot) if kind.bot else Bot
@@ -64,18 +70,9 @@ class Rulebook:
             raw = codec.parse(codec.encode(over)) | raw
         return codec.structure(raw, self.game.Options, "options")
 
-    def read_level(self, level: str | None) -> str:
-        """The bot's level that a client asked for; "" in a game that has none."""
-        levels = self.bot.levels
-        if level is None:
-            return levels[0] if levels else ""
-        if not levels:
-            raise codec.ValidationError(
-                "level", f"must be left out: {self.name} has none"
-            )
-        if level not in levels:
-            raise codec.ValidationError("level", f"must be one of: {', '.join(levels)}")
-        return level
+    def read_level(self, level: str | None, settings: Any = None) -> str:
+        """The level to store for the bot that a client asked for."""
+        return read_level(self.game, self.bot, settings or self.default_settings, level)
 
 
 Catalog = Mapping[str, Rulebook]
@@ -96,11 +93,17 @@ def installed_games(must_load: str | None = None) -> Catalog:
     return games
 
 
-def _table_folder(kind: type) -> Path | None:
-    """The browser table, which lies in `web/` beside the rules."""
+def _room_commands(kind: type[Game[Any]]) -> tuple[type, ...]:
+    own = set(map(codec.tag_of, kind.commands))
+    free = (each for each in REPLACEABLE_COMMANDS if codec.tag_of(each) not in own)
+    return (*RESERVED_COMMANDS, *free)
+
+
+def _web_folder(kind: type) -> Path | None:
+    """The game's files for the browser, which lie in `web/` beside the rules."""
     file = getattr(sys.modules.get(kind.__module__), "__file__", None)
     folder = Path(file).with_name("web") if file else None
-    return folder if folder and (folder / "table.js").is_file() else None
+    return folder if folder and folder.is_dir() else None
 
 
 def _state_kind(kind: type) -> Any:

@@ -16,7 +16,8 @@ from cattrs.fns import identity
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from gameserv.engine.errors import Refusal
-from gameserv.engine.values import Between, Length, Map
+from gameserv.engine.room_setup import Seats
+from gameserv.engine.values import Between, Length, Map, read_key
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -57,7 +58,7 @@ def fields_of(value: object) -> dict[str, Any]:
 
 
 def structure(raw: object, kind: type[T], field: str = "") -> T:
-    """`raw` as a `kind`, or `Misshapen`. `field` is where `raw` stood."""
+    """`raw` as a `kind`, or `ValidationError`. `field` is where `raw` stood."""
     try:
         return _converter.structure(raw, kind)
     except (BaseValidationError, ValidationError, ValueError) as error:
@@ -131,6 +132,8 @@ def _simplifier(kind: type) -> Callable[[Any], Any]:
         return Map.as_dict
     if issubclass(kind, frozenset):
         return _ordered
+    if issubclass(kind, Seats):
+        return tuple
     raise TypeError(f"a {kind.__name__} cannot be written as JSON")
 
 
@@ -261,7 +264,7 @@ def _map(kind: Any) -> Hook:
         if not isinstance(raw, dict):
             raise ValueError("must be an object")
         return get_origin(kind)(
-            (int(key) if key_kind is int else key, structure(item, value_kind, key))
+            (read_key(key, key_kind), structure(item, value_kind, key))
             for key, item in raw.items()
         )
 

@@ -1,24 +1,14 @@
 """The commands that every room understands, whatever its game."""
 
-import unicodedata
 from typing import Annotated, Any
 
 from attrs import field, frozen
 
-from gameserv.engine.codec import ValidationError
+from gameserv.engine.names import clean_name
 from gameserv.engine.values import Length
 
 Name = Annotated[str, Length(1, 40)]
 Password = Annotated[str | None, Length(0, 128)]
-
-
-def clean_name(name: str) -> str:
-    name = name.strip()
-    if not name:
-        raise ValidationError("name", "must not be blank")
-    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in name):
-        raise ValidationError("name", "must be one line without control characters")
-    return name
 
 
 @frozen
@@ -33,7 +23,7 @@ class Rematch:
 
 @frozen
 class Configure:
-    """Between matches, the host changes the options named; the others stay."""
+    """The host changes the password or, between matches, the options named."""
 
     options: dict[str, Any] = field(factory=dict)
     password: Annotated[Password, 'A new password; "" removes it'] = None
@@ -53,4 +43,59 @@ class Rename:
     name: Name = field(converter=clean_name)
 
 
-ROOM_COMMANDS = (Start, Rematch, Configure, Arrange, Rename)
+@frozen
+class Resign:
+    """Give up the match for your side, and keep your seat."""
+
+
+@frozen
+class Claim:
+    """End the match as abandoned, because this awaited player is away."""
+
+    player: int
+
+
+@frozen
+class StandIn:
+    """Have a bot play for this player, who is away, until they return."""
+
+    player: int
+
+
+@frozen
+class SetJoinable:
+    """The host allows or stops new joins."""
+
+    joinable: bool
+
+
+@frozen
+class PickSeat:
+    """Between matches, pick your team and role. Null leaves the choice to the room."""
+
+    team: str | None = None
+    role: str | None = None
+
+
+@frozen
+class Undo:
+    """Ask to take back your last move, or agree to another player's request."""
+
+
+@frozen
+class DeclineUndo:
+    """Decline a request to undo, or withdraw your own."""
+
+
+RESERVED_COMMANDS = (Start, Rematch, Configure, Arrange, Rename)
+REPLACEABLE_COMMANDS = (
+    Resign,
+    Claim,
+    StandIn,
+    SetJoinable,
+    PickSeat,
+    Undo,
+    DeclineUndo,
+)
+"""A game's own command of the same name takes the place of one of these."""
+ROOM_COMMANDS = RESERVED_COMMANDS + REPLACEABLE_COMMANDS

@@ -1,4 +1,4 @@
-"""Errors that are somebody else's to mend, and so never show a traceback."""
+"""Errors that a user or an operator must fix, so they show no traceback."""
 
 
 class Refusal(Exception):

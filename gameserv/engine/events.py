@@ -4,7 +4,8 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.engine.roster import Player
+from gameserv.engine.result import Reason, Standing
+from gameserv.engine.roster import Leaver, Player
 
 
 @frozen
@@ -31,6 +32,8 @@ class PlayerLeft:
     player: int
     kicked: bool = False
     reason: str = ""
+    leaver: Leaver | None = None
+    """None in journals of version 0.1."""
 
 
 @frozen
@@ -66,11 +69,54 @@ class MatchStarted:
 class MatchEnded:
     winners: tuple[int, ...]
     forfeit: bool = False
+    reason: Reason | None = None
+    """None in journals of version 0.1, which have no standings either."""
+    standings: tuple[Standing, ...] = ()
 
 
 @frozen
 class RematchAgreed:
     player: int
+
+
+@frozen
+class AwayChanged:
+    """The player has been absent for so long that the others may act, or is back."""
+
+    player: int
+    away: bool
+
+
+@frozen
+class JoinableChanged:
+    joinable: bool
+
+
+@frozen
+class SeatPicked:
+    player: int
+    team: str | None
+    role: str | None
+
+
+@frozen
+class UndoAsked:
+    """The player asks to take back their last move, or agrees to that."""
+
+    player: int
+
+
+@frozen
+class UndoDeclined:
+    player: int
+
+
+@frozen
+class Undone:
+    """The game goes back to `state`, from before the player's last move."""
+
+    player: int
+    state: Any
 
 
 @frozen
@@ -87,6 +133,7 @@ ROSTER_EVENTS = (
     StandInChanged,
     HostChanged,
     Arranged,
+    SeatPicked,
 )
 STORED_NAMES: dict[type, str] = {
     Opened: "room.opened",
@@ -100,6 +147,12 @@ STORED_NAMES: dict[type, str] = {
     MatchStarted: "room.match_started",
     MatchEnded: "room.match_ended",
     RematchAgreed: "room.rematch_agreed",
+    AwayChanged: "room.away_changed",
+    JoinableChanged: "room.joinable_changed",
+    SeatPicked: "room.seat_picked",
+    UndoAsked: "room.undo_asked",
+    UndoDeclined: "room.undo_declined",
+    Undone: "room.undone",
     Closed: "room.closed",
 }
 """Every event of a room, with its name in the journal. A name never changes."""

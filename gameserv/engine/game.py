@@ -1,54 +1,19 @@
 """The contract between a game's pure rules and the rooms that run them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from enum import Enum
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
-from attrs import Factory, field, frozen
+from attrs import field, frozen
 
 from gameserv.engine.errors import Refusal
+from gameserv.engine.result import Reason, Result
+from gameserv.engine.room_setup import Seats, Setup
+from gameserv.engine.roster import Hold, Roster
+from gameserv.engine.values import is_offered
 
 State = TypeVar("State")
-
-
-class StartPolicy(Enum):
-    """When a room's first match begins."""
-
-    AT_ONCE = "at_once"
-    WHEN_FULL = "when_full"
-    BY_HOST = "by_host"
-
-
-class RematchPolicy(Enum):
-    """What begins the next match once one is over."""
-
-    AUTOMATIC = "automatic"
-    ON_ARRIVAL = "on_arrival"
-    BY_HOST = "by_host"
-    UNANIMOUS = "unanimous"
-
-
-@frozen(kw_only=True)
-class Setup:
-    """How a room seats and starts a game."""
-
-    players: int = 2
-    """The most players in the room."""
-    min_players: int = field(
-        default=Factory(lambda self: self.players, takes_self=True)
-    )
-    start: StartPolicy = StartPolicy.WHEN_FULL
-    rematch: RematchPolicy = RematchPolicy.UNANIMOUS
-    turn_seconds: float | None = None
-    """A `Timeout` comes this long after each move, unless `deadline` names a time."""
-    grace_seconds: float = 60
-    """How long a seat that is held by a name alone outlasts its connection."""
-    patience_seconds: float | None = None
-    """How long an absent token's holder keeps his seat; by default for good.
-
-    For tables where nobody can kick him. Phones lock, so allow at least 300.
-    """
 
 
 @frozen
@@ -65,6 +30,22 @@ class Context:
     """Whether this is the game's standing room."""
     attended: bool = True
     """Whether anybody, player or spectator, is connected."""
+    away: frozenset[int] = frozenset()
+    """The players who have been absent for the server's `absence.seconds`."""
+    _roster: Roster = field(default=Roster(), repr=False)
+
+    @property
+    def player_count(self) -> int:
+        return self._roster.count
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        """Everybody who is seated now. For a crowd, look at `player_count` first."""
+        return self._roster.seats()
+
+    def is_classic(self, player: int) -> bool:
+        """Whether a classic wire seated this player."""
+        return self._roster[player].hold in (Hold.NAME, Hold.CONNECTION)
 
 
 @frozen
@@ -102,19 +83,31 @@ class Began:
 
 @frozen
 class Joined:
-    """The player joins the running match. Only a game that hears this lets him."""
+    """The player joins the running match. Only a game that hears this allows it."""
 
     name: str
+    team: str | None = None
+    role: str | None = None
 
 
 @frozen
 class Left:
-    """The player is gone for good. A game that does not hear this is forfeited."""
+    """The player is gone for good. If the game does not hear this, the match ends."""
+
+    removed: bool = field(default=False, eq=False)
+    """Whether the host or the operator removed them. That never decides a match."""
+
+
+@frozen
+class Forfeited:
+    """The player resigned, or was away and another claimed the match."""
+
+    reason: Reason = Reason.RESIGNED
 
 
 @frozen
 class Dropped:
-    """The player lost his connection and keeps his seat. It may come twice."""
+    """The player lost their connection and keeps the seat. It may come twice."""
 
 
 @frozen
@@ -130,6 +123,14 @@ class Attended:
 @frozen
 class Deserted:
     """Nobody is connected any more."""
+
+
+@frozen
+class Chat:
+    """A line of chat, as `audience` sees it. The room's own chat has no channel."""
+
+    text: str
+    channel: str | None = None
 
 
 @frozen
@@ -157,6 +158,8 @@ class Game(Generic[State]):
     """Which of `Began` to `Deserted` are handed to `decide` as commands."""
     anytime: ClassVar[Sequence[type]] = ()
     """The commands, heard ones too, that still reach `decide` after the end."""
+    signals: ClassVar[Sequence[type]] = ()
+    """What players may send to each other without changing the state."""
 
     Options: ClassVar[type] = Nothing
     Settings: ClassVar[type] = Nothing
@@ -173,15 +176,15 @@ class Game(Generic[State]):
     bot: ClassVar[str | None] = None
     """`module:Class` of a `Bot` that does better than chance."""
     prepare: ClassVar[str | None] = None
-    """`module:function` of `(options, shelf)`, whose result `start` gets for options.
+    """`module:function` of `(options, store)`, whose result `start` gets as options.
 
-    It runs outside the rules, so may read the game's shelf; and it may refuse.
+    It runs outside the rules, so may read the game's key-value store. It may refuse.
     """
     port: ClassVar[int] = 8080
     """Where `twistd gameserv-NAME` listens by default."""
     id_length: ClassVar[int] = 10
 
-    def start(self, options: Any, seats: tuple[int, ...], random: Random) -> State:
+    def start(self, options: Any, seats: Seats, random: Random) -> State:
         """A match's first state, for the players in `seats`."""
         raise NotImplementedError
 
@@ -197,8 +200,8 @@ class Game(Generic[State]):
         """All that `player`, or a spectator, may know: a dict or an attrs value."""
         raise NotImplementedError
 
-    def result(self, state: State) -> Iterable[int] | None:
-        """The winners, who may be none, or None while play goes on."""
+    def result(self, state: State) -> Result | Iterable[int] | None:
+        """A `Result` or just the winners, who may be none. None while play goes on."""
         raise NotImplementedError
 
     def decide(
@@ -210,13 +213,72 @@ class Game(Generic[State]):
         no seat. By default the room hands `Timeout` to each awaited player.
         """
         legal = [] if player is None else list(self.legal(state, player))
+        if player is not None and (
+            is_offered(command, legal)
+            or is_offered(command, _optional(self, state, player))
+        ):
+            return [Move(player, command)]
         if player is None or not legal:
             raise Refusal("not_your_turn", "The game awaits no move from you now.")
         if isinstance(command, Timeout):
             return [Move(player, legal[0])]
-        if command not in legal:
-            raise Refusal("illegal_move", "That is not one of your legal moves.")
-        return [Move(player, command)]
+        raise Refusal("illegal_move", "That is not one of your legal moves.")
+
+    def may(self, state: State, player: int) -> Iterable[Any]:
+        """The commands that `player` may send now, but that nobody waits for."""
+        return ()
+
+    def turn(self, state: State) -> Hashable:
+        """A value that changes when moves meant for earlier states become too late.
+
+        By default a turn ends with a timeout, or once all who were awaited have moved.
+        """
+        return None
+
+    def side(self, state: State, player: int) -> str | int | None:
+        """A team's name, `player` for one who plays alone, or None without sides.
+
+        Everybody may see it. By default it is the team picked before the match; else
+        None in a game that hears `Joined`; else `player`.
+        """
+        return None
+
+    def planned_side(
+        self, options: Any, seats: tuple[int, ...], player: int
+    ) -> str | None:
+        """The team to show before the first match, where seat order decides it."""
+        return None
+
+    def score(self, state: State, player: int) -> float | None:
+        """The player's score so far, for the standings. Higher is better."""
+        return None
+
+    def clock_decides(self, state: State) -> bool:
+        """Whether a clock deals with absent players, so that nobody may claim.
+
+        By default, whether any deadline is running.
+        """
+        return False
+
+    def channels(self, state: State, player: int) -> Iterable[str]:
+        """The chat channels that `player` may write to, besides the room's own."""
+        return ()
+
+    def audience(self, state: State, player: int, message: Any) -> Iterable[int] | None:
+        """Who gets a signal or a `Chat` line. Raise `Refusal` to stop it.
+
+        None means everybody, except on a channel: there it means player 3 for the
+        channel "player:3", and the sender's side for any other.
+        """
+        return None
+
+    def undoable(self, before: State, after: State) -> bool:
+        """Whether this move may be taken back: it showed nobody anything hidden."""
+        return False
+
+    def restore(self, earlier: State, current: State, context: Context) -> State:
+        """The state after an undo. A game with a clock sets it again here."""
+        return earlier
 
     def deadline(self, state: State) -> float | None:
         """The room time at which `decide` gets a `Timeout` from nobody."""
@@ -253,3 +315,21 @@ class Game(Generic[State]):
         `kind` is "options", "state", or the name of an event or command.
         """
         return kind, fields
+
+
+def own_hook(game: Game[Any], name: str) -> Any:
+    """The game's own version of an optional method, or None; see `Hooks`."""
+    default, method = getattr(Game, name), getattr(game, name)
+    if not callable(method) or getattr(type(game), name) is default:
+        return None
+    arguments = list(inspect.signature(default).parameters)[1:]
+    try:
+        inspect.signature(method).bind(*arguments)
+    except TypeError:
+        return None
+    return method
+
+
+def _optional(game: Game[Any], state: Any, player: int) -> Iterable[Any]:
+    may = own_hook(game, "may")
+    return may(state, player) if may else ()

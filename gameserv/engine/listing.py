@@ -22,6 +22,7 @@ class Listing:
     locked: Annotated[bool, "Whether it has a password"]
     host: Annotated[str | None, "The host's name; null in a locked room"]
     options: Annotated[Any, "Null in a locked room"]
+    joinable: Annotated[bool, "False if the host has stopped new joins"] = True
 
 
 @frozen
@@ -45,5 +46,6 @@ def listing_of(id: str, rules: Rulebook, meta: RoomMeta) -> StoredListing:
         bool(meta.password_hash),
         None if meta.host is None else meta.players[meta.host].name,
         meta.options,
+        meta.joinable,
         any(player.hold is Hold.CONNECTION for player in first_players),
     )

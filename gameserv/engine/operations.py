@@ -52,13 +52,16 @@ def command(
     command: Any,
     id: int | None = None,
     password_hash: str | None = None,
+    turn: str | None = None,
 ) -> None:
-    transaction.command(player, command, id, password_hash)
+    transaction.command(player, command, id, password_hash, turn)
 
 
 @operation("join")
-def join(transaction: Transaction, name: str, token_hash: str) -> None:
-    transaction.join(name, Hold.TOKEN, token_hash)
+def join(
+    transaction: Transaction, name: str, token_hash: str, key_hash: str = ""
+) -> None:
+    transaction.join(name, Hold.TOKEN, token_hash, key_hash=key_hash)
 
 
 @operation("leave")

@@ -4,16 +4,19 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.engine import codec
-from gameserv.engine import events as room
+from gameserv.engine import codec, drift, events
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.fold import Fold
 from gameserv.engine.game import Move
 from gameserv.engine.roster import Player, Roster
-from gameserv.engine.state import Change, Fold, Receipt, RoomMeta, RoomState
+from gameserv.engine.state import Change, Receipt, RoomMeta, RoomState
+from gameserv.engine.values import Map
 
 # A game may name its events as it likes, so the room's own carry a prefix.
-_OURS = {**room.STORED_NAMES, Move: "room.move"}
+_OURS = {**events.STORED_NAMES, Move: "room.move"}
 _OURS_BY_TAG = {tag: kind for kind, tag in _OURS.items()}
+# A classic wire may know a player by their traits.
+_NO_CREDENTIALS = {"token_hash": "", "key_hash": "", "traits": {}}
 
 
 def write_entry(rules: Rulebook, change: Change) -> bytes:
@@ -24,6 +27,12 @@ def write_entry(rules: Rulebook, change: Change) -> bytes:
     }
     if receipt := change.receipt:
         entry["receipt"] = (receipt.player, receipt.id, receipt.digest)
+    if change.after.turn != change.before.turn:
+        entry["turn"] = True
+    if change.undoable_by is not None:
+        entry["undo"] = change.undoable_by
+    if Move in map(type, change.events):
+        entry["checksum"] = drift.state_checksum(change.after.state)
     return codec.encode(entry)
 
 
@@ -55,6 +64,8 @@ def join_snapshot(
         "moved_at": room_state.moved_at,
         "receipts": receipts,
         "due": room_state.due,
+        "turn": room_state.turn,
+        "undo": room_state.undo,
     }
     return codec.encode(
         {"version": rules.game.version, "players": players, "table": stored}
@@ -73,7 +84,11 @@ def read_snapshot(rules: Rulebook, body: bytes) -> RoomState:
     )
     room_state = codec.structure(raw["table"], RoomState)
     state = codec.structure(room_state.state, rules.state_kind) if meta.match else None
-    return evolve(room_state, meta=meta, state=state)
+    if (undo := room_state.undo) is not None:
+        kind = Map[int, rules.state_kind]  # type: ignore[name-defined]
+        checkpoints = codec.structure(raw["table"]["undo"]["checkpoints"], kind)
+        undo = evolve(undo, checkpoints=checkpoints)
+    return evolve(room_state, meta=meta, state=state, undo=undo)
 
 
 def renew_snapshot(rules: Rulebook, body: bytes) -> bytes:
@@ -83,6 +98,9 @@ def renew_snapshot(rules: Rulebook, body: bytes) -> bytes:
     for old in range(raw["version"], rules.game.version):
         meta, raw["version"] = stored["lobby"], old + 1
         meta["options"] = rules.game.upcast(old, "options", meta["options"])[1]
+        if undo := stored.get("undo"):
+            for player, state in undo["checkpoints"].items():
+                undo["checkpoints"][player] = rules.game.upcast(old, "state", state)[1]
         if meta["match"]:
             stored["state"] = rules.game.upcast(old, "state", stored["state"])[1]
     return codec.encode(raw)
@@ -93,7 +111,7 @@ def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
     raw["table"].pop("receipts", None)
     raw["table"]["lobby"]["password_hash"] = ""
     for player in raw["players"]:
-        player |= {"token_hash": "", "traits": {}}
+        player |= _NO_CREDENTIALS
     return raw
 
 
@@ -104,15 +122,16 @@ def replay(rules: Rulebook, room_state: RoomState, body: bytes) -> RoomState:
 def read_change(
     rules: Rulebook, room_state: RoomState, entry: dict[str, Any]
 ) -> Change:
-    """What a parsed entry, which this uses up, does to the table before it."""
-    fold, events = Fold(rules.game, room_state, entry["at"]), read_events(rules, entry)
-    for event in events:
+    """What a parsed entry, which this uses up, does to the state before it."""
+    fold, stored = Fold(rules.game, room_state, entry["at"]), read_events(rules, entry)
+    for event in stored:
         fold.apply(event)
     seq, receipt = room_state.seq + 1, None
     if "receipt" in entry:
         player, id, digest = entry["receipt"]
         receipt = Receipt(player, id, digest, seq)
-    return Change(room_state, events, fold.room_state(receipt), seq, receipt)
+    after = fold.room_state(receipt, "turn" in entry, entry.get("undo"))
+    return Change(room_state, stored, after, seq, receipt, entry.get("undo"))
 
 
 def read_events(rules: Rulebook, entry: dict[str, Any]) -> list[Any]:
@@ -126,13 +145,13 @@ def without_credentials(body: bytes) -> dict[str, Any]:
     """A parsed entry that helps nobody into a room. It needs no game's code."""
     entry: dict[str, Any] = codec.parse(body)
     entry.pop("receipt", None)
+    entry.pop("checksum", None)  # it would help to guess hidden cards
     for raw in entry["events"]:
         kind = _OURS_BY_TAG.get(raw["type"])
-        if kind in (room.Opened, room.Configured):
+        if kind in (events.Opened, events.Configured):
             raw["password_hash"] = ""
-        elif kind is room.PlayerJoined:
-            # A classic wire may know a player by his traits.
-            raw["player"] |= {"token_hash": "", "traits": {}}
+        elif kind is events.PlayerJoined:
+            raw["player"] |= _NO_CREDENTIALS
     return entry
 
 

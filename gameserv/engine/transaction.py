@@ -1,65 +1,58 @@
-"""The rules of a room: who may join, start and move, and what follows."""
+"""Everything that can be done to a room. Live rooms, sandboxes and arenas share it."""
 
-from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
-from gameserv.engine import codec, commands
-from gameserv.engine import events as room
-from gameserv.engine import game as contract
-from gameserv.engine.catalog import Rulebook
-from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Context, RematchPolicy, Setup, StartPolicy
-from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import (
-    PLAYING,
-    Change,
-    Fold,
-    Receipt,
-    RoomMeta,
-    RoomState,
-    Status,
+from gameserv.engine import (
+    attendance,
+    codec,
+    commands,
+    events,
+    forfeits,
+    matches,
+    seating,
+    teams,
+    turns,
+    undo,
 )
-from gameserv.engine.values import Map, evolve
+from gameserv.engine.entry import Entry
+from gameserv.engine.errors import Refusal
+from gameserv.engine.fold import awaits
+from gameserv.engine.game import Timeout
+from gameserv.engine.roster import Hold, Player
+from gameserv.engine.state import PLAYING, Change, Receipt, Status
+from gameserv.engine.values import Map
 
-MOST_BOTS = 20
-"""In one room. Each costs the server a view at every move."""
-
+MOST_BOTS = seating.MOST_BOTS
 _ROOM_COMMANDS = frozenset(commands.ROOM_COMMANDS)
 
 
-class Transaction(Fold):
-    """One entry in the making. Dropping it, as after a refusal, changes nothing."""
+class Transaction(Entry):
+    """Collects operations into one entry. `finish` gives the change to store."""
 
-    def __init__(
-        self,
-        rules: Rulebook,
-        room_state: RoomState,
-        context: Context,
-        supplies: Mapping[Any, Any],
-    ) -> None:
-        """`supplies` has what the game's `prepare` made, by its options."""
-        Fold.__init__(self, rules.game, room_state, context.now)
-        self.commands = 0
-        """How many it has judged."""
-        self._rules = rules
-        self._context = context
-        self._supplies = supplies
-        self._events: list[Any] = []
-        self._receipt: Receipt | None = None
-        self._resent: Receipt | None = None
+    commands = 0
+    """How many it has judged."""
+    _receipt: Receipt | None = None
+    _resent: Receipt | None = None
+    _mover: int | None = None
+    _timed_out = False
 
     def finish(self) -> Change:
-        """The entry; or, if there is nothing to store, a change to the same table."""
-        before = self.before
-        if not self._events and self._receipt is None:
+        """The entry; or, if there is nothing to store, a change to the same state."""
+        before, mover = self.before, self._mover
+        if not self.events and self._receipt is None:
             return Change(before, (), before, (self._resent or before).seq)
-        after = self.room_state(self._receipt)
-        return Change(before, self._events, after, after.seq, self._receipt)
+        new_turn = turns.ends_turn(self, mover, self._timed_out)
+        undoable_by = mover if undo.is_undoable(self) else None
+        after = self.room_state(self._receipt, new_turn, undoable_by)
+        return Change(before, self.events, after, after.seq, self._receipt, undoable_by)
 
-    def open(self, opened: room.Opened) -> None:
-        self._emit(opened)
-        self._settle()
+    def open(self, opened: events.Opened) -> None:
+        self.emit(opened)
+        matches.settle(self)
+
+    def close(self, reason: str) -> None:
+        self.emit(events.Closed(reason))
 
     def join(
         self,
@@ -69,99 +62,58 @@ class Transaction(Fold):
         may_host: bool = True,
         traits: Map[str, str] | None = None,
         bot: str | None = None,
+        key_hash: str = "",
     ) -> int:
-        meta, setup = self.meta, self._setup()
-        if len(meta.players) >= setup.players:
-            raise Refusal("room_full", f"This room is full with {setup.players}.")
-        renews = (
-            meta.status is Status.OVER and setup.rematch is RematchPolicy.ON_ARRIVAL
-        )
-        late = self._hears(contract.Joined) and not renews
-        if meta.status is PLAYING and not late:
-            raise Refusal("already_started", "The match has begun; you can watch it.")
-        player = Player(
-            meta.next_player,
-            name,
-            hold,
-            token_hash,
-            # A standing room is everybody's, so nobody may kick from it.
-            may_host and not meta.standing,
-            meta.match if late else meta.match + 1,
-            traits or Map(),
-            bot,
-        )
-        self._emit(room.PlayerJoined(player))
-        if meta.host is None and player.may_host:
-            self._emit(room.HostChanged(player.id))
-        if late:
-            self._decide(player.id, contract.Joined(name))
-        elif renews:
-            self._start()
-        self._settle()
-        return player.id
-
-    def close(self, reason: str) -> None:
-        self._emit(room.Closed(reason))
+        """The new player; or the one who has joined with this key already."""
+        if (seated := self.meta.players.by_key.get(key_hash)) is not None:
+            return int(seated)
+        id, traits = self.meta.next_player, traits or Map()
+        player = Player(id, name, hold, token_hash, may_host, 0, traits, bot, key_hash)
+        seating.join(self, player)
+        matches.settle(self)
+        return id
 
     def leave(
         self, player: int, by: int | None = None, reason: str = "", kicked: bool = False
     ) -> None:
-        """`player` leaves, or is kicked: by the operator, or by another who asks."""
-        if by is not None and by != player:
-            self._require_host(by, "remove another player")
-            kicked = True
-        self._require_seated(player)
-        self._remove(room.PlayerLeft(player, kicked, reason))
-        if not self.meta.players.has_people():
-            for bot in self.meta.players.seats():
-                self._end_if_decided()
-                self._remove(room.PlayerLeft(bot))
-        self._settle()
+        """`player` leaves, or is removed: `by` the host, or `kicked` by an operator."""
+        seating.leave(self, player, by, reason, kicked)
+        matches.settle(self)
 
     def add_bot(self, by: int, level: str) -> int:
-        self._require_room_for_bot(by)
+        self.require_host(by, "add a bot")
+        seating.require_room_for_bot(self.meta)
         name = f"Bot {self.meta.next_player}" + (f" ({level})" if level else "")
         return self.join(name, Hold.BOT, may_host=False, bot=level)
 
     def hand_over(self, by: int, player: int, level: str, connected: bool) -> None:
         """Have a bot stand in for a player who is not `connected`."""
-        self._require_room_for_bot(by)
-        self._require_seated(player)
-        if player in self.meta.players.bots:
-            raise Refusal("already_bot", "A bot plays that seat already.")
-        if connected or player == by:
-            raise Refusal("player_connected", "That player is here, and can play.")
-        self._emit(room.StandInChanged(player, level))
-        self.tell(player, contract.Returned())
+        attendance.stand_in(self, by, player, level, connected)
+        matches.settle(self)
 
     def hand_back(self, player: int) -> None:
-        """The player is back, so any stand-in goes."""
-        players = self.meta.players
-        if player in players.bots:
-            self._emit(room.StandInChanged(player, None))
-            if self.meta.host is None and players[player].may_host:
-                self._emit(room.HostChanged(player))
+        """The player is here again: not away, and with no stand-in."""
+        attendance.mark_back(self, player)
 
-    def pass_host(self, player: int) -> None:
-        self._emit(room.HostChanged(player))
+    def mark_away(self, player: int) -> None:
+        """The player has been absent for so long that the others may act."""
+        attendance.mark_away(self, player)
 
-    def tell(self, player: int | None, news: object) -> None:
-        """Hand the game news of presence, if it listens for that."""
-        known = player is None or self.meta.in_match(player)
-        if known and self._hears(type(news)):
-            self._decide(player, news)
-            self._settle()
+    def tell(self, player: int | None, notice: object) -> None:
+        """Give the game a notice about presence, if it hears that."""
+        if attendance.tell(self, player, notice):
+            matches.settle(self)
 
     def timeout(self) -> None:
-        game, timeout = self.game, contract.Timeout()
-        if game.deadline(self.state) is not None:
-            self._decide(None, timeout)
+        self._timed_out = True
+        if self.game.deadline(self.state) is not None:
+            self.decide(None, Timeout())
         else:
-            # One who is awaited only because of these moves keeps his own time.
-            for player in [each.id for each in self.meta.players if self._awaits(each)]:
-                if self._awaits(self.meta.players[player]):
-                    self._decide(player, timeout)
-        self._settle()
+            # A player who is awaited only because of these moves keeps their own time.
+            for player in list(filter(self._awaits, self.meta.players.seats())):
+                if self._awaits(player):
+                    self.decide(player, Timeout())
+        matches.settle(self)
 
     def command(
         self,
@@ -169,6 +121,7 @@ class Transaction(Fold):
         command: Any,
         id: int | None = None,
         password_hash: str | None = None,
+        turn: str | None = None,
     ) -> None:
         """Do `command` once. `password_hash` goes with a new password."""
         self.commands += 1
@@ -177,25 +130,15 @@ class Transaction(Fold):
                 raise Refusal("unknown_token", "You are no longer in this room.")
             if id is not None and self._is_resent(player, id, command):
                 return
+        if turn is not None and turn != str(self.before.turn):
+            raise Refusal("too_late", "That turn has ended.")
         if type(command) not in _ROOM_COMMANDS:
             self._play(player, command)
         elif player is None:
             raise Refusal("forbidden", "Only a player may do that.")
         else:
             self._manage(player, command, password_hash)
-        self._settle()
-
-    def _remove(self, left: room.PlayerLeft) -> None:
-        was_in_match = self.meta.in_match(left.player)
-        self._emit(left)
-        players = self.meta.players
-        if self.meta.host == left.player:
-            heirs = (each.id for each in players if each.may_host and each.bot is None)
-            self._emit(room.HostChanged(next(heirs, None)))
-        if was_in_match and self._hears(contract.Left):
-            self._decide(left.player, contract.Left())
-        elif self.meta.status is PLAYING:
-            self._emit(room.MatchEnded(players.seats(), forfeit=True))
+        matches.settle(self)
 
     def _is_resent(self, player: int, id: int, command: Any) -> bool:
         digest = _digest(command)
@@ -213,133 +156,52 @@ class Transaction(Fold):
         )
 
     def _play(self, player: int | None, command: Any) -> None:
-        if self.meta.status is not PLAYING:
-            if self.meta.status is Status.WAITING:
-                raise Refusal("not_started", "The match has not begun yet.")
-            if type(command) not in self.game.anytime or not (
-                player is None or self.meta.in_match(player)
-            ):
-                raise Refusal("game_over", "The match is over.")
-        self._decide(player, command)
+        meta = self.meta
+        if meta.status is not PLAYING and not (
+            meta.status is Status.OVER
+            and type(command) in self.game.anytime
+            and (player is None or meta.in_match(player))
+        ):
+            self.require_playing()
+        if not self.events:
+            self._mover = player
+        if self.rules.hooks.undoable:
+            self.random = undo.WatchedRandom(self.random)
+        self.decide(player, command)
 
     def _manage(self, player: int, command: Any, password_hash: str | None) -> None:
-        meta = self.meta
-        if isinstance(command, commands.Rename):
-            self._emit(room.PlayerRenamed(player, command.name))
-            return
-        agrees = (
-            isinstance(command, commands.Rematch)
-            and self._setup().rematch is RematchPolicy.UNANIMOUS
-        )
-        if not agrees:
-            self._require_host(player, "do that")
-        if meta.status is PLAYING:
-            raise Refusal("already_started", "A match is being played.")
         match command:
+            case commands.Start():
+                matches.ask_to_start(self, player)
+            case commands.Rematch():
+                matches.ask_for_rematch(self, player)
             case commands.Configure(options):
-                self._configure(options, password_hash)
+                matches.configure(self, player, options, password_hash)
             case commands.Arrange(seats):
-                if sorted(seats) != sorted(meta.players.seats()):
-                    raise Refusal("bad_seats", "Name each player exactly once.")
-                self._emit(room.Arranged(seats))
-            case commands.Start() if meta.status is Status.OVER:
-                raise Refusal("game_over", "The match is over; ask for a rematch.")
-            case commands.Rematch() if meta.status is Status.WAITING:
-                raise Refusal("not_started", "No match has been played yet.")
-            case _ if len(meta.players) < (needed := self._setup().min_players):
-                raise Refusal("too_few_players", f"This game needs {needed} players.")
-            case _ if agrees:
-                self._emit(room.RematchAgreed(player))
-            case _:
-                self._start()
-
-    def _configure(self, changes: dict[str, Any], password_hash: str | None) -> None:
-        options = self._rules.read_options(changes, over=self.meta.options)
-        if password_hash is None:
-            password_hash = self.meta.password_hash
-        self._emit(room.Configured(options, password_hash))
-        seated = len(self.meta.players)
-        if seated > self._setup().players:
-            raise Refusal("room_full", f"{seated} players are seated already.")
-
-    def _settle(self) -> None:
-        """End the match if it is decided, and begin one if nothing else is awaited."""
-        self._end_if_decided()
-        if self.meta.status is not PLAYING and _starts_itself(self.meta, self._setup()):
-            self._start()
-            self._end_if_decided()
-
-    def _end_if_decided(self) -> None:
-        if self.meta.status is PLAYING:
-            winners = self.game.result(self.state)
-            if winners is not None:
-                self._emit(room.MatchEnded(tuple(winners)))
-
-    def _start(self) -> None:
-        meta, game = self.meta, self.game
-        options = meta.options
-        if game.prepare:
-            if options not in self._supplies:
-                raise Refusal(
-                    "not_ready", "What the match needs is not at hand; try again."
+                seating.arrange(self, player, seats)
+            case commands.Rename(name):
+                self.emit(events.PlayerRenamed(player, name))
+            case commands.SetJoinable(joinable):
+                seating.set_joinable(self, player, joinable)
+            case commands.PickSeat():
+                teams.pick_seat(self, player, command)
+            case commands.Resign():
+                forfeits.resign(self, player)
+            case commands.Claim(absent):
+                forfeits.claim(self, player, absent)
+            case commands.StandIn(absent):
+                level = self.rules.read_level(None, self._context.settings)
+                attendance.stand_in(
+                    self, player, absent, level, self.is_present(absent)
                 )
-            options = self._supplies[options]
-        state = game.start(options, meta.players.seats(), self._context.random)
-        if meta.match:
-            state = game.carry(self.state, state)
-        self._emit(room.MatchStarted(state))
-        if self._hears(contract.Began):
-            self._decide(None, contract.Began())
+            case commands.Undo():
+                undo.ask(self, player)
+            case commands.DeclineUndo():
+                undo.decline(self, player)
 
-    def _decide(self, player: int | None, command: Any) -> None:
-        context, meta = self._context, self.meta
-        if meta is not self.before.meta:
-            context = evolve(context, host=meta.host, standing=meta.standing)
-        for event in list(self.game.decide(self.state, player, command, context)):
-            self._emit(event)
-
-    def _emit(self, event: Any) -> None:
-        self.apply(event)
-        self._events.append(event)
-
-    def _hears(self, news: type) -> bool:
-        status = self.meta.status
-        return news in self.game.hears and (
-            status is PLAYING or (status is Status.OVER and news in self.game.anytime)
-        )
-
-    def _awaits(self, player: Player) -> bool:
-        game = self.game
-        return game.result(self.state) is None and any(
-            True for _ in game.legal(self.state, player.id)
-        )
-
-    def _require_host(self, player: int | None, action: str) -> None:
-        if player != self.meta.host:
-            raise Refusal("not_host", f"Only the host may {action}.")
-
-    def _require_seated(self, player: int) -> None:
-        if player not in self.meta.players:
-            raise Refusal("no_such_player", f"There is no player {player} here.")
-
-    def _require_room_for_bot(self, by: int) -> None:
-        self._require_host(by, "add a bot")
-        if len(self.meta.players.bots) >= MOST_BOTS:
-            raise Refusal("too_many_bots", f"A room takes {MOST_BOTS} bots at most.")
-
-    def _setup(self) -> Setup:
-        return self.meta.setup(self.game)
-
-
-def _starts_itself(meta: RoomMeta, setup: Setup) -> bool:
-    seated = len(meta.players)
-    if meta.status is Status.WAITING:
-        return setup.start is StartPolicy.AT_ONCE or (
-            setup.start is StartPolicy.WHEN_FULL and seated == setup.players
-        )
-    if setup.rematch is RematchPolicy.AUTOMATIC:
-        return setup.start is StartPolicy.AT_ONCE or seated >= setup.min_players
-    return len(meta.agreed) == seated >= max(setup.min_players, 1)
+    def _awaits(self, player: int) -> bool:
+        undecided = self.game.result(self.state) is None
+        return undecided and awaits(self.game, self.state, player)
 
 
 def _digest(command: Any) -> str:

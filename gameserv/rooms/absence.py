@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IReactorTime
 
+from gameserv.engine.events import HostChanged
 from gameserv.engine.game import Attended, Deserted, Dropped, Returned
 from gameserv.engine.roster import Hold
 from gameserv.engine.transaction import Transaction
@@ -112,5 +113,5 @@ class Absence:
         )
         heir = next(present, None)
         if heir is not None and room.head.meta.host == absent:
-            room.propose(lambda transaction: transaction.pass_host(heir))
+            room.propose(lambda transaction: transaction.emit(HostChanged(heir)))
         self.watch_host()

@@ -1,28 +1,42 @@
 """A room with no server, no store and no real clock."""
 
-from collections.abc import Callable
 from contextlib import closing
 from random import Random
 from typing import Any
 
 from attrs import evolve
 
-from gameserv.engine import allowed
+from gameserv.engine import allowed, audiences, commands
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
 from gameserv.engine.events import Opened
-from gameserv.engine.game import Attended, Context, Deserted, Game
+from gameserv.engine.game import Attended, Context, Deserted, Dropped, Game, Returned
+from gameserv.engine.operations import Operation
+from gameserv.engine.result import MatchResult
 from gameserv.engine.roster import Hold
+from gameserv.engine.standings import result_of
 from gameserv.engine.state import Change, RoomState, Status
 from gameserv.engine.transaction import Transaction
 from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.sqlite import SqliteStore
-from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
+from gameserv.testing.steps import (
+    Away,
+    Back,
+    Background,
+    Do,
+    Join,
+    Leave,
+    StandIn,
+    Step,
+    Tell,
+    TimeOut,
+)
 
 _TICK = 1e-9
 
 
 class Sandbox:
-    """Runs a game under the same referee as a live room.
+    """Runs a game under the same rules as a live room.
 
     Refusals and faults are raised. `options` and `settings` are the game's own attrs
     values; `players` join at once, and are numbered from 0.
@@ -44,14 +58,11 @@ class Sandbox:
         self.table = RoomState()
         self.changes: list[Change] = []
         self.steps: list[Step] = []
-        """All that was tried here, even if it was refused."""
+        """All that was tried here, except joins and leaves that were refused."""
         self._attended = True
         opened = Opened(options or self.rules.default_options, standing=standing)
         self._supplies: dict[Any, Any] = {}
-        if prepare := self.rules.prepare:
-            with closing(SqliteStore(":memory:")) as store:
-                empty = KeyValueStore(store, self.rules.name)
-                self._supplies[opened.options] = prepare(opened.options, empty)
+        self._prepare(opened.options)
         self._enter(lambda transaction: transaction.open(opened))
         for _ in range(players):
             self.join()
@@ -79,29 +90,101 @@ class Sandbox:
         meta = self.table.meta
         return meta.winners if meta.status is Status.OVER else None
 
+    @property
+    def result(self) -> MatchResult | None:
+        """The winners, reason and standings. None until the match is over."""
+        return result_of(self.table.meta)
+
+    @property
+    def turn(self) -> str:
+        return str(self.table.turn)
+
+    def may(self, player: int) -> list[Any]:
+        return list(allowed.may(self.rules, self.table, player))
+
+    def audience(self, player: int, message: object) -> tuple[int, ...] | None:
+        """Who would get this signal or `Chat` line; None for everybody."""
+        return audiences.audience_of(self.rules, self.table, player, message)
+
     def legal(self, player: int) -> list[Any]:
         return list(allowed.legal(self.rules, self.table, player))
 
     def view(self, player: int | None = None) -> Any:
-        return self.rules.game.view(self.state, player)
+        """What the player, or a spectator, is shown. Empty before the first match."""
+        meta = self.table.meta
+        if not meta.match:
+            return {}
+        waits = player in meta.players and not meta.in_match(player)
+        return self.rules.game.view(self.state, None if waits else player)
 
     def join(self, name: str = "") -> int:
         player = self.table.meta.next_player
-        self.steps.append(Join(player))
-        self._enter(
-            lambda transaction: transaction.join(name or f"Player {player}", Hold.TOKEN)
+        shown = name or f"Player {player}"
+        self._enter_unless_refused(
+            Join(player, name), lambda transaction: transaction.join(shown, Hold.TOKEN)
         )
         return player
 
     def leave(self, player: int, by: int | None = None) -> list[Any]:
-        """`by` is the host, if he kicks the player."""
-        self.steps.append(Leave(player))
-        return self._enter(lambda transaction: transaction.leave(player, by))
+        """`by` is the host, if they remove the player."""
+        return self._enter_unless_refused(
+            Leave(player, by), lambda transaction: transaction.leave(player, by)
+        )
+
+    def remove(self, player: int) -> list[Any]:
+        """Remove the player, as the server's operator would."""
+        return self._enter_unless_refused(
+            Leave(player, removed=True),
+            lambda transaction: transaction.leave(player, kicked=True),
+        )
 
     def do(self, player: int | None, command: object) -> list[Any]:
         """Give a command, and get its events."""
         self.steps.append(Do(player, command))
+        if isinstance(command, commands.Configure):
+            return self._configure(player, command)
         return self._enter(lambda transaction: transaction.command(player, command))
+
+    def away(self, player: int) -> list[Any]:
+        """The player drops, and stays absent for so long that the others may act."""
+
+        def go_away(transaction: Transaction) -> None:
+            transaction.tell(player, Dropped())
+            transaction.mark_away(player)
+
+        self.steps.append(Away(player))
+        return self._enter(go_away)
+
+    def back(self, player: int) -> list[Any]:
+        """The player returns, and takes over from any stand-in."""
+
+        def come_back(transaction: Transaction) -> None:
+            transaction.hand_back(player)
+            transaction.tell(player, Returned())
+
+        self.steps.append(Back(player))
+        return self._enter(come_back)
+
+    def stand_in(self, player: int) -> list[Any]:
+        """The player is away, and another asks for a bot. You make the bot's moves."""
+        by = next((other for other in self.players if other != player), player)
+        level = self.rules.read_level(None, self.settings)
+
+        def hand_over(transaction: Transaction) -> None:
+            transaction.mark_away(player)
+            transaction.hand_over(by, player, level, connected=False)
+
+        return self._enter_unless_refused(StandIn(player), hand_over)
+
+    def run_background(self) -> list[Any]:
+        """Do the game's `background` work, if it waits for any, and get the events."""
+        playing = self.table.meta.status is Status.PLAYING
+        work = self.rules.game.background(self.state) if playing else None
+        if work is None:
+            return []
+        self.steps.append(Background())
+        outcome = work()
+        return self._enter(lambda transaction: transaction.command(None, outcome))
 
     def tell(self, player: int | None, news: object) -> list[Any]:
         """Pass on `Dropped` or `Returned`, or with None `Attended` or `Deserted`."""
@@ -145,9 +228,31 @@ class Sandbox:
         )
         return Transaction(self.rules, self.table, context, self._supplies)
 
-    def _enter(self, step: Callable[[Transaction], object]) -> list[Any]:
+    def _prepare(self, options: Any) -> None:
+        if (prepare := self.rules.prepare) and options not in self._supplies:
+            with closing(SqliteStore(":memory:")) as store:
+                empty = KeyValueStore(store, self.rules.name)
+                self._supplies[options] = prepare(options, empty)
+
+    def _configure(self, player: int | None, command: commands.Configure) -> list[Any]:
+        self._prepare(self.rules.read_options(command.options, self.table.meta.options))
+        # Nobody checks a password here, so any text will do for its hash.
+        hashed = command.password and "set"
+        return self._enter(
+            lambda transaction: transaction.command(player, command, None, hashed)
+        )
+
+    def _enter_unless_refused(self, step: Step, operation: Operation) -> list[Any]:
+        self.steps.append(step)
+        try:
+            return self._enter(operation)
+        except Refusal:
+            self.steps.pop()
+            raise
+
+    def _enter(self, operation: Operation) -> list[Any]:
         transaction = self.draft()
-        step(transaction)
+        operation(transaction)
         change = transaction.finish()
         if change.after is not change.before:
             self.table = change.after

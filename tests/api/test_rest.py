@@ -76,6 +76,7 @@ class Listing(ServerTest):
             "player_count": 2,
             "max_players": 2,
             "locked": False,
+            "joinable": True,
             "host": "Ana",
             "options": {},
         }

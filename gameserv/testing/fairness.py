@@ -1,0 +1,50 @@
+"""The law that a removal, a drop or a stand-in never by itself makes a winner."""
+
+from collections.abc import Iterator
+from copy import copy
+
+from gameserv.engine.errors import Refusal
+from gameserv.engine.events import MatchEnded
+from gameserv.engine.game import Dropped
+from gameserv.engine.state import PLAYING
+from gameserv.testing.sandbox import Sandbox
+from gameserv.testing.steps import Away, Leave, StandIn, Step, Tell
+
+
+def check_fairness(sandbox: Sandbox) -> None:
+    """Try each of these on each player, in copies of the sandbox."""
+    if sandbox.table.meta.status is not PLAYING:
+        return
+    for step in _mishaps(sandbox):
+        trial = _copy_of(sandbox)
+        try:
+            step.apply(trial)
+        except Refusal:
+            continue
+        if winners := _winners(trial):
+            raise AssertionError(
+                f"If {step} now, that alone ends the match with the winners "
+                f"{list(winners)}. Play on, or end it with no winner."
+            )
+
+
+def _mishaps(sandbox: Sandbox) -> Iterator[Step]:
+    for player in sandbox.players:
+        yield Leave(player, removed=True)
+        yield Tell(player, Dropped())
+        yield Away(player)
+        yield StandIn(player)
+
+
+def _copy_of(sandbox: Sandbox) -> Sandbox:
+    # A plain one, since a subclass may count what is done to it.
+    trial = object.__new__(Sandbox)
+    vars(trial).update(vars(sandbox), changes=[], steps=[], random=copy(sandbox.random))
+    return trial
+
+
+def _winners(trial: Sandbox) -> tuple[int, ...]:
+    """The winners of the match that the trial ended, if it ended one."""
+    events = (event for change in trial.changes for event in change.events)
+    ended = next((event for event in events if isinstance(event, MatchEnded)), None)
+    return ended.winners if ended else ()
