@@ -107,7 +107,9 @@ class NativeApi:
             raise ValidationError("order", 'must be "oldest" or "newest"')
         after = _number(request, "after") or 0
         self._server.requests.charge(request.address)
-        found = await self._rooms.listed(game, after, limit + 1, order == "newest")
+        found = await self._rooms.directory.listed(
+            game, after, limit + 1, order == "newest"
+        )
         page = tuple(
             evolve(room, host=None, options=None) if room.locked else room
             for _, room in found[:limit]
@@ -158,7 +160,7 @@ class NativeApi:
     async def history(self, request: Request, room: str, seq: str) -> bytes:
         found, player = await self._as_viewer(request, room)
         self._server.requests.charge(request.address)
-        past = await self._rooms.history(found, _natural(seq, "seq"))
+        past = await self._rooms.history.public_state_at(found, _natural(seq, "seq"))
         return answer(request, StateEncoder(found, past).state(player, legal=True))
 
     @app.route(f"{_ROOM}/commands", methods=["POST"])
@@ -166,7 +168,9 @@ class NativeApi:
         found, player = await self._as_player(request, room)
         asked = read_json(request, messages.Command)
         command = found.rules.commands.structure(asked.command, "command")
-        operation = await self._rooms.operation_for(found, player, command, asked.id)
+        operation = await self._rooms.preparer.operation_for(
+            found, player, command, asked.id
+        )
         return answer_json(
             request, messages.Committed((await found.ask(operation)).seq)
         )

@@ -13,7 +13,7 @@ from gameserv.engine.errors import Refusal
 from gameserv.net.websocket.protocol import NORMAL, POLICY, Socket, frame
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import player_for
-from gameserv.rooms.registry import is_slow
+from gameserv.rooms.preparing import is_slow
 from gameserv.rooms.room import Outcome, Room
 
 _MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
@@ -161,7 +161,7 @@ class NativeSocket(Socket):
 
     async def _propose_slowly(self, player: int, command: Any, id: int | None) -> None:
         try:
-            operation = await self._server.rooms.operation_for(
+            operation = await self._server.rooms.preparer.operation_for(
                 self._room, player, command, id
             )
         except Refusal as refusal:

@@ -11,10 +11,10 @@ from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import ROSTER_EVENTS, PlayerLeft
 from gameserv.engine.game import Private
-from gameserv.engine.roster import Player
 from gameserv.engine.state import Change
 from gameserv.net.websocket.fanout import SLICE, Broadcaster, Fanout
 from gameserv.net.websocket.protocol import Socket, frame
+from gameserv.rooms.chat import ChatMessage
 from gameserv.rooms.room import Listener, Room
 
 CROWD = 50
@@ -109,8 +109,8 @@ class NativeSubscribers(Listener):
         else:
             self._show(self._all)
 
-    def said(self, player: Player, text: str) -> None:
-        said = codec.fields_of(Said(player.id, player.name, text))
+    def said(self, message: ChatMessage) -> None:
+        said = codec.fields_of(Said(message.player, message.name, message.text))
         chat = frame(codec.encode({"type": "chat", **said}))
         self._broadcaster = self._broadcaster or Broadcaster(self._clock)
         # Chat needs a WebSocket.

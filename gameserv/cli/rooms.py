@@ -19,9 +19,9 @@ from gameserv.engine import codec
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import Refusal
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.admin_queue import AdminRequest, Ticket, obey
+from gameserv.rooms.admin_queue import AdminRequest, QueuedRequest, carry_out
+from gameserv.rooms.archive import ROWS_AT_ONCE
 from gameserv.rooms.registry import Rooms
-from gameserv.rooms.trimming import ROWS_AT_ONCE
 from gameserv.store.base import RoomInfo, Store
 
 PATIENCE_SECONDS = 15
@@ -83,14 +83,14 @@ def _inspect(arguments: Namespace) -> None:
 
 def _close(arguments: Namespace) -> None:
     def erase() -> bool:
-        while not store.erase(order.room, ROWS_AT_ONCE):
+        while not store.erase(request.room, ROWS_AT_ONCE):
             pass
-        return store.room(order.room) is None  # or a node has just taken it
+        return store.room(request.room) is None  # or a node has just taken it
 
     with open_store(arguments) as store:
-        order = AdminRequest(_stored(store, arguments.room).id)
-        _have_done(order, store, stores.find(arguments.store), erase)
-    say(f"Closed room {order.room}")
+        request = AdminRequest(_stored(store, arguments.room).id)
+        _have_done(request, store, stores.find(arguments.store), erase)
+    say(f"Closed room {request.room}")
 
 
 def _remove(arguments: Namespace) -> None:
@@ -98,16 +98,18 @@ def _remove(arguments: Namespace) -> None:
         raise Refusal("no_such_player", "a player is named by his number")
     place = stores.find(arguments.store)
     with open_store(arguments) as store:
-        order = AdminRequest(_stored(store, arguments.room).id, arguments.player)
+        request = AdminRequest(_stored(store, arguments.room).id, arguments.player)
         if isinstance(place, Path):
-            _have_done(order, store, place, partial(_stand_in, order, store, arguments))
+            _have_done(
+                request, store, place, partial(_stand_in, request, store, arguments)
+            )
         elif _is_served(store, place):
-            _have_done(order, store, place, lambda: False)
+            _have_done(request, store, place, lambda: False)
         else:  # only a node may write to a room there
-            Ticket(store, order)
+            QueuedRequest(store, request)
             say("No node is running; the next one to start will remove that player")
             return
-    say(f"Removed player {order.player} from room {order.room}")
+    say(f"Removed player {request.player} from room {request.room}")
 
 
 def _is_served(store: Store, place: str) -> bool:
@@ -122,7 +124,7 @@ def _stored(store: Store, id: str) -> RoomInfo:
 
 
 def _have_done(
-    order: AdminRequest, store: Store, place: Path | str, do_alone: Callable[[], bool]
+    request: AdminRequest, store: Store, place: Path | str, do_alone: Callable[[], bool]
 ) -> None:
     """By the server, or by `do_alone` if there is none or it stops meanwhile."""
     ticket, give_up = None, time.monotonic() + PATIENCE_SECONDS
@@ -133,7 +135,7 @@ def _have_done(
                     if do_alone():
                         return
                     ticket = None
-            ticket = ticket or Ticket(store, order)
+            ticket = ticket or QueuedRequest(store, request)
             if time.monotonic() > give_up:
                 fate = "nothing was done" if ticket.withdraw() else "it may yet be done"
                 raise Refusal("unavailable", f"the server does not answer; {fate}")
@@ -143,14 +145,14 @@ def _have_done(
             ticket.withdraw()
 
 
-def _stand_in(order: AdminRequest, store: Store, arguments: Namespace) -> bool:
+def _stand_in(request: AdminRequest, store: Store, arguments: Namespace) -> bool:
     """Be the server for this one order, on a clock that stands still."""
     games, clock = installed_games(), Clock()
     config = arguments.config and arguments.config.expanduser()
     settings = read_settings(games, config, os.environ, arguments.set)
-    rooms = Rooms(games, settings.games, store, clock, maybeDeferred, maybeDeferred)
+    rooms = Rooms(games, settings, store, clock, maybeDeferred, maybeDeferred)
     outcome: list[Any] = []
-    Deferred.fromCoroutine(obey(rooms, order)).addBoth(outcome.append)
+    Deferred.fromCoroutine(carry_out(rooms, request)).addBoth(outcome.append)
     while not outcome:
         clock.advance(0)
     if isinstance(outcome[0], Failure):

@@ -52,7 +52,8 @@ def open_store(
         check_exists(place)
     schema.inspect(place, every_page=not even_damaged)
     if schema.version_of(place) == len(schema.migrations()):
-        return SqliteStore(str(place))
+        # A checkpoint beside the server's could corrupt the file before SQLite 3.51.3.
+        return SqliteStore(str(place), checkpoints=False)
     try:
         with StoreLock(place):
             return SqliteStore(str(place))

@@ -1,127 +1,185 @@
-"""The owner's side of a shared room: what other nodes ask, and what they are told."""
+"""The leader's side of a shared room: what other nodes ask, and what they are told."""
 
+from collections import deque
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from orjson import Fragment
 
+from gameserv.cluster import messages as m
+from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.inbox import Work
-from gameserv.cluster.links import Message
-from gameserv.cluster.operations import Forwarded, write_refusal
-from gameserv.cluster.presence import Who
+from gameserv.cluster.operations import Forwarded
+from gameserv.cluster.presence import PresumedPresence
+from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import PlayerJoined
-from gameserv.engine.roster import Player
+from gameserv.engine.operations import Operation
 from gameserv.engine.state import Change
-from gameserv.rooms.room import Listener, Outcome
+from gameserv.rooms.chat import ChatMessage, Signal
+from gameserv.rooms.leader import Leader
+from gameserv.rooms.presence import HERE, Source, Who
+from gameserv.rooms.room import Listener, Outcome, Room
 from gameserv.store.base import Write
 
-if TYPE_CHECKING:
-    from gameserv.cluster.room import SharedRoom
 
-ASKED_OF_AN_OWNER = frozenset(
-    {
-        *("follow", "unfollow", "do", "stock", "say", "refresh"),
-        *("attach", "detach", "touch"),
-    }
-)
+def lead(room: Room, cluster: Cluster, shift: float) -> Leader:
+    """Make this node the room's leader. `resume` then sets the room going."""
+    room.set_time(cluster.rooms.now() + shift)
+    followers = Followers(room, cluster)
+    followers.presumed.take_over(others_may_follow=not cluster.node.alone)
+    return Leader(room, cluster.rooms.services, followers)
+
+
+def followers_of(room: Room) -> "Followers | None":
+    """None unless this node leads the room."""
+    replicas = room.role.replicas if isinstance(room.role, Leader) else None
+    return replicas if isinstance(replicas, Followers) else None
 
 
 class Followers(Listener):
-    """Every message carries the room's id and the follower's number for this tie."""
-
-    def __init__(self, room: "SharedRoom") -> None:
+    def __init__(self, room: Room, cluster: Cluster) -> None:
         self._room = room
-        self._links = room.home.node.links
-        self._ties: dict[int, int] = {}
-        self._welcomed: dict[int, int] = {}
+        self._cluster = cluster
+        self.presumed = PresumedPresence(
+            room, cluster.node.clock, cluster.node.roll_call
+        )
+        self.may_write = cluster.node.is_sound
+        self._subscriptions: dict[int, int] = {}
+        self._confirmed: dict[int, int] = {}
+        """The subscriptions that get entries."""
+        self._uncommitted: deque[Write] = deque()
+        room.listen(self)
 
-    def handle(self, node: int, message: Message) -> Work:
-        kind, _, tie, *fields = message
+    def handle(self, envelope: m.Envelope) -> Work:
+        node, _, subscription, message, _ = envelope
         room = self._room
-        if kind == "follow":
-            self._follow(node, tie, *fields)
+        if isinstance(message, m.Subscribe):
+            self._subscribe(node, subscription, message)
             return None
-        if self._ties.get(node) != tie:
+        if self._subscriptions.get(node) != subscription:
             return None
-        match kind, *fields:
-            case "do", origin, raw:
-                operation = Forwarded(room.rules, raw, node, origin)
-                room.propose(operation, partial(self._answer, node, tie, origin))
-            case "refresh", number:
-                room.in_turn(partial(self._send, node, tie, "fresh", number))
-            case "attach", player:
+        match message:
+            case m.Propose(request, raw):
+                operation = Forwarded(room.rules, raw, node, request)
+                room.propose(
+                    operation, partial(self._answer, node, subscription, request)
+                )
+            case m.Refresh(request):
+                room.in_turn(
+                    partial(self._send, node, subscription, m.Refreshed(request))
+                )
+            case m.Attach(player):
                 self._attach(node, player)
-            case "detach", player:
-                room.presence.detach_at(node, player)
-            case "touch", player if player in room.head.meta.players:
+            case m.Detach(player):
+                room.presence.detach(player, node)
+            case m.Touch(player) if player in room.head.meta.players:
                 room.presence.touch(player)
-            case "say", player, text:
-                room.say(player, text)
-            case "stock", options:
-                return room.home.try_to_stock(room, room.rules.read_options(options))
-            case ("unfollow",):
+            case m.Say(player, text, audience, channel):
+                room.say(
+                    player, text, None if audience is None else (*audience,), channel
+                )
+            case m.SendSignal(signal):
+                room.signal(codec.structure(signal, Signal))
+            case m.Prepare(options):
+                preparer = self._cluster.rooms.preparer
+                return preparer.prepare_if_possible(
+                    room, room.rules.read_options(options)
+                )
+            case m.Unsubscribe():
                 self.drop(node)
         return None
 
     def drop(self, node: int) -> None:
-        if self._ties.pop(node, None) is not None:
-            self._welcomed.pop(node, None)
-            self._room.presence.lose(node, self._room.head.meta)
-            self._room.home.keep(self._room, bool(self._ties))
+        if self._subscriptions.pop(node, None) is not None:
+            self._confirmed.pop(node, None)
+            self.presumed.lose(node)
+            self._cluster.rooms.cache.pin(self._room, bool(self._subscriptions))
 
-    def on_commit(self, write: Write, change: Change) -> None:
-        if self._welcomed:
-            connected = self._room.presence.connected
+    # For the leader.
+
+    def proposed(self, operation: Operation, write: Write) -> Source:
+        self._uncommitted.append(write)
+        if not isinstance(operation, Forwarded):
+            return HERE
+        write.origin = operation.request
+        return operation.node
+
+    def committed(self, change: Change) -> None:
+        write = self._uncommitted.popleft()
+        if self._confirmed:
             joined = (e.player.id for e in change.events if isinstance(e, PlayerJoined))
-            present = [player for player in joined if connected(player)]
-            self._tell("entry", write.seq, Fragment(write.body), write.origin, present)
+            arrived = list(filter(self._room.presence.connected, joined))
+            self._tell(m.Entry(write.seq, Fragment(write.body), write.origin, arrived))
 
-    def noticed(self, player: Who) -> None:
-        presence = self._room.presence
-        there = presence.attended if player is None else presence.connected(player)
-        self._tell("presence", player, there)
+    def rolled_back(self) -> None:
+        self._uncommitted.clear()
 
-    def said(self, player: Player, text: str) -> None:
-        self._tell("said", player.id, text)
+    def presence_of(self, player: Who) -> None:
+        self._tell(
+            m.PresenceChanged(player, self._room.presence.absent_seconds(player))
+        )
 
-    def _follow(
-        self, node: int, tie: int, number: int | None, connections: list[Any]
-    ) -> None:
+    def stop(self) -> None:
+        self.presumed.stop()
+        self._cluster.rooms.cache.pin(self._room, False)
+
+    # As the room's listener.
+
+    def said(self, message: ChatMessage) -> None:
+        self._tell(m.Said(message))
+
+    def signalled(self, signal: Signal) -> None:
+        self._tell(m.Signalled(signal))
+
+    def closed(self, why: Refusal) -> None:
+        if not self._room.committed.meta.closed:  # or an entry has told them
+            self._tell(m.Gone())
+
+    def _subscribe(self, node: int, subscription: int, asked: m.Subscribe) -> None:
         room = self._room
-        if room.number not in (None, number):  # an earlier room of this id
-            self._send(node, tie, "gone")
+        if room.number not in (None, asked.room_number):  # an earlier room of this id
+            self._send(node, subscription, m.Gone())
             return
         self.drop(node)
-        self._ties[node] = tie
-        room.home.keep(room, True)
-        for player, count in connections:
+        self._subscriptions[node] = subscription
+        self._cluster.rooms.cache.pin(room, True)
+        for player, count in asked.connections:
             for _ in range(count):
                 self._attach(node, player)
-        room.in_turn(partial(self._welcome, node, tie))
+        room.in_turn(partial(self._confirm, node, subscription))
 
-    def _welcome(self, node: int, tie: int) -> None:
-        """All that was asked before is settled, so the journal up to here has it."""
-        room = self._room
-        if self._ties.get(node) == tie:
-            self._welcomed[node] = tie
-            present = room.presence.everybody() + [None] * room.presence.attended
-            self._send(node, tie, "welcome", room.committed.seq, room.now(), present)
+    def _confirm(self, node: int, subscription: int) -> None:
+        room, presence = self._room, self._room.presence
+        if self._subscriptions.get(node) == subscription:
+            self._confirmed[node] = subscription
+            present = [*presence.everybody(), *[None] * presence.attended]
+            absences = [
+                (player.id, seconds)
+                for player in room.committed.meta.players
+                if (seconds := presence.absent_seconds(player.id)) is not None
+            ]
+            confirmation = m.Subscribed(
+                room.committed.seq, room.now(), present, absences
+            )
+            self._send(node, subscription, confirmation)
 
     def _attach(self, node: int, player: Who) -> None:
         if player is None or player in self._room.head.meta.players:
-            self._room.presence.attach_at(node, player)
+            self._room.presence.attach(player, node)
 
-    def _answer(self, node: int, tie: int, origin: int, outcome: Outcome) -> None:
+    def _answer(
+        self, node: int, subscription: int, request: int, outcome: Outcome
+    ) -> None:
         """An entry is its own answer."""
         if isinstance(outcome, Refusal):
-            self._send(node, tie, "refused", origin, write_refusal(outcome))
+            refused = m.Refused(request, outcome.code, outcome.message, outcome.details)
+            self._send(node, subscription, refused)
         elif outcome.after is outcome.before:
-            self._send(node, tie, "unchanged", origin, outcome.seq)
+            self._send(node, subscription, m.Unchanged(request, outcome.seq))
 
-    def _tell(self, kind: str, *fields: object) -> None:
-        for node, tie in self._welcomed.items():
-            self._send(node, tie, kind, *fields)
+    def _tell(self, message: m.RoomMessage) -> None:
+        for node, subscription in self._confirmed.items():
+            self._send(node, subscription, message)
 
-    def _send(self, node: int, tie: int, kind: str, *fields: object) -> None:
-        self._links.send(node, kind, self._room.id, tie, *fields)
+    def _send(self, node: int, subscription: int, message: m.RoomMessage) -> None:
+        self._cluster.send(node, self._room.id, subscription, message)

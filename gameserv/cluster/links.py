@@ -23,6 +23,9 @@ _RESEND_CHECKS = 4
 
 
 class Relay(Protocol):
+    reached: bool
+    """Whether it has ever been connected."""
+
     def listen(self, channel: str, receive: Callable[[bytes], None]) -> None: ...
 
     def publish(self, channel: str, message: bytes) -> None: ...

@@ -27,8 +27,8 @@ _MOST_BACKLOG = 500_000
 _log = Logger()
 
 
-class Tenant(Protocol):
-    """What lives under the lease."""
+class NodeListener(Protocol):
+    """Follows a node's lease, and takes the messages about rooms."""
 
     def now(self) -> float: ...
 
@@ -39,10 +39,10 @@ class Tenant(Protocol):
 
     def renewed(self) -> None: ...
 
-    async def vacate(self) -> None:
+    async def lease_ended(self) -> None:
         """The lease has ended. Return once no commit is on its way."""
 
-    def moved_in(self) -> None:
+    def lease_replaced(self) -> None:
         """There is a new lease."""
 
 
@@ -61,6 +61,7 @@ class Node:
         self.alone = alone
         self.seconds = seconds
         self.epoch = 0
+        self.relay = relay
         self.links = Links(clock, relay, leases.cluster_id(), self)
         self._roll_calls = RollCalls(self.links)
         self._live: set[int] = set()
@@ -81,8 +82,8 @@ class Node:
             self._hold_from(asked_at)
         return bool(epoch)
 
-    def start(self, tenant: Tenant) -> None:
-        self._tenant = tenant
+    def start(self, listener: NodeListener) -> None:
+        self._listener = listener
         self._announce()
         self._beat_in(0)
 
@@ -111,7 +112,7 @@ class Node:
         if self._next_beat is not None:
             self._next_beat.cancel()
             self._next_beat = None
-        now = self._tenant.now()
+        now = self._listener.now()
         try:
             await self._worker(lambda: self._leases.end(self.epoch, now))
         except StoreError:
@@ -133,10 +134,10 @@ class Node:
                 if self._next_beat is not None:
                     self._next_beat.reset(0)
             case _:
-                self._tenant.received(peer, message)
+                self._listener.received(peer, message)
 
     def lost(self, peer: int) -> None:
-        self._tenant.lost(peer)
+        self._listener.lost(peer)
         self._roll_calls.lost(peer)
 
     def _announce(self) -> None:
@@ -178,14 +179,14 @@ class Node:
         if not live or self.links.backlog() > _MOST_BACKLOG:
             _log.warn("Lease {epoch} has ended, and its rooms move", epoch=self.epoch)
             self._ended, self._good_until = True, -math.inf
-            await self._tenant.vacate()
+            await self._listener.lease_ended()
             return
         self._live = live
         self._hold_from(asked_at)
         for peer in peers:
             if peer not in live:
                 self.links.drop(peer)
-        self._tenant.renewed()
+        self._listener.renewed()
 
     async def _begin_again(self) -> None:
         former, asked_at = self.epoch, self.clock.seconds()
@@ -198,10 +199,10 @@ class Node:
         if not self._closed:
             self._announce()
             self._hold_from(asked_at)
-            self._tenant.moved_in()
+            self._listener.lease_replaced()
 
     async def _ask(self, question: Callable[[float], T]) -> T:
-        now = self._tenant.now()
+        now = self._listener.now()
         answer: T = await self._worker(lambda: question(now))
         return answer
 

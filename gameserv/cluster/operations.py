@@ -1,4 +1,4 @@
-"""Steps and their outcomes as JSON, for the way to a room's owner and back."""
+"""Operations as JSON, for the way to a room's leader."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from gameserv.engine.transaction import Transaction
 
 def write_operation(operation: Operation) -> Fragment:
     if not isinstance(operation, NamedOperation):
-        raise TypeError(f"{operation!r} cannot travel: make it with steps.step")
+        raise TypeError(f"{operation!r} cannot be sent: declare it with @operation")
     raw = [operation.name, *map(_write_argument, operation.arguments)]
     try:
         return Fragment(codec.encode(raw))
@@ -25,15 +25,17 @@ def write_operation(operation: Operation) -> Fragment:
 
 
 class Forwarded:
-    """Another node's step. It is read as it runs, so a bad one is refused in turn."""
+    """Another node's operation. It is parsed as it runs, and so refused in turn."""
 
-    __slots__ = ("_raw", "_rules", "node", "origin")
+    __slots__ = ("_raw", "_rules", "node", "request")
 
-    def __init__(self, rules: Rulebook, raw: list[Any], node: int, origin: int) -> None:
+    def __init__(
+        self, rules: Rulebook, raw: list[Any], node: int, request: int
+    ) -> None:
         self._rules = rules
         self._raw = raw
         self.node = node
-        self.origin = origin
+        self.request = request
 
     def __call__(self, transaction: Transaction) -> None:
         name, *arguments = self._raw
@@ -47,15 +49,6 @@ class Forwarded:
         if "command" in raw:
             return self._rules.commands.structure(raw["command"], "command")
         return raw["object"]
-
-
-def write_refusal(refusal: Refusal) -> list[Any]:
-    return [refusal.code, refusal.message, refusal.details]
-
-
-def read_refusal(raw: list[Any]) -> Refusal:
-    code, message, details = raw
-    return Refusal(code, message, **details)
 
 
 def _write_argument(value: Any) -> Any:

@@ -12,12 +12,12 @@ from gameserv.engine.operations import Operation
 from gameserv.rooms.room import Reply
 
 # Stored with the entry, so no two processes may use the same.
-_origins = count(randbits(62))
+_ids = count(randbits(62))
 
 
 @define
 class Request:
-    origin: int
+    id: int
     operation: Operation
     raw: Fragment
     reply: Reply
@@ -36,14 +36,12 @@ class Requests:
     def __iter__(self) -> Iterator[Request]:
         return iter(self._queue)
 
-    def __contains__(self, origin: object) -> bool:
-        return origin in self._open
+    def __contains__(self, id: object) -> bool:
+        return id in self._open
 
     def add(self, operation: Operation, raw: Fragment, reply: Reply) -> Request:
-        self._queue.append(
-            request := Request(next(_origins), operation, raw, reply, [])
-        )
-        self._open.add(request.origin)
+        self._queue.append(request := Request(next(_ids), operation, raw, reply, []))
+        self._open.add(request.id)
         return request
 
     def after_last(self, action: Callable[[], None]) -> None:
@@ -53,5 +51,5 @@ class Requests:
         return self._queue[0]
 
     def remove_first(self) -> Request:
-        self._open.remove(self._queue[0].origin)
+        self._open.remove(self._queue[0].id)
         return self._queue.popleft()

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
+from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.links import Relay
 from gameserv.cluster.node import Node
+from gameserv.cluster.ownership import ClusterOwnership
 from gameserv.cluster.relay_address import read_relay_address
-from gameserv.cluster.rooms import ClusterRooms
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart
 from gameserv.ops.settings import Settings
@@ -24,6 +25,8 @@ _RETRY_SECONDS = 0.1
 
 
 class _NoRelay:
+    reached = True
+
     def listen(self, channel: str, receive: Callable[[bytes], None]) -> None:
         pass
 
@@ -66,10 +69,8 @@ class PostgresBackend:
         if not node.begin(store.clock()):
             raise self._in_use()
         store.epoch = node.epoch
-        rooms = ClusterRooms(
-            node, games, self._settings.games, store, reactor, **options
-        )
-        node.start(rooms)
+        rooms = Rooms(games, self._settings, store, reactor, **options)
+        ClusterOwnership(Cluster(node, rooms, store)).start()
         return rooms
 
     def release(self) -> None:

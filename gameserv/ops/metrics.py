@@ -26,6 +26,7 @@ class Meter:
         self.rooms: defaultdict[str, WeakSet[object]] = defaultdict(WeakSet)
         self.commands: defaultdict[str, int] = defaultdict(int)
         self.refusals: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.faults: Counter[str] = Counter()
         self.commits = Timings()
         self.failed_commits = 0
         self.moves = Timings()

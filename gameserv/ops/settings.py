@@ -49,6 +49,7 @@ class Limits:
         float, Between(0), "How long an idle HTTP connection is kept open"
     ] = 75
     chat_per_minute: Annotated[Count, "Lines of chat that one player may send"] = 30
+    signals_per_second: Annotated[Count, "Signals that one player may send"] = 30
     game_seconds: Annotated[
         float, Between(0), "How long a game's code may run before it is interrupted"
     ] = 2
@@ -110,7 +111,9 @@ class Web:
 class Bots:
     think_seconds: Annotated[float, Between(0), "A bot's delay before each move"] = 1
     workers: Annotated[
-        int | None, Between(1), "Processes that run bots; by default all cores but one"
+        int | None,
+        Between(1),
+        "Processes that run bots; by default all cores but one, at least 2",
     ] = None
     budget_seconds: Annotated[
         float, Between(0.01), "How long a searching bot may compute for one move"

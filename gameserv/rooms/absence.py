@@ -1,7 +1,5 @@
 """What follows when players come and go without saying so."""
 
-from typing import TYPE_CHECKING
-
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.engine.events import HostChanged
@@ -9,17 +7,15 @@ from gameserv.engine.game import Attended, Deserted, Dropped, Returned
 from gameserv.engine.roster import Hold
 from gameserv.engine.transaction import Transaction
 from gameserv.rooms.presence import LINGER_SECONDS
+from gameserv.rooms.room import Room
 from gameserv.rooms.timers import Timers
-
-if TYPE_CHECKING:
-    from gameserv.rooms.room import Room
 
 HOST_ABSENCE_SECONDS = 300
 """Phones lock, so a host keeps his role through this much absence."""
 
 
 class Absence:
-    def __init__(self, room: "Room", clock: IReactorTime) -> None:
+    def __init__(self, room: Room, clock: IReactorTime) -> None:
         self._room = room
         self._timers = Timers(clock)
 

@@ -1,25 +1,22 @@
 """What a `gameserv` command asks of whichever server runs on its store.
 
-A server holds rooms in memory, so nobody else may write to them. The command leaves
-an order on the shelf instead, and the one server that removes it answers it.
+A server holds rooms in memory, so nobody else may write to them. The command queues
+a request in the store instead, and the one server that removes it answers it.
 """
 
 import secrets
 from functools import partial
-from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
+from gameserv.rooms.admin import close_room, remove_player
+from gameserv.rooms.registry import Rooms
 from gameserv.store.base import Store
 from gameserv.store.keyvalue import KeyValueStore
 
-if TYPE_CHECKING:
-    from gameserv.rooms.registry import Rooms
-
-_NO_GAME = ""
-_ORDER = "order/"
+_PREFIX = "order/"
 
 
 @frozen
@@ -29,13 +26,13 @@ class AdminRequest:
     """The one to remove; with None, the room is closed."""
 
 
-class Ticket:
+class QueuedRequest:
     """The command's side."""
 
-    def __init__(self, store: Store, order: AdminRequest) -> None:
-        self._key_values = KeyValueStore(store, _NO_GAME)
-        self._key = _ORDER + secrets.token_hex(8)
-        self._key_values.put(self._key, codec.encode(order))
+    def __init__(self, store: Store, request: AdminRequest) -> None:
+        self._key_values = KeyValueStore.of_server(store)
+        self._key = _PREFIX + secrets.token_hex(8)
+        self._key_values.put(self._key, codec.encode(request))
 
     def withdraw(self) -> bool:
         """False if it is too late."""
@@ -52,33 +49,37 @@ class Ticket:
         return True
 
 
-async def obey(rooms: "Rooms", order: AdminRequest) -> None:
-    if order.player is None:
-        await rooms.expirer.close(order.room)
+async def carry_out(rooms: Rooms, request: AdminRequest) -> None:
+    if request.player is None:
+        await close_room(rooms, request.room)
     else:
-        await rooms.expirer.remove_player(order.room, order.player)
+        await remove_player(rooms, request.room, request.player)
 
 
-async def obey_all(rooms: "Rooms") -> None:
-    for key in await rooms.with_store(lambda store: store.kv_keys(_NO_GAME, _ORDER)):
-        if order := await rooms.with_store(partial(_take, key)):
+async def carry_out_queued(rooms: Rooms) -> None:
+    for key in await rooms.with_store(
+        lambda store: KeyValueStore.of_server(store).keys(_PREFIX)
+    ):
+        if request := await rooms.with_store(partial(_take, key)):
             answer = b""
             try:
-                await obey(rooms, codec.structure(codec.parse(order), AdminRequest))
+                await carry_out(
+                    rooms, codec.structure(codec.parse(request), AdminRequest)
+                )
             except Refusal as refusal:
                 answer = codec.encode([refusal.code, refusal.message])
             await rooms.with_store(partial(_answer, key, answer))
 
 
 def _take(key: str, store: Store) -> bytes | None:
-    key_values = KeyValueStore(store, _NO_GAME)
-    order = key_values.get(key)
-    return order if key_values.remove(key) else None
+    key_values = KeyValueStore.of_server(store)
+    request = key_values.get(key)
+    return request if key_values.remove(key) else None
 
 
 def _answer(key: str, answer: bytes, store: Store) -> None:
     # The command may no longer be there to remove it.
-    KeyValueStore(store, _NO_GAME).claim(_answer_to(key), answer, until_restart=True)
+    KeyValueStore.of_server(store).claim(_answer_to(key), answer, until_restart=True)
 
 
 def _answer_to(key: str) -> str:

@@ -1,14 +1,19 @@
 """Reading a room back from the store, whose past may be trimmed or damaged."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from gameserv.engine import records
+from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
+from gameserv.engine.events import STORED_NAMES, MatchStarted
 from gameserv.engine.state import RoomState
 from gameserv.store.base import Store, StoredRoom
 
+ROWS_AT_ONCE = 500
+"""How many rows one call deletes or scans, since a commit may have to wait for it."""
 _ENTRIES_AT_ONCE = 1000
+_MATCH_STARTED = STORED_NAMES[MatchStarted]
 
 
 def no_such_room() -> Refusal:
@@ -23,7 +28,7 @@ def trimmed() -> Refusal:
     return Refusal("trimmed", "This room no longer keeps that part of its past.")
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """For the operator alone: a game's own error may quote a hand."""
     plain = type(error) is ValueError or isinstance(error, Refusal)
     return ascii(str(error) if plain else f"{type(error).__name__}: {error}")[1:-1][
@@ -64,3 +69,12 @@ def journal_of(store: Store, id: str, first: int, last: int) -> Iterator[bytes]:
             if not (found := store.entries(id, seq, seq)):
                 raise ValueError(f"entry {seq} is missing")
             yield from found
+
+
+def starts_match(body: bytes) -> bool:
+    # A player's text may hold those words too.
+    if _MATCH_STARTED.encode() in body:
+        with suppress(Refusal, LookupError, TypeError):
+            events = codec.parse(body)["events"]
+            return any(event["type"] == _MATCH_STARTED for event in events)
+    return False

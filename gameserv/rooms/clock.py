@@ -12,12 +12,12 @@ class RoomClock:
 
     def __init__(self, clock: IReactorTime, resume_at: float) -> None:
         self._clock = clock
-        self._offset = resume_at - clock.seconds()
+        self.offset = resume_at - clock.seconds()
         self._last = resume_at
 
     def now(self) -> float:
         # Always later than before, so that even a pause of 0 moves a deadline.
-        now = self._clock.seconds() + self._offset
+        now = self._clock.seconds() + self.offset
         self._last = now if now > self._last else math.nextafter(self._last, math.inf)
         return self._last
 

@@ -1,5 +1,11 @@
 """What every wire of a server works with, native or classic."""
 
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Protocol, TypeVar
+
+from twisted.internet.defer import Deferred
+
 from gameserv.net.descriptors import most_connections, raise_file_limit
 from gameserv.net.http import root_of
 from gameserv.net.http.request import Request
@@ -7,18 +13,32 @@ from gameserv.net.lan import for_others
 from gameserv.net.limits import Occupancy, RateLimiters
 from gameserv.net.socketio.sessions import Sessions
 from gameserv.net.websocket.protocol import Sockets
-from gameserv.ops.settings import Settings
+from gameserv.rooms.admin_queue import carry_out_queued
 from gameserv.rooms.attempt_limits import RoomFinder, Secrets
+from gameserv.rooms.expiry import Expirer
 from gameserv.rooms.joining import player_for
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
 
+T = TypeVar("T")
+
+
+class ProcessPool(Protocol):
+    def run(
+        self, job: Callable[[], T], *, key: Hashable, seconds: float
+    ) -> Deferred[T]:
+        """Run `job` in another process, for `seconds` at most, on `key`'s share."""
+
 
 class Gateway:
-    def __init__(self, rooms: Rooms, settings: Settings) -> None:
+    def __init__(self, rooms: Rooms, pool: ProcessPool) -> None:
+        settings = rooms.settings
         clock, limits = rooms.clock, settings.limits
         self.rooms = rooms
+        self.pool = pool
         self.settings = settings
+        self.expirer = Expirer(rooms)
+        rooms.tasks.with_store_every(1, partial(carry_out_queued, rooms))
         self.listening_on: str | None = None
         # A client that is being sent a file holds that file open too.
         files_each = 2 if settings.web.client_dir else 1

@@ -1,90 +1,160 @@
 """Who is connected to a room. None of it is stored."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 LINGER_SECONDS = 30
 """How long a request counts as presence: longer than a long poll waits."""
 
+Who = int | None
+"""A player, or None for spectators."""
+
+Source = int | str
+"""Where connections are: on another node, by its number, or a name like these."""
+HERE = "here"
+PRESUMED = "presumed"
+"""Thought to be on some other node, until a real connection shows up."""
+
+
+class Upstream(Protocol):
+    """On a follower, tells the room's leader of this node's clients."""
+
+    def attached(self, player: Who) -> None: ...
+
+    def detached(self, player: Who) -> None: ...
+
+    def touched(self, player: int) -> None: ...
+
 
 class Presence:
-    """Counts connections, and recent requests of those who have none.
+    """Counts connections, and the recent requests of players who have none.
 
     `changed(player)` is called when a player comes or goes, and `changed(None)` when
     the first of anybody comes or the last goes.
     """
 
-    def __init__(
-        self, clock: IReactorTime, changed: Callable[[int | None], None]
-    ) -> None:
+    def __init__(self, clock: IReactorTime, changed: Callable[[Who], None]) -> None:
         self._clock = clock
         self._changed = changed
-        self._connections: dict[int | None, int] = {}
+        self._sources: dict[Source, dict[Who, int]] = {}
         self._lingering: OrderedDict[int, float] = OrderedDict()
         self._timer: IDelayedCall | None = None
+        self._began = clock.seconds()
+        self._last_seen: dict[Who, float] = {}
+        self.upstream: Upstream | None = None
+        self.attended = False
         self.version = 0
-        """Grows whenever `connected` would answer otherwise."""
+        """Grows whenever `connected` would answer differently."""
 
-    @property
-    def attended(self) -> bool:
-        return bool(self._connections or self._lingering)
+    def connected(self, player: Who) -> bool:
+        for counts in self._sources.values():
+            if player in counts:
+                return True
+        return player in self._lingering
 
-    def connected(self, player: int) -> bool:
-        return player in self._connections or player in self._lingering
+    def absent_seconds(self, player: Who) -> float | None:
+        """How long ago the player, or with None anybody, was last seen; or None."""
+        if self.attended if player is None else self.connected(player):
+            return None
+        return self._clock.seconds() - self._last_seen.get(player, self._began)
 
-    def attach(self, player: int | None) -> None:
-        """A connection opens: a player's, or a spectator's."""
-        before = self._look(player)
-        self._connections[player] = self._connections.get(player, 0) + 1
+    def note_absence(self, player: Who, seconds: float) -> None:
+        self._last_seen[player] = self._clock.seconds() - seconds
+
+    def connected_at(self, player: Who, source: Source) -> bool:
+        return player in self._sources.get(source, ())
+
+    def connections(self, source: Source) -> dict[Who, int]:
+        return dict(self._sources.get(source, {}))
+
+    def connected_elsewhere(self, player: Who, source: Source) -> bool:
+        return any(player in of for key, of in self._sources.items() if key != source)
+
+    def everybody(self) -> set[Who]:
+        return set[Who](self._lingering).union(*self._sources.values())
+
+    def attach(self, player: Who, source: Source = HERE) -> None:
+        """A connection opens."""
+        if self.upstream is not None and source == HERE:
+            self.upstream.attached(player)
+        was_connected = self.connected(player)
+        self._count(player, PRESUMED, -1)
+        self._count(player, source, 1)
         if player is not None:
-            # From now on the socket speaks for him, until he makes another request.
+            # From now on the connection decides, until the player's next request.
             self._lingering.pop(player, None)
-        self._report(player, before)
+        self._report(player, was_connected)
 
-    def detach(self, player: int | None) -> None:
-        before = self._look(player)
-        if (count := self._connections.pop(player, 0)) > 1:
-            self._connections[player] = count - 1
-        self._report(player, before)
-
-    def forget(self, player: int) -> None:
-        before = self._look(player)
-        self._connections.pop(player, None)
-        self._lingering.pop(player, None)
-        self._report(player, before)
+    def detach(self, player: Who, source: Source = HERE, ago: float = 0) -> None:
+        if self.connected_at(player, source):
+            self.note_absence(player, ago)
+            if self.upstream is not None and source == HERE:
+                self.upstream.detached(player)
+            self._count(player, source, -1)
+            self._report(player, True)
 
     def touch(self, player: int) -> None:
         """A request came with this player's token."""
-        before = self._look(player)
+        if self.upstream is not None:
+            self.upstream.touched(player)
+            return
+        was_connected = self.connected(player)
         self._linger(player)
-        self._report(player, before)
+        self._report(player, was_connected)
 
-    def arrive(self, player: int, by_request: bool) -> None:
-        """A player joins, by a request or on a connection that must `detach` him."""
-        attended = self.attended
+    def arrive(self, player: int, by_request: bool, source: Source = HERE) -> None:
+        """A player joins. The entry shows that, so `changed(player)` is not called."""
         if by_request:
             self._linger(player)
         else:
-            self._connections[player] = 1
+            self._sources.setdefault(source, {})[player] = 1
         self.version += 1
-        self._report(None, (False, attended))
+        self._report(None, False)
+
+    def forget(self, player: int) -> None:
+        was_connected = self.connected(player)
+        self._remove(player)
+        self._report(player, was_connected)
 
     def forget_from(self, first: int) -> None:
         """The joins from this player on were never stored."""
-        for player in [*self._connections, *self._lingering]:
+        for player in self.everybody():
             if player is not None and player >= first:
-                self._connections.pop(player, None)
-                self._lingering.pop(player, None)
+                self._remove(player)
+        self.attended = bool(self._sources or self._lingering)
+
+    def reset(self, source: Source, players: Iterable[Who]) -> None:
+        """The room's role changes. Keep only local connections and these, silently."""
+        sources = {HERE: self.connections(HERE), source: dict.fromkeys(players, 1)}
+        self._sources = {key: counts for key, counts in sources.items() if counts}
+        self._lingering.clear()
+        self.attended = bool(self._sources)
+        self.version += 1
 
     def stop(self) -> None:
         if self._timer is not None and self._timer.active():
             self._timer.cancel()
 
+    def _count(self, player: Who, source: Source, change: int) -> None:
+        counts = self._sources.pop(source, {})
+        if (count := counts.pop(player, 0) + change) > 0:
+            counts[player] = count
+        if counts:
+            self._sources[source] = counts
+
+    def _remove(self, player: int) -> None:
+        for source, counts in list(self._sources.items()):
+            self._count(player, source, -counts.get(player, 0))
+        self._lingering.pop(player, None)
+        self._last_seen.pop(player, None)
+
     def _linger(self, player: int) -> None:
         self._lingering[player] = self._clock.seconds() + LINGER_SECONDS
         self._lingering.move_to_end(player)
+        self.note_absence(player, 0)
         if self._timer is None:
             self._timer = self._clock.callLater(LINGER_SECONDS, self._expire)
 
@@ -95,18 +165,15 @@ class Presence:
             if wait > 0:
                 self._timer = self._clock.callLater(wait, self._expire)
                 return
-            before = self._look(player)
             del self._lingering[player]
-            self._report(player, before)
+            self._report(player, True)
         self._timer = None
 
-    def _look(self, player: int | None) -> tuple[bool, bool]:
-        return player is not None and self.connected(player), self.attended
-
-    def _report(self, player: int | None, before: tuple[bool, bool]) -> None:
-        connected, attended = self._look(player)
-        if connected != before[0]:
+    def _report(self, player: Who, was_connected: bool) -> None:
+        was_attended = self.attended
+        attended = self.attended = bool(self._sources or self._lingering)
+        if player is not None and self.connected(player) != was_connected:
             self.version += 1
             self._changed(player)
-        if attended != before[1]:
+        if attended != was_attended:
             self._changed(None)

@@ -1,8 +1,8 @@
-"""All the rooms of a server: made, loaded on demand, and let go when idle."""
+"""All the rooms of a server: creating them, and loading them on demand."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from random import Random, SystemRandom
 from typing import Any, TypeVar
@@ -10,52 +10,41 @@ from weakref import WeakValueDictionary
 
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IReactorTime
-from twisted.internet.task import LoopingCall
-from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.engine import codec, operations
-from gameserv.engine.allowed import legal
 from gameserv.engine.catalog import Catalog, Rulebook
-from gameserv.engine.commands import Configure, Rematch, Start
 from gameserv.engine.errors import Refusal
 from gameserv.engine.events import Opened
-from gameserv.engine.listing import Listing, StoredListing
 from gameserv.engine.operations import Operation
-from gameserv.engine.state import RoomState, Status
+from gameserv.engine.state import RoomState
 from gameserv.engine.transaction import Transaction
-from gameserv.ops.settings import Expiry
-from gameserv.rooms import admin_queue, archive, credentials
+from gameserv.ops.settings import Settings
+from gameserv.rooms import archive, credentials
 from gameserv.rooms.archive import no_such_room as no_such_room
+from gameserv.rooms.cache import RoomCache
 from gameserv.rooms.clock import RoomClock, Scheduler
-from gameserv.rooms.expiry import Expirer
+from gameserv.rooms.directory import Directory
+from gameserv.rooms.history import History
 from gameserv.rooms.joining import Passwords
-from gameserv.rooms.room import NoBots, Room, RoomBots, Services
-from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
+from gameserv.rooms.loader import Loader, faulty
+from gameserv.rooms.ownership import Ownership, SoleOwnership
+from gameserv.rooms.periodic import PeriodicTasks
+from gameserv.rooms.preparing import Preparer
+from gameserv.rooms.room import Environment, Room
+from gameserv.rooms.services import NoBots, RoomBots, Services
+from gameserv.rooms.visits import Visits
+from gameserv.store.base import CLOSED, Store
 from gameserv.store.journal import Journal, Worker, unavailable
 from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")
 
 IDLE_SECONDS = 60
-_BEAT_SECONDS = 1
-
-_log = Logger()
-
-
-def is_slow(command: object) -> bool:
-    """Whether a command must go by way of `Rooms.step_for`."""
-    return isinstance(command, Configure | Rematch | Start)
-
-
-def _awaited(room: Room, player: int) -> Iterable[object]:
-    """What the room itself, not its game, awaits from a player."""
-    playing = room.head.meta.status is Status.PLAYING
-    return () if playing else legal(room.rules, room.head, player)
+_TICK_SECONDS = 1
 
 
 def room_id(asked: str) -> str:
-    """An id as it is stored; what could be none is refused."""
+    """An id as it is stored. Text that cannot be an id is refused."""
     if not re.fullmatch(r"[a-z0-9_-]{1,64}", id := asked.lower()):
         raise no_such_room()
     return id
@@ -65,59 +54,59 @@ class Rooms:
     def __init__(
         self,
         games: Catalog,
-        settings: Mapping[str, Any],
+        settings: Settings,
         store: Store,
         clock: IReactorTime,
         store_worker: Worker,
         hash_worker: Worker,
         random: Random | None = None,
         bots: Callable[[Room], RoomBots] = NoBots,
-        expiry: Expiry | None = None,
     ) -> None:
         self.games = games
+        self.settings = settings
         self.clock = clock
-        self.passwords = Passwords(hash_worker)
-        self._hash_worker = hash_worker
-        self._settings = settings
+        self.closed = False
         time = RoomClock(clock, store.clock())
         self.journal = Journal(store, store_worker, clock, time.now)
-        self._scheduler = Scheduler(clock, time, self._wake)
-        self._services = Services(
+        self.scheduler = Scheduler(clock, time, self._wake)
+        self.services = Services(
             clock,
             time,
-            self._scheduler,
+            self.scheduler,
             self.journal,
             random or SystemRandom(),
             bots,
+            self._quarantine,
         )
-        # A room stays the same object for as long as anything refers to it, so it
-        # never has two writers. Being asked for lately is one such reference.
-        self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()
-        self._recent: dict[str, Room] = {}
-        self._older: dict[str, Room] = {}
-        self._arriving: dict[str, list[Deferred[Room]]] = {}
+        self.cache = RoomCache()
+        self.ownership: Ownership = SoleOwnership(self.services, self.cache)
+        self.passwords = Passwords(hash_worker)
+        self.loader = Loader(games, self)
+        self.history = History(self, self.loader)
+        self.directory = Directory(self)
+        self.preparer = Preparer(self)
+        self.visits = Visits(self, time.now)
+        self.tasks = PeriodicTasks(clock, self._can_store)
+        self._hash_worker = hash_worker
+        self._environment = Environment(
+            settings, clock, time, self.journal.meter, self.history.latest_match
+        )
+        self._loading: dict[str, list[Deferred[Room]]] = {}
         self._locks: WeakValueDictionary[str, DeferredLock] = WeakValueDictionary()
-        # Lately found so; they are spared another replay until the next `_age`.
-        self._unreadable: set[str] = set()
-        self.expirer = Expirer(self, expiry or Expiry())
-        self.closed = False
         store.forget_connections()
         for id, due in store.deadlines():
-            self._scheduler.book(id, due)
-        self._loops = [
-            self._every(_BEAT_SECONDS, self._beat),
-            self._every(IDLE_SECONDS, self._age),
-            self._chore(_BEAT_SECONDS, self.expirer.note_visits),
-            self._chore(_BEAT_SECONDS, partial(admin_queue.obey_all, self)),
-            self._chore(self.expirer.sweep_seconds, self.expirer.sweep),
-        ]
+            self.scheduler.book(id, due)
+        self.tasks.every(_TICK_SECONDS, self._tick)
+        self.tasks.every(IDLE_SECONDS, self.cache.age)
+        self.tasks.every(IDLE_SECONDS, self.loader.unreadable.clear)
+        self.tasks.with_store_every(_TICK_SECONDS, self.visits.store)
 
     @property
     def healthy(self) -> bool:
-        return self.journal.healthy
+        return self.journal.recovered and self.ownership.is_healthy()
 
     def now(self) -> float:
-        return self._services.time.now()
+        return self.services.time.now()
 
     def rules_for(self, game: str) -> Rulebook:
         if game not in self.games:
@@ -139,151 +128,83 @@ class Rooms:
         opened = Opened(options, listed, await self.passwords.hash(password))
         while True:
             id = credentials.new_room_id(rules.game.id_length)
-            if not await self._is_stored(id) and id not in self._live:
+            if not await self._is_stored(id) and id not in self.cache:
                 return await self._open(id, rules, opened, then)
 
     async def get(self, id: str, visit: bool = True) -> Room:
-        """A `visit` is somebody's own wish for the room, and puts off its expiry."""
-        room = self._live.get(id.lower())
-        if room is None or room.committed.seq < 0 or room.committed.meta.closed:
-            id = room_id(id)
-            if room is not None:
-                self.forget(id)
-            arrival: Deferred[Room] = Deferred()
-            waiting = self._arriving.setdefault(id, [])
-            waiting.append(arrival)
-            if len(waiting) == 1:
-                Deferred.fromCoroutine(self._load(id)).addBoth(self._arrived, id)
-            room = await arrival
-        else:
-            self._recent[room.id] = room
-        if visit:
-            self.expirer.visit(room.id)
-        return room
+        """The room, showing all that was acknowledged. A `visit` delays its expiry."""
+        for _ in range(2):  # a standing room that was closed opens again
+            room = self.cache.use(id.lower()) or await self._load_once(room_id(id))
+            await self.ownership.refresh(room)
+            if not room.why_closed():
+                if visit:
+                    self.visits.add(room.id)
+                return room
+        raise unavailable()
 
-    def in_memory(self) -> list[Room]:
-        return list(self._live.values())
+    async def erase(self, id: str) -> bool:
+        """Delete the room if it is closed. False if another node must do that."""
 
-    def forget(self, id: str) -> None:
-        """Let go of a room that is closed."""
-        self._unreadable.discard(id)
-        if (room := self._live.get(id)) is not None and room.committed.meta.closed:
-            for rooms in self._live, self._recent, self._older:
-                rooms.pop(id, None)
+        def erase_some(store: Store) -> bool:
+            info = store.room(id)
+            if info is None or info.status != CLOSED:
+                return True
+            return store.erase(id, archive.ROWS_AT_ONCE)
+
+        async def erase_all() -> None:
+            while not await self.with_store(erase_some):
+                pass
+
+        self._forget_if_closed(id)
+        return await self.as_owner(id, erase_all)
 
     async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool:
-        """Do what only a room's owner may; or nothing, and False, if that is another.
-
-        All expiring, deleting and trimming goes through here.
-        """
-        await job()
-        return True
+        """Run `job` unless another node owns the room, and say whether it ran."""
+        if owns := await self.ownership.owns(id):
+            await job()
+        return owns
 
     async def in_use(self, rules: Rulebook) -> list[Room]:
         """A game's rooms that somebody is in, or has lately asked for."""
-        rooms = self._live.values()
-        return [
-            room for room in rooms if room.rules is rules and room.committed.seq >= 0
-        ]
-
-    async def operation_for(
-        self, room: Room, player: int, command: Any, id: int | None = None
-    ) -> Operation:
-        """The step that does `command`, once any slow work for it is done."""
-        hashed, meta = None, room.head.meta
-        if isinstance(command, Configure):
-            options = room.rules.read_options(command.options, over=meta.options)
-            if player == meta.host:
-                await self._stock(room, options)
-            if player == meta.host and command.password is not None:
-                hashed = await self.passwords.hash(command.password)
-            # The step may cross the network, and needs only the hash.
-            command = Configure(command.options, command.password and "*")
-        elif command in _awaited(room, player):
-            await self._stock(room, meta.options)
-        return operations.command(player, command, id, hashed)
+        return await self.ownership.in_use(rules)
 
     @asynccontextmanager
     async def lock(self, rules: Rulebook, key: str) -> AsyncIterator[None]:
-        """One at a time holds a game's key, on whichever node. Entering may refuse."""
-        async with self._locks.setdefault(f"{rules.name} {key}", DeferredLock()):
+        """One caller at a time holds a game's key, on any node. Entering may refuse."""
+        name = f"{rules.name} {key}"
+        local = self._locks.setdefault(name, DeferredLock())
+        async with local, self.ownership.lock(name):
             yield
+
+    async def with_store(self, use: Callable[[Store], T]) -> T:
+        """Run `use` off the reactor, after all that this node asked of the store."""
+        if self.closed:
+            raise unavailable()
+        await self.ownership.check()
+        return await self.journal.call(use)
 
     async def with_key_values(
         self, rules: Rulebook, use: Callable[[KeyValueStore], T]
     ) -> T:
-        """Run `use` off the reactor, after all that this node asked of the store."""
         return await self.with_store(
             lambda store: use(KeyValueStore(store, rules.name))
         )
-
-    async def with_store(self, use: Callable[[Store], T]) -> T:
-        if self.closed:
-            raise unavailable()
-        return await self.journal.call(use)
 
     async def compute(self, job: Callable[[], T]) -> T:
         """Run slow work where it holds up neither the reactor nor a commit."""
         result: T = await self._hash_worker(job)
         return result
 
-    async def listed(
-        self, game: str | None, after: int, limit: int, newest_first: bool = False
-    ) -> list[tuple[int, Listing]]:
-        """Listed rooms, each with the number that pages past it."""
-        found = await self._listings(game, after, limit, newest_first)
-        # A connection keeps its room in memory, so these are a stopped server's.
-        stale = [
-            one.id for _, one in found if one.fleeting and one.id not in self._live
-        ]
-        for id in stale:
-            with suppress(Refusal):
-                await (await self.get(id, visit=False)).settled()
-        if stale:
-            found = await self._listings(game, after, limit, newest_first)
-        return [(number, listing.shown()) for number, listing in found]
-
-    async def number_of(self, room: Room) -> int:
-        """The number that `listed` gives this room."""
-        info = await self.with_store(lambda store: store.room(room.id))
-        if info is None:
-            raise no_such_room()
-        return info.number
-
-    async def history(self, room: Room, seq: int) -> RoomState:
-        if not 0 <= seq <= room.committed.seq:
-            raise Refusal("no_such_seq", f"This room is at seq {room.committed.seq}.")
-        past, now = await self.state_at(room.id, seq), room.committed.meta
-        running = now.status is Status.PLAYING and past.meta.match in (0, now.match)
-        if running and not room.rules.game.open_past:
-            raise Refusal("forbidden", "A match's history opens when it is over.")
-        return past
-
-    async def state_at(self, id: str, seq: int) -> RoomState:
-        found = await self._rebuild(id, seq)
-        if found is None:
-            raise no_such_room()
-        return found[1]
-
     async def close(self) -> None:
         """Commit what is on its way, and store nothing after it."""
+        await self.ownership.before_close()
         self.closed = True
-        for loop in self._loops:
-            loop.stop()
-        for room in list(self._live.values()):
+        self.tasks.stop()
+        for room in self.cache.all():
             room.stop()
-        self._scheduler.stop()
+        self.scheduler.stop()
         await self.journal.close()
-
-    async def _listings(
-        self, game: str | None, after: int, limit: int, newest_first: bool
-    ) -> list[tuple[int, StoredListing]]:
-        rows = await self.with_store(
-            lambda store: store.listed(game, after, limit, newest_first)
-        )
-        return [
-            (n, codec.structure(codec.parse(row), StoredListing)) for n, row in rows
-        ]
+        await self.ownership.after_close()
 
     async def _is_stored(self, id: str) -> bool:
         return bool(await self.with_store(lambda store: store.room(id)))
@@ -296,159 +217,108 @@ class Rooms:
             if then is not None:
                 then(transaction)
 
-        room = self._add(id, rules, RoomState())
-        await self._stock(room, opened.options)
+        room = self._add(id, rules, RoomState(), self.ownership.lead_new)
+        await self.preparer.prepare(room, opened.options)
         await room.ask(operation)
+        await self.ownership.opened(room)
         return room
 
-    async def _stock(self, room: Room, options: Any) -> None:
-        """Run the game's `prepare`, so that a match can start with these options."""
-        if prepare := room.rules.prepare:
-            made = await self.with_key_values(room.rules, partial(prepare, options))
-            current = room.head.meta.options
-            room.supplies = {k: v for k, v in room.supplies.items() if k == current}
-            room.supplies[options] = made
+    def _load_once(self, id: str) -> Deferred[Room]:
+        """Requests that arrive during a load share it."""
+
+        def answer_all(outcome: Room | Failure) -> None:
+            for each in self._loading.pop(id):
+                if isinstance(outcome, Failure):
+                    each.errback(outcome)
+                else:
+                    each.callback(outcome)
+
+        if id in self.cache:
+            self._forget_if_closed(id)
+        loaded: Deferred[Room] = Deferred()
+        self._loading.setdefault(id, []).append(loaded)
+        if len(self._loading[id]) == 1:
+            Deferred.fromCoroutine(self._load(id)).addBoth(answer_all)
+        return loaded
 
     async def _load(self, id: str) -> Room:
-        if id in self._unreadable:
+        if id in self.loader.unreadable:
             raise archive.unreadable()
-        if room := await self._take_up(id):
-            # A running match needs nothing more from the shelf, so may have lost it.
-            with suppress(Refusal):
-                await self._stock(room, room.head.meta.options)
+        if room := await self._load_stored(id):
             return room
         rules = self.games.get(id)
         if rules is None or rules.game.standing is None:
             raise no_such_room()
-        return await self._open_standing(rules)
+        async with self.lock(rules, "standing room"):
+            if room := await self._load_stored(id):  # another node was first
+                return room
+            if await self._is_stored(id) and not await self.erase(id):
+                raise unavailable()
+            opened = Opened(rules.default_options, standing=True)
+            return await self._open(id, rules, opened)
 
-    async def _take_up(self, id: str) -> Room | None:
-        found = await self._rebuild(id, None)
-        if found is None:
+    async def _load_stored(self, id: str) -> Room | None:
+        give_role = await self.ownership.locate(id)
+        loaded = give_role and await self.loader.load(id)
+        if give_role is None or not loaded:
             return None
-        room = self._add(id, *found)
-        room.resume()
+        # A new room's first commit may be visible before it is answered.
+        if room := self.cache.use(id):
+            return room
+        room = self._add(
+            id, loaded.rules, loaded.room_state, give_role, loaded.replayed
+        )
+        if room.stopped and id in self.loader.unreadable:
+            raise faulty()
+        await self.preparer.prepare_if_possible(room, room.head.meta.options)
         return room
 
-    async def _open_standing(self, rules: Rulebook) -> Room:
-        id = rules.name
-        # What is left of a closed one must go first.
-        if await self._is_stored(id) and not await self.expirer.erase(id):
-            raise unavailable()
-        return await self._open(id, rules, Opened(rules.default_options, standing=True))
-
-    async def _rebuild(
-        self, id: str, upto: int | None, snapshots: bool = True
-    ) -> tuple[Rulebook, RoomState, int] | None:
-        """A room's game, its table, and how many entries had to be replayed."""
-
-        def read(
-            store: Store,
-        ) -> tuple[RoomInfo | None, StoredRoom | StoreDamaged | None]:
-            info = None
-            try:
-                stored = store.load(id, upto, snapshots)
-                return store.room(id), stored
-            except StoreDamaged as error:
-                with suppress(StoreDamaged):
-                    info = store.room(id)
-                return info, error
-
-        memo = id if upto is None else f"{id} past"
-        info, stored = await self.with_store(read)
-        if stored is None or (info is not None and info.game not in self.games):
-            return None
-        if info is not None and upto is not None and upto < info.base:
-            raise archive.trimmed()
-        try:
-            if isinstance(stored, StoreDamaged):
-                raise stored
-            rules = self.games[stored.game]
-            rebuild = partial(archive.rebuild, rules, stored, from_base=not snapshots)
-            # Older snapshots are few, so the past may take a while.
-            room_state = rebuild() if upto is None else await self.compute(rebuild)
-        except Exception as error:
-            if snapshots and (isinstance(stored, StoreDamaged) or stored.snapshot):
-                return await self._rebuild(id, upto, snapshots=False)
-            if memo not in self._unreadable and not (info and info.damage):
-                _log.error("Room {id} cannot be read: {error!r}", id=id, error=error)
-            self._unreadable.add(memo)
-            if upto is None:
-                await self._set_aside(id, archive.cause_of(error))
-            raise archive.unreadable() from None
-        if upto is None and info is not None and info.damage is not None:
-            _log.info("Room {id} can be read again", id=id)
-            await self._set_aside(id, None)
-        return rules, room_state, len(stored.entries)
-
-    async def _set_aside(self, id: str, damage: str | None) -> None:
-        with suppress(Refusal):
-            await self.with_store(lambda store: store.set_aside(id, damage))
-
     def _add(
-        self, id: str, rules: Rulebook, room_state: RoomState, replayed: int = 0
+        self,
+        id: str,
+        rules: Rulebook,
+        room_state: RoomState,
+        give_role: Callable[[Room], None],
+        replayed: int = 0,
     ) -> Room:
-        settings = self._settings.get(rules.name, rules.default_settings)
-        room = self._new_room(id, rules, settings, room_state, replayed)
-        self._live[id] = self._recent[id] = room
+        room = Room(id, rules, room_state, self._environment)
+        room.snapshot_seq -= replayed
+        self.cache.add(room)
+        give_role(room)
         if self.closed:
             room.stop()
         return room
 
-    def _new_room(
-        self,
-        id: str,
-        rules: Rulebook,
-        settings: Any,
-        room_state: RoomState,
-        replayed: int,
-    ) -> Room:
-        return Room(id, rules, settings, self._services, room_state, replayed)
+    def _forget_if_closed(self, id: str) -> None:
+        room = self.cache.peek(id)
+        if room is None or room.committed.meta.closed:
+            self.loader.unreadable.discard(id)
+        if room is not None and room.why_closed():
+            self.cache.remove(id)
 
-    def _arrived(self, outcome: Room | Failure, id: str) -> None:
-        for arrival in self._arriving.pop(id):
-            if isinstance(outcome, Failure):
-                arrival.errback(outcome)
-            else:
-                arrival.callback(outcome)
+    def _quarantine(self, room: Room) -> None:
+        room.stop()
+        room.queue(None, partial(room.end, faulty()))
+        Deferred.fromCoroutine(self.loader.quarantine(room.id, room.rules))
 
     def _wake(self, id: str) -> None:
         async def wake() -> None:
             try:
                 # The deadline of a closed standing room must not open another.
-                standing = id in self.games and id not in self._live
+                standing = id in self.games and id not in self.cache
                 if not standing or await self._is_stored(id):
-                    (await self.get(id, visit=False)).wake()
+                    (await self.get(id, visit=False)).role.wake()
             except Refusal as refusal:
                 if refusal.code == "unavailable" and not self.closed:
-                    self._scheduler.book(id, self._services.time.now() + _BEAT_SECONDS)
+                    self.scheduler.book(id, self.now() + _TICK_SECONDS)
 
         Deferred.fromCoroutine(wake())
 
-    def _beat(self) -> None:
-        # Keeps a crash from winding a running clock back by more than a beat, and
-        # finds out when a failing store works again.
-        if self._scheduler or not self.journal.healthy:
+    def _can_store(self) -> bool:
+        return self.journal.healthy and self.ownership.is_healthy()
+
+    def _tick(self) -> None:
+        # This limits how far a crash winds a running clock back.
+        if self.scheduler:
             self.journal.commit_soon()
-
-    def _age(self) -> None:
-        self._older, self._recent = self._recent, {}
-        self._unreadable = set()
-
-    def _chore(
-        self, seconds: float, work: Callable[[], Awaitable[None]]
-    ) -> LoopingCall:
-        """Each run waits for the last, and none is tried on a failing store."""
-
-        async def run() -> None:
-            with _log.failuresHandled("A chore failed"), suppress(Refusal):
-                if self.healthy:
-                    await work()
-
-        return self._every(seconds, lambda: Deferred.fromCoroutine(run()))
-
-    def _every(self, seconds: float, action: Any) -> LoopingCall:
-        loop = LoopingCall(action)
-        loop.clock = self.clock
-        loop.start(seconds, now=False)
-        return loop
+        self.journal.probe_if_failed()

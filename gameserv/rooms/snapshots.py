@@ -1,11 +1,13 @@
 """A crowd's snapshot, made a slice at a time so that it holds up no other room."""
 
 from collections.abc import Generator, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from orjson import Fragment
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import Cooperator
 
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
@@ -16,25 +18,20 @@ SLICE = 500
 """Players, or items of a map, in one turn of the reactor: a millisecond or two."""
 
 
-class SlowSnapshot:
-    """Comes to the very `body` of `records.write_snapshot`."""
+class IncrementalSnapshot:
+    """Its `body` is what `records.write_snapshot` gives, once it is finished."""
 
     def __init__(
         self, rules: Rulebook, room_state: RoomState, clock: IReactorTime
     ) -> None:
         self.room_state = room_state
         self.body: bytes | None = None
-        self._clock = clock
-        self._steps = _write(rules, room_state)
-        clock.callLater(0, self._step)
+        # One slice in each turn of the reactor.
+        cooperator = Cooperator(lambda: lambda: True, partial(clock.callLater, 0))
+        cooperator.cooperate(self._build(rules))
 
-    def _step(self) -> None:
-        try:
-            next(self._steps)
-        except StopIteration as end:
-            self.body = end.value
-        else:
-            self._clock.callLater(0, self._step)
+    def _build(self, rules: Rulebook) -> Iterator[None]:
+        self.body = yield from _write(rules, self.room_state)
 
 
 def _write(rules: Rulebook, room_state: RoomState) -> Generator[None, None, bytes]:

@@ -1,23 +1,14 @@
 """A standing room's past, cut to its last matches."""
 
-from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from twisted.logger import Logger
 
-from gameserv.engine import codec, records
-from gameserv.engine.errors import Refusal
+from gameserv.engine import records
 from gameserv.engine.state import Status
+from gameserv.rooms.archive import ROWS_AT_ONCE, starts_match
+from gameserv.rooms.registry import Rooms
 from gameserv.store.base import CLOSED, RoomInfo, Store
-
-if TYPE_CHECKING:
-    from gameserv.rooms.registry import Rooms
-
-ROWS_AT_ONCE = 500
-"""All that a commit may have to wait for."""
-
-_START = "room.match_started"
 
 _log = Logger()
 
@@ -25,7 +16,7 @@ _log = Logger()
 class Trimmer:
     """Reads the store alone, so a room that nobody uses stays out of memory."""
 
-    def __init__(self, rooms: "Rooms", id: str, matches: int) -> None:
+    def __init__(self, rooms: Rooms, id: str, matches: int) -> None:
         self._rooms = rooms
         self._id = id
         self._matches = matches
@@ -66,7 +57,7 @@ class Trimmer:
         bodies = store.entries(self._id, first, last)
         if len(bodies) <= last - first:  # with a gap, no number could be trusted
             return []
-        return [seq for seq, body in enumerate(bodies, first) if _starts_match(body)]
+        return [seq for seq, body in enumerate(bodies, first) if starts_match(body)]
 
     async def _cut(self, info: RoomInfo, base: int) -> None:
         rooms, id = self._rooms, self._id
@@ -79,7 +70,7 @@ class Trimmer:
 
         async def cut() -> None:
             rules = rooms.games[id]
-            room_state = await rooms.state_at(id, base)
+            room_state = await rooms.history.state_at(id, base)
             snapshot = records.write_snapshot(rules, room_state)
             # Nothing could make up for a base that does not read back.
             if (
@@ -95,11 +86,3 @@ class Trimmer:
 
         if await rooms.with_store(lambda store: store.entries(id, base, base)):
             await rooms.as_owner(id, cut)
-
-
-def _starts_match(body: bytes) -> bool:
-    # A player's text may hold those words too.
-    if _START.encode() in body:
-        with suppress(Refusal, LookupError, TypeError):
-            return any(event["type"] == _START for event in codec.parse(body)["events"])
-    return False

@@ -53,7 +53,7 @@ class _SqliteBackend:
 
     def open_rooms(self, reactor: Any, games: Catalog, **options: Any) -> Rooms:
         store = SqliteStore(str(self._path or ":memory:"), self._settings.store.sync)
-        return Rooms(games, self._settings.games, store, reactor, **options)
+        return Rooms(games, self._settings, store, reactor, **options)
 
     def release(self) -> None:
         if self._lock is not None:

@@ -27,6 +27,7 @@ from gameserv.net.tuning import tune
 from gameserv.net.websocket.protocol import RESTART
 from gameserv.ops.settings import Settings
 from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.watchdog import Watchdog
 from gameserv.server.backend import find_backend
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
@@ -89,6 +90,7 @@ class GameService(Service):
         self._bots = BotScheduler(
             reactor, bots.think_seconds, SystemRandom(), self._pool, bots.budget_seconds
         )
+        self._watchdog = Watchdog(games, settings.limits.game_seconds)
         listen.check_free()
         self._backend = find_backend(store, settings)
 
@@ -109,11 +111,10 @@ class GameService(Service):
                 store_worker=self._store_thread,
                 hash_worker=self._hash_thread,
                 bots=self._bots.for_room,
-                expiry=self._settings.expiry,
             )
         except (CannotStart, StoreError) as error:
             raise self._give_up(error) from None
-        self._server = Gateway(rooms, self._settings)
+        self._server = Gateway(rooms, self._pool)
         self._factory.site = make_site(self._server, self._featured)
         self._reactor.callWhenRunning(self._begin)
         super().startService()
@@ -124,6 +125,7 @@ class GameService(Service):
 
     def _begin(self) -> None:
         tune(self._reactor)
+        self._watchdog.start()
         self._store_thread.start()
         self._hash_thread.start()
         if self._port is not None:
@@ -169,6 +171,7 @@ class GameService(Service):
             self._backend.release()
         if hurry.active():
             hurry.cancel()
+        self._watchdog.stop()
 
     async def _close(self) -> None:
         await self._server.close()

@@ -1,6 +1,7 @@
 """Group commit: one transaction stores what all rooms produced since the last."""
 
 from collections.abc import Callable
+from secrets import token_bytes, token_hex
 from typing import Any, Protocol, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -11,10 +12,14 @@ from twisted.python.failure import Failure
 from gameserv.engine.errors import Refusal
 from gameserv.ops.metrics import Meter
 from gameserv.store.base import Store, StoreError, Write
+from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")
+Batch = TypeVar("Batch", bound=Callable[[Store], None])
 Worker = Callable[[Callable[[], Any]], Deferred[Any]]
 """Runs a blocking function somewhere that keeps the reactor free."""
+
+_PROBE_BYTES = 256 * 1024
 
 _log = Logger()
 
@@ -56,13 +61,36 @@ class Journal:
         self._committing = False
         self._when_drained: list[Deferred[None]] = []
         self._began_at = 0.0
+        self._batches: dict[str, Any] = {}
+        self._probe_due = False
         self.healthy = True
+        """Whether the last commit succeeded."""
+        self.recovered = True
+        """Whether the store has taken a large write since the last failed commit.
+
+        A small commit proves nothing: on a full disk it may reuse old pages.
+        """
         self.meter = Meter()
 
     def append(self, write: Write, writer: Writer) -> None:
         self._writes.append(write)
         self._writers.append(writer)
         self.commit_soon()
+
+    def batch(self, room: str, make: Callable[[str], Batch], writer: Writer) -> Batch:
+        """A room's other data for the next commit. Each call counts as one write."""
+        if room not in self._batches:
+            self._batches[room] = make(room)
+        self._writers.append(writer)
+        self.commit_soon()
+        batch: Batch = self._batches[room]
+        return batch
+
+    def probe_if_failed(self) -> None:
+        """Find out whether a store that failed works again."""
+        if not self.recovered:
+            self._probe_due = True
+            self.commit_soon()
 
     def commit_soon(self) -> None:
         """Commit after this turn of the reactor, if only the room time."""
@@ -91,34 +119,67 @@ class Journal:
 
     def _commit(self) -> None:
         writes, writers, now = self._writes, self._writers, self._now()
-        self._writes, self._writers = [], []
+        batches, probe = self._batches, self._probe_due
+        self._writes, self._writers, self._batches = [], [], {}
         self._scheduled, self._committing, self._began_at = None, True, now
-        outcome = self._worker(lambda: self._store.commit(writes, now))
-        outcome.addBoth(self._settle, writers)
+        self._probe_due = False
 
-    def _settle(self, outcome: Failure | None, writers: list[Writer]) -> None:
+        def commit() -> bool:
+            for batch in batches.values():
+                batch(self._store)
+            self._store.commit(writes, now)
+            return probe and _takes_large_write(self._store)
+
+        self._worker(commit).addBoth(self._settle, writers)
+
+    def _settle(self, outcome: Failure | bool, writers: list[Writer]) -> None:
         self.meter.commits.add(self._now() - self._began_at)
-        if outcome is None:
-            if not self.healthy:
-                _log.info("The store works again")
-            self.healthy = True
-            for writer in writers:
-                writer.on_commit()
+        if isinstance(outcome, Failure):
+            self._fail(outcome, writers)
         else:
-            if self.healthy:
-                _log.error("The store cannot commit: {error}", error=outcome.value)
-            self.healthy = False
-            self.meter.failed_commits += 1
-            # What is queued may build on what was lost.
-            writers += self._writers
-            self._writes, self._writers = [], []
-            # One room's answer can set off a command in another, at once.
-            for writer in dict.fromkeys(writers):
-                writer.roll_back()
-            for writer in dict.fromkeys(writers):
-                writer.failed()
+            self.healthy = True
+            if outcome:
+                _log.info("The store works again")
+                self.recovered = True
+            for writer in writers:
+                _guarded(writer.on_commit)
         self._committing = False
-        if self._writes:
+        if self._writers:
             self.commit_soon()
-        while self._when_drained and not self._writes:
+        while self._when_drained and not self._writers:
             self._when_drained.pop().callback(None)
+
+    def _fail(self, failure: Failure, writers: list[Writer]) -> None:
+        if self.recovered:
+            _log.error("The store cannot commit: {error}", error=failure.value)
+        self.healthy = self.recovered = False
+        self._probe_due = True
+        self.meter.failed_commits += 1
+        # What is queued may build on what was lost.
+        everybody = dict.fromkeys(writers + self._writers)
+        self._writes, self._writers, self._batches = [], [], {}
+        # One room's answer can set off a command in another, at once.
+        for writer in everybody:
+            _guarded(writer.roll_back)
+        for writer in everybody:
+            _guarded(writer.failed)
+
+
+def _guarded(callback: Callable[[], None]) -> None:
+    """One room's fault must not stop the commits of the others."""
+    try:
+        callback()
+    except BaseException:
+        _log.failure("A room failed after a commit")
+
+
+def _takes_large_write(store: Store) -> bool:
+    key_values = KeyValueStore.of_server(store)
+    try:
+        key_values.claim(
+            key := f"probe/{token_hex(8)}", token_bytes(_PROBE_BYTES), True
+        )
+        key_values.remove(key)
+    except StoreError:
+        return False
+    return True

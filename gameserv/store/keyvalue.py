@@ -10,6 +10,11 @@ class KeyValueStore:
         self._store = store
         self._game = game
 
+    @classmethod
+    def of_server(cls, store: Store) -> "KeyValueStore":
+        """The namespace that belongs to no game."""
+        return cls(store, "")
+
     def count(self, key: str) -> int:
         """The counter's next number, from 1. None is ever given twice."""
         return self._store.kv_count(self._game, key)

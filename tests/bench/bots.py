@@ -94,7 +94,7 @@ async def measure(tables, copies):
     store = SqliteStore(":memory:")
     rooms = Rooms(
         games,
-        settings.games,
+        settings,
         store,
         clock,
         maybeDeferred,

@@ -1,6 +1,6 @@
 """Rooms expire and are trimmed by whichever node owns them."""
 
-from gameserv.rooms.admin_queue import AdminRequest, Ticket
+from gameserv.rooms.admin_queue import AdminRequest, QueuedRequest
 from tests.cluster.nodes import ClusterTest, answers
 
 
@@ -38,7 +38,7 @@ class Expirer(ClusterTest):
     def test_any_node_obeys_the_operators_order(self):
         room, tokens = self.three.table("fingers")
         socket = self.two.hello(room, tokens[1])
-        ticket = Ticket(self.one.store, AdminRequest(room, 1))
+        ticket = QueuedRequest(self.one.store, AdminRequest(room, 1))
         self.cluster.advance(1)
         self.assertTrue(ticket.is_done())
         self.assertEqual(answers(socket), [(None, "kicked")])

@@ -3,6 +3,7 @@
 from twisted.internet.defer import Deferred
 
 from gameserv.cluster.presence import GATHER_SECONDS
+from gameserv.rooms import admin
 from tests.cluster.nodes import ADD, ClusterTest, answers, command
 from tests.support.memory_cluster import LEASE
 
@@ -137,7 +138,7 @@ class Failover(ClusterTest):
 
     def test_a_copy_whose_room_went_meanwhile_shows_its_people_out(self):
         self.cut_off(self.two)
-        self.one.run(self.one.rooms.expirer.close(self.room))
+        self.one.run(admin.close_room(self.one.rooms, self.room))
         self.die(self.one)
         self.assertEqual(answers(self.socket), [(None, "no_such_room")])
         self.assertEqual(self.socket.close_code, 1000)

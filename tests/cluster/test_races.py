@@ -121,9 +121,8 @@ class Races(ClusterTest):
     def test_a_room_that_its_owner_cannot_read_is_answered(self):
         room = self.one.create("tally")
         rooms, loads = self.one.rooms, []
-        for memory in rooms._live, rooms._recent:
-            del memory[room]
-        rooms._unreadable.add(room)  # as an older version of the game finds
+        rooms.cache.remove(room)
+        rooms.loader.unreadable.add(room)  # as an older version of the game finds
         load = self.two.store.load
 
         def counted(*arguments):

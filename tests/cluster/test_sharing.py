@@ -132,10 +132,11 @@ class Rooms(ClusterTest):
         for _ in range(4):
             for node in self.one, self.two:
                 gc.collect()
-                node.rooms._age()
+                node.rooms.cache.age()
+                node.rooms.ownership.unsubscribe_from_unloaded()
             self.cluster.settle()
         gc.collect()
-        self.assertEqual(self.one.rooms.in_memory() + self.two.rooms.in_memory(), [])
+        self.assertEqual(self.one.rooms.cache.all() + self.two.rooms.cache.all(), [])
         self.assertEqual(self.two.try_join(room).status, 201)
         self.assertTrue(self.one.owns(room))
 

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from twisted.internet.defer import Deferred, maybeDeferred
 
+from gameserv.cluster.followers import followers_of
 from gameserv.store.postgres.connection import Unanswered
 from tests.cluster.nodes import ClusterTest, answers, command
 from tests.support import memory_cluster
@@ -123,7 +124,11 @@ class Simulation(ClusterTest):
             self.cluster.settle()
 
     def awake(self):
-        return [n for n in self.cluster.nodes if not n.frozen and not n.rooms.leaving]
+        return [
+            n
+            for n in self.cluster.nodes
+            if not n.frozen and not n.rooms.ownership.cluster.leaving
+        ]
 
     def slow_down(self, node):
         node.rooms.journal._worker = node.thread = Thread(node, self.random)
@@ -290,12 +295,12 @@ class Simulation(ClusterTest):
         for node in self.cluster.nodes:
             if not node.rooms.healthy:
                 yield "unhealthy", node.node.epoch
-            for room in node.rooms.in_memory():
+            for room in node.rooms.cache.all():
                 if 0 <= room.committed.seq < stored.get(room.id, 0):
                     yield "behind", room.id
                 if (
                     room.committed.seq >= 0
-                    and not room.following
+                    and followers_of(room)
                     and not node.owns(room.id)
                 ):
                     yield "two writers", room.id

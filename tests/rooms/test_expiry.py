@@ -3,7 +3,7 @@ import weakref
 
 from twisted.logger import capturedLogs
 
-from gameserv.rooms import expiry
+from gameserv.rooms import admin, expiry
 from tests.store.writes import everything
 from tests.support.memory import MemoryServer, ServerTest
 from tests.support.socketio import Client
@@ -57,7 +57,7 @@ class Expiry(ExpiryTest):
         self.assertGreater(info.seq, 10)
         self.server.advance(200)
         self.assertEqual(self.stored(), set())
-        self.assertFalse(self.server.rooms._scheduler)
+        self.assertFalse(self.server.rooms.scheduler)
 
     def test_whoever_is_there_or_looks_in_keeps_a_room(self):
         server = self.server
@@ -176,7 +176,7 @@ class Damage(ExpiryTest):
         )
         store.sql("UPDATE entries SET seq = -seq WHERE seq = -1")
         server.advance(60)
-        self.assertEqual(server.rooms._unreadable, set())
+        self.assertEqual(server.rooms.loader.unreadable, set())
         self.assertEqual(len(server.state(room)["players"]), 2)
         self.assertEqual(len(server.request("GET", "/api/v1/rooms").json["rooms"]), 1)
 
@@ -186,13 +186,13 @@ class Growth(ExpiryTest):
         server, rooms = self.server, self.server.rooms
         ids = [server.table("highcard")[0] for _ in range(20)]
         ids += [server.table("go")[0], server.table("cardsity", 3)[0]]
-        alive = weakref.WeakSet(rooms.in_memory())
+        alive = weakref.WeakSet(rooms.cache.all())
         self.assertEqual(len(alive), len(ids))
         server.advance(900)
         gc.collect()
         self.assertEqual((self.stored(), len(alive)), (set(), 0))
-        held = [rooms._scheduler._booked, rooms._scheduler._queue, rooms._arriving]
-        held += [rooms.expirer._visited, rooms.expirer._unnoted]
+        held = [rooms.scheduler._booked, rooms.scheduler._queue, rooms._loading]
+        held += [rooms.visits.recent, rooms.visits._unstored]
         self.assertFalse(any(held), held)
 
     def test_ten_times_the_history_costs_a_start_no_more(self):
@@ -208,7 +208,7 @@ class Growth(ExpiryTest):
             server.restart()
             self.assertEqual(server.state(room)["view"]["total"], 200 * times)
             server.advance(61)
-            return len(steps), len(server.rooms.in_memory())
+            return len(steps), len(server.rooms.cache.all())
 
         (usual, held), (tenfold, then_held) = cost(1), cost(10)
         self.assertLess(tenfold, usual * 1.02)
@@ -226,6 +226,6 @@ class Growth(ExpiryTest):
             return erase(*arguments)
 
         server.store.erase = counting
-        server.run(server.rooms.expirer.close(room))
+        server.run(admin.close_room(server.rooms, room))
         self.assertEqual([left[0] - each for each in left], [0, 500, 1000])
         self.assertEqual(self.stored(), set())

@@ -5,13 +5,15 @@ from tests.support.memory import ServerTest
 
 class Registry(ServerTest):
     def listed(self):
-        return self.server.run(self.server.rooms.listed(None, 0, 10))
+        return self.server.run(self.server.rooms.directory.listed(None, 0, 10))
 
     def test_a_room_knows_its_number_in_the_list(self):
         self.server.create("tally")
         id = self.server.create("tally", listed=True)
         rooms = self.server.rooms
-        number = self.server.run(rooms.number_of(self.server.run(rooms.get(id))))
+        number = self.server.run(
+            rooms.directory.number_of(self.server.run(rooms.get(id)))
+        )
         self.assertEqual([(n, room.id) for n, room in self.listed()], [(number, id)])
 
     def test_a_restart_frees_the_seats_of_connections_there_too(self):

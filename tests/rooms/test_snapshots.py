@@ -1,5 +1,5 @@
 from gameserv.engine import records
-from gameserv.rooms import archive, room, snapshots
+from gameserv.rooms import archive, snapshots, writes
 from tests.support.memory import ServerTest
 
 
@@ -9,7 +9,7 @@ class CrowdSnapshots(ServerTest):
     def setUp(self):
         super().setUp()
         self.patch(snapshots, "SLICE", 3)
-        self.patch(room, "SNAPSHOT_EVERY", 20)
+        self.patch(writes, "SNAPSHOT_EVERY", 20)
         self.name, tokens = self.server.table("go", players=7)
         self.sockets = [self.server.hello(self.name, token) for token in tokens]
         self.room = self.server.run(self.server.rooms.get(self.name))

@@ -1,4 +1,5 @@
 from gameserv.engine.catalog import installed_games
+from gameserv.rooms import admin
 from tests.support.memory import ServerTest
 
 
@@ -21,7 +22,7 @@ class StandingRooms(ServerTest):
         server = self.server
         server.hello("go").reading = False  # so the audience outlasts its room
         late = server.socket("/api/v1/rooms/go/ws")
-        server.run(server.rooms.expirer.close("go"))
+        server.run(admin.close_room(server.rooms, "go"))
         late.send({"type": "hello"})
         self.assertEqual([each.get("code") for each in late.take()], ["no_such_room"])
         self.assertFalse(late.connected)

@@ -23,7 +23,7 @@ SETTINGS = (
 
 def match_at(server, seq=None):
     seq = server.store.room("go").seq if seq is None else seq
-    return server.run(server.rooms.state_at("go", seq)).meta.match
+    return server.run(server.rooms.history.state_at("go", seq)).meta.match
 
 
 def play_go(server, token, matches):

@@ -17,6 +17,7 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
+from gameserv.bots.pool import InlinePool
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Rulebook, installed_games
 from gameserv.ops.settings import read_settings
@@ -203,16 +204,15 @@ class MemoryServer(NativeCalls):
         random = Random(self._seed)
         self.rooms = Rooms(
             self.games,
-            settings.games,
+            settings,
             self.store,
             self.clock,
             self.disk,
             self.hasher,
             random,
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
-            expiry=settings.expiry,
         )
-        self.server = Gateway(self.rooms, settings)
+        self.server = Gateway(self.rooms, InlinePool())
         self.site = make_site(self.server, self._featured)
         self._settling = False
 

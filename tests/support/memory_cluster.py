@@ -5,11 +5,15 @@ from functools import cache
 
 from twisted.internet.task import Clock
 
+from gameserv.bots.pool import InlinePool
 from gameserv.bots.runner import BotScheduler
+from gameserv.cluster.cluster import Cluster
+from gameserv.cluster.follower import follow
 from gameserv.cluster.node import Node
-from gameserv.cluster.rooms import ClusterRooms
+from gameserv.cluster.ownership import ClusterOwnership
 from gameserv.ops.settings import read_settings
 from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.registry import Rooms
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.postgres import schema
@@ -83,6 +87,7 @@ class Bus:
 
 class BusRelay:
     channel = None
+    reached = True
 
     def __init__(self, bus):
         self._bus = bus
@@ -99,7 +104,7 @@ class BusRelay:
 
 
 class MemoryNode(MemoryServer):
-    rooms_class = ClusterRooms
+    ownership_class = ClusterOwnership
 
     def __init__(self, cluster, *assignments, featured=None, games=GAMES):
         self.cluster, self.games = cluster, games
@@ -115,20 +120,18 @@ class MemoryNode(MemoryServer):
         self.node.begin(self.store.clock())
         self.store.epoch = self.node.epoch
         random = memory.Random(1)
-        self.rooms = self.rooms_class(
-            self.node,
+        self.rooms = Rooms(
             games,
-            settings.games,
+            settings,
             self.store,
             self.clock,
             self.disk,
             self.hasher,
             random,
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
-            expiry=settings.expiry,
         )
-        self.node.start(self.rooms)
-        self.server = Gateway(self.rooms, settings)
+        self.ownership_class(Cluster(self.node, self.rooms, self.store)).start()
+        self.server = Gateway(self.rooms, InlinePool())
         self.site = make_site(self.server, featured)
         self.frozen = False
         cluster.nodes.append(self)
@@ -201,17 +204,16 @@ class MemoryCluster:
         return [node for node in self.nodes if not node.frozen]
 
 
-class _Givers(ClusterRooms):
-    async def _open(self, *arguments):
-        room = await super()._open(*arguments)
-        heir, room.number = self.heir, await self.number_of(room)
+class _GivesAway(ClusterOwnership):
+    async def opened(self, room):
+        rooms, heir = self.cluster.rooms, self.heir
+        room.number = await rooms.directory.number_of(room)
         heir.store.sql(
             "UPDATE rooms SET epoch = %s, shift = %s WHERE id = %s",
-            *(heir.node.epoch, self.now() - heir.rooms.now(), room.id),
+            *(heir.node.epoch, rooms.now() - heir.rooms.now(), room.id),
         )
-        room.follow().tie_to(heir.node.epoch)
-        await room.following.refresh()
-        return room
+        follow(room, self.cluster).subscribe(heir.node.epoch)
+        await room.role.refresh()
 
 
 class Follower(MemoryNode):
@@ -220,14 +222,15 @@ class Follower(MemoryNode):
     Its `store` and `disk` are that node's, since they are the ones that commit.
     """
 
-    rooms_class = _Givers
+    ownership_class = _GivesAway
 
     def __init__(self, test, *assignments, **options):
         cluster = MemoryCluster()
         test.addCleanup(cluster.close)
         owner = MemoryNode(cluster, *assignments, **options)
         super().__init__(cluster, *assignments, **options)
-        self.rooms.heir, self.store, self.disk = owner, owner.store, owner.disk
+        self.rooms.ownership.heir = owner
+        self.store, self.disk = owner.store, owner.disk
 
 
 @cache

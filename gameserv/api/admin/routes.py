@@ -6,6 +6,7 @@ from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.site import Request
+from gameserv.rooms import admin
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import room_id
 
@@ -47,7 +48,7 @@ class AdminApi:
         report = await rooms.with_store(
             lambda store: reports.details(store, rooms.games, id, now)
         )
-        live = [each.presence for each in rooms.in_memory() if each.id == id]
+        live = [each.presence for each in rooms.cache.all() if each.id == id]
         for player in report.get("players", ()):
             player["connected"] = any(each.connected(player["id"]) for each in live)
         return http.answer(request, codec.encode(report))
@@ -55,7 +56,7 @@ class AdminApi:
     @app.route(f"{_ROOMS}/<room>", methods=["DELETE"])
     async def close(self, request: Request, room: str) -> bytes:
         self._admit(request)
-        await self._rooms.expirer.close(id := room_id(room))
+        await admin.close_room(self._rooms, id := room_id(room))
         return http.answer_json(request, {"closed": id})
 
     @app.route(f"{_ROOMS}/<room>/players/<player>", methods=["DELETE"])
@@ -63,7 +64,7 @@ class AdminApi:
         self._admit(request)
         if (number := http.natural(player)) is None:
             raise Refusal("no_such_player", "A player is named by his number.")
-        await self._rooms.expirer.remove_player(room_id(room), number)
+        await admin.remove_player(self._rooms, room_id(room), number)
         return http.answer_json(request, {"removed": number})
 
     def _admit(self, request: Request) -> None:

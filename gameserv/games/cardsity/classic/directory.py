@@ -60,7 +60,9 @@ class Directory:
     async def page(self, number: int, size: int) -> Packet:
         lobbies: list[tuple[int, Listing]] = []
         after = 0
-        while batch := await self._rooms.listed(self.rules.name, after, _BATCH):
+        while batch := await self._rooms.directory.listed(
+            self.rules.name, after, _BATCH
+        ):
             lobbies += [row for row in batch if row[1].player_count]
             after = batch[-1][0]
         first = (max(number, 1) - 1) * size
@@ -69,7 +71,9 @@ class Directory:
 
     async def room(self, number: int) -> Room:
         if 0 < number <= _LAST_NUMBER:
-            for found, one in await self._rooms.listed(self.rules.name, number - 1, 1):
+            for found, one in await self._rooms.directory.listed(
+                self.rules.name, number - 1, 1
+            ):
                 if found == number and one.player_count:
                     return await self._rooms.get(one.id)
         raise no_such_lobby()

@@ -139,7 +139,7 @@ class Guest(Socket):
         )
         player, password_hash = 0, room.committed.meta.password_hash
         try:
-            number = await self._rooms.number_of(room)
+            number = await self._rooms.directory.number_of(room)
         except Refusal:
             room.presence.detach(player)
             raise
@@ -178,7 +178,7 @@ class Guest(Socket):
                 again = room.head.meta.status is Status.OVER
                 command = commands.Rematch() if again else commands.Start()
                 await room.ask(
-                    await self._rooms.operation_for(room, seat.player, command)
+                    await self._rooms.preparer.operation_for(room, seat.player, command)
                 )
             case requests.Kick(id, reason):
                 await room.ask(_kick(lobby, seat.player, id, reason or ""))
@@ -194,7 +194,7 @@ class Guest(Socket):
         new = None if given == members.password else requests.checked_password(given)
         command = commands.Configure(request.options(), new)
         change = await room.ask(
-            await self._rooms.operation_for(room, seat.player, command)
+            await self._rooms.preparer.operation_for(room, seat.player, command)
         )
         if new is not None:
             members.learn_password(new, change.after.meta.password_hash)

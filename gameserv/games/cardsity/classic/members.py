@@ -9,6 +9,7 @@ from gameserv.engine.roster import Player
 from gameserv.engine.state import Change, RoomMeta, Status
 from gameserv.games.cardsity.classic.packets import Packet, Wording, identity_of
 from gameserv.net.websocket.protocol import frame
+from gameserv.rooms.chat import ChatMessage
 from gameserv.rooms.room import Listener, Room
 
 UNKNOWN_PASSWORD = "_unknown_"
@@ -86,8 +87,9 @@ class Members(Listener):
             member.send_frames(_framed({"kickReason": why.message}))
             self.remove(player)
 
-    def said(self, player: Player, text: str) -> None:
-        data = _framed({"sender": self._connection(player), "message": text})
+    def said(self, message: ChatMessage) -> None:
+        player = self.room.committed.meta.players[message.player]
+        data = _framed({"sender": self._connection(player), "message": message.text})
         for member in list(self._seated.values()):
             member.send_frames(data)
 

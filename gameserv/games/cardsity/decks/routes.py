@@ -81,7 +81,9 @@ class DeckRoutes:
         try:
             async with self._choosing:
                 choice = Configure({"decks": [*room.head.meta.options.decks, added.id]})
-                await room.ask(await self._rooms.operation_for(room, player, choice))
+                await room.ask(
+                    await self._rooms.preparer.operation_for(room, player, choice)
+                )
         except Refusal:
             with suppress(Refusal):
                 await self._with_library(lambda library: library.remove(added.id))

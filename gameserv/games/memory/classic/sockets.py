@@ -5,7 +5,7 @@ from functools import partial
 
 from gameserv.engine import codec, operations
 from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Hold, Player
+from gameserv.engine.roster import Hold
 from gameserv.engine.state import Change
 from gameserv.engine.transaction import Transaction
 from gameserv.games.memory import model as m
@@ -14,6 +14,7 @@ from gameserv.games.memory.classic.messages import Message
 from gameserv.games.memory.classic.reading import Chat, Wish, read_frame
 from gameserv.games.memory.classic.throttle import Throttle
 from gameserv.net.websocket.protocol import FAULT, NORMAL, POLICY, Socket, frame
+from gameserv.rooms.chat import ChatMessage
 from gameserv.rooms.room import Listener, Room
 
 _MOST_WAITING = 1000
@@ -64,8 +65,9 @@ class Circle(Listener):
         for socket in list(self.seated.values()):
             socket.close(NORMAL, why.message)
 
-    def said(self, player: Player, text: str) -> None:
-        frames = _frames([messages.chat(player, text, self.original)])
+    def said(self, message: ChatMessage) -> None:
+        player = self.room.committed.meta.players[message.player]
+        frames = _frames([messages.chat(player, message.text, self.original)])
         for socket in list(self.seated.values()):
             socket.send_frames(frames)
 

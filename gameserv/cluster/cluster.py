@@ -1,0 +1,89 @@
+"""One node's view of the cluster: who leads a room, and how to reach them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from gameserv.cluster import messages
+from gameserv.cluster.node import Node
+from gameserv.engine.errors import Refusal
+from gameserv.rooms.registry import Rooms
+from gameserv.store.base import Store
+from gameserv.store.postgres.leases import Lease
+from gameserv.store.postgres.store import PostgresStore
+
+_ADOPTED_AT_ONCE = 1000
+
+
+class Cluster:
+    """What a room's leader and its followers need of their node."""
+
+    def __init__(self, node: Node, rooms: Rooms, store: PostgresStore) -> None:
+        self.node = node
+        self.rooms = rooms
+        self.store = store
+        self.leaving = False
+        self.subscriptions: dict[str, tuple[int, int]] = {}
+        """By room, the leader that this node last subscribed to, and the number."""
+        self._adopting = False
+        self._unscheduled = False
+        """Whether this node may hold deadlines that its scheduler does not know."""
+
+    def send(
+        self, peer: int, room: str, subscription: int, message: messages.RoomMessage
+    ) -> None:
+        self.node.links.send(peer, *messages.write(room, subscription, message))
+
+    async def lease_of(
+        self, id: str, games: Sequence[str] | None = None, take: bool = True
+    ) -> Lease | None:
+        """Who leads a room. If nobody does, this node may `take` it."""
+        rooms, epoch, now = self.rooms, self.node.epoch, self.rooms.now()
+        try:
+            lease = await rooms.with_store(
+                lambda _: self.store.leases.find(
+                    id, games or list(rooms.games), epoch if take else None, now
+                )
+            )
+        except Refusal:
+            self._unscheduled = True
+            raise
+        if lease and lease.epoch == self.node.epoch and lease.due is not None:
+            rooms.scheduler.book(id, lease.due - lease.shift)
+        return lease
+
+    async def take(self, ids: list[str]) -> None:
+        """Take many rooms in one statement, or each would wait for a disk sync."""
+        epoch, now = self.node.epoch, self.rooms.now()
+        with suppress(Refusal):
+            await self.rooms.with_store(
+                lambda _: self.store.leases.take(ids, epoch, now)
+            )
+
+    async def adopt_deadlines(self) -> None:
+        """Take rooms with a deadline and no leader, though nobody asks for them."""
+        if self._adopting or self.leaving:
+            return
+        rooms, epoch, now = self.rooms, self.node.epoch, self.rooms.now()
+        unscheduled, self._unscheduled, self._adopting = self._unscheduled, False, True
+
+        def adopt(store: Store) -> Sequence[tuple[str, float]]:
+            games = list(rooms.games)
+            adopted = self.store.leases.adopt(games, epoch, now, _ADOPTED_AT_ONCE)
+            return store.deadlines() if unscheduled else adopted
+
+        try:
+            for id, due in await rooms.with_store(adopt):
+                if not rooms.closed:
+                    rooms.scheduler.book(id, due)
+        except Refusal:
+            self._unscheduled = True
+        finally:
+            self._adopting = False
+
+    async def entries(
+        self, id: str, first: int, last: int
+    ) -> Sequence[tuple[int, bytes, int | None]]:
+        """Each with its `seq`, and the forwarded request that led to it."""
+        return await self.rooms.with_store(
+            lambda _: self.store.entries_with_origins(id, first, last)
+        )

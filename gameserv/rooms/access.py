@@ -1,0 +1,26 @@
+"""What the parts of `Rooms` may ask of it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Protocol, TypeVar
+
+from gameserv.rooms.cache import RoomCache
+from gameserv.rooms.joining import Passwords
+from gameserv.rooms.ownership import Ownership
+from gameserv.rooms.room import Room
+from gameserv.store.base import Store
+
+T = TypeVar("T")
+
+
+class RoomAccess(Protocol):
+    cache: RoomCache
+    ownership: Ownership
+    passwords: Passwords
+
+    async def get(self, id: str, visit: bool = True) -> Room: ...
+
+    async def with_store(self, use: Callable[[Store], T]) -> T: ...
+
+    async def compute(self, job: Callable[[], T]) -> T: ...
+
+    async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool: ...

@@ -1,0 +1,90 @@
+"""Which server leads which room. The cluster has the other implementation."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import Any, Protocol
+
+from gameserv.engine.catalog import Rulebook
+from gameserv.rooms.cache import RoomCache
+from gameserv.rooms.leader import Leader
+from gameserv.rooms.room import Room
+from gameserv.rooms.services import Services
+
+
+class Ownership(Protocol):
+    def is_healthy(self) -> bool: ...
+
+    async def check(self) -> None:
+        """Refuse unless this server may use the store now."""
+
+    async def owns(self, id: str) -> bool:
+        """Whether this server may expire, trim or delete the room."""
+
+    async def locate(self, id: str) -> Callable[[Room], None] | None:
+        """What gives the stored room its role once it is loaded. None if it is gone."""
+
+    def lead_new(self, room: Room) -> None:
+        """Give a role to a room that is about to be stored."""
+
+    async def opened(self, room: Room) -> None:
+        """A new room is stored."""
+
+    async def refresh(self, room: Room) -> None:
+        """Return once the room shows all that any server has acknowledged."""
+
+    def prepared(self, room: Room, options: Any) -> None:
+        """The game's `prepare` has run here, and the room's leader needs it too."""
+
+    async def in_use(self, rules: Rulebook) -> list[Room]:
+        """A game's rooms that somebody is in, or has lately asked for."""
+
+    def lock(self, name: str) -> AbstractAsyncContextManager[None]:
+        """Keeps other servers out. Entering may refuse."""
+
+    async def before_close(self) -> None: ...
+
+    async def after_close(self) -> None: ...
+
+
+class SoleOwnership:
+    """The only server on its store leads every room."""
+
+    def __init__(self, services: Services, cache: RoomCache) -> None:
+        self._services = services
+        self._cache = cache
+
+    def is_healthy(self) -> bool:
+        return True
+
+    async def check(self) -> None:
+        pass
+
+    async def owns(self, id: str) -> bool:
+        return True
+
+    async def locate(self, id: str) -> Callable[[Room], None]:
+        return lambda room: Leader(room, self._services).resume()
+
+    def lead_new(self, room: Room) -> None:
+        Leader(room, self._services)
+
+    async def opened(self, room: Room) -> None:
+        pass
+
+    async def refresh(self, room: Room) -> None:
+        pass
+
+    def prepared(self, room: Room, options: Any) -> None:
+        pass
+
+    async def in_use(self, rules: Rulebook) -> list[Room]:
+        return [room for room in self._cache.open() if room.rules is rules]
+
+    def lock(self, name: str) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
+
+    async def before_close(self) -> None:
+        pass
+
+    async def after_close(self) -> None:
+        pass
