@@ -1,4 +1,4 @@
-"""Who a client is: the peer, or the one that a trusted proxy speaks for."""
+"""Who a client is: the peer, or the address that a trusted proxy names."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -32,7 +32,7 @@ class Proxies:
         return ip is not None and any(ip in network for network in self._networks)
 
     def client(self, proxy: str | None, forwarded_for: Sequence[bytes]) -> str | None:
-        """The last hop that is no proxy of ours. All before it is the client's word."""
+        """The last hop that is not a trusted proxy. Earlier hops may be forged."""
         client = proxy
         for hop in reversed(b",".join(forwarded_for).decode("latin-1").split(",")):
             ip = _ip(_without_port(hop.strip()[:64]))

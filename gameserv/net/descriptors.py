@@ -23,9 +23,9 @@ def raise_file_limit() -> int:
 
 
 def most_connections(asked: int | None, files: int, files_each: int = 1) -> int:
-    """What `limits.connections` comes to. 0 is any number.
+    """The effective `limits.connections`. 0 means no limit.
 
-    Some files are kept back for the store, the log and those being turned away.
+    Some files are reserved for the store, the log and rejected connections.
     """
     fit = (files - min(256, files // 2)) // files_each
     return fit if asked is None else min(asked, fit)

@@ -33,7 +33,7 @@ def lan_address() -> str | None:
 
 
 def is_local(url: str) -> bool:
-    """Whether this address means "this very machine" to whoever dials it."""
+    """Whether this address works only on the machine that opens it."""
     try:
         host = urlsplit(url).hostname or ""
         if host == "localhost" or host.endswith(".localhost"):

@@ -1,4 +1,4 @@
-"""Counting what one client may ask for."""
+"""Rate limits and connection counts."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ def too_fast(what: str, wait: float) -> Refusal:
 
 
 class RateLimiter:
-    """At most `count` in a burst, refilled evenly over `period`. 0 lifts it."""
+    """At most `count` in a burst, refilled evenly over `period`. 0 is no limit."""
 
     __slots__ = ("_full_at", "_period", "_step")
 
@@ -38,7 +38,7 @@ class RateLimiter:
 
 
 class RateLimiters:
-    """A `Pace` for each key, forgotten once it would be full again."""
+    """A `RateLimiter` for each key, forgotten once it would be full again."""
 
     def __init__(
         self, clock: IReactorTime, what: str, count: int, period: float = 1
@@ -75,7 +75,7 @@ class RateLimiters:
 
 
 class Occupancy:
-    """Open connections, by address and in all. For either limit, 0 lifts it."""
+    """Open connections, by address and in all. A limit of 0 is off."""
 
     def __init__(self, what: str, most_each: int, most_in_all: int) -> None:
         self.total = 0

@@ -33,7 +33,7 @@ _HOOKS = {
     WebSocketServerProtocol: ("dropConnection", "sendCloseFrame"),
 }
 
-# What only the handshake needed, and what `_Defaults` stands in for.
+# What only the handshake needed, and what `_Defaults` replaces.
 _SPARE = frozenset(
     {
         "_results",
@@ -89,8 +89,8 @@ def was_upgraded(channel: Any) -> bool:
 def dispatch_directly(reactor: Any) -> bool:
     """Have an epoll reactor hand on each event without first making a log context.
 
-    It also takes a bounded number a turn, so that timers and commits go on while a
-    crowd speaks at once. The kernel hands out the rest in their turn.
+    It also limits the events per turn, so that timers and commits still run when
+    many clients send at once. The kernel keeps the rest for the next turn.
     """
     if type(reactor).__name__ != "EPollReactor" or not all(
         hasattr(reactor, name) for name in _POLLING
@@ -264,7 +264,7 @@ class LeanProtocol(WebSocketServerProtocol, _Defaults):  # type: ignore[misc]
 
 
 def slim(protocol: Any) -> None:
-    """Have an open protocol drop its handshake, and whatever its class says too."""
+    """Free an open protocol's handshake data, and values that its class also has."""
     kind, own = type(protocol), vars(protocol)
     if own.keys() >= _SPARE and not (protocol.send_queue or protocol.inside_message):
         # A new dictionary, since one never shrinks.

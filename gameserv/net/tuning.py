@@ -1,4 +1,4 @@
-"""Settings of the whole process, for one that is about to serve."""
+"""Process-wide tuning of the reactor and the garbage collector."""
 
 import gc
 import sys
@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from gameserv.net import shortcuts
 
-# What a batch of moves makes is freed by its commit, so need not be looked at once.
+# Most objects of a batch of moves are freed by its commit, so collect less often.
 # Full collections are left to `FullCollections`.
 _THRESHOLDS = 5000, 3, 2**30
 _GROWTH = 1.25
@@ -17,18 +17,18 @@ _LOOK_SECONDS, _LONGEST_SECONDS = 1, 600
 
 def tune(reactor: Any) -> None:
     shortcuts.dispatch_directly(reactor)
-    # What start-up made lives for good, so no collection need look at it again.
+    # Objects made at start-up are never freed, so the collector can skip them.
     gc.freeze()
     gc.set_threshold(*_THRESHOLDS)
     FullCollections(reactor).look()
 
 
 class FullCollections:
-    """Makes one when memory has grown by a quarter, or else after ten minutes.
+    """Runs a full collection when memory grows by a quarter, or after ten minutes.
 
-    It holds the reactor for 10 ms a thousand sockets. Python would make one whenever
-    enough objects have outlived their youth, though a crowd's votes only replace
-    one another and leave nothing to find.
+    Each one blocks the reactor for about 10 ms per thousand sockets. Python would run
+    one whenever enough objects reach the oldest generation. A crowd's votes cause that
+    often, although they only replace each other and leave no garbage.
     """
 
     def __init__(self, clock: IReactorTime) -> None:

@@ -6,10 +6,12 @@ import string
 import traceback
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
 from twisted.python.failure import Failure
+from twisted.python.logfile import LogFile
 from zope.interface import implementer
 
 from gameserv.engine.errors import LoggableError
@@ -19,6 +21,7 @@ Sink = Callable[[str], object]
 """Takes whole lines, and raises `OSError` if it cannot keep them."""
 
 _MAX_CAUSES = 5
+_FILE_BYTES, _OLD_FILES = 10**7, 10
 
 
 @implementer(ILogObserver)
@@ -102,6 +105,24 @@ def to_descriptor(descriptor: int) -> Sink:
     return write
 
 
+class RotatedFile:
+    def __init__(self, path: Path) -> None:
+        self._file = LogFile.fromFullPath(path, None, maxRotatedFiles=_OLD_FILES)
+
+    def __call__(self, lines: str) -> None:
+        if self._file.size >= _FILE_BYTES:
+            self.rotate()
+        # LogFile ignores a partial write. On a full disk, the second write raises.
+        self._file.write(lines[:-1])
+        self._file.write(lines[-1])
+
+    def rotate(self) -> None:
+        if os.path.exists(self._file.path):
+            self._file.rotate()
+        else:  # logrotate has moved it away
+            self._file.reopen()
+
+
 def _without_text(error: BaseException) -> str:
     """An exception's text may quote a hand or a token. These few never do."""
     if isinstance(error, LoggableError):
@@ -123,7 +144,7 @@ def _message(event: LogEvent) -> str:
 
 
 def _named_fields(event: LogEvent) -> Iterator[tuple[str, object]]:
-    """Only what the message shows: an event's other fields may hold secrets."""
+    """Only the fields that the message shows: an event's other fields may hold secrets."""
     try:
         parts = list(string.Formatter().parse(event.get("log_format") or ""))
     except (TypeError, ValueError):
@@ -144,7 +165,7 @@ def _as_text(entry: dict[str, Any]) -> str:
 
 
 def _one_line(text: str) -> str:
-    """With nothing that could break a line, or steer a terminal."""
+    """Escapes line breaks and terminal control characters."""
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

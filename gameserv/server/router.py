@@ -1,4 +1,4 @@
-"""Which wire a request goes to."""
+"""Routes each request to the native API, a classic wire, a page or a file."""
 
 from collections.abc import Callable
 from functools import partial

@@ -57,7 +57,7 @@ class _DeferredFactory(Factory):
 
 
 class GameService(Service):
-    """Making one checks all that can be checked before a daemon forks."""
+    """The constructor does every check that is possible before a daemon forks."""
 
     def __init__(
         self,
@@ -99,7 +99,7 @@ class GameService(Service):
         self._binding = self._endpoint.listen(self._factory)
         self._binding.addCallbacks(self._bound, failures.append)
         if failures:
-            raise self._give_up(self._listen.failure(failures[0].value))
+            raise self._fail_start(self._listen.failure(failures[0].value))
 
     def startService(self) -> None:
         if self._binding is None:  # twist has no privileged step
@@ -113,7 +113,7 @@ class GameService(Service):
                 bots=self._bots.for_room,
             )
         except (CannotStart, StoreError) as error:
-            raise self._give_up(error) from None
+            raise self._fail_start(error) from None
         self._server = Gateway(rooms, self._pool)
         self._factory.site = make_site(self._server, self._featured)
         self._reactor.callWhenRunning(self._begin)
@@ -151,42 +151,43 @@ class GameService(Service):
             print(f"Scan this, or open {shared}", file=sys.__stdout__, flush=True)
         elif self._print_qr:
             _log.warn(
-                "No QR code: this server is on no network that a phone could join"
+                "No QR code: phones cannot reach this address. Listen on 0.0.0.0, "
+                "or set web.public_url"
             )
 
     async def _stop(self) -> None:
-        """Within five seconds, whatever the clients and the store do."""
+        """Stops within five seconds, whatever the clients and the store do."""
         self._hash_thread.dismiss()
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
-        hurry = self._reactor.callLater(_COMMIT_SECONDS, self._hang_up)
+        close_sockets = self._reactor.callLater(_COMMIT_SECONDS, self._close_sockets)
         closed: Deferred[None] = Deferred()
         Deferred.fromCoroutine(self._close()).chainDeferred(closed)
         try:
             await closed.addTimeout(_STOP_SECONDS, self._reactor)
         except TimedOut:
-            # The lock lasts as long as the process, whose thread may yet write.
+            # Keep the lock until the process ends: the store's thread may still write.
             _log.warn("Stopping without waiting any longer for the store")
         else:
             self._backend.release()
-        if hurry.active():
-            hurry.cancel()
+        if close_sockets.active():
+            close_sockets.cancel()
         self._watchdog.stop()
 
     async def _close(self) -> None:
         await self._server.close()
         await self._pool.stop()
-        # OpenSSL frees at exit what a running hash still uses.
+        # Wait for a running hash, because OpenSSL frees its memory at exit.
         with suppress(Refusal):
             await self._hash_thread(lambda: None)
 
-    def _hang_up(self) -> None:
+    def _close_sockets(self) -> None:
         for socket in list(self._server.sockets.open):
             socket.close(RESTART, "The server is restarting.")
 
     def _bound(self, port: IListeningPort) -> None:
         self._port = port
 
-    def _give_up(self, error: Exception) -> BaseException:
+    def _fail_start(self, error: Exception) -> BaseException:
         self._backend.release()
         return self._stop_with(error)

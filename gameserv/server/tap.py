@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -10,7 +11,6 @@ from attrs import evolve
 from twisted.application.service import IService, MultiService
 from twisted.logger import ILogObserver
 from twisted.python import usage
-from twisted.python.logfile import LogFile
 
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import CannotStart
@@ -19,8 +19,6 @@ from gameserv.net.listen import parse_listen
 from gameserv.ops import logs
 from gameserv.ops.settings import Log, read_settings
 from gameserv.server.service import GameService
-
-_LOG_BYTES, _OLD_LOGS = 10**7, 10
 
 
 class Options(usage.Options):
@@ -116,16 +114,10 @@ def _open_log(path: Path) -> logs.Sink:
     if path.exists() and not path.is_file():  # a pipe or device cannot be rotated
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
         return logs.to_descriptor(os.open(path, os.O_WRONLY | os.O_APPEND))
-    file = LogFile.fromFullPath(path, _LOG_BYTES, maxRotatedFiles=_OLD_LOGS)
-
-    def rotate() -> None:
-        if os.path.exists(file.path):
-            file.rotate()
-        else:  # logrotate has moved it away
-            file.reopen()
-
-    signal.signal(signal.SIGUSR1, lambda *_: cast(Any, reactor).callFromThread(rotate))
-    return cast(logs.Sink, file.write)
+    file = logs.RotatedFile(path)
+    rotate = partial(cast(Any, reactor).callFromThread, file.rotate)
+    signal.signal(signal.SIGUSR1, lambda *_: rotate())
+    return file
 
 
 def make_service(options: Options, command: str, featured: str | None) -> IService:

@@ -104,7 +104,7 @@ class Native(FanoutTest):
             self.assertEqual([m["seq"] for m in seen], sorted(m["seq"] for m in seen))
 
     def test_a_burst_of_chat_keeps_its_order_even_past_what_may_be_owed(self):
-        self.patch(fanout, "_MOST_OWED_BYTES", 200)
+        self.patch(fanout, "_MAX_PENDING_BYTES", 200)
         lines = [f"line {n}" for n in range(10)]
         self.crowd[0].send(*({"type": "chat", "text": t} for t in lines), settle=False)
         self.assertEqual(self.reached(), CROWD)

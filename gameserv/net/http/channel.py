@@ -1,4 +1,4 @@
-"""One HTTP connection, held to the limits on number, size and time."""
+"""One HTTP connection, with its limits on count, size and time."""
 
 import re
 from collections.abc import Iterable
@@ -14,13 +14,13 @@ from gameserv.net.deadline import Deadline
 from gameserv.net.http.request import Request
 from gameserv.net.limits import too_fast
 
-MOST_PIPELINED = 32
-MOST_TURNED_AWAY = 32
-"""Connections past the limits that may stay to be told why; each holds a file."""
+MAX_PIPELINED = 32
+MAX_REJECTED = 32
+"""How many connections over the limit may stay open to receive their error."""
 
 _HEAD_BYTES = 16384
 _UNREAD_BYTES = 2**17
-_HEARING_SECONDS = 0.5
+_REJECTED_SECONDS = 0.5
 _LINGER_SECONDS = 2
 _UNREAD_SECONDS = 40
 _ABSOLUTE_FORM = re.compile(rb"(\S+) (?i:https?)://([^/?#\s]+)/?(\S* \S+)")
@@ -32,11 +32,11 @@ class Channel(http.HTTPChannel):
     refused = False
     proxied = False
     """Whether the peer is a trusted proxy."""
-    _unwelcome: Refusal | None = None
-    """Why it has no place. It is told once we know which wire it wants."""
+    _rejection: Refusal | None = None
+    """Why it is over a limit. It is sent once we know which wire's format to use."""
     _receiving = _answering = _uploading = _backed_up = _replaying = False
     _answer_head = b""
-    """It waits for the body, so that both leave in one packet."""
+    """Held until the body is written, so that both go in one packet."""
     _head_bytes = _pipelined = _unread_bytes = 0
 
     def connectionMade(self) -> None:
@@ -50,37 +50,37 @@ class Channel(http.HTTPChannel):
         try:
             site.occupancy.enter(self._address)
         except Refusal as refusal:
-            self._turn_away(refusal)
+            self._reject(refusal)
         else:
-            self._deadline.set(site.limits.request_seconds, self._hang_up)
+            self._deadline.set(site.limits.request_seconds, self._disconnect)
 
     def connectionLost(self, reason: Any = None) -> None:
         self._end_upload()
-        if self._unwelcome is None:
+        if self._rejection is None:
             self.site.occupancy.leave(self._address)
         else:
-            self.site.turned_away -= 1
+            self.site.rejected -= 1
         self._deadline.cancel()
         super().connectionLost(reason)
 
-    # What a request tells its connection.
+    # Called by the request.
 
     def admit(self, request: Request) -> None:
-        """Say whose request this is, now that its headers are in; or refuse it."""
+        """Once the headers have arrived, set the client's address or refuse."""
         request.client_host, request.address = self._peer, self._address
         self._pipelined += 1
         try:
             if self.proxied:
                 self._count_as_client_of(request)
-            if self._pipelined > MOST_PIPELINED:
-                raise too_fast("requests ahead of their answers", 1)
+            if self._pipelined > MAX_PIPELINED:
+                raise too_fast("pipelined requests", 1)
         except Refusal as refusal:
             self.refuse(refusal)
-        if self._unwelcome is not None:
-            self.refuse(self._unwelcome)
+        if self._rejection is not None:
+            self.refuse(self._rejection)
 
     def begin_upload(self) -> None:
-        """Its body is one of the large ones, of which only a few may be in memory."""
+        """Count a large body. Only a few may be in memory at once."""
         if not (self._uploading or self.refused):
             try:
                 self.site.uploads.enter(self._address)
@@ -91,10 +91,10 @@ class Channel(http.HTTPChannel):
     def begin_answer(self) -> None:
         self._receiving, self._answering, self._head_bytes = False, True, 0
         if not self._backed_up:
-            self._deadline.lift()
+            self._deadline.clear()
 
-    def handed_over(self, request: Request) -> None:
-        """It is a WebSocket now, which takes over its place in the count."""
+    def upgraded(self, request: Request) -> None:
+        """The connection became a WebSocket, which now counts in its place."""
         if self._answering:
             self._answering = False
             self._deadline.cancel()
@@ -119,9 +119,9 @@ class Channel(http.HTTPChannel):
         request.sentLength = len(body)
         self.site.log(request)
         # Closing while the client still sends would reset it before it reads why.
-        self._deadline.set(_LINGER_SECONDS, self._hang_up)
+        self._deadline.set(_LINGER_SECONDS, self._disconnect)
 
-    # What Twisted tells it.
+    # Called by Twisted.
 
     def dataReceived(self, data: bytes) -> None:
         if self.refused:
@@ -137,7 +137,7 @@ class Channel(http.HTTPChannel):
                 return
         elif not self._answering:
             self._pipelined = 0
-        if not (self._receiving or self._answering or self._unwelcome):
+        if not (self._receiving or self._answering or self._rejection):
             self._receiving = True
             self._deadline.set(self.site.limits.request_seconds, self._too_slow)
         super().dataReceived(data)
@@ -154,7 +154,7 @@ class Channel(http.HTTPChannel):
             line = b"%b /%b" % (method, rest)
         super().lineReceived(line)
         if is_first and self.requests:
-            # Twisted says these only with the last of the body.
+            # Twisted sets these only after the whole body has arrived.
             request = self.requests[-1]
             request.method, request.uri, *_ = *line.split(b" "), b""
             request.authority = authority
@@ -199,7 +199,7 @@ class Channel(http.HTTPChannel):
         if self.proxied:  # its next request may be another client's
             self.site.occupancy.move(self._address, None)
             self._address = None
-        self._deadline.set(self.site.limits.idle_seconds, self._hang_up)
+        self._deadline.set(self.site.limits.idle_seconds, self._disconnect)
         # Twisted hands what came meanwhile to `dataReceived` a second time.
         was, self._replaying = self._replaying, True
         super().requestDone(request)
@@ -207,21 +207,21 @@ class Channel(http.HTTPChannel):
 
     def pauseProducing(self) -> None:
         if not self._backed_up and self._answering:
-            self._deadline.set(_UNREAD_SECONDS, self._hang_up)
+            self._deadline.set(_UNREAD_SECONDS, self._disconnect)
         self._backed_up = True
         super().pauseProducing()
 
     def resumeProducing(self) -> None:
         self._backed_up, self._unread_bytes = False, 0
         if self._answering:
-            self._deadline.lift()
+            self._deadline.clear()
         super().resumeProducing()
 
     def _count_as_client_of(self, request: Request) -> None:
         hops = request.requestHeaders.getRawHeaders(b"x-forwarded-for") or ()
         request.client_host = self.site.proxies.client(self._peer, hops)
         request.address = counted_as(request.client_host)
-        if self._unwelcome is None:
+        if self._rejection is None:
             self.site.occupancy.move(None, request.address)
             self._address = request.address
 
@@ -230,23 +230,25 @@ class Channel(http.HTTPChannel):
             self._uploading = False
             self.site.uploads.leave(self._address)
 
-    def _turn_away(self, refusal: Refusal) -> None:
-        self._unwelcome = refusal
-        self.site.turned_away += 1
-        if self.site.turned_away <= MOST_TURNED_AWAY:
-            self._deadline.set(_HEARING_SECONDS, lambda: self.refuse(refusal))
+    def _reject(self, refusal: Refusal) -> None:
+        self._rejection = refusal
+        self.site.rejected += 1
+        if self.site.rejected <= MAX_REJECTED:
+            self._deadline.set(_REJECTED_SECONDS, lambda: self.refuse(refusal))
             return
         # Over TLS, an answer would keep the file open until a handshake is done.
         if not self.isSecure():
             self.refuse(refusal)
-        self._hang_up()
+        self._disconnect()
 
     def _too_slow(self) -> None:
         seconds = self.site.limits.request_seconds
-        self.refuse(Refusal("too_slow", f"A request must be whole in {seconds:g} s."))
+        self.refuse(
+            Refusal("too_slow", f"Send the whole request within {seconds:g} s.")
+        )
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         self.refused = True
-        # A polite close waits for the client to read all that was sent.
+        # A normal close waits for the client to read all that was sent.
         self._deadline.set(_LINGER_SECONDS, self.transport.abortConnection)
         self.loseConnection()

@@ -82,7 +82,7 @@ class Routes(Resource):
 
 
 def _refusal_for(request: Request, failure: Failure) -> Refusal:
-    """Whatever a route raised, or the search for one, as a refusal."""
+    """Turn an error from a route, or from routing, into a refusal."""
     error = failure.value
     if isinstance(error, Refusal):
         return error

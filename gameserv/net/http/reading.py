@@ -24,7 +24,7 @@ def header(request: Request, name: bytes) -> str | None:
 
 
 def root_of(request: Request) -> str:
-    """The server's root as the client dialled it, without a last slash."""
+    """The server's root URL as the client used it, without a trailing slash."""
     return f"{request.scheme}://{header(request, b'host')}{request.prefix}"
 
 
@@ -57,7 +57,7 @@ def wants_socket(request: Request) -> bool:
 
 
 def read_json(request: Request, kind: type[T]) -> T:
-    """The body, whatever its Content-Type: `curl -d` and `fetch` both misname it."""
+    """The body, whatever its Content-Type: `curl -d` and `fetch` both often set a wrong one."""
     assert request.content is not None
     body = request.content.read().removeprefix(codecs.BOM_UTF8)
     if refusal := too_deep(body, request.site.limits.json_depth):

@@ -1,4 +1,4 @@
-"""One HTTP request: whose it is, and whether it is fit to be routed."""
+"""One HTTP request: its client's address, and the checks before routing."""
 
 import re
 from functools import lru_cache
@@ -29,7 +29,7 @@ class Request(server.Request):
     site: Any
     transport: Any
     client_host: str | None = None
-    """The peer, or the client that a trusted proxy speaks for."""
+    """The peer, or the client that a trusted proxy names."""
     address: str | None = None
     """What the limits count that client by. None is not counted."""
     authority: bytes | None = None
@@ -39,27 +39,27 @@ class Request(server.Request):
 
     @property
     def scheme(self) -> str:
-        """As the client dialled it."""
-        said = self._forwarded(b"x-forwarded-proto").lower()
-        if said in (b"http", b"https"):
-            return said.decode()
+        """The scheme that the client used."""
+        value = self._forwarded(b"x-forwarded-proto").lower()
+        if value in (b"http", b"https"):
+            return value.decode()
         return "https" if self.isSecure() else "http"
 
     @property
     def prefix(self) -> str:
-        """The path under which a proxy serves us, without a last slash."""
-        said = self._forwarded(b"x-forwarded-prefix").rstrip(b"/")
-        return said.decode() if _PREFIX.fullmatch(said) else ""
+        """The path under which a proxy serves us, without a trailing slash."""
+        value = self._forwarded(b"x-forwarded-prefix").rstrip(b"/")
+        return value.decode() if _PREFIX.fullmatch(value) else ""
 
     def gotLength(self, length: int | None) -> None:
-        """The headers are in."""
+        """Called when the headers have arrived."""
         self.content = BytesIO()
         self._proxied = self.channel.proxied
         self.channel.admit(self)
         if length:
             self._check_size(length)
         if self.channel.refused:
-            # Or Twisted would go on to invite the body.
+            # Otherwise Twisted would send 100 Continue.
             self.requestHeaders.removeHeader(b"expect")
 
     def handleContentChunk(self, data: bytes) -> None:
@@ -72,7 +72,7 @@ class Request(server.Request):
         channel = self.channel
         if channel.refused:
             return
-        # Klein would log a traceback for a host that is missing or odd, or such a path.
+        # Klein would log a traceback for a missing or malformed host or path.
         host = self.getHeader(b"host")
         if self.authority or not host:
             host = self.authority or b"localhost"
@@ -91,7 +91,7 @@ class Request(server.Request):
         channel = self.channel
         super().render(resrc)
         if shortcuts.was_upgraded(channel):
-            channel.handed_over(self)
+            channel.upgraded(self)
 
     def set_common_headers(self) -> None:
         for name, value in _EVERY_ANSWER.items():

@@ -1,4 +1,4 @@
-"""Twisted's HTTP server, made to refuse what is past a limit before it is buffered."""
+"""Twisted's HTTP server, which refuses a request over a limit before buffering it."""
 
 from typing import Any, Protocol
 
@@ -19,13 +19,13 @@ _UPLOADS_EACH, _UPLOADS_IN_ALL = 4, 32
 
 
 class Router(Protocol):
-    """The root resource, which also judges requests that are not whole yet."""
+    """The root resource, which also sets the limits of requests that are still arriving."""
 
     def body_limit(self, request: Request) -> int:
-        """The most bytes that its body may have; 0 is any number."""
+        """The largest body in bytes, or 0 for no limit."""
 
     def refuse(self, request: Request, refusal: Refusal) -> bytes:
-        """Set its status and headers, and give the body."""
+        """Set its status and headers, and return the body."""
 
 
 class Site(server.Site):
@@ -42,7 +42,7 @@ class Site(server.Site):
         occupancy: Occupancy,
     ) -> None:
         root: Any = router
-        # No timeout: Twisted's is put off by every byte, so a channel keeps its own.
+        # Every byte would reset Twisted's timeout, so the channel has its own.
         super().__init__(
             root, timeout=None, reactor=clock, parsePOSTFormSubmission=False
         )
@@ -51,7 +51,7 @@ class Site(server.Site):
         self.proxies = Proxies(settings.web.trusted_proxies)
         self.occupancy = occupancy
         self.uploads = Occupancy("uploads at once", _UPLOADS_EACH, _UPLOADS_IN_ALL)
-        self.turned_away = 0
+        self.rejected = 0
         self._logs_access = settings.log.access
 
     def log(self, request: Any) -> None:

@@ -19,7 +19,7 @@ _MESSAGE = re.compile(r"([0-4])(?:(/[^,?]*)[^,]*,?)?([0-9]{0,20})(.*)", re.DOTAL
 
 
 class Unreadable(Exception):
-    """The client sent what is no text packet."""
+    """The client sent something that is not a text packet."""
 
 
 @frozen
@@ -66,8 +66,8 @@ def read_message(packet: str) -> Message:
         raise Unreadable
     kind, namespace, ack, text = parts.groups()
     try:
-        # Not orjson: a browser can send half an emoji, which is an argument to
-        # refuse and no reason to hang up.
+        # Not orjson: a browser can send half a surrogate pair. That is a bad
+        # argument, and should not end the session.
         data = json.loads(text) if text else None
     except (ValueError, RecursionError):
         raise Unreadable from None

@@ -23,7 +23,7 @@ PING_SECONDS = 25
 PONG_SECONDS = 20
 PROBE_SECONDS = 10
 MOST_QUEUED = 1000
-"""Packets and waits that a client has yet to fetch; or events that await their turn."""
+"""The limit on unsent packets and waits, and on received events that are held back."""
 
 _MOST_QUEUED_CHARACTERS = 2**20
 _PACKETS_IN_A_BODY = 16  # Python's client rejects more
@@ -328,13 +328,13 @@ class Session:
             poll.callback(f.write_body(self.version, packets))
 
     def _later(self, name: str, seconds: float, action: Callable[[], None]) -> None:
-        def ring() -> None:
+        def fire() -> None:
             del self._timers[name]
             action()
 
         self._cancel(name)
         if self.alive:
-            self._timers[name] = self._registry.clock.callLater(seconds, ring)
+            self._timers[name] = self._registry.clock.callLater(seconds, fire)
 
     def _cancel(self, name: str) -> None:
         if timer := self._timers.pop(name, None):

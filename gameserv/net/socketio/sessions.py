@@ -10,7 +10,7 @@ from gameserv.net.websocket.protocol import RESTART
 from gameserv.ops.settings import Limits
 
 MOST_UNFINISHED = 2000
-"""A handshake costs its sender nothing, so the oldest unanswered ones make room."""
+"""A handshake costs its sender nothing, so the oldest unfinished ones are dropped."""
 
 
 class Sessions:

@@ -1,4 +1,4 @@
-"""Reaching a crowd a slice at a time, so that other rooms play on meanwhile."""
+"""Broadcasting in batches, so that a large room does not block the others."""
 
 from collections.abc import Callable, Collection, Iterable
 from itertools import islice
@@ -9,12 +9,12 @@ from twisted.internet.interfaces import IReactorTime
 T = TypeVar("T")
 
 SLICE = 128
-"""How many are reached in one turn of the reactor: a few milliseconds' worth."""
-_MOST_OWED_BYTES = 2**16
+"""How many sockets are handled in one reactor turn, which takes a few milliseconds."""
+_MAX_PENDING_BYTES = 2**16
 
 
 class Fanout(Generic[T]):
-    """Hands `visit` all who are added, in order. One who still waits counts once."""
+    """Passes added items to `visit` in order. An item is queued at most once."""
 
     def __init__(self, clock: IReactorTime, visit: Callable[[list[T]], None]) -> None:
         self._clock = clock
@@ -40,42 +40,42 @@ class Fanout(Generic[T]):
 
 
 class Reader(Protocol):
-    owed: bytes
+    pending: bytes
 
     def send_frames(self, frames: bytes) -> None: ...
 
     def flush(self) -> None:
-        """Write what is `owed`."""
+        """Write the `pending` frames."""
 
 
 class Broadcaster:
     """Sends one room's sockets the same frames.
 
-    In a crowd each is only marked as owed them. So whatever else it is sent before
-    its slice comes keeps its order, and a burst costs it one write.
+    In a large room the frames are only added to each socket's `pending`. That keeps
+    them in order with its other messages, and makes a burst one write.
     """
 
     def __init__(self, clock: IReactorTime) -> None:
-        self._fanout = Fanout(clock, _pay)
+        self._fanout = Fanout(clock, _flush_all)
 
     def send(self, sockets: Collection[Reader], frames: bytes) -> None:
         if len(sockets) <= SLICE:
             for socket in list(sockets):
                 socket.send_frames(frames)
             return
-        # Neighbours are mostly owed the same, and then share one copy.
+        # Most sockets have the same pending bytes, and then share one copy.
         before, after, overdue = b"", frames, []
         for socket in sockets:
-            if socket.owed is not before:
-                before = socket.owed
+            if socket.pending is not before:
+                before = socket.pending
                 after = before + frames
-            socket.owed = after
-            if before and len(before) > _MOST_OWED_BYTES:
+            socket.pending = after
+            if before and len(before) > _MAX_PENDING_BYTES:
                 overdue.append(socket)
         self._fanout.add(sockets)
-        _pay(overdue)
+        _flush_all(overdue)
 
 
-def _pay(sockets: list[Reader]) -> None:
+def _flush_all(sockets: list[Reader]) -> None:
     for socket in sockets:
         socket.flush()

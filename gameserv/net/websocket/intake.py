@@ -1,4 +1,4 @@
-"""Keeps one connection's flood from holding up the others."""
+"""Stops a flood of messages on one connection from delaying the others."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 SLICE_BYTES = 512
-"""So little takes no time, whatever it holds."""
+"""This much is quick to process, whatever it holds."""
 
 _TURN_SECONDS = 0.003
 _REST_SECONDS = 0.03
@@ -15,7 +15,7 @@ _REST_SECONDS = 0.03
 class Intake:
     """One read may hold ten thousand messages, and each costs time even if refused.
 
-    This works through it for a short turn, and then rests without reading more.
+    This processes them for a few milliseconds, then pauses reading for a while.
     """
 
     def __init__(

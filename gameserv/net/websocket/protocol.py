@@ -64,11 +64,11 @@ class Socket(shortcuts.LeanProtocol):
         "_writes_directly",
         "address",
         "backed_up",
-        "owed",
+        "pending",
     )
 
     factory: "Sockets"
-    # Autobahn's own timers run on the global reactor, so ours stand in for them.
+    # Autobahn's own timers run on the global reactor, so we use our own.
     openHandshakeTimeout = closeHandshakeTimeout = 0
     failByDrop = False
 
@@ -80,8 +80,8 @@ class Socket(shortcuts.LeanProtocol):
         super().__init__()
         self.backed_up = False
         """Whether the client has yet to read what was sent before."""
-        self.owed = b""
-        """Frames that wait for the end of the turn, or for a broadcast to get here."""
+        self.pending = b""
+        """Frames to write at the end of this reactor turn, or in a broadcast's batch."""
         self.address: str | None = None
         """What the limits count this client by."""
         self._begun = self._reads_directly = False
@@ -114,8 +114,8 @@ class Socket(shortcuts.LeanProtocol):
         self.send_frames(frame(text))
 
     def send_frames(self, frames: bytes) -> None:
-        owed = self.owed = self.owed + frames
-        if self._writes_directly and len(owed) < _JOINED_BYTES:
+        pending = self.pending = self.pending + frames
+        if self._writes_directly and len(pending) < _JOINED_BYTES:
             # A burst becomes one write, and a turn's writes run back to back, which
             # spares the processor's caches.
             unsent = self.factory.unsent
@@ -126,9 +126,9 @@ class Socket(shortcuts.LeanProtocol):
             self.flush()
 
     def flush(self, frames: bytes = b"") -> None:
-        """Write now what is owed, and then these."""
-        if self.owed:
-            frames, self.owed = self.owed + frames, b""
+        """Write the pending frames now, and then these."""
+        if self.pending:
+            frames, self.pending = self.pending + frames, b""
         if self.state != _OPEN or not frames:
             return
         if self.backed_up:
@@ -216,12 +216,12 @@ class Socket(shortcuts.LeanProtocol):
         self._deliver(payload, self._limiter.take(self.factory.seconds()))
 
     def onMessageFrame(self, payload: Any) -> None:
-        # Empty fragments count towards no limit, so must take no room.
+        # No limit counts empty fragments, so they must not be stored.
         if any(payload):
             super().onMessageFrame(payload)
 
     def onPing(self, payload: bytes) -> None:
-        if not self.backed_up:  # or pongs would pile up for one who never reads
+        if not self.backed_up:  # or pongs would pile up for a client that never reads
             super().onPing(payload)
 
     def pauseProducing(self) -> None:
@@ -285,7 +285,7 @@ class Sockets(WebSocketServerFactory):
             allowNullOrigin=True,
             versions=[13],
         )
-        # The size alone differs between servers, and a slot keeps it unshared.
+        # Only the size limit differs between servers, and it has its own slot.
         shortcuts.share_options(Socket, self)
         self.clock = clock
         self.seconds = clock.seconds
@@ -296,7 +296,7 @@ class Sockets(WebSocketServerFactory):
         self._sweeps = Fanout(clock, _sweep)
         self._all_closed: Deferred[None] | None = None
         self.lag = Timings()
-        """How late each beat came, which is how long the reactor was held."""
+        """How late each heartbeat was, which is how long the reactor was blocked."""
         self._await_beat(1)
 
     def accept(self, request: Request, socket: Socket) -> IResource:
@@ -312,7 +312,7 @@ class Sockets(WebSocketServerFactory):
             socket.flush()
 
     def lost(self, socket: Socket, address: str | None) -> None:
-        # The HTTP channel counted this connection in, and never hears of its end.
+        # The HTTP channel counted this connection, but is not told when it ends.
         self._occupancy.leave(address)
         del self.open[socket]
         if self._all_closed is not None and not self.open:

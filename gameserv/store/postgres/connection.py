@@ -1,4 +1,4 @@
-"""One connection to PostgreSQL, made again when it is lost."""
+"""One connection to PostgreSQL, reopened when it is lost."""
 
 import select
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ class Database:
             return cursor.fetchall() if cursor.rownumber is not None else []
 
     def value(self, query: str, *values: object) -> Any:
-        """The first of the first row, or None."""
+        """The first column of the first row, or None."""
         found = self.rows(query, *values)
         return found[0][0] if found else None
 
