@@ -31,7 +31,7 @@ def shuffled_deal(seats: tuple[int, ...], dealer: int, random: Random) -> m.Deal
 
 
 class Course:
-    """Collects the events of one command, each judged on the state after the last."""
+    """Collects the events of one command. Each sees the state after the one before."""
 
     def __init__(self, state: m.State, context: Context) -> None:
         self.events: list[object] = []
@@ -89,18 +89,18 @@ class Course:
         else:
             self._await_first(Phase.PLAYING)
 
-    def abandon(self, player: int) -> None:
-        """A match that was already decided keeps its winners."""
+    def abandon(self, player: int, removed: bool = False) -> None:
+        """End the match early. One that is already decided runs out as it would."""
         state = self._state
-        opponents = (
-            p for p in state.seats if state.side_of(p) != state.side_of(player)
-        )
-        self._add(m.Abandoned(player, state.winners or tuple(opponents)))
+        if scoring.is_decided(state):
+            return
+        winners = () if removed else scoring.winners_without(state, player)
+        self._add(m.Abandoned(player, winners))
         self._add(m.PhaseSet(Phase.OVER, None, None))
 
     @property
     def _state(self) -> m.State:
-        """Brought up to date only when asked for, which most cards never do."""
+        """Updated lazily, because playing a card seldom needs the new state."""
         while self._recorded < len(self.events):
             self._judged = recorded(self._judged, self.events[self._recorded])
             self._recorded += 1
@@ -126,7 +126,8 @@ class Course:
             return
         self._add(scoring.showdown(self._state))
         if best == BELOT:
-            self._add(m.Scored(scoring.belot_row(self._state, player)))
+            row = scoring.belot_row(self._state, player)
+            self._add(scoring.scored(self._state, row))
         if self._deal.shown:
             self._pause(Phase.SHOWING, 2)
         else:
@@ -146,16 +147,15 @@ class Course:
             self._pause(Phase.GATHERING, 1)
             return
         self._add(m.TrickWon(winner, points + scoring.LAST_TRICK))
-        self._add(
-            m.Scored(scoring.played_row(recorded(self._state, m.TrickGathered())))
-        )
+        finished = recorded(self._state, m.TrickGathered())
+        self._add(scoring.scored(finished, scoring.played_row(finished)))
         self._pause(Phase.SCORING, 1)
 
     def _write(self, row: m.Row) -> None:
         self._add(m.Written(row, scoring.winners_after(self._state, row)))
         state = self._state
         if state.winners:
-            # In the rooms dialect the next match follows unasked.
+            # In the rooms dialect the next match starts by itself.
             self._pause(Phase.ENDING, 2 if state.options.dialect == "rooms" else 0.5)
             return
         dealer = state.after(state.deal.dealer)

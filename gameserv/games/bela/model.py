@@ -1,7 +1,7 @@
-"""The values of a match of Bela: options, commands, events, state and view.
+"""The data of a Bela match: options, commands, state, events and view.
 
-A side is what has a column on the score sheet: of four players, 0 is team A (seats 0
-and 2) and 1 is team B; of three, each seat is a side.
+A side has one column on the score sheet. With four players, side 0 is team A (seats 0
+and 2) and side 1 is team B. With three players, each seat is a side.
 """
 
 from enum import Enum
@@ -11,6 +11,8 @@ from attrs import frozen
 
 from gameserv import Between, Length, Map, Secret
 from gameserv.games.bela.cards import Card, Cards, Suit
+
+LONGEST_TURN = 30 * 86_400
 
 BySide = Annotated[tuple[int, ...], "One number for each side"]
 
@@ -25,18 +27,22 @@ class Options:
         "The total that wins; by default 1001 for four players and 701 for three",
     ] = None
     turn_seconds: Annotated[
-        float, Between(0, 86400), "After this long a move is made for you; 0 is never"
+        float,
+        Between(0, LONGEST_TURN),
+        "After this long a move is made for you; 0 is never",
     ] = 0
     dialect: Annotated[
         Literal["native", "classic", "rooms"],
-        "Whose way of beginning and ending a match the table follows",
+        "Which client's way of starting and ending a match to follow",
     ] = "native"
 
 
 @frozen
 class Settings:
     pause_seconds: Annotated[
-        float, Between(0), "How long a finished trick lies; other pauses follow from it"
+        float,
+        Between(0),
+        "How long a finished trick stays visible; other pauses are multiples of it",
     ] = 2
     origins: Annotated[
         str, "Web origins that may use Socket.IO, with commas between; by default all"
@@ -57,7 +63,7 @@ class CallTrump:
 
 @frozen
 class Discard:
-    """Of three players, the caller lays two cards away."""
+    """With three players, the caller discards two cards."""
 
     cards: Annotated[Cards, Length(2, 2)]
 
@@ -130,6 +136,22 @@ class Row:
 
 
 @frozen
+class Summary:
+    """How the points of a finished deal were counted."""
+
+    number: Annotated[int, "The deal's number in the match, from 1"]
+    row: Annotated[Row, "What is written on the score sheet"]
+    shown: Annotated[tuple[Declaration, ...], "The declarations that counted"]
+    taken: Annotated[tuple[int, ...], "By side: points in tricks, with the last 10"]
+    discarded: BySide
+    declared: Annotated[tuple[int, ...], "By side: the points of `shown`"]
+    bela: BySide
+    stiglja: Annotated[tuple[int, ...], "By side: the bonus for taking every trick"]
+    made: Annotated[int, "What the caller's side made, before a fall or štiglja"]
+    needed: Annotated[int, "The least that the caller's side had to make"]
+
+
+@frozen
 class Deal:
     dealer: int
     hands: Annotated[Map[int, Cards], Secret.OWN]
@@ -169,6 +191,7 @@ class State:
     sheet: tuple[Row, ...] = ()
     winners: tuple[int, ...] = ()
     quitter: int | None = None
+    summary: Summary | None = None
 
     @property
     def sides(self) -> int:
@@ -197,7 +220,7 @@ class Dealt:
 
 @frozen
 class PhaseSet:
-    """The table awaits a player's move, or with no player the end of a pause."""
+    """The game waits for a player's move or, with no player, for a pause to end."""
 
     phase: Phase
     turn: int | None
@@ -265,6 +288,7 @@ class TrickGathered:
 @frozen
 class Scored:
     row: Row
+    summary: Summary | None = None
 
 
 @frozen
@@ -277,6 +301,8 @@ class Written:
 
 @frozen
 class Abandoned:
+    """The match ends early because of `player`. With no winners it is aborted."""
+
     player: int
     winners: tuple[int, ...]
 
@@ -285,10 +311,10 @@ class Abandoned:
 class Seat:
     player: int
     side: Annotated[int, "Of four, 0 is team A and 1 team B; of three, the seat"]
-    cards: Annotated[int, "How many he holds, covered ones too"]
+    cards: Annotated[int, "How many they hold, covered ones too"]
     passed: bool
     announced: Annotated[
-        int | None, "His best declaration's points, or 0; null until he has spoken"
+        int | None, "Their best declaration's points, or 0; null before their turn"
     ]
 
 
@@ -303,7 +329,7 @@ class View:
     caller: int | None
     hand: Annotated[Cards, "The cards that you may look at, sorted"]
     covered: Annotated[int, "How many more you hold face down"]
-    discards: Annotated[Cards, "What you laid away"]
+    discards: Annotated[Cards, "What you discarded"]
     submitted: Annotated[Cards, "The cards that you have declared"]
     shown: Annotated[tuple[Declaration, ...], "The declarations that count"]
     bela: Annotated[int | None, "Who announced it"]
@@ -317,4 +343,12 @@ class View:
     sheet: Annotated[tuple[Row, ...], "Finished deals, oldest first"]
     totals: BySide
     winners: Annotated[tuple[int, ...], "Players; known from the phase `ending`"]
-    quitter: Annotated[int | None, "The player who ended the match by leaving"]
+    quitter: Annotated[int | None, "Who ended the match by leaving or resigning"]
+    needed: Annotated[int, "The least that the caller's side must make in this deal"]
+    summary: Annotated[Summary | None, "Of the deal that finished last"]
+    declarable: Annotated[
+        tuple[Declaration, ...], "Your runs and fours, while it is your turn to declare"
+    ]
+    barred: Annotated[
+        Map[str, str], "On your turn, the refusal code of each card you may not play"
+    ]

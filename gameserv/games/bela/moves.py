@@ -1,9 +1,9 @@
-"""Which moves the table awaits, and why it refuses the others."""
+"""Which moves are legal, and why the others are refused."""
 
 from itertools import combinations
 from typing import Any
 
-from gameserv import Refusal
+from gameserv import Map, Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import SUITS, Card, Cards, duty, playable
 from gameserv.games.bela.declarations import declarable, declarations_in
@@ -12,9 +12,10 @@ from gameserv.games.bela.model import Phase
 _AWAITED: dict[Phase, tuple[tuple[type, ...], str]] = {
     Phase.BIDDING: ((m.Pass, m.CallTrump), "name trumps or pass"),
     Phase.DISCARDING: ((m.Discard,), "discard two cards"),
-    Phase.DECLARING: ((m.Declare,), "declare, if only nothing"),
+    Phase.DECLARING: ((m.Declare,), "declare, even if it is nothing"),
     Phase.PLAYING: ((m.Play, m.CallBela), "play a card"),
 }
+_NONE_BARRED: Map[str, str] = Map()
 
 
 def legal_moves(state: m.State, player: int) -> list[Any]:
@@ -42,7 +43,7 @@ def legal_moves(state: m.State, player: int) -> list[Any]:
 def check(state: m.State, player: int, move: Any) -> None:
     """Raise unless the move is allowed. A reason tells only what the player knows."""
     if state.turn is None:
-        raise Refusal("paused", "The table is pausing; wait for your turn.")
+        raise Refusal("paused", "The game is pausing; wait for your turn.")
     if player != state.turn:
         raise Refusal("not_your_turn", "It is not your turn.")
     kinds, action = _AWAITED[state.phase]
@@ -71,6 +72,20 @@ def check(state: m.State, player: int, move: Any) -> None:
                 raise Refusal(
                     "no_bela", "Bela goes with the first of the trump king and queen."
                 )
+
+
+def barred(state: m.State, player: int | None) -> Map[str, str]:
+    """The refusal code for each card that the player on turn holds but may not play."""
+    if state.phase is not Phase.PLAYING or player != state.turn:
+        return _NONE_BARRED
+    deal = state.deal
+    hand, trick = deal.hands.get(player, ()), on_table(deal)
+    allowed = playable(hand, trick, deal.trump)
+    return Map(
+        (card, duty(card, hand, trick, deal.trump)[0])
+        for card in hand
+        if card not in allowed
+    )
 
 
 def may_call_bela(state: m.State, player: int, card: Card) -> bool:

@@ -1,4 +1,4 @@
-"""How each event changes the state. The rulings are all in the events."""
+"""How each event changes the state. Events carry decisions that are already made."""
 
 from typing import Any
 
@@ -15,6 +15,8 @@ def recorded(state: m.State, event: Any) -> m.State:
             return _gathered(state)
         case m.Written(row, winners):
             return evolve(_gathered(state), sheet=(*state.sheet, row), winners=winners)
+        case m.Scored(row, summary):
+            return evolve(state, deal=evolve(state.deal, outcome=row), summary=summary)
         case m.Abandoned(player, winners):
             return evolve(state, quitter=player, winners=winners)
     return evolve(state, deal=_deal_after(state, event))
@@ -50,8 +52,6 @@ def _deal_after(state: m.State, event: Any) -> m.Deal:
         case m.BelaCalled(player, points):
             declared = _plus(deal.declared, state.side_of(player), points)
             return evolve(deal, bela=player, declared=declared)
-        case m.Scored(row):
-            return evolve(deal, outcome=row)
     raise TypeError(event)
 
 

@@ -1,14 +1,18 @@
-"""Bela as a room sees it: how a table is set up, and what each viewer knows."""
+"""Bela's side of the game contract: setup, results, and what each viewer knows."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from gameserv import (
     Began,
     Context,
+    Forfeited,
     Game,
     Left,
     Random,
+    Reason,
     Refusal,
+    Result,
     Setup,
     Start,
     Timeout,
@@ -16,11 +20,16 @@ from gameserv import (
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Cards
 from gameserv.games.bela.course import Course, shuffled_deal
+from gameserv.games.bela.declarations import declarations_in, worth
 from gameserv.games.bela.model import Phase, State
-from gameserv.games.bela.moves import check, legal_moves
+from gameserv.games.bela.moves import barred, check, legal_moves
 from gameserv.games.bela.record import recorded
+from gameserv.games.bela.scoring import needed, ranks
 
 _USUAL_TARGETS = {3: 701, 4: 1001}
+_TEAMS = ("a", "b")
+_LONGEST_LIVE_TURN = 300
+"""With longer turns, players are expected to close the page between their moves."""
 
 
 class Bela(Game[State]):
@@ -35,7 +44,7 @@ class Bela(Game[State]):
     Settings = m.Settings
     View = m.View
     commands = (m.Pass, m.CallTrump, m.Discard, m.Declare, m.Play, m.CallBela)
-    hears = (Began, Left)
+    hears = (Began, Left, Forfeited)
     events = (
         m.Dealt,
         m.PhaseSet,
@@ -62,6 +71,7 @@ class Bela(Game[State]):
             start=start,
             # The older clients have no way to remove a player who has vanished.
             patience_seconds=None if options.dialect == "native" else 300,
+            skip_absent=0 < options.turn_seconds <= _LONGEST_LIVE_TURN,
         )
 
     def start(
@@ -76,8 +86,30 @@ class Bela(Game[State]):
     def deadline(self, state: State) -> float | None:
         return state.due
 
-    def result(self, state: State) -> tuple[int, ...] | None:
-        return state.winners if state.phase is Phase.OVER else None
+    def clock_decides(self, state: State) -> bool:
+        return state.options.turn_seconds > 0
+
+    def turn(self, state: State) -> Hashable:
+        return state.phase, state.turn, state.deal.tricks, len(state.sheet)
+
+    def side(self, state: State, player: int) -> str | int:
+        return _TEAMS[state.side_of(player)] if state.sides == 2 else player
+
+    def planned_side(
+        self, options: m.Options, seats: tuple[int, ...], player: int
+    ) -> str | None:
+        in_teams = (options.players or len(seats)) == 4
+        return _TEAMS[seats.index(player) % 2] if in_teams else None
+
+    def score(self, state: State, player: int) -> int:
+        return state.totals[state.side_of(player)]
+
+    def result(self, state: State) -> Result | None:
+        if state.phase is not Phase.OVER:
+            return None
+        if not state.winners:
+            return Result(reason=Reason.ABORTED)
+        return Result(ranks=ranks(state))
 
     def decide(
         self, state: State, player: int | None, command: Any, context: Context
@@ -90,6 +122,8 @@ class Bela(Game[State]):
         elif player is None:
             raise Refusal("forbidden", "Only a player may move.")
         elif isinstance(command, Left):
+            course.abandon(player, command.removed)
+        elif isinstance(command, Forfeited):
             course.abandon(player)
         else:
             check(state, player, command)
@@ -129,13 +163,24 @@ def view_of(state: State, player: int | None) -> m.View:
         totals=state.totals,
         winners=state.winners,
         quitter=state.quitter,
+        needed=needed(deal),
+        summary=state.summary,
+        declarable=_declarable(state, player),
+        barred=barred(state, player),
     )
 
 
 def hand_of(state: State, player: int | None) -> tuple[Cards, int]:
-    """The cards that he may look at, and how many more he holds face down."""
+    """The cards that the player may look at, and how many more are face down."""
     deal = state.deal
     return deal.hands.get(player, ()), len(deal.covered.get(player, ()))
+
+
+def _declarable(state: State, player: int | None) -> tuple[m.Declaration, ...]:
+    if state.phase is not Phase.DECLARING or player is None or player != state.turn:
+        return ()
+    found = declarations_in(state.deal.hands[player])
+    return tuple(m.Declaration(player, cards, worth(cards)) for cards in found)
 
 
 def _seat(state: State, player: int) -> m.Seat:

@@ -5,13 +5,14 @@ from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import points_of
 from gameserv.games.bela.declarations import BELOT, declarations_in, strength, worth
 
+DEAL_POINTS = 162
 BELA = 20
 LAST_TRICK = 10
 STIGLJA = 90
 
 
 def showdown(state: m.State) -> m.Shown:
-    """All the declarations of the callers or of their opponents: who has the best."""
+    """The declarations that count: the callers' or their opponents', by the best."""
     deal = state.deal
     first = state.seats.index(state.after(deal.dealer))
     made = [
@@ -34,7 +35,7 @@ def showdown(state: m.State) -> m.Shown:
 
 def belot_row(state: m.State, player: int) -> m.Row:
     side = state.side_of(player)
-    points = tuple(BELOT * (each == side) for each in range(state.sides))
+    points = _only(state, side, BELOT)
     return m.Row(points, state.deal.caller, state.deal.trump, belot=side)
 
 
@@ -59,6 +60,31 @@ def played_row(state: m.State) -> m.Row:
     return evolve(row, points=tuple(points))
 
 
+def needed(deal: m.Deal) -> int:
+    """The callers need more than half of all the points in the deal."""
+    return (DEAL_POINTS + sum(deal.declared)) // 2 + 1
+
+
+def scored(state: m.State, row: m.Row) -> m.Scored:
+    deal, callers = state.deal, state.side_of(state.deal.caller)
+    discards = points_of(deal.discards, deal.trump) if row.belot is None else 0
+    bela_side = None if deal.bela is None else state.side_of(deal.bela)
+    bela = _only(state, bela_side, BELA)
+    summary = m.Summary(
+        number=len(state.sheet) + 1,
+        row=row,
+        shown=deal.shown,
+        taken=deal.taken,
+        discarded=_only(state, callers, discards),
+        declared=tuple(a - b for a, b in zip(deal.declared, bela, strict=True)),
+        bela=bela,
+        stiglja=_only(state, row.stiglja, STIGLJA),
+        made=deal.points[callers] + discards,
+        needed=needed(deal),
+    )
+    return m.Scored(row, summary)
+
+
 def winners_after(state: m.State, row: m.Row) -> tuple[int, ...]:
     """The players who win the match once `row` is written; none if it goes on."""
     totals = [a + b for a, b in zip(state.totals, row.points, strict=True)]
@@ -66,3 +92,34 @@ def winners_after(state: m.State, row: m.Row) -> tuple[int, ...]:
     if side is None and best >= state.target and totals.count(best) == 1:
         side = totals.index(best)
     return tuple(player for player in state.seats if state.side_of(player) == side)
+
+
+def is_decided(state: m.State) -> bool:
+    """Whether only pauses are left before the match ends."""
+    row = state.deal.outcome
+    return bool(state.winners or (row and winners_after(state, row)))
+
+
+def winners_without(state: m.State, quitter: int) -> tuple[int, ...]:
+    """The quitter's opponents; of two who play alone, the one who leads, or both."""
+    totals, lost = state.totals, state.side_of(quitter)
+    rivals = [player for player in state.seats if state.side_of(player) != lost]
+    best = max(totals[state.side_of(player)] for player in rivals)
+    return tuple(player for player in rivals if totals[state.side_of(player)] == best)
+
+
+def ranks(state: m.State) -> dict[int, int]:
+    """The winners first, then by total, and last a side that quit."""
+    totals = state.totals
+    quit = None if state.quitter is None else state.side_of(state.quitter)
+    keys = {
+        player: (player not in state.winners, side == quit, -totals[side])
+        for player in state.seats
+        for side in [state.side_of(player)]
+    }
+    order = sorted(set(keys.values()))
+    return {player: order.index(key) + 1 for player, key in keys.items()}
+
+
+def _only(state: m.State, side: int | None, points: int) -> tuple[int, ...]:
+    return tuple(points * (each == side) for each in range(state.sides))
