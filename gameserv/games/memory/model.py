@@ -1,4 +1,4 @@
-"""The values of a game of memory: options, commands, events, state and view."""
+"""The data of a game of memory: options, commands, events, state and view."""
 
 from enum import Enum
 from typing import Annotated, Literal
@@ -64,6 +64,7 @@ class Options:
     turn_seconds: Annotated[
         float, Between(0, 86_400), "In classic, the time for two flips; 0 is no limit"
     ] = 60
+    wait_for_host: Annotated[bool, "Deal only when the host starts the match"] = False
 
     def __attrs_post_init__(self) -> None:
         if 0 < self.turn_seconds < _SHORTEST_TURN:
@@ -132,6 +133,8 @@ class Seated:
 @frozen
 class Unseated:
     player: int
+    keeps_points: bool = False
+    removed: bool = False
 
 
 @frozen
@@ -153,15 +156,15 @@ class Flipped:
     face: int
 
 
-_HIS_OWN = Secret(lambda event, _, viewer: viewer == event.player)
+_FLIPPERS_OWN = Secret(lambda event, _, viewer: viewer == event.player)
 
 
 @frozen
 class Peeked(Private):
     """A flip in rush."""
 
-    card: Annotated[int, _HIS_OWN]
-    face: Annotated[int, _HIS_OWN]
+    card: Annotated[int, _FLIPPERS_OWN]
+    face: Annotated[int, _FLIPPERS_OWN]
 
 
 @frozen
@@ -207,6 +210,8 @@ class ClockSet:
 
 @frozen
 class Won:
+    """The last pair is found. The classic wire names `player` as the only winner."""
+
     player: int
 
 
@@ -261,6 +266,10 @@ class State:
     absent_since: Map[int, float] = Map()
     due: float | None = None
     winner: int | None = None
+    departed: Map[int, Seat] = Map()
+    """Those who left after they had scored."""
+    removed: frozenset[int] = frozenset()
+    """Which of `departed` did not choose to leave, and so can still win."""
 
     @property
     def rush(self) -> bool:
@@ -277,8 +286,8 @@ class Card:
     y: Down
     angle: Angle
     face: Annotated[int | None, "Null unless scored, or held in classic"]
-    held_by: Annotated[int | None, "In classic: who has it open as his first card"]
-    scored_by: Annotated[int | None, "He may have left since"]
+    held_by: Annotated[int | None, "In classic: who has it open as their first card"]
+    scored_by: Annotated[int | None, "They may have left since"]
 
 
 @frozen
@@ -315,5 +324,6 @@ class View:
     seats: Annotated[tuple[Seat, ...], "In the order of play"]
     turn: Annotated[int | None, "Null in rush, and at an empty table"]
     last: Annotated[Pair | None, "The latest attempt; in rush, the latest match"]
-    winner: int | None
+    winner: Annotated[int | None, "One best player still here; `result` has ties"]
+    departed: Annotated[tuple[Seat, ...], "Those who left after they had scored"]
     mine: Mine | None

@@ -1,4 +1,4 @@
-"""How each event changes the state. Every ruling is already in the event."""
+"""How each event changes the state. Events carry decisions that are already made."""
 
 from typing import Any
 
@@ -36,15 +36,8 @@ def record(state: State, event: Any) -> State:
             return evolve(state, absent_since=state.absent_since.without(player))
         case m.AbsenceNoted(player, since) if since is not None:
             return evolve(state, absent_since=state.absent_since.set(player, since))
-        case m.Unseated(player):
-            return evolve(
-                state,
-                seats=state.seats.without(player),
-                order=tuple(each for each in state.order if each != player),
-                held=state.held.without(player),
-                attempts=state.attempts.without(player),
-                absent_since=state.absent_since.without(player),
-            )
+        case m.Unseated():
+            return _unseated(state, event)
     raise TypeError(event)
 
 
@@ -80,4 +73,22 @@ def _attempted(state: State, player: int, points: int, combo: bool) -> State:
         attempts=state.attempts.set(player, attempt),
         attempt_count=number,
         last=attempt if points or not state.rush else state.last,
+    )
+
+
+def _unseated(state: State, event: m.Unseated) -> State:
+    player = event.player
+    if event.keeps_points:
+        state = evolve(
+            state,
+            departed=state.departed.set(player, state.seats[player]),
+            removed=state.removed | {player} if event.removed else state.removed,
+        )
+    return evolve(
+        state,
+        seats=state.seats.without(player),
+        order=tuple(each for each in state.order if each != player),
+        held=state.held.without(player),
+        attempts=state.attempts.without(player),
+        absent_since=state.absent_since.without(player),
     )

@@ -16,6 +16,7 @@ from gameserv import (
     Random,
     Refusal,
     Rematch,
+    Result,
     Returned,
     Setup,
     Start,
@@ -30,7 +31,7 @@ from gameserv.games.memory.model import State
 from gameserv.games.memory.record import record
 
 ABSENCE_SECONDS = 300
-"""How long the standing table, where nobody can kick, waits for a lost player."""
+"""How long a room with no turn limit waits for a disconnected player."""
 
 _SETUP = Setup(
     players=m.MOST_PLAYERS, min_players=1, start=Start.AT_ONCE, rematch=Rematch.BY_HOST
@@ -70,7 +71,12 @@ class Memory(Game[State]):
     )
 
     def setup_for(self, options: m.Options) -> Setup:
-        return evolve(_SETUP, players=options.max_players or m.MOST_PLAYERS)
+        return evolve(
+            _SETUP,
+            players=options.max_players or m.MOST_PLAYERS,
+            start=Start.BY_HOST if options.wait_for_host else Start.AT_ONCE,
+            skip_absent=options.turn_seconds > 0,
+        )
 
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random
@@ -99,8 +105,30 @@ class Memory(Game[State]):
     def deadline(self, state: State) -> float | None:
         return state.due
 
-    def result(self, state: State) -> Iterable[int] | None:
-        return None if state.winner is None else [state.winner]
+    def may(self, state: State, player: int) -> Iterable[m.Drag | m.Recolour]:
+        """One example of each, which changes nothing."""
+        place = state.places[0]
+        return m.Drag(0, place.x, place.y), m.Recolour(state.seats[player].colour)
+
+    def turn(self, state: State) -> int | None:
+        return state.turn
+
+    def side(self, state: State, player: int) -> int | None:
+        """A room that deals at once is open: people come and go, and nobody resigns."""
+        return player if state.options.wait_for_host else None
+
+    def score(self, state: State, player: int) -> int:
+        seat: m.Seat | None = state.seats.get(player) or state.departed.get(player)
+        return seat.points if seat else 0
+
+    def result(self, state: State) -> Result | None:
+        if state.winner is None:
+            return None
+        # Otherwise a host could win by removing the leader.
+        seats = [*state.seats.values(), *(state.departed[p] for p in state.removed)]
+        keys = sorted({_standing(seat) for seat in seats})
+        ranks = {key: rank for rank, key in enumerate(keys, 1)}
+        return Result(ranks={seat.player: ranks[_standing(seat)] for seat in seats})
 
     def decide(
         self, state: State, player: int | None, command: Any, context: Context
@@ -155,7 +183,7 @@ def _events(
         case Joined():
             return _join(state, player)
         case Left():
-            return _leave(state, player)
+            return _leave(state, player, command.removed)
         case Dropped() if (
             _unlimited(state, context) and player not in state.absent_since
         ):
@@ -172,11 +200,11 @@ def _join(state: State, player: int) -> Iterator[object]:
         yield m.TurnPassed(None, player)
 
 
-def _leave(state: State, player: int) -> Iterator[object]:
+def _leave(state: State, player: int, removed: bool) -> Iterator[object]:
     if state.turn == player:
         taker = _after(state, player)
         yield from _give_up_turn(state, player, None if taker == player else taker)
-    yield m.Unseated(player)
+    yield m.Unseated(player, state.seats[player].points > 0, removed)
 
 
 def _give_up_turn(state: State, player: int, taker: int | None) -> Iterator[object]:
@@ -237,19 +265,22 @@ def _match(
         for other, (card,) in state.held.items()
         if other != player and card in cards
     )
-    yield m.Matched(player, cards, points, combo, scattered, outrun)
+    matched = m.Matched(player, cards, points, combo, scattered, outrun)
+    yield matched
     if len(state.scored) + len(cards) == count:
+        seats = record(state, matched).seats
+        yield m.Won(min(seats.values(), key=_standing).player)
 
-        def rank(seat: m.Seat) -> tuple[int, int, int]:
-            total = seat.points + points * (seat.player == player)
-            return -total, seat.misses, seat.player
 
-        yield m.Won(min(state.seats.values(), key=rank).player)
+def _standing(seat: m.Seat) -> tuple[int, int]:
+    """Lower is better: most points, then fewest misses."""
+    return -seat.points, seat.misses
 
 
 def _due(state: State, afresh: bool, context: Context) -> float | None:
     """When the turn is to pass by itself. `afresh` says that an attempt begins."""
-    others_wait = len(state.seats) - len(state.absent_since.keys() | {state.turn}) > 0
+    idle = state.absent_since.keys() | {p for p in context.away if p in state.seats}
+    others_wait = len(state.seats) > len(idle | {state.turn})
     if state.turn is None or state.winner is not None or not others_wait:
         return None
     if _unlimited(state, context) and state.turn not in state.absent_since:

@@ -36,6 +36,7 @@ def view(state: m.State, player: int | None) -> m.View:
         state.turn,
         _pair(state, state.last),
         state.winner,
+        tuple(state.departed.values()),
         None if player is None else own_view(state, player),
     )
 

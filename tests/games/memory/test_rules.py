@@ -339,9 +339,10 @@ class Rush(TableTest):
         self.match(0, 0), self.match(1, 1), self.match(2, 2, 3)
         self.assertEqual(self.table.winners, (2,))
 
-    def test_then_fewest_misses_then_lowest_number_among_those_present(self):
+    def test_then_fewest_misses_and_equals_share_the_win(self):
         self.miss(0)
         self.match(self.table.join(), 0)
         self.table.leave(3)
         self.match(0, 1), self.match(1, 2), self.match(2, 3)
-        self.assertEqual(self.table.winners, (1,))
+        self.assertEqual(self.table.winners, (1, 2))
+        self.assertEqual(self.table.view().winner, 1)

@@ -1,6 +1,8 @@
 // Forty-eight faces that differ in shape, so that none is told by colour alone.
 
-import { html } from "gameserv";
+import { html, texts } from "gameserv";
+
+const t = texts("memory");
 
 /** On a 100 × 100 sheet. */
 const EMBLEMS = Object.entries({
@@ -20,17 +22,17 @@ const EMBLEMS = Object.entries({
 
 /** Where the copies go: x, y and scale. */
 const PATTERNS = [
-  { name: "", copies: [[14, 14, 0.72]] },
+  { name: "one", copies: [[14, 14, 0.72]] },
   {
-    name: "two of ",
+    name: "two",
     copies: [
       [6, 6, 0.46],
       [48, 48, 0.46],
     ],
   },
-  { name: "hollow ", copies: [[16, 16, 0.68]], hollow: true },
+  { name: "hollow", copies: [[16, 16, 0.68]], hollow: true },
   {
-    name: "four of ",
+    name: "four",
     copies: [
       [8, 8, 0.38],
       [54, 8, 0.38],
@@ -49,7 +51,7 @@ const partsOf = (face) => ({
 /** @param {number} face */
 export function nameOfFace(face) {
   const { emblem, pattern } = partsOf(face);
-  return pattern.name + emblem[0];
+  return t(`pattern.${pattern.name}`, { emblem: t(`emblem.${emblem[0]}`) });
 }
 
 /** Black or white, whichever shows better on a #rrggbb. @param {string} colour */

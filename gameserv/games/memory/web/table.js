@@ -1,159 +1,121 @@
-import { classes, html, plural, useEffect, useRef, useState } from "gameserv";
-import { Face, nameOfFace } from "./faces.js";
+import { html, Prompt, Scores, texts, useEffect, useState } from "gameserv";
+import { Board } from "./board.js";
+import { nameOfFace } from "./faces.js";
 
 /** @import { State, TableProps } from "gameserv/types" */
 
+const t = texts("memory");
 const MISS_MS = 1500;
-const DRAG_EVERY_MS = 40;
-const TAP_SLOP_PX = 8;
-const SMALLEST_CARD_PX = 36;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [0, -20], ArrowDown: [0, 20], ArrowLeft: [-20, 0], ArrowRight: [20, 0] };
+const MOST_SCORES = 24;
+/** @type {Record<string, number>} */
+const MOST_PAIRS = { armour: 12, colours: 20, upright: 20, palette: 40 };
 
-export const howToPlay = [
-  "Every picture is on two cards. Turn two over, and if they match you score a point.",
-  "In the classic game a match lets you go again, and a miss passes the turn on.",
-  "In rush everybody flips at once, and sees only their own flips. A match straight after a match scores double, and shakes the table.",
-  "Anybody may drag any card, or move it with the arrow keys. Use that as you see fit.",
-  "When the last pair is found the most points win, and then the fewest misses.",
+export const presets = [
+  { id: "friends", options: { wait_for_host: true } },
+  { id: "rush", options: { wait_for_host: true, mode: "rush" } },
+  { id: "bot", options: { wait_for_host: true }, bots: 1 },
+  { id: "alone", options: { max_players: 1 } },
 ];
+export const mainOptions = ["card_set", "pairs"];
+
+/** @param {Record<string, any>} options */
+export const constrain = (options) => ({
+  pairs: { maximum: MOST_PAIRS[options.card_set] },
+  turn_seconds: { enum: [0, 10, 30, 60, 120], hidden: options.mode === "rush" },
+});
 
 /** @param {State} state */
 export function outcome({ view }) {
-  const seat = view.seats.find((/** @type {any} */ each) => each.player === view.winner);
-  return seat ? `${plural(seat.points, "point")} in ${plural(seat.attempts, "attempt")}.` : "";
+  const [best, next] = [...view.seats].sort((a, b) => b.points - a.points || a.misses - b.misses);
+  if (!next) return best ? t("attempts", { count: best.attempts }) : "";
+  return best.points === next.points && best.misses < next.misses ? t("fewer_misses") : "";
 }
 
-/** A missed pair stays in sight for a moment, though the server has closed it. @param {any} pair */
-function useGlimpse(pair) {
+/** A missed pair stays in sight for a moment, though the server has closed it.
+ * @param {any} pair @param {boolean} replaying
+ */
+function useGlimpse(pair, replaying) {
   const [closed, close] = useState(pair?.number);
   useEffect(() => {
     const timer = setTimeout(() => close(pair?.number), pair ? MISS_MS : 0);
     return () => clearTimeout(timer);
   }, [pair?.number]);
-  return pair && pair.number !== closed ? pair : null;
+  return pair && (replaying || pair.number !== closed) ? pair : null;
 }
 
 /** @param {TableProps} props */
 export function Table(props) {
-  const { state, view, legal, you, nameOf, send } = props;
-  const { board, mine } = view;
-  const glimpse = useGlimpse(view.mode === "rush" && mine ? mine.last : view.last);
+  const { state, view, legal, replaying } = props;
+  const { mine } = view;
+  const last = view.mode === "rush" && mine ? mine.last : view.last;
+  const glimpse = useGlimpse(last, replaying);
   const open = [...(glimpse?.cards ?? []), ...(mine?.held ? [mine.held] : [])];
-  const flips = new Set(legal.map((command) => command.type === "flip" && command.card));
-  const colourOf = new Map(view.seats.map((/** @type {any} */ s) => [s.player, s.colour]));
-
-  let prompt = view.turn === null ? "Everybody at once!" : `${nameOf(view.turn)}’s turn`;
-  if (legal.length > 0 && view.turn !== null) prompt = "Your turn";
-  if (mine?.held) prompt = `Find the other ${nameOfFace(mine.held.face)}`;
-  if (glimpse?.combo) prompt = "Combo!";
-
-  return html`<div class="memory stack" style=${{ "--shape": board.width / board.height }}>
-    <ul class="memory-scores">
-      ${view.seats.slice(0, 24).map(
-        (
-          /** @type {any} */ seat,
-        ) => html`<li key=${seat.player} class=${classes(seat.player === view.turn && "on-turn")}>
-          <${Swatch} colour=${seat.colour} own=${seat.player === you} send=${send} />
-          <bdi>${nameOf(seat.player)}</bdi><b>${seat.points}</b>
-        </li>`,
-      )}
-    </ul>
+  const playing = state.status === "playing";
+  return html`<div class="table memory">
+    <${Points} ...${props} />
     ${
-      state.status === "playing" &&
-      html`<p class="prompt" aria-live="polite">${prompt} <small>· ${plural(view.pairs_left, "pair")} left</small></p>`
+      playing &&
+      html`<${Prompt} yours=${legal.length > 0}>
+        <span class="unseen">${spoken(view, last)}</span>${describe(props, glimpse)}
+      <//>`
     }
-    <div class="memory-felt" role="group" aria-label="Cards" tabindex=${you === null ? 0 : undefined}>
-      <div class="memory-board" style=${{ minWidth: `${(board.width / board.card_width) * SMALLEST_CARD_PX}px` }}>
-        ${view.cards.map(
-          (/** @type {any} */ card) => html`<${Card} key=${card.card} ...${props} card=${card}
-            face=${card.face ?? open.find((each) => each.card === card.card)?.face ?? null}
-            owner=${colourOf.get(card.scored_by ?? card.held_by)} mayFlip=${flips.has(card.card)} />`,
-        )}
-      </div>
-    </div>
+    <${Board} ...${props} open=${open} />
+    ${playing && html`<${Footer} ...${props} />`}
   </div>`;
 }
 
-/** @param {{colour: string, own: boolean, send: TableProps["send"]}} props */
-const Swatch = ({ colour, own, send }) =>
-  html`<label class="swatch" style=${{ "--colour": colour }}>
+/** @param {TableProps} props @param {any} glimpse */
+function describe({ view, you, nameOf }, glimpse) {
+  if (view.mine?.held) return t("find_match", { face: nameOfFace(view.mine.held.face) });
+  const news = glimpse && t(glimpse.combo ? "combo" : glimpse.points ? "match" : "miss");
+  let turn = t(view.turn === you ? "your_turn" : "their_turn", {
+    name: view.turn === null ? "" : nameOf(view.turn),
+  });
+  if (view.turn === null) turn = t(view.mode === "rush" ? "everybody" : "nobody");
+  return news ? `${news} ${turn}` : turn;
+}
+
+/** The cards that were just turned, for screen readers. @param {any} view @param {any} last */
+function spoken(view, last) {
+  const held = view.cards.filter((/** @type {any} */ card) => card.held_by !== null);
+  return (view.mine?.held ? [] : held.length > 0 ? held : (last?.cards ?? []))
+    .map(
+      (/** @type {any} */ { card, face }) =>
+        `${t("card", { number: card + 1 })}: ${nameOfFace(face)}. `,
+    )
+    .join("");
+}
+
+/** In a crowd: you, the player on turn, and the leaders. @param {TableProps} props */
+function Points({ state, view, you, nameOf }) {
+  /** @param {any} seat */
+  const weight = ({ player, points }) => (player === you || player === view.turn ? 1000 : points);
+  const seats =
+    view.seats.length > 3
+      ? [...view.seats].sort((a, b) => weight(b) - weight(a)).slice(0, MOST_SCORES)
+      : view.seats;
+  const rows = [...seats, ...view.departed].map((seat, index) => ({
+    key: seat.player,
+    name: html`<i class="memory-dot" style=${{ background: seat.colour }}></i>${nameOf(seat.player)}`,
+    score: seat.points,
+    note: index >= seats.length && t("left"),
+    active: state.status === "playing" && seat.player === view.turn,
+    you: seat.player === you,
+  }));
+  return html`<${Scores} rows=${rows} />`;
+}
+
+/** @param {TableProps} props */
+function Footer({ view, may, send }) {
+  const recolour = may.find((command) => command.type === "recolour");
+  const drags = may.some((command) => command.type === "drag");
+  return html`<div class="memory-footer">
+    <span><b>${t("pairs_left", { count: view.pairs_left })}</b> ${drags && html`<small>${t("drag_hint")}</small>`}</span>
     ${
-      own &&
-      html`<input type="color" aria-label="Your colour" defaultValue=${colour.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3")}
-        onChange=${(/** @type {any} */ event) => send({ type: "recolour", colour: event.target.value })} />`
+      recolour &&
+      html`<input type="color" aria-label=${t("your_colour")} title=${t("your_colour")}
+        defaultValue=${recolour.colour.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3")}
+        onChange=${(/** @type {any} */ event) => send({ ...recolour, colour: event.target.value })} />`
     }
-  </label>`;
-
-/** @param {TableProps & {card: any, face: number | null, owner?: string, mayFlip: boolean}} props */
-function Card({ view, you, nameOf, send, stream, card, face, owner, mayFlip }) {
-  const { board } = view;
-  // Shown under the finger at once, without waiting for the server.
-  const [carried, carry] = useState(/** @type {{x: number, y: number} | null} */ (null));
-  const grip = useRef(/** @type {any} */ (null));
-  const { x, y } = carried ?? card;
-
-  /** @param {any} event */
-  function grab(event) {
-    event.currentTarget.setPointerCapture(event.pointerId);
-    const scale = board.width / event.currentTarget.parentElement.clientWidth;
-    grip.current = { left: event.clientX, top: event.clientY, x, y, scale, sentAt: 0, down: true };
-  }
-
-  /** @param {PointerEvent} event */
-  function move(event) {
-    const held = grip.current;
-    if (!held?.down) return;
-    const [right, down] = [event.clientX - held.left, event.clientY - held.top];
-    if (!held.to && Math.hypot(right, down) < TAP_SLOP_PX) return;
-    held.to = { x: held.x + right * held.scale, y: held.y + down * held.scale };
-    carry(held.to);
-    if (event.timeStamp - held.sentAt < DRAG_EVERY_MS) return;
-    held.sentAt = event.timeStamp;
-    stream({ type: "drag", card: card.card, ...held.to });
-  }
-
-  async function release() {
-    const held = grip.current;
-    if (!held?.down) return;
-    held.down = false;
-    if (held.to) await send({ type: "drag", card: card.card, ...held.to });
-    if (grip.current === held) carry(null);
-  }
-
-  /** @param {MouseEvent} event */
-  function flip(event) {
-    // A drag ends in a click too; one from the keyboard has no detail.
-    const dragged = event.detail > 0 && grip.current?.to;
-    if (mayFlip && !dragged) send({ type: "flip", card: card.card });
-  }
-
-  /** @param {KeyboardEvent} event */
-  function nudge(event) {
-    const step = ARROWS[event.key];
-    if (!step) return;
-    event.preventDefault();
-    send({ type: "drag", card: card.card, x: x + step[0], y: y + step[1] });
-  }
-
-  const scored = card.scored_by !== null;
-  const label = [
-    `Card ${card.card + 1}`,
-    face !== null && nameOfFace(face),
-    scored && `won by ${nameOf(card.scored_by)}`,
-  ];
-  return html`<button disabled=${you === null} aria-label=${label.filter(Boolean).join(", ")}
-    class=${classes("memory-card", face !== null && "open", scored && "scored", carried && "carried")}
-    style=${{
-      left: `${(100 * x) / board.width}%`,
-      top: `${(100 * y) / board.height}%`,
-      width: `${(100 * board.card_width) / board.width}%`,
-      height: `${(100 * board.card_height) / board.height}%`,
-      rotate: `${card.angle % 360}deg`,
-      "--owner": owner ?? "transparent",
-    }}
-    onPointerDown=${you === null ? undefined : grab} onPointerMove=${move} onPointerUp=${release}
-    onPointerCancel=${release} onClick=${flip} onKeyDown=${nudge}>
-    ${face !== null && html`<${Face} face=${face} colour=${view.colours[face]} shield=${view.card_set === "armour"} />`}
-  </button>`;
+  </div>`;
 }
