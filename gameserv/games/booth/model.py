@@ -1,4 +1,4 @@
-"""The values of a booth: settings, commands, events, state and view."""
+"""The data of a booth: options, settings, commands, events, state and view."""
 
 from enum import Enum
 from typing import Annotated, Literal
@@ -28,6 +28,13 @@ PHASE_SECONDS = dict(zip(Phase, (10, 17, 7, 9, 30, 5, 10, 5, 0), strict=True))
 
 
 @frozen
+class Options:
+    wait_for_rival: Annotated[
+        bool, "Start when both sides are taken, or when the first player says so"
+    ] = False
+
+
+@frozen
 class Settings:
     speed: Annotated[
         float, Between(0.001), "Multiplies the clock; times are told in game seconds"
@@ -49,8 +56,13 @@ class Join:
 
 
 @frozen
+class PlayAlone:
+    """With `wait_for_rival`, start the round without a second player."""
+
+
+@frozen
 class Place:
-    """Lay a tile. One of another slot, or an unreadable one (null), spoils it."""
+    """Place a tile. One for another slot, or an unreadable one (null), spoils it."""
 
     side: SideNumber
     slot: SlotNumber
@@ -80,7 +92,7 @@ class Reset:
 
 @frozen
 class QuickStart:
-    """Skip to the laying of tiles, with both sides joined."""
+    """Skip to placing tiles, with both sides joined."""
 
 
 @frozen
@@ -88,6 +100,7 @@ class Slot:
     part: Part | None = None
     spoiled: bool = False
     score: int = 0
+    covered: Annotated[bool, "It holds a tile that you may not see yet"] = False
 
 
 @frozen
@@ -146,6 +159,11 @@ class Locked:
 
 
 @frozen
+class PicksHidden:
+    """From here on, a player's tiles are secret until time is up."""
+
+
+@frozen
 class RoundFinished:
     winners: tuple[int, ...]
 
@@ -162,6 +180,12 @@ class State:
     locked: bool = False
     winners: tuple[int, ...] | None = None
     previous: tuple[Side, ...] | None = None
+    waits_for_rival: bool = False
+    hides_picks: bool = False
+
+    @property
+    def awaits_rival(self) -> bool:
+        return self.waits_for_rival and self.phase is Phase.JOINING
 
     @property
     def leader(self) -> int | None:
@@ -173,10 +197,10 @@ class State:
 @frozen
 class View:
     phase: Phase
-    phase_seconds: Annotated[float, "The phase's real length; 0 while waiting"]
+    phase_seconds: Annotated[float, "The phase's real length; 0 if it has no limit"]
     habitat: Habitat
     sides: Annotated[tuple[Side, ...], "Sides 1 and 2"]
-    leader: Annotated[int | None, "The side with more points; null in a tie"]
+    leader: Annotated[int | None, "The side with more visible points, if any"]
     previous: Annotated[tuple[Side, ...] | None, "The sides as the last round ended"]
     box: Annotated[tuple[tuple[Part, ...], ...], "The parts for each slot"]
     volume: int
