@@ -1,5 +1,6 @@
 """The values of a game of Cardsity: options, commands, events, state and view."""
 
+import re
 from enum import Enum
 from typing import Annotated
 
@@ -12,6 +13,7 @@ FEWEST_PLAYERS, MOST_PLAYERS = 3, 15
 MOST_ROUNDS = 20
 MOST_BLANKS = 10
 MOST_DECKS = 10
+BLANK = re.compile(r"_{4,}")
 
 Cards = tuple[str, ...]
 
@@ -53,13 +55,22 @@ class Prompt:
 
 
 @frozen
-class Supply:
-    """What a match starts from: the options, and the cards of the decks they name."""
-
-    options: Options
-    deck_names: Map[int, str]
+class Deck:
+    name: str
     prompts: tuple[Prompt, ...]
     cards: Cards
+
+
+@frozen
+class Supply:
+    """What a match starts from. Rooms that choose the same deck share its `Deck`."""
+
+    options: Options
+    decks: Map[int, Deck]
+
+    @property
+    def deck_names(self) -> dict[int, str]:
+        return {id: deck.name for id, deck in self.decks.items()}
 
 
 @frozen

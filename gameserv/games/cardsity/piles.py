@@ -1,7 +1,8 @@
 """Shuffling and dealing, without replacement for as long as the cards last."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import TypeVar
 
 from gameserv import Map, Random
@@ -24,19 +25,40 @@ def without(cards: m.Cards, taken: Iterable[str]) -> m.Cards:
 
 
 def first_piles(
-    supply: m.Supply, players: int, random: Random
+    supply: m.Supply, random: Random
 ) -> tuple[tuple[m.Prompt, ...], m.Cards]:
-    """The top of both shuffled piles, as deep as this game can reach.
+    """The top of both shuffled piles, as deep as a full table can reach in one game.
 
-    The rest would only make the stored state as large as the decks.
+    The rest would make the stored state as large as the decks.
     """
-    rounds = supply.options.max_rounds
+    decks, options = supply.decks.values(), supply.options
     prompts: list[m.Prompt] = []
-    while missing := rounds - len(prompts):
-        prompts += random.sample(supply.prompts, min(missing, len(supply.prompts)))
+    while missing := options.max_rounds - len(prompts):
+        prompts += _draw([deck.prompts for deck in decks], missing, random)
+    players = options.max_players
     depth = players * m.HAND_SIZE + (players - 1) * sum(p.blanks for p in prompts)
-    cards = random.sample(supply.cards, min(depth, len(supply.cards)))
-    return tuple(prompts), tuple(cards)
+    cards = _draw([deck.cards for deck in decks], depth, random)
+    return tuple(map(_with_every_blank, prompts)), tuple(cards)
+
+
+def _with_every_blank(prompt: m.Prompt) -> m.Prompt:
+    """Clients count the underscores, so "Name three things" needs three blanks."""
+    missing = prompt.blanks - len(m.BLANK.findall(prompt.text))
+    if prompt.blanks == 1 or missing <= 0:
+        return prompt
+    return m.Prompt(prompt.text + " ____" * missing, prompt.blanks)
+
+
+def _draw(decks: Sequence[Sequence[T]], count: int, random: Random) -> list[T]:
+    """Up to `count` different cards, without copying the decks, which may be large."""
+    starts = [0, *accumulate(map(len, decks))]
+    # A card is in each deck at most once, so this many always have enough that differ.
+    places = random.sample(range(starts[-1]), min(count * len(decks), starts[-1]))
+    drawn: dict[T, None] = {}
+    for place in places:
+        deck = bisect_right(starts, place) - 1
+        drawn[decks[deck][place - starts[deck]]] = None
+    return random.sample(list(drawn), min(count, len(drawn)))
 
 
 def deal(
@@ -59,5 +81,5 @@ def deal(
 
 
 def _repeat(deck: m.Cards, hand: set[str], random: Random) -> str:
-    """The deck is too small for the table; twins at least go to different hands."""
+    """The deck is too small for the table; copies at least go to different hands."""
     return random.choice([card for card in deck if card not in hand] or deck)

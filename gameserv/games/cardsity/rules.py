@@ -62,7 +62,7 @@ class Cardsity(Game[State]):
         return evolve(self.setup, players=options.max_players)
 
     def start(self, options: m.Supply, seats: tuple[int, ...], random: Random) -> State:
-        prompts, pile = piles.first_piles(options, len(seats), random)
+        prompts, pile = piles.first_piles(options, random)
         return State(
             options.options,
             seats,

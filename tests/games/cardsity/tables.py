@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from gameserv import Map
-from gameserv.games.cardsity.model import Options, Prompt, Supply
+from gameserv.games.cardsity.model import Deck, Options, Prompt, Supply
 from gameserv.games.cardsity.rules import Cardsity
 from gameserv.testing import Sandbox, Start
 
@@ -17,7 +17,9 @@ def with_deck(cards, blanks):
         def start(self, options, seats, random):
             prompts = tuple(Prompt(f"Prompt {i}", n) for i, n in enumerate(blanks))
             whites = tuple(f"Card {n}" for n in range(cards))
-            return super().start(Supply(options, Map(), prompts, whites), seats, random)
+            return super().start(
+                Supply(options, Map({1: Deck("Test", prompts, whites)})), seats, random
+            )
 
     return Dealt
 

@@ -28,6 +28,22 @@ class Commands(CommandTest):
         self.command("deck remove 5")
         self.assertIn("deck 6, New:", self.command("deck import copy.csv --name New"))
 
+    def test_a_dry_run_of_two_files_needs_no_store_and_imports_nothing(self):
+        Path("black.txt").write_text("Tell us more.\n" + "x" * 1001)
+        Path("white.csv").write_bytes("pack,text\nA,Why not?\nB,Čaj.".encode("cp1250"))
+        line = "deck import black.txt white.csv --encoding cp1250"
+        said = self.command(f"{line} --dry-run --store absent.db")
+        for expected in [
+            "black + white: 1 black, 2 white",
+            "black, pick 1: Tell us more.",
+            "white: Why not?",
+            "Pack 2, B: 0 black, 1 white",
+            "black.txt, line 2: xxx",
+            "Too few answers",
+        ]:
+            self.assertIn(expected, said)
+        self.assertIn("deck 3, B: 0 black, 1 white", self.command(f"{line} --pack 2"))
+
     def test_a_mistake_is_one_line_and_changes_nothing(self):
         Path("bad.csv").write_text("type,text\nwhite,Fine.\ngreen,A frog.\n")
         before = self.command("deck list")

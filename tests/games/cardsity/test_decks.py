@@ -1,10 +1,9 @@
-import json
 import re
 
-from gameserv.games.cardsity.decks.deck import Deck
 from gameserv.games.cardsity.decks.library import Library
-from gameserv.games.cardsity.model import Prompt
+from gameserv.games.cardsity.model import Deck, Prompt
 from gameserv.store.keyvalue import KeyValueStore
+from tests.games.cardsity import files
 from tests.support.memory import ServerTest
 
 FILE = b"Ours is ____.\n" + b"".join(b"Our card %d\n" % n for n in range(60))
@@ -13,8 +12,8 @@ FILE = b"Ours is ____.\n" + b"".join(b"Our card %d\n" % n for n in range(60))
 class DeckTest(ServerTest):
     def setUp(self):
         super().setUp()
-        self.shelf = KeyValueStore(self.server.store, "cardsity")
-        self.library = Library(self.shelf)
+        self.key_values = KeyValueStore(self.server.store, "cardsity")
+        self.library = Library(self.key_values)
         self.room, (self.host, self.guest, _) = self.server.table("cardsity", 3)
         self.path = f"/cardsity/rooms/{self.room}/decks"
 
@@ -70,7 +69,7 @@ class PublicDecks(DeckTest):
         self.choose(id)
         self.server.command(self.room, self.host, "start")
         self.library.remove(id)
-        self.assertEqual(self.shelf.keys(""), [])
+        self.assertEqual(self.key_values.keys(""), [])
         self.server.restart()
         self.server.advance(1301)
         history = self.server.state(self.room)["view"]["history"]
@@ -101,14 +100,56 @@ class Uploads(DeckTest):
         offered = self.get(f"/cardsity/rooms/{other}/decks", token=token).json["decks"]
         self.assertEqual([deck["id"] for deck in offered], [1, 2])
 
-    def test_the_largest_deck_goes_up_and_the_stored_match_stays_small(self):
-        white = [f"{n:05} " + "x" * 100 for n in range(19_999)]
-        body = json.dumps({"black": ["Why _?"], "white": white}).encode()
-        answer = self.upload(body, "?name=Gro%C3%9F")
-        self.assertEqual((answer.json["name"], answer.json["white"]), ("Groß", 19_999))
+    def test_a_collection_is_in_memory_once_and_a_match_stores_little_of_it(self):
+        answer = self.upload(files.collection("full"), "?name=Gro%C3%9F").json
+        self.assertEqual((answer["name"], answer["white"]), ("Groß", 24_830))
+        options = {"decks": [answer["id"]]}
+        ids = [
+            self.room,
+            *(self.server.create("cardsity", options=options) for _ in "ab"),
+        ]
+        rooms = [self.server.run(self.server.rooms.get(id)) for id in ids]
+        supplies = [room.supplies[room.committed.meta.options] for room in rooms]
+        self.assertEqual(len({id(each.decks[answer["id"]]) for each in supplies}), 1)
         self.server.command(self.room, self.host, "start")
         ((stored,),) = self.server.store.sql("SELECT sum(length(body)) FROM entries")
         self.assertLess(stored, 25_000)
+
+    def test_a_dry_run_shows_what_was_read_and_adds_nothing(self):
+        body = b"Ours is ____.\nA tuba.\n" + b"x" * 1001
+        for query in "?dry_run=true", "?dry_run":
+            answer = self.upload(body, query)
+            preview = answer.json
+            self.assertEqual(
+                (answer.status, preview["black"], preview["white"]), (200, 1, 1)
+            )
+        sample = {
+            "black": [{"text": "Ours is ____.", "blanks": 1}],
+            "white": ["A tuba."],
+        }
+        self.assertEqual(preview["sample"], sample)
+        self.assertEqual(
+            [(each["code"], each["count"]) for each in preview["warnings"]],
+            [("too_long", 1), ("few_prompts", 10), ("few_answers", 32)],
+        )
+        self.assertProblem(self.upload(body, "?dry_run=perhaps"), 422, "invalid")
+        self.assertEqual(self.key_values.keys(""), [])
+        self.assertEqual(self.server.state(self.room)["options"]["decks"], [1, 2])
+
+    def test_several_files_a_named_encoding_and_chosen_packs(self):
+        book = files.xlsx(One=[["A tuba."]], Two=[["A harp."], ["x" * 1001]])
+        table = "pack,prompt\nTwo,Čuj me.".encode("cp1250")
+        body, headers = files.form(("white.xlsx", book), ("žuti.csv", table))
+        path = f"{self.path}?encoding=cp1250&pack=Two"
+        answer = self.server.request(
+            "POST", path, body, self.host, headers=headers
+        ).json
+        deck = Deck("Two", (Prompt("Čuj me.", 1),), ("A harp.",))
+        self.assertEqual(self.library.deck(answer["id"]), deck)
+        (example,) = answer["warnings"][0]["examples"]
+        self.assertIn("white.xlsx, sheet 'Two', line 2", example)
+        cut = self.server.request("POST", path, body[:-20], self.host, headers=headers)
+        self.assertProblem(cut, 422, "invalid")
 
     def test_what_is_refused_stores_nothing(self):
         self.assertProblem(self.upload(token=self.guest), 403, "not_host")
@@ -128,4 +169,4 @@ class Uploads(DeckTest):
         self.assertProblem(self.upload(), 409, "too_many_decks")
         self.server.command(self.room, self.host, "start")
         self.assertProblem(self.upload(), 409, "already_started")
-        self.assertEqual(self.shelf.keys(""), [])
+        self.assertEqual(self.key_values.keys(""), [])

@@ -6,9 +6,9 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
 from gameserv.games.cardsity.decks import cells, json_format, table_format
-from gameserv.games.cardsity.decks.deck import Collector, Colour, Deck
-from gameserv.games.cardsity.decks.reading import read_deck
-from gameserv.games.cardsity.model import Prompt
+from gameserv.games.cardsity.decks.markup import escaped_deck
+from gameserv.games.cardsity.model import Deck, Prompt
+from tests.games.cardsity.files import read_deck
 from tests.support.seeded import seeded
 
 PROMPTS = (Prompt("First ____, then ____.", 2), Prompt("What's in the café?", 1))
@@ -134,7 +134,7 @@ class Reading(SynchronousTestCase):
             {"text": "Type _ for ______.", "blanks": 1},
         ]
         expected = (
-            Prompt("Name three. ____ ____ ____", 3),
+            Prompt("Name three.", 3),
             Prompt("____ing is my_thing.", 1),
             Prompt("我喜欢____和____。", 2),
             Prompt("Type _ for ______.", 1),
@@ -144,15 +144,14 @@ class Reading(SynchronousTestCase):
         )
 
     def test_a_bad_file_is_refused_with_its_line_and_cause(self):
-        many = "".join(f"Card {n}\n" for n in range(20_001))
+        many = "".join(f"Card {n}\n" for n in range(50_001))
         for name, data, message in [
             ("csv", "type,text\nwhite,a\ngreen,b", "line 3: the type 'green'"),
             ("csv", "blak,a\nblack,b\nwhite,c", "line 1: the type 'blak'"),
             ("csv", "type,text\n\n,b", "line 3: this card has no type"),
             ("csv", "type,text\nwhite,a, b", "line 2: 3 cells for 2 columns"),
             ("csv", "type,text,pick\nwhite,a, b", "line 2: 'b' is not a whole number"),
-            ("csv", "type,text,pick\nblack,a ____,2", "line 2: the prompt asks for 2"),
-            ("csv", "type,text,pick\nblack,a,11", "line 2: a prompt takes 1 to 10"),
+            ("csv", "type,text,pick\nblack,a,11", "over 10 cards: 1. First: line 2"),
             ("csv", 'type,text\nwhite,"a\nwhite,b', "line 2: a cell that begins"),
             ("csv", "type,text\nwhite," + "x" * 200_000, "line 2: a cell here is far"),
             ("csv", "type,pick\nblack,1\nblack,2", "line 1: no column is named text"),
@@ -161,45 +160,50 @@ class Reading(SynchronousTestCase):
             ("csv", "left,right\na,b\nc,d", "line 1: this has several columns"),
             ("csv", "type,text\n", "no cards"),
             ("json", "", "no cards"),
-            ("txt", "\n" * 200_001 + "a", "line 200001: a deck has"),
+            ("txt", "\n" * 500_001 + "a", "line 500001: a deck has"),
             ("txt", "a\nAnswers:\nb ____", "line 3: this has a blank, but a heading"),
-            ("txt", "a\n" + "x" * 129, "line 2: this card has 129 characters"),
-            ("txt", "a\nb\x1b[0m", "line 2: U+001B is not"),
+            ("txt", "x" * 1001, "over 1,000 characters: 1. First: line 1"),
+            ("txt", b"\0\1\2\3" * 9, "This is not text"),
+            ("txt", "<!DOCTYPE html>\n<p>Why?</p>", "a web page"),
+            ("csv", "\n<html lang=en><p>Why?</p>", "a web page"),
+            ("txt", b"\x89PNG\r\n", "a picture"),
+            ("jpg", b"\xff\xd8\xff\xe0", "a picture"),
+            ("pdf", b"%PDF-1.7", "Save it as .xlsx"),
             ("txt", "é\né\n".encode() + b"\xe9", "line 3 is not utf-8"),
-            ("txt", many, "line 20001: a deck has 20,000 cards at most"),
-            ("txt", many * 2, "line 20001: a deck has 20,000 cards at most"),
+            ("txt", many, "line 50001: a deck has 50,000 cards at most"),
             ("txt", " " * (5 * 2**20 + 1), "5 MB at most"),
-            ("xlsx", b"PK\x03\x04", "save it as CSV"),
-            ("json", '{"white":\n["a",]}', "line 2: this is not JSON"),
+            ("xlsx", b"PK\x03\x04", "or it is damaged"),
+            ("json", '{"white":\n["a" "b"]}', "line 2: this is not JSON"),
+            ("json", '{"white":\n["a", "b', "line 2: the JSON ends too early"),
             ("json", '{"white": ["a", 5]}', "card 2 of 'white': a card is a string"),
-            ("json", '{"white": ["\\ud800"]}', "U+D800 is not"),
-            ("json", '{"white": "a"}', "'white' must be a list"),
+            ("json", '{"white": ["\\ud800"]}', "cannot be printed"),
+            ("json", '{"black": [], "white": "a"}', "'white' must be a list"),
             ("json", '{"white": ["a"], "white": ["b"]}', "'white' comes twice"),
-            ("json", '{"black":\n[{"text": "_", "pick": 2}]}', "line 2, card 1 of"),
-            ("json", '{"cards": []}', 'with "black" and "white"'),
+            ("json", '{"black":\n[{"text": "_", "pick": "x"}]}', "line 2, card 1 of"),
+            ("json", '{"other": []}', 'named "black" and "white"'),
             ("json", "[" * 100_000, "too deep"),
             ("json", json.dumps({"name": "x" * 101, "white": ["a"]}), "1 to 100"),
         ]:
             data = data.encode() if isinstance(data, str) else data
             refusal = self.assertRaises(Refusal, read_deck, data, f"deck.{name}")
             self.assertIn(message, refusal.message)
-        self.assertEqual(len(read_deck(many[7:].encode()).cards), 20_000)
 
     @seeded(200)
-    @given(st.lists(st.text("ab_ =+-@'\",;\t|?“é", max_size=9), min_size=1, max_size=5))
+    @given(
+        st.lists(st.text("ab_ =+-@'\",;\t|?“é<>&*", max_size=9), min_size=1, max_size=5)
+    )
     @example(["=1+1", "'=1", "@a", "-b", "Answers", "type"])
+    @example(["&lt;b&gt;", "&amp;amp;", "&#42;*a**"])
     def test_an_export_stays_text_and_imports_back_the_same(self, texts):
-        cards = Collector()
-        for text in ["x", *texts]:
-            for colour in Colour:
-                cards.add("", text, colour)
-        deck = cards.deck("party")
-        table = table_format.write(deck)
+        both = {"black": ["x", *texts], "white": ["x", *texts]}
+        deck = read_deck(json.dumps(both).encode(), "party.json")
+        table = table_format.write(escaped_deck(deck))
         for _, row in cells.rows(table.decode("utf-8-sig"), ","):
             self.assertNotIn(row[1][0], "=+-@")
         self.assertEqual(read_deck(table, "party.csv"), deck)
         self.assertEqual(
-            read_deck(json.dumps(json_format.write(3, deck)).encode()), deck
+            read_deck(json.dumps(json_format.write(3, escaped_deck(deck))).encode()),
+            deck,
         )
 
     @seeded(300)

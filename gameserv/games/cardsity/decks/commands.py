@@ -1,18 +1,21 @@
-"""`gameserv deck`: the operator's way to the decks in a store."""
+"""`gameserv deck`: manages the decks in a store."""
 
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from gameserv.cli import open_key_values
 from gameserv.engine.errors import Refusal
 from gameserv.games.cardsity.decks import json_format, table_format
-from gameserv.games.cardsity.decks.deck import MOST_BYTES
+from gameserv.games.cardsity.decks.deck import MOST_BYTES, DeckWarning
 from gameserv.games.cardsity.decks.library import Library, Summary
-from gameserv.games.cardsity.decks.reading import read_deck
+from gameserv.games.cardsity.decks.markup import escaped_deck
+from gameserv.games.cardsity.decks.preview import Preview, preview_of
+from gameserv.games.cardsity.decks.reading import File, read_deck
+from gameserv.games.cardsity.model import FEWEST_PLAYERS, Options
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -20,8 +23,26 @@ def add_to(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
 
     importing = actions.add_parser("import", help="add a public deck")
-    importing.add_argument("file", type=Path, help="CSV, TSV, plain text or JSON")
+    importing.add_argument(
+        "files",
+        metavar="FILE",
+        type=Path,
+        nargs="+",
+        help=".xlsx, .ods, CSV, JSON or plain text; several files make one deck",
+    )
     importing.add_argument("--name", help="default: the name in the file, or of it")
+    importing.add_argument(
+        "--dry-run", action="store_true", help="show what is read, and import nothing"
+    )
+    importing.add_argument(
+        "--encoding", help="such as utf-8 or windows-1250 (default: detected)"
+    )
+    importing.add_argument(
+        "--pack",
+        action="append",
+        default=[],
+        help="take only this pack, by the number or name in a dry run; may be repeated",
+    )
     importing.set_defaults(run=_import)
 
     actions.add_parser("list", help="show every deck").set_defaults(run=_list)
@@ -48,17 +69,43 @@ def _library(arguments: Namespace) -> Iterator[Library]:
 
 
 def _import(arguments: Namespace) -> None:
-    path = arguments.file
-    with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
+    files = []
+    for path in arguments.files:
+        with path.open("rb") as file:
+            files.append(File(path.name, file.read(MOST_BYTES + 1)))
     try:
-        deck = read_deck(data, path.name, arguments.name)
+        reading = read_deck(files, arguments.name, arguments.encoding, arguments.pack)
     except Refusal as refusal:
-        raise Refusal(
-            refusal.code, f"{path}: {refusal} Nothing was imported."
-        ) from None
+        # With several files, the message names the one at fault.
+        source = f"{arguments.files[0]}: " if len(files) == 1 else ""
+        message = f"{source}{refusal} Nothing was imported."
+        raise Refusal(refusal.code, message) from None
+    if arguments.dry_run:
+        preview = preview_of(reading, FEWEST_PLAYERS, Options().max_rounds)
+        _say("\n".join(_preview_lines(preview)))
+        return
     with _library(arguments) as library:
-        _say(f"Imported {_described(library.add(deck))}")
+        _say(f"Imported {_described(library.add(reading.deck))}")
+    for line in _warning_lines(reading.warnings):
+        print(line, file=sys.stderr)
+
+
+def _preview_lines(preview: Preview) -> Iterator[str]:
+    yield f"{preview.name}: {preview.black} black, {preview.white} white"
+    for prompt in preview.sample.black:
+        yield f"  black, pick {prompt.blanks}: {prompt.text}"
+    for card in preview.sample.white:
+        yield f"  white: {card}"
+    for pack in preview.packs:
+        yield f"Pack {pack.number}, {pack.name}: {pack.black} black, {pack.white} white"
+    yield from _warning_lines(preview.warnings)
+    yield "This was a dry run. Nothing was imported."
+
+
+def _warning_lines(warnings: Iterable[DeckWarning]) -> Iterator[str]:
+    for warning in warnings:
+        yield f"Warning: {warning.message}"
+        yield from (f"  {example}" for example in warning.examples)
 
 
 def _list(arguments: Namespace) -> None:
@@ -73,7 +120,7 @@ def _list(arguments: Namespace) -> None:
 
 def _export(arguments: Namespace) -> None:
     with _library(arguments) as library:
-        deck = library.deck(arguments.id)
+        deck = escaped_deck(library.deck(arguments.id))
     path = arguments.file
     implied = "json" if path and path.suffix.lower() == ".json" else "csv"
     if (arguments.format or implied) == "json":
@@ -104,6 +151,6 @@ def _for(deck: Summary) -> str:
 
 
 def _say(line: str) -> None:
-    """A terminal that lacks a name's letters must not make a done deed look failed."""
+    """A terminal that lacks some letters must not make a finished import fail."""
     encoding = sys.stdout.encoding
     print(line.encode(encoding, "replace").decode(encoding))

@@ -1,10 +1,11 @@
-"""The decks of a server: two that are built in, and the rest on the game's shelf."""
+"""The decks of a server: two that are built in, and the rest in the store."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
+from hashlib import blake2b
 from importlib.resources import files
-from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from attrs import frozen
 
@@ -12,18 +13,17 @@ from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
-from gameserv.games.cardsity.decks.deck import Deck
-from gameserv.games.cardsity.decks.reading import read_deck
+from gameserv.games.cardsity.decks.reading import File, read_deck
+from gameserv.games.cardsity.model import Deck
 from gameserv.store.keyvalue import KeyValueStore
-
-T = TypeVar("T")
 
 _BUILT_IN = {1: "Base", 2: "Extra"}
 _EVERYBODY = "*"
 # An uploaded deck's id is its only key, so it is too long to guess; but short enough
 # for JavaScript to count exactly.
 _PRIVATE_IDS = range(10**14, 10**15)
-_MOST_DEALT = m.MOST_PLAYERS * (m.HAND_SIZE + m.MOST_ROUNDS * m.MOST_BLANKS)
+# By a hash of the stored bytes, so that a deck is in memory once while rooms use it.
+_LOADED: WeakValueDictionary[bytes, Deck] = WeakValueDictionary()
 
 
 @frozen
@@ -108,10 +108,8 @@ class Library:
         )
         if not stored:
             raise no_such_deck(id)
-        # By hand: the strict codec would hold up the store for a large deck.
-        raw = codec.parse(stored)
-        prompts = tuple(m.Prompt(**prompt) for prompt in raw["prompts"])
-        return Deck(raw["name"], prompts, tuple(raw["cards"]))
+        digest = blake2b(stored).digest()
+        return _LOADED.get(digest) or _LOADED.setdefault(digest, _decode(stored))
 
     def _ids(self, prefix: str) -> list[int]:
         return [int(key.removeprefix(prefix)) for key in self._key_values.keys(prefix)]
@@ -122,37 +120,31 @@ def no_such_deck(id: object) -> Refusal:
 
 
 def supply_for(options: m.Options, key_values: KeyValueStore) -> m.Supply:
-    """The chosen decks as one, for `Cardsity.start`."""
+    """The chosen decks, for `Cardsity.start`."""
     try:
         decks = {id: Library(key_values).deck(id) for id in options.decks}
     except Refusal as missing:
         raise _bad_choice(f"{missing.message} Choose other decks.") from None
-    prompts = {p.text: p for deck in decks.values() for p in deck.prompts}
-    cards = dict.fromkeys(card for deck in decks.values() for card in deck.cards)
-    if not prompts or not cards:
-        lacking = "white" if prompts else "black"
+    has_prompts = any(deck.prompts for deck in decks.values())
+    if not has_prompts or not any(deck.cards for deck in decks.values()):
+        lacking = "white" if has_prompts else "black"
         raise _bad_choice(f"These decks have no {lacking} cards; add one that has.")
-    return m.Supply(
-        options,
-        Map((id, deck.name) for id, deck in decks.items()),
-        _at_most(m.MOST_ROUNDS * 10, list(prompts.values())),
-        _at_most(_MOST_DEALT, list(cards)),
-    )
+    return m.Supply(options, Map(decks))
 
 
 def _bad_choice(problem: str) -> Refusal:
     return Refusal("invalid", problem, field="options.decks")
 
 
-def _at_most(count: int, items: Sequence[T]) -> tuple[T, ...]:
-    """A room keeps its supply in memory, so it gets a fair sample of huge decks."""
-    if len(items) > count:
-        items = secrets.SystemRandom().sample(items, count)
-    return tuple(items)
+def _decode(stored: bytes) -> Deck:
+    # The validating codec would hold up the store's thread for a large deck.
+    raw = codec.parse(stored)
+    prompts = tuple(m.Prompt(**prompt) for prompt in raw["prompts"])
+    return Deck(raw["name"], prompts, tuple(raw["cards"]))
 
 
 @cache
 def _built_in(id: int) -> Deck:
     name = _BUILT_IN[id]
     file = files("gameserv.games.cardsity.decks") / f"{name.lower()}.txt"
-    return read_deck(file.read_bytes(), name=name)
+    return read_deck([File("", file.read_bytes())], name, "utf-8").deck

@@ -1,47 +1,144 @@
-"""A deck from a file in any of the formats, told apart by their content."""
+"""Reads one deck from files in any of the formats, which their content tells apart."""
 
 import re
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
-from gameserv.engine.errors import Refusal
-from gameserv.games.cardsity.decks import cells, json_format, list_format, table_format
-from gameserv.games.cardsity.decks.deck import (
-    LONGEST_NAME,
-    MOST_BYTES,
-    MOST_CARDS,
-    BadDeck,
-    Collector,
-    Deck,
-)
-from gameserv.ops.text import text_of
+from attrs import frozen
 
-# Room for the largest deck as indented JSON.
-_MOST_LINES = 10 * MOST_CARDS
-_OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
+from gameserv.engine.errors import Refusal
+from gameserv.games.cardsity.decks import (
+    cells,
+    json_format,
+    list_format,
+    table_format,
+    workbook_format,
+)
+from gameserv.games.cardsity.decks import deck as limits
+from gameserv.games.cardsity.decks.collector import UNPRINTABLE, Card, Collector
+from gameserv.games.cardsity.decks.deck import BadDeck, DeckWarning
+from gameserv.games.cardsity.decks.markup import plain, tidy
+from gameserv.games.cardsity.model import Deck, Prompt
+from gameserv.ops.text import encoding_of, text_of
+
+# Enough for the largest deck as indented JSON.
+_MOST_LINES = 10 * limits.MOST_CARDS
+_PICTURE = re.compile(
+    rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|\0...ftyp(hei|avif|mif)|II\*\0"
+)
+_DOCUMENTS = (b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
+_WEB_PAGE = re.compile(
+    r"\s*<(!doctype|!--|\?xml|(html|head|body|meta|title|table|svg)[\s>])",
+    re.IGNORECASE,
+)
 # As copied from a chat or a Markdown page. The first line end keeps lines numbered.
 _FENCED = re.compile(r"```\w*(\n.*)```", re.DOTALL)
-_JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*["'“”}]|\s*\[\s*(["“”].*,|\]\s*$)""")
+_JSON_START = re.compile(
+    r"""(?x) (?> \s+ | //.* | /\*[\s\S]*?\*/ )*+
+    ( (\[\s*)? \{ \s* (["'“”}] | /[/*] | \w+\s*:) | \[\s* (["“”].*, | \]\s*$) )"""
+)
+_ADVICE = "Use a workbook, CSV, JSON or plain text."
 
 
-def read_deck(data: bytes, filename: str = "", name: str | None = None) -> Deck:
-    """Its name is `name`, or else the one in the file, or else the file's own."""
-    if len(data) > MOST_BYTES:
-        raise Refusal("too_large", f"A deck's file has {MOST_BYTES >> 20} MB at most.")
-    if data.startswith(_OFFICE_FILES):
-        raise BadDeck("That is a workbook or a document; save it as CSV or plain text.")
-    try:
-        text = _trimmed(text_of(data))
-    except ValueError as error:
-        raise BadDeck(f"{error}.") from None
-    file, cards, own_name = PurePath(filename), Collector(), None
-    suffix = file.suffix.lower()
+@frozen
+class File:
+    name: str
+    data: bytes
+
+
+@frozen
+class Pack:
+    number: int
+    name: str
+    black: int
+    white: int
+
+
+@frozen
+class Reading:
+    deck: Deck
+    packs: tuple[Pack, ...]
+    """All that the files have, chosen or not."""
+    warnings: tuple[DeckWarning, ...]
+
+
+def read_deck(
+    files: Sequence[File],
+    name: str | None = None,
+    encoding: str | None = None,
+    packs: Sequence[str] = (),
+) -> Reading:
+    """`packs` are numbers or names. With none, every card is read."""
+    if sum(len(file.data) for file in files) > limits.MOST_BYTES:
+        most = limits.MOST_BYTES >> 20
+        raise Refusal("too_large", f"A deck's files may have {most} MB at most.")
+    if len(files) > limits.MOST_FILES:
+        raise BadDeck(f"A deck may have {limits.MOST_FILES} files at most.")
+    cards, own_names = Collector(), []
+    for file in files:
+        source = _printable(file.name) if len(files) > 1 else ""
+        with cards.reading(source, PurePath(file.name).stem):
+            own_names.append(_read_file(file, encoding, cards))
+    found = tuple(
+        Pack(number, _printable(plain(pack[:1000])), *map(len, _by_colour(members)))
+        for number, (pack, members) in enumerate(cards.packs.items(), 1)
+    )
+    chosen = [_pack_meant(asked, found) for asked in packs]
+    members = list(cards.packs.values())
+    taken = dict.fromkeys(card for pack in chosen for card in members[pack.number - 1])
+    if not cards.cards:
+        raise _no_cards(cards.warnings())
+    if len(chosen) == 1:
+        own_names.insert(0, chosen[0].name)
+    name = name or next(filter(None, own_names), None) or _name_from(files)
+    deck = Deck(_deck_name(name), *_by_colour(taken if chosen else cards.cards))
+    return Reading(deck, found, cards.warnings())
+
+
+def _read_file(file: File, encoding: str | None, cards: Collector) -> str | None:
+    """Collect the file's cards, and return the deck's name if it gives one."""
+    if file.data.startswith(workbook_format.SIGNATURE):
+        workbook_format.read(file.data, cards)
+        return None
+    text = _trimmed(_decoded(file.data, encoding, cards))
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1]
-    if (suffix == ".json" and text.strip()) or _JSON_START.match(text):
-        own_name = json_format.read(text, cards)
-    elif not table_format.read(text, cards):
+    if _WEB_PAGE.match(text):
+        raise BadDeck(
+            "This is a web page, not a deck. Download the deck's own file, or copy "
+            "the cards and paste them.",
+            reason="web_page",
+        )
+    suffix = PurePath(file.name).suffix.lower()
+    if (suffix in (".json", ".json5") and text.strip()) or _JSON_START.match(text):
+        return json_format.read(text, cards)
+    if not table_format.read(text, cards):
         list_format.read(text, cards, from_spreadsheet=suffix in (".csv", ".tsv"))
-    return cards.deck(name or own_name or file.stem[:LONGEST_NAME] or "Our deck")
+    return None
+
+
+def _decoded(data: bytes, encoding: str | None, cards: Collector) -> str:
+    if _PICTURE.match(data):
+        raise BadDeck(f"This is a picture, not a deck. {_ADVICE}", reason="picture")
+    if data.startswith(_DOCUMENTS):
+        raise BadDeck(
+            "This kind of document cannot be read. Save it as .xlsx, CSV or plain "
+            "text, or copy the cards and paste them.",
+            reason="document",
+        )
+    try:
+        used = encoding or encoding_of(data)
+    except ValueError:
+        raise BadDeck(f"This is not text. {_ADVICE}", reason="document") from None
+    try:
+        text = text_of(data, used)
+    except ValueError as error:
+        raise BadDeck(f"{error}.", reason="encoding") from None
+    if not (encoding or text.isascii() or used.lower().startswith("utf")):
+        # These lines are the ones that show a wrong guess.
+        accented = next(line for line in text.split("\n") if not line.isascii())
+        cards.warn("encoding_guessed", used, accented)
+    return text
 
 
 def _trimmed(text: str) -> str:
@@ -50,7 +147,47 @@ def _trimmed(text: str) -> str:
     text = text if end < 0 else text[: end + 1]
     if text.count("\n") > _MOST_LINES:
         raise BadDeck(
-            f"a deck has {MOST_CARDS:,} cards at most, in {_MOST_LINES:,} lines.",
+            f"a deck has {_MOST_LINES:,} lines at most.",
             f"line {_MOST_LINES + 1}",
         )
     return text
+
+
+def _by_colour(cards: Collection[Card]) -> tuple[tuple[Prompt, ...], tuple[str, ...]]:
+    prompts = tuple(card for card in cards if isinstance(card, Prompt))
+    return prompts, tuple(card for card in cards if isinstance(card, str))
+
+
+def _pack_meant(asked: str, packs: Sequence[Pack]) -> Pack:
+    by_name = {pack.name.casefold(): pack for pack in reversed(packs)}
+    known = by_name | {str(pack.number): pack for pack in packs}
+    if (pack := known.get(tidy(asked).casefold())) is None:
+        raise BadDeck(f"There is no pack {asked[:100]!r}. A dry run lists the packs.")
+    return pack
+
+
+def _no_cards(warnings: Sequence[DeckWarning]) -> BadDeck:
+    causes = (f" {each.message} First: {each.examples[0]}." for each in warnings[:1])
+    return BadDeck("The file has no cards." + "".join(causes), reason="no_cards")
+
+
+def _name_from(files: Sequence[File]) -> str:
+    """`party-black.txt` and `party-white.txt` give `party`."""
+    stems = [PurePath(file.name).stem.removesuffix(".md") for file in files]
+    words = [re.findall(r"[^\W_]+", stem) for stem in stems]
+    shared = [word for word in words[0] if all(word in each for each in words)]
+    name = " ".join(shared) if shared and len(files) > 1 else " + ".join(stems)
+    return _printable(name) or "Our deck"
+
+
+def _printable(name: str) -> str:
+    return UNPRINTABLE.sub("", tidy(name))[: limits.LONGEST_NAME]
+
+
+def _deck_name(name: str) -> str:
+    name = tidy(name)
+    if not 0 < len(name) <= limits.LONGEST_NAME or UNPRINTABLE.search(name):
+        raise BadDeck(
+            f"A deck's name has 1 to {limits.LONGEST_NAME} printable characters."
+        )
+    return name

@@ -1,20 +1,31 @@
-"""Decks over HTTP: the two classic routes, and a room's own list and upload."""
+"""Decks over HTTP: the two classic routes, and a room's own list and uploads."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
+from urllib.parse import parse_qsl
 
+from attrs import asdict
 from twisted.internet.defer import DeferredLock
+from twisted.logger import Logger
 
+from gameserv.bots.jobs import JobFailed
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.commands import Configure
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import Status
 from gameserv.games.cardsity.decks import json_format
-from gameserv.games.cardsity.decks.deck import Deck
+from gameserv.games.cardsity.decks.deck import MOST_SECONDS, too_complex
 from gameserv.games.cardsity.decks.library import Library, no_such_deck
-from gameserv.games.cardsity.decks.reading import read_deck
-from gameserv.games.cardsity.model import MOST_DECKS, Settings
+from gameserv.games.cardsity.decks.upload import Upload
+from gameserv.games.cardsity.model import (
+    FEWEST_PLAYERS,
+    MOST_DECKS,
+    Deck,
+    Options,
+    Settings,
+)
 from gameserv.net import http
 from gameserv.net.http.site import Request
 from gameserv.net.limits import RateLimiters
@@ -24,6 +35,8 @@ from gameserv.rooms.room import Room
 
 T = TypeVar("T")
 
+_log = Logger()
+
 
 class DeckRoutes:
     def __init__(self, server: Gateway, rules: Rulebook, settings: Settings) -> None:
@@ -31,7 +44,7 @@ class DeckRoutes:
         self._rooms = server.rooms
         self._rules = rules
         self._megabytes = settings.uploads_megabytes
-        # Or of two uploads at once, only the later would be chosen.
+        # Two changes at once to a room's decks would otherwise lose one of them.
         self._choosing = DeferredLock()
         self._uploads = RateLimiters(
             server.rooms.clock, "uploads", settings.uploads_per_minute, 60
@@ -47,9 +60,7 @@ class DeckRoutes:
 
     async def public_deck(self, request: Request, asked: str) -> bytes:
         self._server.requests.charge(http.address_of(request))
-        id = http.natural(asked)
-        if id is None:
-            raise no_such_deck("of that name; a deck goes by its number")
+        id = _deck_id(asked)
 
         def read(library: Library) -> Deck:
             if library.summary(id).room is not None:
@@ -67,28 +78,65 @@ class DeckRoutes:
         return http.answer_json(request, {"decks": decks})
 
     async def upload(self, request: Request, id: str) -> bytes:
-        """Store the body as a deck of this room, and add it to the chosen ones."""
+        """Store the body as a deck of this room and choose it, or only preview it."""
         room, player = await self._as_player(request, id)
-        _check_upload(room, player)
+        _check_host(room, player)
+        meta = room.committed.meta
+        if len(meta.options.decks) >= MOST_DECKS:
+            raise Refusal("too_many_decks", f"A room has {MOST_DECKS} decks at most.")
         self._uploads.charge(http.address_of(request))
-        assert request.content is not None
-        data = request.content.read()
-        filename, name = (http.argument(request, key) for key in ("filename", "name"))
-        deck = await self._rooms.compute(lambda: read_deck(data, filename or "", name))
+        upload = _upload_in(request)
+        if _is_dry_run(request):
+            players = max(len(meta.players), FEWEST_PLAYERS)
+            job = partial(upload.preview, players, meta.options.max_rounds)
+            return http.answer_json(request, await self._in_worker(job))
+        reading = await self._in_worker(upload.read)
         added = await self._with_library(
-            lambda library: library.upload(deck, room.id, self._megabytes)
+            lambda library: library.upload(reading.deck, room.id, self._megabytes)
         )
         try:
             async with self._choosing:
-                choice = Configure({"decks": [*room.head.meta.options.decks, added.id]})
-                await room.ask(
-                    await self._rooms.preparer.operation_for(room, player, choice)
-                )
+                decks = [*room.head.meta.options.decks, added.id]
+                await self._choose(room, player, decks)
         except Refusal:
             with suppress(Refusal):
                 await self._with_library(lambda library: library.remove(added.id))
             raise
-        return http.answer_json(request, added, 201)
+        warnings = {"warnings": reading.warnings} if reading.warnings else {}
+        return http.answer_json(request, asdict(added) | warnings, 201)
+
+    async def remove(self, request: Request, id: str, asked: str) -> bytes:
+        """Take one of the room's uploads out of its options, and delete it."""
+        room, player = await self._as_player(request, id)
+        _check_host(room, player)
+        deck = _deck_id(asked)
+        async with self._choosing:
+            chosen = room.head.meta.options.decks
+            offered = await self._with_library(
+                lambda it: it.offered_to(room.id, chosen)
+            )
+            if not any(each.id == deck and each.room == room.id for each in offered):
+                raise Refusal("not_found", f"This room has no uploaded deck {deck}.")
+            if deck in chosen:
+                rest = [d for d in offered if d.id in chosen and d.id != deck]
+                ids = [each.id for each in rest]
+                if not (any(d.black for d in rest) and any(d.white for d in rest)):
+                    ids = [*dict.fromkeys([*Options().decks, *ids])][:MOST_DECKS]
+                await self._choose(room, player, ids)
+            await self._with_library(lambda library: library.remove(deck))
+        return http.answer_json(request, {"chosen": room.committed.meta.options.decks})
+
+    async def _choose(self, room: Room, player: int, decks: list[int]) -> None:
+        choice = Configure({"decks": decks})
+        await room.ask(await self._rooms.preparer.operation_for(room, player, choice))
+
+    async def _in_worker(self, job: Callable[[], T]) -> T:
+        try:
+            # One key, so that all imports together get one share of the workers.
+            return await self._server.pool.run(job, key="decks", seconds=MOST_SECONDS)
+        except JobFailed as failure:
+            _log.warn("A deck could not be read: {failure}", failure=failure)
+            raise too_complex() from None
 
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
         room = await self._server.find_room(id, request.address)
@@ -102,12 +150,38 @@ class DeckRoutes:
         )
 
 
-def _check_upload(room: Room, player: int) -> None:
-    """Spare the work of reading a file that the room would then refuse."""
+def _check_host(room: Room, player: int) -> None:
     meta = room.committed.meta
     if player != meta.host:
-        raise Refusal("not_host", "Only the host may upload a deck.")
+        raise Refusal("not_host", "Only the host may add or remove a deck.")
     if meta.status is Status.PLAYING:
-        raise Refusal("already_started", "Upload a deck between games.")
-    if len(meta.options.decks) >= MOST_DECKS:
-        raise Refusal("too_many_decks", f"A room has {MOST_DECKS} decks at most.")
+        raise Refusal("already_started", "Add or remove a deck between games.")
+
+
+def _deck_id(asked: str) -> int:
+    id = http.natural(asked)
+    if id is None:
+        raise no_such_deck("of that name; use the deck's number")
+    return id
+
+
+def _upload_in(request: Request) -> Upload:
+    assert request.content is not None
+    packs = (request.args or {}).get(b"pack", [])
+    return Upload(
+        request.content.read(),
+        http.header(request, b"content-type") or "",
+        http.argument(request, "filename") or "",
+        http.argument(request, "name"),
+        http.argument(request, "encoding"),
+        tuple(pack.decode(errors="replace") for pack in packs if pack),
+    )
+
+
+def _is_dry_run(request: Request) -> bool:
+    """A bare `?dry_run` counts too, since storing the deck would be a bad surprise."""
+    _, _, query = request.uri.decode(errors="replace").partition("?")
+    value = dict(parse_qsl(query, keep_blank_values=True)).get("dry_run", "false")
+    if value.lower() not in ("", "1", "true", "0", "false"):
+        raise Refusal("invalid", "dry_run must be true or false.", field="dry_run")
+    return value.lower() not in ("0", "false")

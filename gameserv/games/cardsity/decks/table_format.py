@@ -11,34 +11,28 @@ from attrs import frozen
 
 from gameserv.games.cardsity.decks import cells
 from gameserv.games.cardsity.decks.cells import Row
-from gameserv.games.cardsity.decks.deck import (
-    LONGEST_CARD,
-    MOST_CARDS,
-    BadDeck,
-    Collector,
+from gameserv.games.cardsity.decks.collector import Collector
+from gameserv.games.cardsity.decks.deck import LONGEST_CARD, BadDeck
+from gameserv.games.cardsity.decks.labels import (
     Colour,
-    Deck,
-    check_title,
     colour_named,
-    keyword,
+    colour_of_type,
+    field_named,
     read_blanks,
-    too_many_cards,
+    read_pick,
 )
+from gameserv.games.cardsity.model import Deck
 
 _TITLE_ROWS = 20
+_BESIDE_A_COLOUR = {"blanks", "special", "pack", "id"}
 _QUOTE_IT = "A card that contains the separator needs quotes around it."
-_COLUMNS = {
-    **dict.fromkeys(("type", "kind", "color", "colour"), "type"),
-    **dict.fromkeys(("text", "card", "content"), "text"),
-    **dict.fromkeys(("blank", "pick"), "blanks"),
-}
 
 
 @frozen
 class _Layout:
     separator: str
     columns: tuple[str | None, ...]
-    """What each holds: type, text, blanks, black or white; None for anything else."""
+    """What each holds, as `field_named` says."""
     skipped: int
     """The rows down to the first card."""
 
@@ -54,24 +48,38 @@ def write(deck: Deck) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
+def is_table(text: str) -> bool:
+    return _best_layout(text) is not None
+
+
 def read(text: str, cards: Collector) -> bool:
     """Collect the cards, if the text is such a table."""
-    layouts = (_layout(text, separator) for separator in cells.SEPARATORS)
-    layout = min(filter(None, layouts), key=lambda each: each.skipped, default=None)
+    layout = _best_layout(text)
     if layout is None:
         return False
     if _quotes_cells_curly(text, layout.separator):
         text = text.translate(str.maketrans("“”", '""'))
-    rows = cells.rows(text, layout.separator)
+    rows, columns = cells.rows(text, layout.separator), layout.columns
     for place, row in islice(rows, layout.skipped):
-        check_title(place, "".join(row))
-    for count, (place, row) in enumerate(rows):
-        if count > 2 * MOST_CARDS:  # rows without a card take time too
-            raise too_many_cards(place)
+        if len(row) < 2 or not any(_header(row)):
+            cards.skip_title(place, " ".join(row).strip())
+    named = [
+        (place, _named_cells(place, row, columns))
+        for place, row in rows
         # Files that were joined repeat their header.
-        if _header(row) != layout.columns or not _is_header(row):
-            _add(cards, place, row, layout.columns)
+        if not (_header(row) == columns and _is_header(row))
+    ]
+    colour = None
+    if "text" in columns and "type" not in columns:
+        colour = cards.colour_by_name([each.get("text", "") for _, each in named])
+    for place, each in named:
+        _add(cards, place, each, columns, colour)
     return True
+
+
+def _best_layout(text: str) -> _Layout | None:
+    layouts = (_layout(text, separator) for separator in cells.SEPARATORS)
+    return min(filter(None, layouts), key=lambda each: each.skipped, default=None)
 
 
 def _layout(text: str, separator: str) -> _Layout | None:
@@ -98,10 +106,7 @@ def _rows_above(above: list[Row], columns: tuple[str, ...]) -> int:
 
 
 def _header(row: list[str]) -> tuple[str | None, ...]:
-    return tuple(
-        colour.value if (colour := colour_named(cell)) else _COLUMNS.get(keyword(cell))
-        for cell in row
-    )
+    return tuple(map(field_named, row))
 
 
 def _is_header(row: list[str]) -> bool:
@@ -109,7 +114,7 @@ def _is_header(row: list[str]) -> bool:
     colours = columns & {"black", "white"}
     if "text" in columns:
         return not colours and sum(map(bool, row)) > 1
-    return len(colours) == 2 or bool(colours and "blanks" in columns)
+    return len(colours) == 2 or bool(colours and columns & _BESIDE_A_COLOUR)
 
 
 def _unheaded(first: list[str], rows: Iterable[list[str]]) -> tuple[str, ...] | None:
@@ -129,28 +134,40 @@ def _quotes_cells_curly(text: str, separator: str) -> bool:
     return '"' not in text and re.search(cell, text, re.MULTILINE) is not None
 
 
-def _add(
-    cards: Collector, place: str, row: list[str], columns: tuple[str | None, ...]
-) -> None:
+def _named_cells(
+    place: str, row: list[str], columns: tuple[str | None, ...]
+) -> dict[str, str]:
     if len(row) > len(columns):
         raise BadDeck(
             f"{len(row)} cells for {len(columns)} columns. {_QUOTE_IT}", place
         )
     named: dict[str, str] = {}
     for column, cell in zip(columns, row, strict=False):
-        if column is not None and cell and named.setdefault(column, cell) != cell:
+        differs = column and cell and named.setdefault(column, cell) != cell
+        if differs and column not in ("id", "pack", "special"):
             raise BadDeck(f"two columns give a different {column}.", place)
+    return named
+
+
+def _add(
+    cards: Collector,
+    place: str,
+    named: dict[str, str],
+    columns: tuple[str | None, ...],
+    colour: Colour | None,
+) -> None:
     try:
         blanks = read_blanks(named.get("blanks", ""))
     except BadDeck as error:
         raise BadDeck(f"{error} {_QUOTE_IT}", place) from None
+    blanks, pack = blanks or read_pick(named.get("special", "")), named.get("pack", "")
     if "text" not in columns:
         for each in Colour:
-            cards.add(place, cells.from_text(named.get(each.value, "")), each, blanks)
+            text = cells.from_text(named.get(each.value, ""))
+            cards.add(place, text, each, blanks, pack)
         return
-    colour = colour_named(named.get("type", ""))
-    if "type" in named and colour is None:
+    if "type" in named and (colour := colour_of_type(named["type"])) is None:
         raise BadDeck(f"the type {named['type'][:40]!r} is not black or white.", place)
     if "type" in columns and "text" in named and colour is None:
         raise BadDeck("this card has no type; write black or white.", place)
-    cards.add(place, cells.from_text(named.get("text", "")), colour, blanks)
+    cards.add(place, cells.from_text(named.get("text", "")), colour, blanks, pack)
