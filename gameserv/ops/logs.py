@@ -144,7 +144,7 @@ def _message(event: LogEvent) -> str:
 
 
 def _named_fields(event: LogEvent) -> Iterator[tuple[str, object]]:
-    """Only the fields that the message shows: an event's other fields may hold secrets."""
+    """Only the fields that the message shows, since others may hold secrets."""
     try:
         parts = list(string.Formatter().parse(event.get("log_format") or ""))
     except (TypeError, ValueError):

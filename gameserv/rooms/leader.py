@@ -198,7 +198,9 @@ class Leader:
             meta.standing,
             room.presence.attended,
         )
-        transaction = Transaction(room.rules, head, context, room.supplies)
+        transaction = Transaction(
+            room.rules, head, context, room.supplies, room.presence.connected
+        )
         try:
             operation(transaction)
         finally:

@@ -120,8 +120,10 @@ class Room:
         self.password_seen = b""
         self.supplies: dict[Any, Any] = {}
         """What the game's `prepare` made, by the options that it was given."""
+        self.subscribers: dict[type, Any] = {}
+        """The room's sets of connections, one for each kind of wire."""
         self.stopped = False
-        self._clock = clock
+        self.clock = clock
         self._environment = environment
         self._meter = environment.meter
         self._meter.rooms[rules.name].add(self)
@@ -146,7 +148,7 @@ class Room:
     def listen(self, listener: Listener) -> None:
         self._listeners[listener] = None
         if why := self.why_closed():
-            self._clock.callLater(0, listener.closed, why)
+            self.clock.callLater(0, listener.closed, why)
 
     def unlisten(self, listener: Listener) -> None:
         self._listeners.pop(listener, None)
@@ -242,7 +244,7 @@ class Room:
             self.report(error)
 
     def set_time(self, now: float) -> None:
-        self.time = RoomClock(self._clock, max(now, self.committed.at))
+        self.time = RoomClock(self.clock, max(now, self.committed.at))
 
     def pass_on(self, message: ChatMessage | Signal) -> None:
         if isinstance(message, Signal):

@@ -57,7 +57,7 @@ def wants_socket(request: Request) -> bool:
 
 
 def read_json(request: Request, kind: type[T]) -> T:
-    """The body, whatever its Content-Type: `curl -d` and `fetch` both often set a wrong one."""
+    """The body, whatever its Content-Type, which `curl -d` and `fetch` set wrongly."""
     assert request.content is not None
     body = request.content.read().removeprefix(codecs.BOM_UTF8)
     if refusal := too_deep(body, request.site.limits.json_depth):

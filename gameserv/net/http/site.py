@@ -19,7 +19,7 @@ _UPLOADS_EACH, _UPLOADS_IN_ALL = 4, 32
 
 
 class Router(Protocol):
-    """The root resource, which also sets the limits of requests that are still arriving."""
+    """The root resource, which also limits requests that are still arriving."""
 
     def body_limit(self, request: Request) -> int:
         """The largest body in bytes, or 0 for no limit."""

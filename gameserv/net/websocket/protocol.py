@@ -81,7 +81,7 @@ class Socket(shortcuts.LeanProtocol):
         self.backed_up = False
         """Whether the client has yet to read what was sent before."""
         self.pending = b""
-        """Frames to write at the end of this reactor turn, or in a broadcast's batch."""
+        """Frames to write at the end of this reactor turn, or with a broadcast."""
         self.address: str | None = None
         """What the limits count this client by."""
         self._begun = self._reads_directly = False
@@ -144,6 +144,10 @@ class Socket(shortcuts.LeanProtocol):
     def close(self, code: int = NORMAL, reason: str = "") -> None:
         if self.alive:
             self.send_close(code, reason)
+
+    def dismiss(self, why: Refusal) -> None:
+        """The client may no longer follow its room."""
+        self.close(NORMAL, why.message)
 
     def finish_first(self, work: Coroutine[Any, Any, None]) -> None:
         """Hold back later messages until `work` is done, to keep answers in order."""

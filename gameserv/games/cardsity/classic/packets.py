@@ -7,7 +7,8 @@ from attrs import frozen
 
 from gameserv.engine.events import MatchEnded, PlayerLeft
 from gameserv.engine.roster import Player
-from gameserv.engine.state import Change, Fold, RoomMeta, Status
+from gameserv.engine.fold import Fold
+from gameserv.engine.state import Change, RoomMeta, Status
 from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.rules import Cardsity
