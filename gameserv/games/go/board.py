@@ -1,4 +1,4 @@
-"""Stones on a board: captures, superko and area scoring. Nothing about voting."""
+"""Stones on a board: captures, superko, handicap and area scoring."""
 
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from attrs import frozen
 
 BLACK, WHITE, EMPTY = 1, -1, 0
-KOMI = 7.5
 
 MARKS = {BLACK: "X", WHITE: "O", EMPTY: "."}
 _COLOURS = {mark: colour for colour, mark in MARKS.items()}
@@ -39,6 +38,19 @@ class Position:
     @classmethod
     def empty(cls, size: int) -> "Position":
         return cls(size, MARKS[EMPTY] * size**2)
+
+    @classmethod
+    def with_handicap(cls, size: int, handicap: int) -> "Position":
+        """From two stones on, they stand on the star points and White begins."""
+        if handicap < 2:
+            return cls.empty(size)
+        points = handicap_points(size, handicap)
+        marks = (MARKS[BLACK if each in points else EMPTY] for each in range(size**2))
+        return cls(size, "".join(marks), WHITE)
+
+    @classmethod
+    def of(cls, size: int, colours: Iterable[int], turn: int) -> "Position":
+        return cls(size, "".join(MARKS[each] for each in colours), turn)
 
     @property
     def is_empty(self) -> bool:
@@ -102,6 +114,12 @@ class Position:
 
     def passed(self) -> "Position":
         return Position(self.size, self.stones, -self.turn, self.seen)
+
+    def without(self, points: Iterable[int]) -> "Position":
+        marks = list(self.stones)
+        for point in points:
+            marks[point] = MARKS[EMPTY]
+        return Position(self.size, "".join(marks), self.turn)
 
     def owners(self) -> tuple[int, ...]:
         """Whose each point is: its stone's, or the one colour its area touches."""
@@ -170,6 +188,17 @@ def neighbours_on(size: int) -> tuple[tuple[int, ...], ...]:
         for row in range(size)
         for col in range(size)
     )
+
+
+def handicap_points(size: int, count: int) -> list[int]:
+    """The usual fixed placement of two to nine stones."""
+    near = 2 if size < 13 else 3
+    middle, far = size // 2, size - 1 - near
+    corners = [(near, far), (far, near), (far, far), (near, near)]
+    sides = [(middle, near), (middle, far), (near, middle), (far, middle)]
+    centre = [(middle, middle)] if count >= 5 and count % 2 else []
+    places = (corners + sides)[: count - len(centre)] + centre
+    return [size * row + column for row, column in places]
 
 
 def _fingerprint(stones: str) -> str:

@@ -6,12 +6,8 @@ from sgfmill.boards import Board
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.games.go.board import BLACK, WHITE, Position
+from tests.games.go.positions import position
 from tests.support.seeded import seeded
-
-
-def position(picture, turn=BLACK):
-    rows = picture.split()
-    return Position(len(rows), "".join(rows), turn)
 
 
 def play(position, point):

@@ -1,0 +1,1 @@
+"""Fast, half-random games to the end: for the bot's search and for dead stones."""
