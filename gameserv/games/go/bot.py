@@ -1,76 +1,71 @@
-"""A beginner at Go: it captures, flees atari, spreads out and keeps its eyes."""
+"""Go's bot levels: a beginner, a tree search, and the operator's own program."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any, ClassVar
 
-from gameserv import Bot, Random
+from gameserv import Bot, Turn, evolve
+from gameserv.engine.commands import Resign
+from gameserv.games.go import beginner, endgame, gtp
 from gameserv.games.go import model as m
-from gameserv.games.go.board import BLACK, EMPTY, KOMI, MARKS, Position, neighbours_on
+from gameserv.games.go.board import Position
+from gameserv.games.go.model import PASS
+from gameserv.games.go.playouts.search import Search
+from gameserv.games.go.view import View
+
+_STRONG, _ENGINE = "strong", "engine"
+_OUTLOOK_SHARE = 0.25
+"""The most of the budget that goes to asking whether the game is over."""
+_SURE_WIN, _PLAYOUTS_WHEN_SURE = 0.95, 100
 
 
 class GoBot(Bot):
+    levels = ("", _STRONG)
     arena_options: ClassVar[Mapping[str, Any]] = {"teams": True}
 
-    def choose(
-        self,
-        view: m.View,
-        legal: Sequence[m.Vote | m.Pass],
-        notes: None,
-        random: Random,
-    ) -> m.Vote | m.Pass:
-        position = Position(view.size, "".join(MARKS[each] for each in view.board))
-        if view.last and view.last.move == m.PASS and _leads(position, view.turn):
-            return m.Pass()
-        survey = _Survey(position, view.turn)
-        worths = {
-            point: worth + random.random()
-            for point in view.open_points
-            if (worth := survey.worth(point)) is not None
-        }
-        return m.Vote(max(worths, key=worths.__getitem__)) if worths else m.Pass()
+    @classmethod
+    def levels_for(cls, settings: m.Settings) -> Sequence[str]:
+        return (*cls.levels, _ENGINE) if settings.engine.strip() else cls.levels
+
+    def choose_with(self, turn: Turn) -> object:
+        view: View = turn.view
+        position = Position.of(view.size, view.board, view.turn)
+        if view.phase is m.Phase.MARKING:
+            return endgame.review_marks(view, position)
+        # A team's game is not one member's to give up.
+        may_resign = view.duel and Resign() in turn.may
+        if self.level == _ENGINE:
+            timed = turn.budget.iterations is None
+            seconds = turn.budget.seconds if timed else None
+            move = gtp.choose(turn.settings.engine, view, seconds)
+            if move is None and may_resign:
+                return Resign()
+            # The program cannot know of a superko, since it gets no history.
+            if move is not None and (move == PASS or move in view.open_points):
+                return _command(move)
+        if (self.level or view.duel) and endgame.is_near(view):
+            share = evolve(turn.budget, seconds=_OUTLOOK_SHARE * turn.budget.seconds)
+            ticks = islice(share, endgame.PLAYOUTS)
+            outlook = endgame.Outlook(view, position, ticks, turn.random)
+            if outlook.is_over:
+                return m.Pass()
+            if outlook.is_lost and may_resign:
+                return Resign()
+        if self.level:
+            return _command(_search(turn, position))
+        return _command(beginner.choose(view, position, turn.random))
 
 
-def _leads(position: Position, colour: int) -> bool:
-    """Whether this colour wins if the game ends as it stands."""
-    return (sum(position.owners()) > KOMI) == (colour == BLACK)
+def _search(turn: Turn, position: Position) -> int:
+    view: View = turn.view
+    last = view.last.move if view.last else PASS
+    search = Search(position, view.open_points, last, view.white_bonus, turn.random)
+    for _ in evolve(turn.budget, seconds=(1 - _OUTLOOK_SHARE) * turn.budget.seconds):
+        search.step()
+        if search.playouts >= _PLAYOUTS_WHEN_SURE and search.win_rate > _SURE_WIN:
+            break
+    return search.best
 
 
-class _Survey:
-    """The groups on a board, and what a stone would do to them."""
-
-    def __init__(self, position: Position, colour: int) -> None:
-        self._size, self._board, self._own = position.size, position.colours, colour
-        self._neighbours = neighbours_on(position.size)
-        self._groups = position.groups
-
-    def worth(self, point: int) -> float | None:
-        """None for a move that is worse than a pass."""
-        around = self._neighbours[point]
-        liberties: set[int] = set()
-        friends = captured = rescued = 0
-        pressure = 0.0
-        for near in around:
-            if self._board[near] == EMPTY:
-                liberties.add(near)
-                continue
-            stones, theirs = self._groups[near]
-            if self._board[near] == self._own:
-                friends += 1
-                liberties |= theirs
-                rescued += len(stones) * (len(theirs) == 1)
-            elif len(theirs) == 1:
-                captured += len(stones)
-            else:
-                pressure += 4 / len(theirs)
-        liberties.discard(point)
-        fills_eye = friends == len(around) and not rescued
-        if fills_eye or (len(liberties) < 2 and not captured):
-            return None
-        urgency = 10 * captured + (8 if len(liberties) > 2 else 2) * rescued
-        shape = min(len(liberties), 4) / 2 + min(self._line(point), 2) - friends / 2
-        return urgency + pressure + shape
-
-    def _line(self, point: int) -> int:
-        """How far a point is from the edge."""
-        row, column = divmod(point, self._size)
-        return min(row, column, self._size - 1 - row, self._size - 1 - column)
+def _command(move: int) -> m.Vote | m.Pass:
+    return m.Pass() if move == PASS else m.Vote(move)

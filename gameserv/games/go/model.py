@@ -1,17 +1,27 @@
-"""The values of a game of Go: options, commands, events, state and view."""
+"""The values of a game of Go: options, commands, events and state."""
 
 from enum import Enum
 from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv import Between, Map, Private, Secret
-from gameserv.games.go.board import Position
+from gameserv import Between, FischerClock, Map, Private, Reason, Secret
+from gameserv.games.go.board import BLACK, Position
 
 PASS = -1
+NOBODY = 0
+"""The winner of a tie or of an aborted game."""
+DAY = 86_400
 
 Colour = Annotated[int, "1 is black, -1 white"]
 Choice = Annotated[int, "A point, or -1 for a pass"]
+
+
+class _HalfPoints(Between):
+    def check(self, number: float) -> None:
+        super().check(number)
+        if number % 0.5:
+            raise ValueError("must be a multiple of 0.5")
 
 
 @frozen
@@ -19,6 +29,40 @@ class Options:
     size: Annotated[Literal[9, 13, 19], "Lines on the board"] = 9
     teams: Annotated[bool, "Split the players into black and white"] = False
     silence_passes: Annotated[bool, "With teams: a long silence is a pass"] = False
+    duel: Annotated[bool, "Two players, one against the other; overrides teams"] = False
+    komi: Annotated[
+        float | None,
+        _HalfPoints(-150, 150),
+        "In a duel: points added for White; by default 7.5, or 0.5 with a handicap",
+    ] = None
+    handicap: Annotated[
+        int, Between(0, 9), "In a duel: Black's starting stones; 1 only lowers the komi"
+    ] = 0
+    clock_seconds: Annotated[
+        float | None,
+        Between(0, 365 * DAY),
+        "In a duel: each player's time for the game; null or 0 for no clock",
+    ] = None
+    increment_seconds: Annotated[
+        float, Between(0, 30 * DAY), "With clock_seconds: the time gained by each move"
+    ] = 0
+    days_per_move: Annotated[
+        int | None, Between(1, 30), "In a duel: days for each move; overrides the clock"
+    ] = None
+
+    @property
+    def has_teams(self) -> bool:
+        return self.duel or self.teams
+
+    @property
+    def handicap_stones(self) -> int:
+        return self.handicap if self.duel and self.handicap > 1 else 0
+
+    @property
+    def komi_in_force(self) -> float:
+        if self.duel and self.komi is not None:
+            return self.komi
+        return 0.5 if self.duel and self.handicap else 7.5
 
 
 @frozen
@@ -31,30 +75,85 @@ class Settings:
     idle_seconds: Annotated[
         float, Between(0), "The silence that counts as a pass; 0 turns it off"
     ] = 60
+    marking_seconds: Annotated[
+        float,
+        Between(0.001),
+        "How long a duel waits for agreement on dead stones, after each change",
+    ] = 120
+    engine: Annotated[
+        str,
+        "The command line of a GTP program, such as `gnugo --mode gtp`, "
+        "to offer as the bot level `engine`",
+    ] = ""
 
 
 @frozen
 class Vote:
-    """Vote for a point: size × row + column, from the top left."""
+    """Play or vote for a point: size × row + column, from the top left."""
 
     point: int
 
 
 @frozen
 class Pass:
-    """Vote to pass."""
+    """Pass, or vote to pass."""
+
+
+@frozen
+class Mark:
+    """After two passes in a duel: mark the group on a point as dead, or as alive."""
+
+    point: int
+
+
+@frozen
+class Accept:
+    """Agree to the dead stones. The game is scored once both players have."""
+
+
+@frozen
+class Resume:
+    """Disagree about the dead stones, and play on."""
+
+
+@frozen
+class Proposal:
+    """The dead stones that playouts found. It comes from the server."""
+
+    dead: tuple[int, ...]
+
+
+class Phase(Enum):
+    PLAYING = "playing"
+    COUNTING = "counting"
+    MARKING = "marking"
+    OVER = "over"
 
 
 class Clock(Enum):
     ROUND = "round"
     SILENCE = "silence"
+    GAME = "game"
+    MARKING = "marking"
 
 
 @frozen
 class Score:
     black: int
     white: float
-    winner: Colour
+    winner: Annotated[int, "1 is black, -1 white, 0 a tie"]
+
+
+@frozen
+class Votes:
+    move: Choice
+    count: int
+
+
+@frozen
+class Tally:
+    voters: int
+    top: Annotated[tuple[Votes, ...], "The move played, then the next five by votes"]
 
 
 @frozen
@@ -83,11 +182,44 @@ class StonePlayed:
     team: int
     point: int
     captured: tuple[int, ...]
+    tally: Tally | None = None
 
 
 @frozen
 class Passed:
     team: int
+    tally: Tally | None = None
+
+
+@frozen
+class TimeSet:
+    time: FischerClock
+
+
+@frozen
+class CountingBegan:
+    pass
+
+
+@frozen
+class DeadProposed:
+    dead: tuple[int, ...] | None
+    """None if no proposal came in time."""
+
+
+@frozen
+class DeadMarked:
+    dead: tuple[int, ...]
+
+
+@frozen
+class Accepted:
+    team: int
+
+
+@frozen
+class Resumed:
+    pass
 
 
 @frozen
@@ -98,7 +230,34 @@ class Scored:
 
 @frozen
 class Resigned:
+    """The team loses without a count."""
+
     team: int
+    reason: Reason = Reason.ABANDONED
+
+
+@frozen
+class Aborted:
+    pass
+
+
+EVENTS = (
+    Voted,
+    TeamJoined,
+    VoterLeft,
+    ClockSet,
+    StonePlayed,
+    Passed,
+    TimeSet,
+    CountingBegan,
+    DeadProposed,
+    DeadMarked,
+    Accepted,
+    Resumed,
+    Scored,
+    Resigned,
+    Aborted,
+)
 
 
 @frozen
@@ -106,12 +265,33 @@ class Sides:
     black: int = 0
     white: int = 0
 
+    def of(self, colour: int) -> int:
+        return self.black if colour == BLACK else self.white
+
+    def plus(self, colour: int, count: int) -> "Sides":
+        if colour == BLACK:
+            return Sides(self.black + count, self.white)
+        return Sides(self.black, self.white + count)
+
 
 @frozen
 class LastMove:
     team: Colour
     move: Choice
     captured: tuple[int, ...] = ()
+
+
+@frozen
+class Marking:
+    """A duel's agreement on dead stones."""
+
+    counting: bool = True
+    """Whether the proposal is still awaited."""
+    dead: tuple[int, ...] = ()
+    neutral: bool = False
+    """Whether `dead` is the server's proposal, which no player has changed."""
+    changes: int = 0
+    accepted: tuple[int, ...] = ()
 
 
 @frozen
@@ -130,27 +310,21 @@ class State:
     owners: tuple[int, ...] | None = None
     winner: int | None = None
     previous_score: Score | None = None
+    tally: Tally | None = None
+    ending: Reason | None = None
+    """Why the game ended, if it was not scored."""
+    time: FischerClock | None = None
+    marking: Marking | None = None
+    resumptions: int = 0
 
+    @property
+    def phase(self) -> Phase:
+        if self.winner is not None:
+            return Phase.OVER
+        if self.marking is None:
+            return Phase.PLAYING
+        return Phase.COUNTING if self.marking.counting else Phase.MARKING
 
-@frozen
-class Mine:
-    team: Annotated[int | None, "Your colour; null in a crowd"]
-    vote: Annotated[int | None, "Your vote this round; -1 is a pass"]
-
-
-@frozen
-class View:
-    size: int
-    board: Annotated[tuple[int, ...], "1 black, -1 white, 0 empty; row by row"]
-    turn: Colour
-    open_points: Annotated[tuple[int, ...], "Where the colour on turn may play"]
-    clock: Annotated[Clock | None, "What `seconds_left` counts down to"]
-    moves: int
-    last: LastMove | None
-    captures: Annotated[Sides, "Stones that each colour has taken"]
-    team_sizes: Sides
-    score: Annotated[Score | None, "After two passes; komi included"]
-    owners: Annotated[tuple[int, ...] | None, "With the score: whose each point is"]
-    winner: Annotated[int | None, "With no score, the other team left"]
-    previous_score: Annotated[Score | None, "Of this room's game before"]
-    mine: Mine | None
+    @property
+    def after_pass(self) -> bool:
+        return self.last is not None and self.last.move == PASS

@@ -1,15 +1,17 @@
 """A game as an SGF record, made from a room's stored events."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from string import ascii_lowercase
 from typing import Any
 
+from gameserv import Reason
 from gameserv.engine import codec, records
-from gameserv.engine.events import MatchStarted
+from gameserv.engine.events import MatchStarted, Undone
 from gameserv.games.go import model as m
-from gameserv.games.go.board import BLACK, KOMI, WHITE
+from gameserv.games.go.board import BLACK, WHITE, handicap_points
+from gameserv.games.go.duel import clock_for
 from gameserv.rooms import archive
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
@@ -50,28 +52,74 @@ async def events_of_game(rooms: Rooms, room: Room, back: int) -> list[Any]:
 
 def write(events: Sequence[Any], names: Mapping[int, str]) -> str:
     """`events` begin with the start of a match."""
-    first: m.State = events[0].state
-    size, teams = first.options.size, dict(first.teams)
-    root = {"FF": 4, "GM": 1, "CA": "UTF-8", "SZ": size, "KM": KOMI, "RU": "Chinese"}
-    moves = []
+    state: m.State = events[0].state
+    size, teams = state.options.size, dict(state.teams)
+    root = _rules_of(state.options)
+    moves: list[str] = []
     for event in events:
         match event:
             case m.TeamJoined(player, team):
                 teams[player] = team
             case m.StonePlayed(team, point):
-                row, column = divmod(point, size)
-                place = ascii_lowercase[column] + ascii_lowercase[row]
-                moves.append(f";{_LETTERS[team]}[{place}]")
+                moves.append(f";{_LETTERS[team]}[{_place(point, size)}]")
             case m.Passed(team):
                 moves.append(f";{_LETTERS[team]}[]")
-            case m.Scored(score):
-                margin = abs(score.black - score.white)
-                root["RE"] = f"{_LETTERS[score.winner]}+{margin:g}"
-            case m.Resigned(team):
-                root["RE"] = f"{_LETTERS[-team]}+R"
+            case m.TimeSet(time) if moves and "L[" not in moves[-1]:
+                mover = BLACK if moves[-1].startswith(";B") else WHITE
+                moves[-1] += f"{_LETTERS[mover]}L[{_real(time.remaining[mover])}]"
+            case Undone():
+                del moves[event.state.moves :]
+            case m.Scored(score, owners):
+                root["RE"] = _margin(score)
+                for team, letter in _LETTERS.items():
+                    area = [point for point, own in enumerate(owners) if own == team]
+                    if area and state.options.duel:
+                        moves[-1] += f"T{letter}[{_places(area, size)}]"
+            case m.Resigned(team, reason):
+                root["RE"] = (
+                    f"{_LETTERS[-team]}+{'T' if reason is Reason.TIMEOUT else 'R'}"
+                )
+            case m.Aborted():
+                root["RE"] = "Void"
     for team, letter in _LETTERS.items():
         members = [names[p] for p in teams if teams[p] == team and p in names]
         if 0 < len(members) <= _MOST_NAMED:
             root[f"P{letter}"] = re.sub(r"[\\\]]", r"\\\g<0>", ", ".join(members))
     properties = "".join(f"{key}[{value}]" for key, value in root.items())
     return "\n".join([f"(;{properties}", *moves, ")\n"])
+
+
+def _rules_of(options: m.Options) -> dict[str, object]:
+    size = options.size
+    root = {"FF": 4, "GM": 1, "CA": "UTF-8", "SZ": size, "RU": "Chinese"}
+    root["KM"] = _real(options.komi_in_force)
+    if stones := options.handicap_stones:
+        root["HA"] = stones
+        root["AB"] = _places(handicap_points(size, stones), size)
+    if (time := clock_for(options)) is not None:
+        root["TM"] = _real(time.remaining[BLACK])
+        if time.increment:
+            root["OT"] = (
+                f"{_real(time.increment)} {'simple' if time.cap else 'fischer'}"
+            )
+    return root
+
+
+def _margin(score: m.Score) -> str:
+    if score.winner == m.NOBODY:
+        return "0"
+    return f"{_LETTERS[score.winner]}+{_real(abs(score.black - score.white))}"
+
+
+def _place(point: int, size: int) -> str:
+    row, column = divmod(point, size)
+    return ascii_lowercase[column] + ascii_lowercase[row]
+
+
+def _places(points: Iterable[int], size: int) -> str:
+    return "][".join(_place(point, size) for point in points)
+
+
+def _real(number: float) -> str:
+    """SGF has no exponents."""
+    return f"{number:.1f}".removesuffix(".0")

@@ -1,17 +1,33 @@
 from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Attended, Deserted, Refusal
+from gameserv import Attended, Deserted, Reason, Refusal
 from gameserv.games.go.board import BLACK, WHITE, Position
 from gameserv.games.go.classic.wire import pushes
-from gameserv.games.go.model import PASS, LastMove, Options, Pass, Score, Settings, Vote
+from gameserv.games.go.model import (
+    PASS,
+    LastMove,
+    Options,
+    Pass,
+    Score,
+    Settings,
+    Tally,
+    Vote,
+    Votes,
+)
 from gameserv.games.go.rules import Go
 from gameserv.testing import GameLaws, Rematch, Sandbox
 
 
 class Laws(GameLaws, SynchronousTestCase):
     game = Go
-    options = (Options(), Options(teams=True), Options(teams=True, silence_passes=True))
+    options = (
+        Options(),
+        Options(teams=True),
+        Options(teams=True, silence_passes=True),
+        Options(duel=True),
+        Options(duel=True, handicap=3, clock_seconds=60, increment_seconds=5),
+    )
     matches = 6
 
     def classic_messages(self, change, viewer):
@@ -27,7 +43,8 @@ class Crowd(SynchronousTestCase):
             self.go.do(0, command)
             self.go.time_out()
 
-    def test_a_round_runs_from_the_first_vote_even_if_all_have_voted(self):
+    def test_a_standing_rooms_round_runs_in_full_from_the_first_vote(self):
+        self.go = Sandbox(Go, players=3, standing=True)
         self.go.wait(500)
         self.go.do(0, Vote(1))
         self.go.wait(4)
@@ -37,6 +54,26 @@ class Crowd(SynchronousTestCase):
         self.assertIsNone(self.go.view().last)
         self.go.wait(0.2)
         self.assertEqual(self.go.view().last, LastMove(BLACK, 2))
+
+    def test_a_small_rooms_round_ends_with_the_last_vote_and_shows_the_tally(self):
+        self.go.do(0, Vote(1))
+        self.go.do(1, Vote(2))
+        self.assertIsNone(self.go.view().tally)
+        self.go.do(2, Vote(2))
+        self.assertEqual(self.go.view().last, LastMove(BLACK, 2))
+        self.assertEqual(self.go.view().tally, Tally(3, (Votes(2, 2), Votes(1, 1))))
+
+    def test_a_large_rooms_round_runs_in_full(self):
+        go = Sandbox(Go, players=21)
+        for player in go.players:
+            go.do(player, Vote(2))
+        self.assertEqual((go.view().moves, go.deadline), (0, 10))
+
+    def test_nobody_waits_for_a_voter_who_is_away(self):
+        self.go.away(2)
+        self.go.do(0, Vote(1))
+        self.go.do(1, Vote(1))
+        self.assertEqual(self.go.view().moves, 1)
 
     def test_a_later_vote_replaces_and_a_refused_one_does_not(self):
         self.go.do(0, Vote(1))
@@ -53,7 +90,6 @@ class Crowd(SynchronousTestCase):
             go = Sandbox(Go, players=2, seed=seed)
             go.do(0, Vote(5))
             go.do(1, Pass())
-            go.time_out()
             return go.view().last.move
 
         moves = [played(seed) for seed in range(200)]
@@ -165,6 +201,12 @@ class Teams(SynchronousTestCase):
         go.do(0, Vote(3))
         go.leave(0)
         self.assertEqual((go.winners, go.view().winner), ((1,), WHITE))
+
+    def test_removing_the_last_of_a_team_wins_nothing(self):
+        go = self.table(2)
+        go.do(0, Vote(3))
+        go.leave(1, by=0)
+        self.assertEqual((go.winners, go.result.reason), ((), Reason.ABORTED))
 
     def test_silence_passes_if_the_option_says_so(self):
         go = self.table(2, silence_passes=True)

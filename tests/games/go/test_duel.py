@@ -1,0 +1,273 @@
+from twisted.trial.unittest import SynchronousTestCase
+
+from gameserv import Reason, Refusal
+from gameserv.engine.commands import Claim, Resign, Undo
+from gameserv.games.go.board import BLACK, WHITE
+from gameserv.games.go.model import (
+    DAY,
+    Accept,
+    Mark,
+    Options,
+    Pass,
+    Phase,
+    Resume,
+    Score,
+    Vote,
+)
+from gameserv.games.go.rules import Go
+from gameserv.games.go.view import Times
+from gameserv.testing import Rematch, Sandbox
+from tests.games.go.positions import BLACK_WALL, INVADED, duel, pass_twice, play
+from tests.support.memory import ServerTest
+
+
+class DuelTest(SynchronousTestCase):
+    def assertRefused(self, code, action, *arguments, **named):
+        error = self.assertRaises(Refusal, action, *arguments, **named)
+        self.assertEqual(error.code, code)
+
+    def assertEnded(self, go, winners, reason):
+        self.assertEqual((go.winners, go.result.reason), (winners, reason))
+
+
+class Seats(DuelTest):
+    def test_it_starts_with_the_second_player_and_seats_no_third(self):
+        go = Sandbox(Go, 1, Options(duel=True))
+        self.assertRefused("not_started", go.do, 0, Vote(40))
+        go.join()
+        self.assertRefused("room_full", go.join)
+        self.assertRefused("not_your_turn", go.do, 1, Vote(40))
+        go.do(0, Vote(40))
+        self.assertEqual((go.view().board[40], go.deadline), (BLACK, None))
+
+    def test_colours_swap_in_every_rematch(self):
+        go = duel()
+        for colours in [WHITE, BLACK], [BLACK, WHITE], [WHITE, BLACK]:
+            go.do(0, Resign())
+            go.do(0, Rematch())
+            go.do(1, Rematch())
+            self.assertEqual([go.view(p).mine.team for p in (0, 1)], colours)
+
+    def test_resigning_and_leaving_lose_but_a_removal_decides_nothing(self):
+        for end, winners, reason in [
+            (lambda go: go.do(1, Resign()), (0,), Reason.RESIGNED),
+            (lambda go: go.leave(1), (0,), Reason.ABANDONED),
+            (lambda go: go.leave(1, by=0), (), Reason.ABORTED),
+        ]:
+            go = duel(clock_seconds=60)
+            end(go)
+            self.assertEnded(go, winners, reason)
+            view = go.view()
+            self.assertEqual((view.ending, view.winner), (reason, len(winners)))
+
+    def test_an_absent_player_can_be_claimed_against_only_without_a_clock(self):
+        timed, untimed = duel(clock_seconds=600), duel()
+        for go in timed, untimed:
+            go.do(0, Vote(40))
+            go.away(1)
+        self.assertRefused("clock_decides", timed.do, 0, Claim(1))
+        untimed.do(0, Claim(1))
+        self.assertEnded(untimed, (0,), Reason.ABANDONED)
+
+
+class KomiAndHandicap(DuelTest):
+    def stones(self, **options):
+        board = duel(**options).view().board
+        return {point for point, colour in enumerate(board) if colour}
+
+    def test_handicap_stones_stand_on_the_star_points(self):
+        self.assertEqual(self.stones(handicap=1), set())
+        self.assertEqual(self.stones(handicap=2), {24, 56})
+        self.assertEqual(self.stones(handicap=3), {24, 56, 60})
+        self.assertEqual(self.stones(handicap=5), {20, 24, 40, 56, 60})
+        self.assertEqual(self.stones(handicap=6), {20, 24, 38, 42, 56, 60})
+        self.assertEqual(
+            self.stones(handicap=9, size=19),
+            {19 * row + column for row in (3, 9, 15) for column in (3, 9, 15)},
+        )
+
+    def test_white_begins_and_gets_half_a_point_and_one_for_each_stone(self):
+        go = duel(handicap=4, clock_seconds=60)
+        self.assertEqual((go.legal(0), go.view().turn), ([], WHITE))
+        self.assertEqual(pass_twice(go).view().count, Score(81, 4.5, BLACK))
+
+    def test_a_whole_komi_can_tie(self):
+        go = pass_twice(duel(INVADED, komi=27))
+        go.do(0, Accept())
+        go.do(1, Accept())
+        self.assertEnded(go, (0, 1), Reason.PLAYED)
+        self.assertEqual(go.view().score, Score(54, 54, 0))
+
+    def test_other_rooms_ignore_the_options_of_a_duel(self):
+        go = Sandbox(Go, 2, Options(teams=True, komi=0, handicap=4, clock_seconds=5))
+        self.assertIsNone(go.deadline)
+        self.assertEqual(pass_twice(go).view().score, Score(0, 7.5, WHITE))
+
+
+class Time(DuelTest):
+    def test_a_move_earns_the_increment_and_running_out_loses(self):
+        go = duel(clock_seconds=60, increment_seconds=5)
+        go.wait(20)
+        go.do(0, Vote(40))
+        self.assertEqual((go.view().times, go.deadline), (Times(45, 60), 80))
+        go.wait(60.1)
+        self.assertEnded(go, (0,), Reason.TIMEOUT)
+        self.assertEqual(go.view().times, Times(45, 0))
+
+    def test_a_move_that_overtakes_the_timer_is_too_late(self):
+        go = duel(clock_seconds=60, increment_seconds=5)
+        go.now = 60.5
+        go.do(0, Vote(40))
+        self.assertEnded(go, (1,), Reason.TIMEOUT)
+
+    def test_days_per_move_apply_to_marking_too(self):
+        go = duel(days_per_move=3, clock_seconds=60)
+        go.wait(2 * DAY)
+        play(go, Vote(40), Vote(41))
+        self.assertEqual(go.deadline, 5 * DAY)
+        self.assertEqual(pass_twice(go).deadline, 5 * DAY)
+
+    def test_the_clocks_stand_still_while_stones_are_marked(self):
+        go = pass_twice(duel(INVADED, clock_seconds=60))
+        go.wait(100)
+        go.do(1, Resume())
+        self.assertEqual((go.view().times, go.deadline), (Times(60, 60), 160))
+
+
+class TakingBack(DuelTest):
+    def test_a_move_is_taken_back_by_consent_with_its_time(self):
+        go = duel(clock_seconds=60, increment_seconds=5)
+        play(go, Vote(1), Vote(0))
+        before = go.view()
+        go.wait(30)
+        go.do(0, Vote(9))
+        go.do(0, Undo())
+        self.assertEqual(go.view().captures.black, 1)
+        go.wait(50)
+        go.do(1, Undo())
+        self.assertEqual((go.view(), go.deadline), (before, 80 + 65))
+        go.do(0, Vote(9))
+
+    def test_not_while_marking_nor_in_teams(self):
+        teams = Sandbox(Go, 2, Options(teams=True))
+        teams.do(0, Vote(1))
+        for go in teams, pass_twice(duel(INVADED)):
+            self.assertRefused("cannot_undo", go.do, 0, Undo())
+
+
+class DeadStones(DuelTest):
+    def setUp(self):
+        self.go = pass_twice(duel(INVADED))
+
+    def test_the_lone_invader_is_proposed_and_both_must_accept(self):
+        go = self.go
+        self.assertEqual((go.view().dead, go.legal(0)), ((38,), [Accept()]))
+        go.do(0, Accept())
+        go.do(0, Accept())
+        self.assertEqual((go.winners, go.legal(0)), (None, []))
+        go.do(1, Accept())
+        self.assertEqual(
+            [(each.player, each.score, each.team) for each in go.result.standings],
+            [(0, 54, "black"), (1, 34.5, "white")],
+        )
+
+    def test_a_mark_toggles_a_whole_group_and_clears_acceptance(self):
+        go = self.go
+        go.do(0, Accept())
+        go.do(1, Mark(38))
+        self.assertEqual(
+            (go.view().accepted, go.view().count), ((), (Score(9, 35.5, WHITE)))
+        )
+        go.do(1, Mark(41))
+        self.assertEqual(go.view().dead, BLACK_WALL)
+
+    def test_a_late_accept_does_not_agree_to_new_marks(self):
+        go, seen = self.go, self.go.turn
+        go.do(1, Mark(41))
+        go.do(1, Accept())
+        self.assertNotEqual(go.turn, seen)
+
+    def test_simultaneous_accepts_both_count(self):
+        go, seen = self.go, self.go.turn
+        go.do(1, Accept())
+        self.assertEqual(go.turn, seen)
+
+    def test_each_command_has_its_phase(self):
+        go = self.go
+        self.assertRefused("marking", go.do, 0, Vote(0))
+        for point in 0, -1, 81:
+            self.assertRefused("no_stone", go.do, 0, Mark(point))
+        go.do(0, Resume())
+        self.assertRefused("not_marking", go.do, 0, Accept())
+        play(go, Pass(), Pass())
+        self.assertRefused("counting", go.do, 0, Accept())
+        self.assertRefused("not_marking", Sandbox(Go, 1).do, 0, Resume())
+
+    def test_a_timeout_never_ratifies_one_sides_marks(self):
+        go = self.go
+        go.do(1, Mark(41))
+        go.do(1, Accept())
+        go.wait(DAY)
+        self.assertEqual((go.winners, go.view().phase), (None, Phase.PLAYING))
+
+    def test_nor_marks_that_one_side_put_back(self):
+        self.go.do(1, Mark(38))
+        self.go.do(0, Mark(38))
+        self.go.wait(DAY)
+        self.assertIsNone(self.go.winners)
+
+    def test_a_loser_who_goes_silent_cannot_stop_the_count(self):
+        self.go.do(0, Accept())
+        self.go.wait(121)
+        self.assertEqual(self.go.view().score, Score(54, 34.5, BLACK))
+
+    def test_without_a_proposal_the_players_mark_and_a_timeout_scores_nothing(self):
+        go = duel(INVADED)
+        play(go, Pass(), Pass())
+        go.time_out()
+        self.assertEqual((go.view().dead, go.legal(1)), ((), [Accept()]))
+        go.do(1, Accept())
+        go.time_out()
+        self.assertEqual(go.view().phase, Phase.PLAYING)
+
+    def test_after_two_resumptions_every_stone_is_alive(self):
+        go = self.go
+        go.do(1, Resume())
+        pass_twice(go).do(1, Resume())
+        self.assertEqual((go.view().markings_left, go.view().dead), (0, ()))
+        play(go, Vote(29), Pass(), Vote(37), Pass(), Vote(39), Pass(), Vote(47))
+        self.assertEqual(pass_twice(go).view().score, Score(54, 34.5, BLACK))
+
+    def test_endless_marking_ends(self):
+        go = self.go
+        for _ in range(2):
+            for change in range(101):
+                go.do(change % 2, Mark(38))
+            pass_twice(go)
+        self.assertEnded(go, (1,), Reason.PLAYED)
+
+
+class Served(ServerTest):
+    settings = ("limits.messages_per_second=0",)
+
+    def test_the_walls_and_the_invader_through_the_api(self):
+        room, tokens = self.server.table("go", duel=True)
+        points = [point for black in BLACK_WALL for point in (black, black + 1)]
+        votes = [{"type": "vote", "point": point} for point in (*points, 38)]
+        for turn, command in enumerate(
+            [*votes[:-1], "pass", votes[-1], "pass", "pass"]
+        ):
+            self.server.command(room, tokens[turn % 2], command)
+        self.server.advance(1)
+        state = self.server.state(room, tokens[0])
+        self.assertEqual(state["view"]["dead"], [38])
+        self.assertEqual(state["legal"], [{"type": "accept"}])
+        for token in tokens:
+            self.server.command(room, token, "accept")
+        score = self.server.state(room)["view"]["score"]
+        self.assertEqual(score, {"black": 54, "white": 34.5, "winner": BLACK})
+
+    def test_a_komi_that_is_no_half_point_is_refused(self):
+        body = {"game": "go", "options": {"duel": True, "komi": 6.3}}
+        answer = self.server.request("POST", "/api/v1/rooms", body)
+        self.assertProblem(answer, 422, "invalid", field="options.komi")
