@@ -1,162 +1,111 @@
-import { classes, html, useChoice, useState } from "gameserv";
+import { html, Prompt, useChoice, useCountdown } from "gameserv";
+import { MarkingActions, MoveActions } from "./actions.js";
+import { Board } from "./board.js";
+import { Side, Tally } from "./panels.js";
+import { describe, nameOfPoint, PASS, t } from "./words.js";
 
-/** @import { State, TableProps } from "gameserv/types" */
+/** @import { Options, State, TableProps } from "gameserv/types" */
 
-const PASS = -1;
-const COLUMNS = "ABCDEFGHJKLMNOPQRST";
-/** @type {Record<number, number[]>} */
-const STAR_LINES = { 9: [2, 4, 6], 13: [3, 6, 9], 19: [3, 9, 15] };
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const SILENCE_WARNING_SECONDS = 20;
 
-export const howToPlay = [
-  "Black and white take turns to put a stone on a crossing. Tap a point, then confirm.",
-  "Stones that touch along the lines are a group. Fill the last empty point beside a group of the other colour, and you capture it.",
-  "In a crowd everybody votes for both colours, and the most popular move is played. With teams you play your own colour.",
-  "Two passes in a row end the game. Each colour scores its stones and the empty points that it alone surrounds; white adds 7.5.",
-  "Every stone on the board counts as alive, so capture dead ones before you pass.",
+export const presets = [
+  { id: "friend", options: { duel: true, teams: false } },
+  { id: "bot", options: { duel: true, teams: false }, bots: 1 },
+  { id: "crowd", options: { duel: false, teams: false } },
+  { id: "teams", options: { duel: false, teams: true } },
 ];
+export const mainOptions = ["size"];
+export const fields = { duel: null, teams: null };
+
+/** @param {Options} options */
+export const constrain = ({ duel, teams, clock_seconds, days_per_move }) => ({
+  silence_passes: { hidden: duel || !teams },
+  komi: { hidden: !duel, enum: [null, 0, 0.5, 3.5, 5.5, 6.5, 7, 7.5] },
+  handicap: { hidden: !duel, enum: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] },
+  clock_seconds: { hidden: !duel || !!days_per_move, enum: [null, 180, 300, 600, 1200, 3600] },
+  increment_seconds: { hidden: !duel || !!days_per_move || !clock_seconds, enum: [0, 5, 10, 30] },
+  days_per_move: { hidden: !duel, enum: [null, 1, 3, 7, 14] },
+});
 
 export const record = {
-  label: "Save as SGF",
+  get label() {
+    return t("save");
+  },
   path: (/** @type {string} */ room) => `go/rooms/${room}/game.sgf`,
 };
 
-/** @param {number} colour */
-const nameOfColour = (colour) => (colour === 1 ? "Black" : "White");
-
-/** @param {number} point @param {number} size */
-const nameOfPoint = (point, size) => `${COLUMNS[point % size]}${size - Math.floor(point / size)}`;
-
-/** @param {{black: number, white: number, winner: number}} score */
-const scoreLine = ({ black, white, winner }) =>
-  `${nameOfColour(winner)} wins, ${Math.max(black, white)} to ${Math.min(black, white)}.`;
+/** @param {State} state */
+export function outcome({ view, result }) {
+  if (!view.score) return "";
+  const line = t("score", { ...view.score, bonus: view.komi + view.handicap });
+  // A crowd has no winners among its players, so the shell names none.
+  if (result?.winners.length) return line;
+  return `${t(view.winner === 1 ? "wins.black" : "wins.white")} ${line}`;
+}
 
 /** @param {State} state */
-export const outcome = ({ view }) =>
-  view.score ? scoreLine(view.score) : `${nameOfColour(-view.winner)} left the game.`;
+export const ownClock = ({ view }) => view.phase !== "marking";
 
 /** @param {TableProps} props */
-export function Table({ state, view, legal, send }) {
-  const [chosen, choose] = useChoice(
-    /** @type {number | null} */ (null),
-    `${view.moves} ${state.status}`,
+export function Table(props) {
+  const { state, view, legal, may, pending, send, notify, announce, replaying } = props;
+  const [aim, choose] = useChoice(/** @type {number | null} */ (null), state.turn);
+  const live = state.status === "playing" && !replaying;
+  const marking = view.phase === "counting" || view.phase === "marking";
+  // A player who has voted is not awaited, but may change the vote.
+  const mayMove = live && !marking && (legal.length > 0 || view.mine?.vote != null);
+  const mayMark = may.some(({ type }) => type === "mark");
+  const silent = live && view.clock === "silence";
+  const left = useCountdown(state.seconds_left ?? 0, props.receivedAt, silent);
+  const warned = silent && left <= SILENCE_WARNING_SECONDS;
+  const stones = view.board.flatMap((/** @type {number} */ colour, /** @type {number} */ point) =>
+    colour ? [point] : [],
   );
-  const vote = view.mine?.vote ?? null;
-  // One who has voted is awaited no longer, but may still change his mind.
-  const mayVote = state.status === "playing" && (legal.length > 0 || vote !== null);
-  const verb = state.options.teams ? "Play" : "Vote for";
+  const usable = new Set(mayMark ? stones : mayMove ? view.open_points : []);
+
+  /** @param {number} move */
+  async function submit(move) {
+    const command = move === PASS ? { type: "pass" } : { type: "vote", point: move };
+    if (await send(command, { turn: true })) choose(null);
+  }
 
   /** @param {number} point */
-  async function submit(point) {
-    if (await send(point === PASS ? { type: "pass" } : { type: "vote", point })) choose(null);
+  function setAim(point) {
+    choose(point);
+    announce(t(usable.has(point) ? "aimed" : "barred", { point: nameOfPoint(point, view.size) }));
   }
 
-  return html`<div class="go stack">
-    <div class="go-sides">
-      ${[1, -1].map((colour) => html`<${Side} state=${state} colour=${colour} />`)}
-    </div>
-    <p class="prompt" aria-live="polite">${state.status === "playing" && describe(state, mayVote)}</p>
-    <${Board} view=${view} chosen=${chosen} vote=${vote} open=${mayVote ? view.open_points : []}
-      onPoint=${(/** @type {number} */ point) => (point === chosen ? submit(point) : choose(point))} />
-    ${
-      state.you &&
-      state.status === "playing" &&
-      html`<div class="row actions">
-        <button disabled=${!mayVote} onClick=${() => submit(PASS)}>Pass</button>
-        <button class="primary" disabled=${!mayVote || chosen === null} onClick=${() => submit(chosen ?? PASS)}>
-          ${chosen === null ? "Tap a point" : `${verb} ${nameOfPoint(chosen, view.size)}`}
-        </button>
-      </div>`
-    }
-  </div>`;
-}
-
-/** @param {State} state @param {boolean} mayVote */
-function describe({ view, options }, mayVote) {
-  const { last, mine, size, turn } = view;
-  if (mine?.vote === PASS) return "You voted to pass.";
-  if (mine?.vote != null) return `You voted for ${nameOfPoint(mine.vote, size)}.`;
-  let news = view.previous_score ? `Last game: ${scoreLine(view.previous_score)}` : "";
-  if (last) {
-    const deed = last.move === PASS ? "passed" : `played ${nameOfPoint(last.move, size)}`;
-    news = `${nameOfColour(last.team)} ${deed}.`;
-  }
-  const colour = nameOfColour(turn);
-  if (mayVote) return `${news} ${options.teams ? "Your move." : `Vote for ${colour}’s move.`}`;
-  const unmanned = options.teams && view.team_sizes[colour.toLowerCase()] === 0;
-  return `${news} ${unmanned ? `Invite somebody to play ${colour}.` : `${colour} to move.`}`;
-}
-
-/** @param {{state: State, colour: number}} props */
-function Side({ state: { view, status }, colour }) {
-  const key = nameOfColour(colour).toLowerCase();
-  return html`<div class=${classes("go-side", status === "playing" && view.turn === colour && "on-turn")}>
-    <span class=${`stone ${key}`} />
-    <span>
-      <b>${nameOfColour(colour)}${view.mine?.team === colour && " (you)"}</b>
-      <small>${view.score ? `${view.score[key]} points` : `${view.captures[key]} captured`}</small>
-    </span>
-  </div>`;
-}
-
-/**
- * @param {{view: any, chosen: number | null, vote: number | null, open: number[],
- *   onPoint: (point: number) => void}} props
- */
-function Board({ view, chosen, vote, open, onPoint }) {
-  const { size, board, last, owners } = view;
-  const [cursor, setCursor] = useState(0);
-  const playable = new Set(open);
-  const lines = Array.from({ length: size }, (_, n) => `M0 ${n}H${size - 1}M${n} 0V${size - 1}`);
-  const stars = STAR_LINES[size].flatMap((x, i) =>
-    STAR_LINES[size].filter((_, j) => size === 19 || (i + j) % 2 === 0).map((y) => [x, y]),
-  );
-
-  /** @param {any} event */
-  function steer(event) {
-    if (!ARROWS[event.key]) return;
-    event.preventDefault();
-    const [down, right] = ARROWS[event.key];
-    const row = (Math.floor(cursor / size) + down + size) % size;
-    event.currentTarget.children[row * size + ((cursor + right + size) % size)].focus();
+  /** @param {number} point */
+  function onPoint(point) {
+    if (mayMark && usable.has(point)) send({ type: "mark", point });
+    if (!mayMove) return;
+    if (point === aim && usable.has(point)) return submit(point);
+    if (!usable.has(point) && view.board[point] === 0) notify(t("illegal"));
+    // On a large board a near miss is kept, for the arrows to correct.
+    if (usable.has(point) || view.size > 9) setAim(point);
   }
 
-  /** @param {number} colour @param {number} point */
-  function Point(colour, point) {
-    const shown = colour || (point === chosen || point === vote ? view.turn : 0);
-    const owner = owners?.[point] !== colour && owners?.[point];
-    const facts = [
-      nameOfPoint(point, size),
-      colour !== 0 && nameOfColour(colour),
-      point === last?.move && "last move",
-      point === vote && "your vote",
-      owner && `${nameOfColour(owner)}’s territory`,
-    ];
-    return html`<button key=${point} tabindex=${point === cursor % board.length ? 0 : -1}
-      aria-label=${facts.filter(Boolean).join(", ")} aria-disabled=${!playable.has(point)}
-      onFocus=${() => setCursor(point)} onClick=${() => playable.has(point) && onPoint(point)}>
+  const voting = !view.duel && (!state.options.teams || state.player_count > 2);
+  return html`<div class="table go">
+    <div class="go-layout">
+      <div class="go-sides">
+        ${[1, -1].map((colour) => html`<${Side} ...${props} colour=${colour} />`)}
+      </div>
       ${
-        shown !== 0 &&
-        html`<span class=${classes(
-          "stone",
-          shown === 1 ? "black" : "white",
-          colour === 0 && (point === chosen ? "chosen" : "voted"),
-          point === last?.move && "last",
-        )} />`
+        (live || replaying) &&
+        html`<${Prompt} yours=${legal.length > 0} class=${warned && "warning"}>
+          ${describe(state, mayMove, warned)}
+        <//>`
       }
-      ${Boolean(owner) && html`<span class=${`territory ${owner === 1 ? "black" : "white"}`} />`}
-      ${shown === 0 && last?.captured.includes(point) && html`<span class="taken" />`}
-    </button>`;
-  }
-
-  return html`<div class="go-board" style=${{ "--size": size }}>
-    <svg viewBox=${`-0.5 -0.5 ${size} ${size}`} aria-hidden="true">
-      <path d=${lines.join("")} />
-      ${stars.map(([x, y]) => html`<circle cx=${x} cy=${y} r="0.1" />`)}
-    </svg>
-    <div class="points" role="group" aria-label="Board. Move with the arrow keys." onKeyDown=${steer}>
-      ${board.map(Point)}
+      <${Board} view=${view} aim=${mayMove ? aim : null} usable=${usable} onPoint=${onPoint}
+        sent=${pending.at(-1)?.point ?? null} />
+      ${voting && html`<${Tally} view=${view} />`}
+      ${
+        live &&
+        view.mine &&
+        html`<${marking ? MarkingActions : MoveActions} ...${props} mayMove=${mayMove} aim=${aim}
+          setAim=${setAim} submit=${submit} />`
+      }
     </div>
   </div>`;
 }
