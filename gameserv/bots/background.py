@@ -3,11 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from twisted.internet.interfaces import IReactorTime
-
 from gameserv.bots.jobs import JobFailed
-from gameserv.bots.live_room import RETRY_SECONDS, LiveRoom, RoomTask
-from gameserv.bots.pool import Pool
+from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import PLAYING
 from gameserv.engine.transaction import Transaction
@@ -18,10 +15,10 @@ Work = Callable[[], Any]
 
 
 class BackgroundRunner:
-    def __init__(self, room: LiveRoom, clock: IReactorTime, pool: Pool) -> None:
+    def __init__(self, room: LiveRoom, services: BotServices) -> None:
         self._room = room
-        self._pool = pool
-        self._task = RoomTask(room, clock)
+        self._services = services
+        self._task = RoomTask(room, services.clock)
         self._last: tuple[int, Work | None] | None = None
         """The match and the work that was last begun, so that it runs only once."""
 
@@ -55,7 +52,8 @@ class BackgroundRunner:
                 transaction.command(None, result)
 
         try:
-            running = self._pool.run(work, key=room.id, seconds=LIMIT_SECONDS)
+            key = self._services.share_key(room)
+            running = self._services.pool.run(work, key=key, seconds=LIMIT_SECONDS)
             result = await task.wait_for(running)
             await task.wait_for(room.ask(deliver))
         except JobFailed as error:

@@ -1,6 +1,8 @@
 """One bot in one seat: what it is shown, its notes, and what happens if it fails."""
 
+import copyreg
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 from random import Random
 from typing import Any
@@ -8,6 +10,8 @@ from typing import Any
 from gameserv.engine import allowed
 from gameserv.engine.bot import Bot, Budget, Turn
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.commands import Resign
+from gameserv.engine.game import Game
 from gameserv.engine.state import RoomState, Status
 
 _MOST_LEGAL = 1000
@@ -16,10 +20,29 @@ _MOST_LEGAL = 1000
 _DEFAULT_BUDGET = Budget()
 
 
+@cache
+def _rulebook(name: str, kind: type[Game[Any]]) -> Rulebook:
+    return Rulebook(name, kind)
+
+
+# A rulebook travels as its game's class, and each process builds it once.
+copyreg.pickle(Rulebook, lambda rules: (_rulebook, (rules.name, type(rules.game))))
+
+
 def legal_commands(
     rules: Rulebook, room_state: RoomState, player: int
 ) -> Sequence[Any]:
     return tuple(islice(allowed.legal(rules, room_state, player), _MOST_LEGAL))
+
+
+def optional_commands(
+    rules: Rulebook, room_state: RoomState, player: int, may_resign: bool
+) -> Sequence[Any]:
+    """The game's `may`. Of the room's own commands, a bot gets only `Resign`."""
+    may = tuple(islice(allowed.game_may(rules, room_state, player), _MOST_LEGAL))
+    if may_resign and Resign() in allowed.room_may(rules, room_state, player):
+        return (*may, Resign())
+    return may
 
 
 def takes_notes(kind: type[Bot]) -> bool:
@@ -41,6 +64,8 @@ class BotDriver:
         self.player = bot.player
         self.bot = bot
         self.notes: Any = None
+        self.fallback: str | None = None
+        """Why the level `search` last left a move to `bot`."""
         self._rules = rules
         self._random = random
         self._report = report

@@ -1,12 +1,15 @@
 """What bots and background work need of a live room, and a task that runs in one."""
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Hashable, Sequence
+from random import Random
 from typing import Any, Protocol, TypeVar
 
+from attrs import frozen
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
+from gameserv.bots.pool import Pool
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.operations import Operation
 from gameserv.engine.state import Change, RoomState
@@ -33,6 +36,22 @@ class LiveRoom(Protocol):
     def match_changes(self) -> Deferred[Sequence[Change]]: ...
 
     def report(self, error: BaseException) -> None: ...
+
+
+@frozen
+class BotServices:
+    """What all the bots of a server share."""
+
+    clock: IReactorTime
+    random: Random
+    pool: Pool
+    share_key: Callable[[LiveRoom], Hashable]
+    think_seconds: float
+    budget_seconds: float
+
+    @property
+    def limit_seconds(self) -> float:
+        return 2 * self.budget_seconds + 2
 
 
 class RoomTask:

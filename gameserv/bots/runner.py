@@ -1,13 +1,14 @@
 """Keeps each live room's bots and background work running."""
 
+from collections.abc import Callable, Hashable
 from random import Random
 
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.bots.background import BackgroundRunner
-from gameserv.bots.live_room import LiveRoom
+from gameserv.bots.live_room import BotServices, LiveRoom
 from gameserv.bots.pool import InlinePool, Pool
-from gameserv.bots.seat import BotSeat, BotServices
+from gameserv.bots.seat import BotSeat
 from gameserv.engine.bot import Budget, levels_by_name
 from gameserv.engine.game import Game
 from gameserv.engine.state import Change
@@ -16,7 +17,10 @@ _DEFAULT_BUDGET = Budget()
 
 
 class BotScheduler:
-    """Makes the runner of each room. With no pool, bots run in this process."""
+    """Makes the runner of each room. With no pool, bots run in this process.
+
+    `share_key` says whose share of the pool a room's jobs use: by default its own.
+    """
 
     def __init__(
         self,
@@ -25,9 +29,11 @@ class BotScheduler:
         random: Random,
         pool: Pool | None = None,
         budget_seconds: float = _DEFAULT_BUDGET.seconds,
+        share_key: Callable[[LiveRoom], Hashable] = lambda room: room.id,
     ) -> None:
+        pool = pool or InlinePool()
         self._services = BotServices(
-            clock, random, pool or InlinePool(), think_seconds, budget_seconds
+            clock, random, pool, share_key, think_seconds, budget_seconds
         )
 
     def for_room(self, room: LiveRoom) -> "RoomRunner":
@@ -43,7 +49,7 @@ class RoomRunner:
         self._seats: dict[int, BotSeat] = {}
         self._background = None
         if type(room.rules.game).background is not Game.background:
-            self._background = BackgroundRunner(room, services.clock, services.pool)
+            self._background = BackgroundRunner(room, services)
         self._stopped = False
 
     def follow(self, change: Change) -> None:

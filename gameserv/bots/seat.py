@@ -1,21 +1,20 @@
 """A bot's seat in one match of a live room: when it moves, and what it has seen."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
-from attrs import evolve, frozen
-from twisted.internet.interfaces import IReactorTime
+from attrs import evolve
+from twisted.logger import Logger
 
-from gameserv.bots.driver import legal_commands, takes_notes
+from gameserv.bots.driver import legal_commands, optional_commands, takes_notes
 from gameserv.bots.jobs import JobFailed, JobUnsendable
-from gameserv.bots.live_room import RETRY_SECONDS, LiveRoom, RoomTask
-from gameserv.bots.pool import InlinePool, Pool
+from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
+from gameserv.bots.pool import InlinePool
 from gameserv.bots.seat_job import Question, SeatJob, States
 from gameserv.engine import allowed
 from gameserv.engine.bot import Budget
 from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Roster
+from gameserv.engine.roster import Hold, Roster
 from gameserv.engine.state import PLAYING, RoomMeta, RoomState
 from gameserv.engine.transaction import Transaction
 
@@ -25,20 +24,7 @@ _STATES_IN_A_JOB = 32
 _LEAST_BUDGET = Budget(0.01)
 _MOST_PLAYERS_SENT = 100
 
-
-@frozen
-class BotServices:
-    """What all the bots of a server share."""
-
-    clock: IReactorTime
-    random: Random
-    pool: Pool
-    think_seconds: float
-    budget_seconds: float
-
-    @property
-    def limit_seconds(self) -> float:
-        return 2 * self.budget_seconds + 2
+_log = Logger()
 
 
 class BotSeat:
@@ -58,6 +44,7 @@ class BotSeat:
         self._level = level
         self._task = RoomTask(room, services.clock)
         self._inline = False
+        self._explained = False
         self._failures = 0
         self._takes_notes = takes_notes(room.rules.bot)
         self._missed_until = room.committed.seq if resumed else 0
@@ -101,8 +88,6 @@ class BotSeat:
         until, self._missed_until = self._missed_until, 0
         room = self._room
         if not (until and self._unseen and room.committed.meta.status is PLAYING):
-            return
-        if not hasattr(room, "match_changes"):
             return
         try:
             changes = await self._task.wait_for(room.match_changes())
@@ -168,8 +153,11 @@ class BotSeat:
         if room_state.due is not None:
             seconds = min(seconds, (room_state.due - room.now()) / 4)
         budget = Budget(max(seconds, _LEAST_BUDGET.seconds))
+        # A stand-in must not give up a person's match.
+        own_seat = room_state.meta.players[self._player].hold is Hold.BOT
+        may = optional_commands(room.rules, room_state, self._player, own_seat)
         slim = _for_worker(room_state, self._player)
-        return Question(slim, (), room.settings, budget)
+        return Question(slim, may, room.settings, budget)
 
     async def _ask(self, question: Question | None) -> Any:
         """Show the bot some unseen states. Its command, or None if it gives none."""
@@ -199,12 +187,20 @@ class BotSeat:
         self._failures = 0
         if answer.fault is not None:
             self._room.report(answer.fault.as_error())
+        if answer.fallback is not None and not self._explained:
+            self._explained = True
+            _log.warn(
+                "The level search falls back in {game}, in room {room}: {reason}",
+                game=self._room.rules.name,
+                room=self._room.id,
+                reason=answer.fallback,
+            )
         if answer.saved is not None:
             self._saved, self._unsaved = answer.saved, []
         return answer.command
 
     async def _do(self, job: SeatJob) -> Any:
-        pool, key = self._services.pool, self._room.id
+        pool, key = self._services.pool, self._services.share_key(self._room)
         seconds = self._services.limit_seconds
         if not self._inline:
             try:
@@ -226,5 +222,11 @@ def _for_worker(room_state: RoomState, player: int) -> RoomState:
     players = meta.players
     if len(players) > _MOST_PLAYERS_SENT:
         players = Roster.of([players[player]])
-    slim = RoomMeta(meta.options, players=players, status=meta.status)
+    slim = RoomMeta(
+        meta.options,
+        players=players,
+        host=meta.host,
+        status=meta.status,
+        match=meta.match,
+    )
     return RoomState(at=room_state.at, meta=slim, state=room_state.state)

@@ -1,9 +1,8 @@
 """The job that a worker does for a bot: catch up on its notes, and choose a move."""
 
-import copyreg
 import pickle
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -11,19 +10,10 @@ from attrs import frozen
 
 from gameserv.bots.driver import BotDriver, legal_commands
 from gameserv.bots.jobs import Fault
+from gameserv.bots.levels import driver_for
 from gameserv.engine.bot import Budget
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.game import Game
 from gameserv.engine.state import RoomState
-
-
-@cache
-def _rulebook(name: str, kind: type[Game[Any]]) -> Rulebook:
-    return Rulebook(name, kind)
-
-
-# A rulebook travels as its game's class, and each worker builds it once.
-copyreg.pickle(Rulebook, lambda rules: (_rulebook, (rules.name, type(rules.game))))
 
 
 @frozen(eq=False)
@@ -61,6 +51,8 @@ class Answer:
     command: Any
     fault: Fault | None
     """The bot's first error. The job went on without it."""
+    fallback: str | None
+    """Why the level `search` left this move to the game's own bot, if it did."""
 
 
 @frozen
@@ -77,17 +69,15 @@ class SeatJob:
     def __call__(self) -> Answer:
         rules, question = self.rules, self.question
         errors: list[Exception] = []
-        if self.saved is None:
-            bot, notes = rules.bot(self.player, self.level), None
-        else:
-            bot, notes = pickle.loads(self.saved)
         settings, budget = None, Budget()
         if question is not None:
             settings, budget = question.settings, question.budget
-        driver = BotDriver(
-            rules, bot, Random(self.seed), errors.append, settings, budget
+        random = Random(self.seed)
+        driver = driver_for(
+            rules, self.level, settings, budget, self.player, random, errors.append
         )
-        driver.notes = notes
+        if self.saved is not None:
+            driver.bot, driver.notes = pickle.loads(self.saved)
         for batch in self.unseen:
             for state in batch.states:
                 driver.remember(state)
@@ -95,7 +85,8 @@ class SeatJob:
         if question is not None:
             legal = legal_commands(rules, question.room_state, self.player)
             command = driver.choose(question.room_state, legal, question.may)
-        return Answer(_save(driver), command, Fault.of(errors[0]) if errors else None)
+        fault = Fault.of(errors[0]) if errors else None
+        return Answer(_save(driver), command, fault, driver.fallback)
 
 
 def _save(driver: BotDriver) -> bytes | None:

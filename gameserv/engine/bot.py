@@ -122,11 +122,24 @@ def read_level(
 ) -> str:
     """The level to store for the name that a client asked for."""
     levels = levels_by_name(game, bot, settings)
-    if asked is None:
+    if asked is None or (asked == SEARCH and asked not in levels):
         return next(iter(levels.values()))
     if asked not in levels:
         raise ValidationError("level", f"must be one of: {', '.join(levels)}")
     return levels[asked]
+
+
+def fallback_notice(
+    game: Game[Any], bot: type[Bot], settings: Any, asked: str | None
+) -> str | None:
+    """What to tell somebody who asked for `search` and gets the default level."""
+    levels = levels_by_name(game, bot, settings)
+    if asked != SEARCH or asked in levels:
+        return None
+    return (
+        f"The level search cannot play this game, because {why_no_search(game, bot)}. "
+        f"The level {next(iter(levels))} plays instead."
+    )
 
 
 def levels_by_name(game: Game[Any], bot: type[Bot], settings: Any) -> dict[str, str]:

@@ -161,7 +161,7 @@ class Sharing(SynchronousTestCase):
 
     def test_keys_get_equal_time_however_long_their_jobs_are(self):
         used = self.serve(FairQueue(), {"slow": 3, "quick": 0.1}, 1000)
-        self.assertAlmostEqual(used["slow"], used["quick"], delta=10)
+        self.assertLessEqual(abs(used["slow"] - used["quick"]), 10)
 
     def test_a_newcomer_has_saved_up_no_time(self):
         queue = FairQueue()

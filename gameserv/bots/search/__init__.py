@@ -1,0 +1,1 @@
+"""The level `search`: Monte Carlo tree search over any game's rules."""

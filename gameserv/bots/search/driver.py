@@ -1,0 +1,37 @@
+"""Chooses by search, or else says why not and lets the game's own bot choose."""
+
+from functools import partial
+from typing import Any
+
+from gameserv.bots.driver import BotDriver
+from gameserv.bots.search.sampler import Sampler
+from gameserv.bots.search.simulator import CannotSearch, Simulator
+from gameserv.bots.search.survey import survey
+from gameserv.bots.search.tree import Tree
+from gameserv.engine.bot import Bot, Turn
+from gameserv.engine.state import RoomState
+
+
+class SearchDriver(BotDriver):
+    def _ask(self, room_state: RoomState, turn: Turn) -> Any:
+        if len(turn.legal) == 1:
+            return turn.legal[0]
+        try:
+            return self._search(room_state, turn)
+        except CannotSearch as reason:
+            self.fallback = str(reason)
+            return super()._ask(room_state, turn)
+
+    def _search(self, room_state: RoomState, turn: Turn) -> Any:
+        rules, legal, timed = self._rules, turn.legal, turn.budget.iterations is None
+        prior = survey(rules, room_state, turn.settings, timed)
+        simulator = Simulator(rules, room_state, turn.settings, turn.random)
+        could_hold = partial(self.bot.could_hold, turn)
+        sampler = Sampler(simulator, room_state.state, self.player, prior, could_hold)
+        tree = Tree(simulator, self.player, legal)
+        tree.grow(sampler.sample, turn.budget)
+        # Against chance any playout helps. A game's own bot is harder to improve on.
+        needed = len(legal) if timed and rules.bot is not Bot else 1
+        if tree.playouts < needed:
+            raise CannotSearch("the time budget is too short to try each move")
+        return tree.best()
