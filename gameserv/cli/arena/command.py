@@ -1,7 +1,8 @@
 """`gameserv arena`: how often one bot beats another."""
 
+import math
+import os
 import sys
-import traceback
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import Any
@@ -10,12 +11,16 @@ from tqdm import tqdm
 
 from gameserv.cli import installed_game
 from gameserv.cli.arena.contest import Contest, Outcome
-from gameserv.cli.arena.entrants import entrant_named
+from gameserv.cli.arena.entrants import entrant_named, is_function
+from gameserv.cli.arena.parallel import playing
 from gameserv.cli.arena.rates import interval
 from gameserv.engine import codec
+from gameserv.engine.bot import Budget, fallback_notice
 from gameserv.engine.errors import Refusal
+from gameserv.ops.settings import read_settings
 
-_BOTS = "own (the game's), one of its levels, random, or module:function"
+_BOTS = "own (the game's), one of its levels, search, random, or module:function"
+_ITERATIONS = 300
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -34,44 +39,31 @@ def add_to(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="one of the game's options; may be repeated",
     )
+    add(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="one of the game's settings, as given to the server; may be repeated",
+    )
+    budget = parser.add_mutually_exclusive_group().add_argument
+    budget(
+        "--iterations",
+        type=int,
+        metavar="N",
+        help=f"a searching bot's budget for a move (default: {_ITERATIONS})",
+    )
+    budget("--seconds", type=float, help="that budget as a time, as in a room")
+    add("--jobs", type=int, metavar="N", help="processes; default: one for each core")
     add("--target", type=float, metavar="PERCENT", help="fail below this win rate")
     parser.set_defaults(run=_run)
 
 
-class _Faults:
-    """Shows the first failure of a bot, and counts them all."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def __call__(self, error: Exception) -> None:
-        self.count += 1
-        if self.count > 1:
-            return
-        text = f"A bot's command was refused: {error}"
-        if not isinstance(error, Refusal):
-            text = "".join(traceback.format_exception(error)).rstrip()
-        tqdm.write(text, file=sys.stderr)
-
-
 def _run(arguments: Namespace) -> None:
-    games, target = arguments.games, arguments.target
-    if games < 1:
-        raise Refusal("invalid", "--games must be at least 1")
-    if target is not None and not 0 <= target <= 100:
-        raise Refusal("invalid", "--target must be from 0 to 100")
-    faults = _Faults()
-    contest = _contest(arguments, faults)
-    counts: Counter[Outcome] = Counter()
+    _check_numbers(arguments)
+    contest, games, target = _contest(arguments), arguments.games, arguments.target
     seeds = range(arguments.seed, arguments.seed + games)
-    # The bar shows on a terminal alone.
-    with tqdm(seeds, unit="game", disable=None, leave=False) as progress:
-        for seed in progress:
-            try:
-                counts[contest.play(seed)] += 1
-            except Refusal as refusal:
-                problem = f"the game with seed {seed} fails: {refusal}"
-                raise Refusal(refusal.code, problem) from None
+    counts, faults = _play(contest, seeds, min(_jobs(arguments), games))
     print(
         f"{arguments.game}, {contest.players} players: {arguments.bot} against "
         f"{arguments.against}, seeds {seeds[0]} to {seeds[-1]}"
@@ -83,9 +75,12 @@ def _run(arguments: Namespace) -> None:
             f"{outcome.value:5} {count:5} {count / games:7.1%}"
             f"  (95% interval {low:.1%} to {high:.1%})"
         )
-    if faults.count:
+    budget = contest.budget
+    amount = f"{budget.iterations} iterations" if budget.iterations else ""
+    print(f"budget for a move: {amount or f'{budget.seconds:g} s'}")
+    if faults:
         raise Refusal(
-            "bot_failed", f"a bot failed {faults.count} times, and chance moved for it"
+            "bot_failed", f"a bot failed {faults} times, and moved at random instead"
         )
     if target is not None:
         if 100 * counts[Outcome.WON] < target * games:
@@ -93,10 +88,53 @@ def _run(arguments: Namespace) -> None:
         print(f"the target of {target:g}% is met")
 
 
-def _contest(arguments: Namespace, faults: _Faults) -> Contest:
+def _check_numbers(arguments: Namespace) -> None:
+    for name in "games", "iterations", "jobs":
+        if (number := getattr(arguments, name)) is not None and number < 1:
+            raise Refusal("invalid", f"--{name} must be at least 1")
+    if arguments.seconds is not None and not 0 < arguments.seconds < math.inf:
+        raise Refusal("invalid", "--seconds must be a number above 0")
+    if arguments.target is not None and not 0 <= arguments.target <= 100:
+        raise Refusal("invalid", "--target must be from 0 to 100")
+
+
+def _jobs(arguments: Namespace) -> int:
+    # A user's function may keep something from one game to the next.
+    one = is_function(arguments.bot) or is_function(arguments.against)
+    return int(arguments.jobs or (1 if one else os.cpu_count() or 1))
+
+
+def _play(
+    contest: Contest, seeds: range, jobs: int
+) -> tuple[Counter[Outcome | None], int]:
+    """The outcomes, and how often a bot failed. Shows the first failure."""
+    counts: Counter[Outcome | None] = Counter()
+    faults, explained = 0, set()
+    with (
+        playing(contest, seeds, jobs) as games,
+        # The bar shows on a terminal alone.
+        tqdm(games, total=len(seeds), unit="game", disable=None, leave=False) as bar,
+    ):
+        for game in bar:
+            if game.problem:
+                raise Refusal(*game.problem)
+            if game.faults and not faults:
+                tqdm.write(game.faults[0], file=sys.stderr)
+            if game.fallback and game.fallback not in explained:
+                explained.add(game.fallback)
+                notice = f"The level search falls back: {game.fallback}."
+                tqdm.write(notice, file=sys.stderr)
+            faults += len(game.faults)
+            counts[game.outcome] += 1
+    return counts, faults
+
+
+def _contest(arguments: Namespace) -> Contest:
     rules = installed_game(arguments.game)
     given = dict(map(_option, arguments.option))
     options = rules.read_options({**rules.bot.arena_options, **given})
+    read = read_settings({rules.name: rules}, assignments=arguments.set)
+    settings = read.games[rules.name]
     setup = rules.game.setup_for(options)
     fewest = min(max(setup.min_players, 2), setup.players)
     players = fewest if arguments.players is None else arguments.players
@@ -105,9 +143,16 @@ def _contest(arguments: Namespace, faults: _Faults) -> Contest:
             "invalid",
             f"--players must be from {fewest} to {setup.players} with these options",
         )
-    contender = entrant_named(arguments.bot, rules)
-    rival = entrant_named(arguments.against, rules)
-    return Contest(rules, options, players, contender, rival, faults)
+    budget = Budget(iterations=arguments.iterations or _ITERATIONS)
+    if arguments.seconds:
+        budget = Budget(arguments.seconds)
+    for name in dict.fromkeys([arguments.bot, arguments.against]):
+        entrant_named(name, rules, settings, budget)  # to refuse a bad name at once
+        if notice := fallback_notice(rules.game, rules.bot, settings, name):
+            print(notice, file=sys.stderr)
+    return Contest(
+        rules, options, settings, players, arguments.bot, arguments.against, budget
+    )
 
 
 def _option(assignment: str) -> tuple[str, Any]:

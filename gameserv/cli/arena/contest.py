@@ -1,5 +1,6 @@
 """Seeded games between one entrant and another."""
 
+import traceback
 from collections.abc import Sequence
 from enum import Enum
 from random import Random
@@ -7,9 +8,10 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.bots.driver import BotDriver
-from gameserv.cli.arena.entrants import Entrant, Report
+from gameserv.bots.driver import BotDriver, optional_commands
+from gameserv.cli.arena.entrants import Report, entrant_named
 from gameserv.engine import commands
+from gameserv.engine.bot import Budget
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import Status
@@ -25,54 +27,97 @@ class Outcome(Enum):
 
 
 @frozen
+class Played:
+    """One game's record, in plain values that can come from another process."""
+
+    outcome: Outcome | None = None
+    faults: Sequence[str] = ()
+    """Each failure of a bot, whose move was then made at random."""
+    fallback: str | None = None
+    """Why the level `search` left a move to the game's own bot."""
+    problem: tuple[str, str] | None = None
+    """The code and message of what kept the game from ending."""
+
+
+@frozen
 class Contest:
     rules: Rulebook
     options: Any
+    settings: Any
     players: int
-    contender: Entrant
-    rival: Entrant
-    report: Report
-    """Hears each failure of a bot, whose move is then made at random."""
+    contender: str
+    rival: str
+    budget: Budget
 
-    def play(self, seed: int) -> Outcome:
-        """One game. The contender's side goes round the table with the seed."""
-        sandbox = Sandbox(type(self.rules.game), self.players, self.options, seed=seed)
+    def play(self, seed: int) -> Played:
+        try:
+            return self._play(seed)
+        except Refusal as refusal:
+            problem = f"the game with seed {seed} fails: {refusal}"
+            return Played(problem=(refusal.code, problem))
+
+    def _play(self, seed: int) -> Played:
+        """The contender's side goes round the table with the seed."""
+        rules = self.rules
+        sandbox = Sandbox(
+            type(rules.game), self.players, self.options, self.settings, seed
+        )
         if sandbox.table.meta.status is Status.WAITING:
             sandbox.do(sandbox.table.meta.host, commands.Start())
-        seats, sides = sandbox.players, self.rules.bot.sides(self.players)
+        seats, sides = sandbox.players, rules.bot.sides(self.players)
         own = set(seats[seed % sides :: sides])
         # Not the game's own stream, or a bot's choices would follow the shuffle.
         random = Random(f"bots {seed}")
+        errors: list[Exception] = []
+        contender, rival = (
+            entrant_named(name, rules, self.settings, self.budget)
+            for name in (self.contender, self.rival)
+        )
         drivers = [
-            (self.contender if seat in own else self.rival)(seat, random, self.report)
+            (contender if seat in own else rival)(seat, random, errors.append)
             for seat in seats
         ]
+        done = None
         for _ in range(_MOST_STEPS):
             if sandbox.winners is not None:
-                return _outcome(set(sandbox.winners), own)
-            self._step(sandbox, drivers, random)
+                fallback = next((d.fallback for d in drivers if d.fallback), None)
+                outcome = _outcome(set(sandbox.winners), own)
+                return Played(outcome, list(map(_describe, errors)), fallback)
+            if (work := rules.game.background(sandbox.state)) == done:
+                _step(sandbox, drivers, random, errors.append)
+            else:
+                done = work
+                sandbox.run_background()
         raise Refusal("endless", f"it is not over after {_MOST_STEPS} steps")
 
-    def _step(
-        self, sandbox: Sandbox, drivers: Sequence[BotDriver], random: Random
-    ) -> None:
-        room_state = sandbox.table
-        for driver in drivers:
-            driver.see(room_state)
-        awaited = [
-            (driver, legal) for driver in drivers if (legal := driver.legal(room_state))
-        ]
-        if not awaited:
-            if room_state.due is None:
-                raise Refusal("stuck", "nobody can move and no clock runs")
-            sandbox.time_out()
-            return
-        driver, legal = random.choice(awaited)
-        try:
-            sandbox.do(driver.player, driver.choose(room_state, legal))
-        except Refusal as refusal:
-            self.report(refusal)
-            sandbox.do(driver.player, random.choice(legal))
+
+def _step(
+    sandbox: Sandbox, drivers: Sequence[BotDriver], random: Random, report: Report
+) -> None:
+    room_state = sandbox.table
+    for driver in drivers:
+        driver.see(room_state)
+    awaited = [
+        (driver, legal) for driver in drivers if (legal := driver.legal(room_state))
+    ]
+    if not awaited:
+        if room_state.due is None:
+            raise Refusal("stuck", "nobody can move and no clock runs")
+        sandbox.time_out()
+        return
+    driver, legal = random.choice(awaited)
+    may = optional_commands(sandbox.rules, room_state, driver.player, may_resign=True)
+    try:
+        sandbox.do(driver.player, driver.choose(room_state, legal, may))
+    except Refusal as refusal:
+        report(refusal)
+        sandbox.do(driver.player, random.choice(legal))
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return f"A bot's command was refused: {error}"
+    return "".join(traceback.format_exception(error)).rstrip()
 
 
 def _outcome(winners: set[int], own: set[int]) -> Outcome:

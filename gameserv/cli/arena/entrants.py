@@ -12,8 +12,9 @@ from twisted.internet.task import Clock
 
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.bots.driver import BotDriver
+from gameserv.bots.levels import driver_for
 from gameserv.engine import codec
-from gameserv.engine.bot import Bot, Turn
+from gameserv.engine.bot import SEARCH, Bot, Budget, Turn, levels_by_name
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import RoomState
@@ -21,25 +22,31 @@ from gameserv.rooms.presence import Presence
 
 Report = Callable[[Exception], None]
 Entrant = Callable[[int, Random, Report], BotDriver]
-"""Makes the mind for one player in one game."""
+"""Makes the driver for one player in one game."""
 Function = Callable[[dict[str, Any]], dict[str, Any]]
 
 
-def entrant_named(name: str, rules: Rulebook) -> Entrant:
-    if ":" in name:
-        return partial(_FunctionMind, rules, _load(name))
-    names = ["random", "own", *rules.bot.levels]
+def is_function(name: str) -> bool:
+    return ":" in name
+
+
+def entrant_named(name: str, rules: Rulebook, settings: Any, budget: Budget) -> Entrant:
+    if is_function(name):
+        return partial(_FunctionDriver, rules, _load(name))
+    levels = levels_by_name(rules.game, rules.bot, settings)
+    names = dict.fromkeys(["random", "own", *levels, SEARCH])
     if name not in names:
         raise Refusal(
             "invalid",
             f"{rules.name} has no bot {name!r}; "
             f"name {', '.join(names)} or a module:function",
         )
-    kind = Bot if name == "random" else rules.bot
-    level = rules.read_level(name if name in kind.levels else None)
-    return lambda player, random, report: BotDriver(
-        rules, kind(player, level), random, report
-    )
+    if name == "random":
+        return lambda player, random, report: BotDriver(
+            rules, Bot(player), random, report
+        )
+    level = rules.read_level(name if name in levels else None, settings)
+    return partial(driver_for, rules, level, settings, budget)
 
 
 def _load(name: str) -> Function:
@@ -55,7 +62,7 @@ def _load(name: str) -> Function:
     return function
 
 
-class _FunctionMind(BotDriver):
+class _FunctionDriver(BotDriver):
     """Shows a function the very state that the native API would send."""
 
     def __init__(
