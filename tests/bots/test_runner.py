@@ -125,7 +125,7 @@ class Seating(BotTest):
     def test_levels_are_listed_and_the_first_is_the_default(self):
         games = self.server.request("GET", "/api/v1/games").json["games"]
         levels = {game["name"]: game["bot_levels"] for game in games}
-        self.assertEqual((levels["memory"], levels["go"]), (["easy", "hard"], []))
+        self.assertEqual((levels["memory"], levels["booth"]), (["easy", "hard"], []))
         self.open("memory")
         self.bot()
         self.bot(level="hard")
