@@ -4,18 +4,17 @@ docs/classic-wires.md shows how to use it.
 """
 
 from gameserv.bots.jobs import JobFailed
+from gameserv.classic import codec, http, socketio, websocket
 from gameserv.classic.rooms import GameRooms
 from gameserv.classic.seat import Seat
 from gameserv.classic.wire import ClassicWire
-from gameserv.engine import codec, commands, events, operations
-from gameserv.engine.codec import ValidationError
+from gameserv.engine import commands, events
 from gameserv.engine.fold import Fold
 from gameserv.engine.listing import Listing
 from gameserv.engine.operations import Operation, operation
 from gameserv.engine.roster import Hold, Player
 from gameserv.engine.state import Change, RoomMeta, RoomState, Status
 from gameserv.engine.transaction import Transaction
-from gameserv.net import http, socketio, websocket
 from gameserv.net.limits import RateLimiter, RateLimiters
 from gameserv.rooms.archive import no_such_room
 from gameserv.rooms.chat import ChatMessage
@@ -44,14 +43,12 @@ __all__ = [
     "Status",
     "Subscribers",
     "Transaction",
-    "ValidationError",
     "codec",
     "commands",
     "events",
     "http",
     "no_such_room",
     "operation",
-    "operations",
     "socketio",
     "websocket",
 ]

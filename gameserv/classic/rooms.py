@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
 from gameserv.classic.seat import Seat
+from gameserv.engine import operations
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.listing import Listing
 from gameserv.engine.operations import Operation
@@ -63,6 +64,10 @@ class GameRooms:
     def seat(self, room: Room, player: int) -> Seat:
         """The seat of a player who has joined already."""
         return Seat(room, player, self._rooms.preparer)
+
+    async def ask_unseated(self, room: Room, command: Any) -> Change:
+        """Send a command from no player, such as a button on a machine."""
+        return await room.ask(operations.command(None, command))
 
     async def listed(self, after: int, limit: int) -> list[tuple[int, Listing]]:
         """Listed rooms with their numbers, oldest first, from past number `after`."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gameserv.engine import operations
+from gameserv.engine.errors import Refusal
 from gameserv.engine.state import Change
 from gameserv.rooms.preparing import Preparer
 from gameserv.rooms.room import Reply, Room, ignore
@@ -28,6 +29,10 @@ class Seat:
         return await room.ask(
             await self._preparer.operation_for(room, self.player, command)
         )
+
+    def refuse(self, refusal: Refusal, reply: Reply) -> None:
+        """Give `reply` the wire's own refusal, after the answers to earlier commands."""
+        self.room.propose(operations.refuse(refusal.code, refusal.message), reply)
 
     def say(self, text: str) -> None:
         self.room.say(self.player, text)

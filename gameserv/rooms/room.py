@@ -318,12 +318,11 @@ class Room:
     def _show(self, change: Change, reply: Reply) -> None:
         after = self.committed = change.after
         self._meter.moves.add(self.time.now() - after.at)
-        listeners = list(self._listeners)
         self.guarded(reply, change)
         if after.meta.closed:
             self.end(Refusal("no_such_room", after.meta.closed))
             return
-        for listener in listeners:
+        for listener in list(self._listeners):
             self.guarded(listener.changed, change)
         if after.meta is not change.before.meta:
             for event in change.events:

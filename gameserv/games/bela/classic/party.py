@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from attrs import define
 
 from gameserv.engine import commands, operations
-from gameserv.engine.errors import Refusal
-from gameserv.engine.events import MatchStarted, PlayerLeft
-from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import Change, RoomMeta, RoomState, Status
-from gameserv.engine.transaction import Transaction
+from gameserv import Refusal
+from gameserv.classic import events
+from gameserv.classic import Hold, Player
+from gameserv.classic import Change, RoomMeta, RoomState, Status
+from gameserv.classic import Transaction
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.classic.dialects.base import (
@@ -20,7 +20,7 @@ from gameserv.games.bela.classic.dialects.base import (
 )
 from gameserv.games.bela.classic.dialects.classic import ClassicDialect
 from gameserv.games.bela.classic.dialects.rooms import RoomsDialect
-from gameserv.net.socketio.session import Event, Session, Wait
+from gameserv.classic.socketio import Event, Session, Wait
 from gameserv.rooms.room import Listener, Room
 
 DIALECTS: dict[str, type[Dialect]] = {
@@ -98,11 +98,11 @@ class Party(Listener):
     def changed(self, change: Change) -> None:
         before, after = change.before.meta, change.after.meta
         # A client cannot follow a change of name in the middle of a match.
-        if not after.match or any(isinstance(e, MatchStarted) for e in change.events):
+        if not after.match or any(isinstance(e, events.MatchStarted) for e in change.events):
             self.names = self.names | names_at(after)
         self._tell(change)
         for event in change.events:
-            if isinstance(event, PlayerLeft):
+            if isinstance(event, events.PlayerLeft):
                 self._clear(before.players[event.player])
         if after is not before:
             self.tidy()

@@ -16,10 +16,10 @@ from twisted.internet.task import deferLater
 from gameserv import Map
 from gameserv.engine import commands, operations
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Hold, Player
-from gameserv.engine.state import RoomMeta, Status
-from gameserv.engine.transaction import Transaction
+from gameserv import Refusal
+from gameserv.classic import Hold, Player
+from gameserv.classic import RoomMeta, Status
+from gameserv.classic import Transaction
 from gameserv.games.bela import model as m
 from gameserv.games.bela.classic.dialects.base import Dialect, Sit
 from gameserv.games.bela.classic.dialects.classic import ClassicDialect
@@ -30,7 +30,7 @@ from gameserv.games.bela.classic.party import (
     dialect_of,
     guests_in,
 )
-from gameserv.net.socketio.session import Session
+from gameserv.classic.socketio import Session
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.room import Room
 
@@ -131,21 +131,21 @@ class Seating:
         _in_background(self._recall())
 
     async def seat(
-        self, session: Session, dialect: type[Dialect], wish: Sit, room_id: str
+        self, session: Session, dialect: type[Dialect], request: Sit, room_id: str
     ) -> Chair:
         """Give the session a new seat or its old one; or raise `Refusal`."""
         self._server.requests.charge(session.address)
-        if not _is_name(wish.name):
+        if not _is_name(request.name):
             raise _no_seat()
         if dialect is ClassicDialect:
-            async with self._lock(key := _key("player", wish.name)):
-                return await self._seat_classic(session, wish.name, room_id, key)
-        if not isinstance(wish.room, str) or type(wish.capacity) is not int:
+            async with self._lock(key := _key("player", request.name)):
+                return await self._seat_classic(session, request.name, room_id, key)
+        if not isinstance(request.room, str) or type(request.capacity) is not int:
             raise _no_seat()
-        if wish.capacity not in (3, 4):
+        if request.capacity not in (3, 4):
             raise _no_seat()
-        async with self._lock(key := _key("room", wish.room)):
-            return await self._seat_in_room(session, dialect, wish, key)
+        async with self._lock(key := _key("room", request.room)):
+            return await self._seat_in_room(session, dialect, request, key)
 
     async def _seat_classic(
         self, session: Session, name: str, room_id: str, key: str
@@ -171,19 +171,19 @@ class Seating:
                     raise
 
     async def _seat_in_room(
-        self, session: Session, dialect: type[Dialect], wish: Sit, key: str
+        self, session: Session, dialect: type[Dialect], request: Sit, key: str
     ) -> Chair:
-        capacity = wish.capacity
-        room = await self._follow(key) or await self._open_room(wish.room)
+        capacity = request.capacity
+        room = await self._follow(key) or await self._open_room(request.room)
         if room is None:
             options = m.Options(players=capacity, dialect="rooms")
             room = await self._create(session, options, listed=False)
         if room.head.meta.options.players not in (None, capacity):
             raise _no_seat()
         await self._catch_up(room)
-        if chair := self._chair_of(room, wish.name, dialect):
+        if chair := self._chair_of(room, request.name, dialect):
             return await self._return_to(chair, session)
-        return await self._join(room, session, wish.name, dialect, key, capacity)
+        return await self._join(room, session, request.name, dialect, key, capacity)
 
     async def _join(
         self,

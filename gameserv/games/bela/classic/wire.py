@@ -5,10 +5,10 @@ from functools import partial
 from gameserv.classic.wire import ClassicWire
 from gameserv.engine import commands, operations
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.errors import Refusal
+from gameserv import Refusal
 from gameserv.engine.operations import Operation
-from gameserv.engine.state import Status
-from gameserv.engine.transaction import Transaction
+from gameserv.classic import Status
+from gameserv.classic import Transaction
 from gameserv.games.bela import model as m
 from gameserv.games.bela.classic.dialects.base import (
     AnswerBela,
@@ -17,7 +17,7 @@ from gameserv.games.bela.classic.dialects.base import (
     Quit,
     Reorder,
     Sit,
-    Wish,
+    Request,
     names_at,
 )
 from gameserv.games.bela.classic.dialects.classic import ClassicDialect
@@ -28,7 +28,7 @@ from gameserv.games.bela.moves import may_call_bela
 from gameserv.net import http
 from gameserv.net.http.site import Request
 from gameserv.net.socketio.endpoint import Answer, Endpoint
-from gameserv.net.socketio.session import Event, Session, Wait
+from gameserv.classic.socketio import Event, Session, Wait
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.room import Outcome
 
@@ -57,7 +57,7 @@ class Guest:
 
     def received(self, event: Event, too_fast: bool) -> None:
         dialect = self._dialect = self._dialect or _OPENINGS.get(event.name)
-        if dialect is None or (wish := dialect.read(event)) is None:
+        if dialect is None or (request := dialect.read(event)) is None:
             return
         chair = self._chair
         if (
@@ -65,31 +65,31 @@ class Guest:
             or not chair.taken
             or chair.player not in chair.party.room.head.meta.players
         ):
-            if isinstance(wish, Sit):
-                self._session.finish_first(self._sit(dialect, wish, too_fast))
+            if isinstance(request, Sit):
+                self._session.finish_first(self._sit(dialect, request, too_fast))
         elif chair.session is not self._session:
             # The seat has moved to another connection; this one is never told.
             return
-        elif isinstance(wish, Sit):
+        elif isinstance(request, Sit):
             if dialect is ClassicDialect:
                 agree(chair, movable=True)
-        elif isinstance(wish, Quit):
-            self._session.finish_first(_quit(chair, wish))
+        elif isinstance(request, Quit):
+            self._session.finish_first(_quit(chair, request))
         else:
             try:
                 if too_fast:
                     raise _not_allowed()
-                operation = _step_for(chair, wish)
+                operation = _step_for(chair, request)
             except Refusal as refusal:
                 operation = operations.refuse(refusal.code, refusal.message)
-            chair.party.room.propose(operation, partial(self._reply, chair, wish))
+            chair.party.room.propose(operation, partial(self._reply, chair, request))
 
     def ended(self) -> None:
         chair = self._chair
         if chair is not None and chair.session is self._session:
             chair.party.stand_up(chair)
 
-    async def _sit(self, dialect: type[Dialect], wish: Sit, too_fast: bool) -> None:
+    async def _sit(self, dialect: type[Dialect], request: Sit, too_fast: bool) -> None:
         session = self._session
         if self._chair is not None:
             await self._chair.party.room.settled()
@@ -99,21 +99,21 @@ class Guest:
             if too_fast:
                 raise _not_allowed()
             self._chair = await self._seating.seat(
-                session, dialect, wish, self._room_id
+                session, dialect, request, self._room_id
             )
         except Refusal:
-            session.send([dialect.turned_away(_echo(wish.name))])
+            session.send([dialect.turned_away(_echo(request.name))])
         if not session.alive:
             self.ended()
 
-    def _reply(self, chair: Chair, wish: Wish, outcome: Outcome) -> None:
+    def _reply(self, chair: Chair, request: Request, outcome: Outcome) -> None:
         if chair.session is not self._session:
             return
         if isinstance(outcome, Refusal):
-            self._session.send(chair.words().refused(wish))
+            self._session.send(chair.words().refused(request))
             room = chair.party.room
             card = chair.offered(room.committed.state)
-            if card and isinstance(wish, AnswerBela) and wish.card == card:
+            if card and isinstance(request, AnswerBela) and request.card == card:
                 # His dialog is gone, and no card is taken until he answers.
                 pause = Wait(room.settings.pause_seconds)
                 self._session.send([pause, chair.words().bela_offered(card)])
@@ -126,30 +126,30 @@ def _echo(name: object) -> str:
     return name.encode(errors="replace").decode() if isinstance(name, str) else ""
 
 
-async def _quit(chair: Chair, wish: Quit) -> None:
+async def _quit(chair: Chair, request: Quit) -> None:
     """Whether he still has a seat decides what his next event means."""
-    chair.party.tidy(chair.player, wish.even_after_the_match)
+    chair.party.tidy(chair.player, request.even_after_the_match)
     await chair.party.room.settled()
 
 
-def _step_for(chair: Chair, wish: Move | AnswerBela | Reorder) -> Operation:
+def _step_for(chair: Chair, request: Move | AnswerBela | Reorder) -> Operation:
     room, player = chair.party.room, chair.player
     room_state = room.head
     offered = chair.offered(room_state.state)
-    if isinstance(wish, Reorder):
+    if isinstance(request, Reorder):
         seats = {name: id for id, name in names_at(room_state.meta).items()}
-        if not isinstance(wish.names, list):
+        if not isinstance(request.names, list):
             raise _not_allowed()
-        order = [seats.get(n, -1) if isinstance(n, str) else -1 for n in wish.names]
+        order = [seats.get(n, -1) if isinstance(n, str) else -1 for n in request.names]
         return _start_in_order(player, order)
-    if isinstance(wish, AnswerBela):
-        if offered is None or wish.card != offered or type(wish.called) is not bool:
+    if isinstance(request, AnswerBela):
+        if offered is None or request.card != offered or type(request.called) is not bool:
             raise _not_allowed()
-        answer = m.CallBela(offered) if wish.called else m.Play(offered)
+        answer = m.CallBela(offered) if request.called else m.Play(offered)
         return operations.command(player, answer)
     if offered is not None:
         raise _not_allowed()
-    move = wish.command()
+    move = request.command()
     if (
         isinstance(move, m.Play)
         and room_state.meta.status is Status.PLAYING

@@ -2,16 +2,12 @@
 
 from typing import Any
 
-from gameserv.classic.wire import ClassicWire
-from gameserv.engine import codec, operations
-from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Change
+from gameserv import Refusal
+from gameserv.classic import Change, ClassicWire, codec, http
+from gameserv.classic.http import Request
 from gameserv.games.booth import model as m
 from gameserv.games.booth.model import PHASE_SECONDS, Phase
 from gameserv.games.booth.tiles import SLOTS, TILES
-from gameserv.net import http
-from gameserv.net.http import problems
-from gameserv.net.http.site import Request
 
 _PARTS = {
     id: part for part, tile in TILES.items() for id in (tile.rfid, tile.plain_id) if id
@@ -54,8 +50,8 @@ def _error(request: Request, reason: str, status: int = 200) -> bytes:
 
 
 def _refuse(request: Request, refusal: Refusal) -> bytes:
-    status = problems.status_of(refusal)
-    http.set_headers(request, problems.headers_of(refusal))
+    status = http.status_of(refusal)
+    http.set_headers(request, http.headers_of(refusal))
     return _error(request, refusal.message, {409: 403, 422: 400}.get(status, status))
 
 
@@ -89,7 +85,7 @@ class BoothWire(ClassicWire):
         try:
             await self._do(request, m.Remove(int(side), int(slot)))
         except Refusal as refusal:
-            if problems.status_of(refusal) != 409:
+            if http.status_of(refusal) != 409:
                 raise
             # Only a 200 turns a station's light off.
             return _error(request, refusal.message)
@@ -112,10 +108,10 @@ class BoothWire(ClassicWire):
         return _success(request)
 
     async def _do(self, request: Request, command: object) -> Change:
-        self.server.requests.charge(http.address_of(request))
+        self.count_request(request.address)
         key = self.settings.key
         given = http.bearer(request) or http.argument(request, "key")
-        if key and not self.server.key_matches("booth", key, given, request.address):
+        if key and not self.key_matches(key, given, request.address):
             raise Refusal("forbidden", "This booth needs its key.")
         room = await self.room_for(request)
-        return await room.ask(operations.command(None, command))
+        return await self.rooms.ask_unseated(room, command)

@@ -3,8 +3,8 @@
 from twisted.internet.defer import Deferred
 
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.errors import Refusal
-from gameserv.engine.listing import Listing
+from gameserv import Refusal
+from gameserv.classic import Listing
 from gameserv.games.cardsity.classic.members import Members
 from gameserv.games.cardsity.classic.packets import Identity, Packet
 from gameserv.rooms.registry import Rooms

@@ -6,10 +6,10 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.engine import codec, commands, operations
-from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import Status
-from gameserv.engine.transaction import Transaction
+from gameserv import Refusal
+from gameserv.classic import Hold
+from gameserv.classic import Status
+from gameserv.classic import Transaction
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.classic import requests
 from gameserv.games.cardsity.classic.directory import Directory, no_such_lobby

@@ -2,11 +2,11 @@
 
 from typing import Protocol
 
-from gameserv.engine import codec
-from gameserv.engine.errors import Refusal
-from gameserv.engine.events import PlayerJoined, PlayerLeft
-from gameserv.engine.roster import Player
-from gameserv.engine.state import Change, RoomMeta, Status
+from gameserv.classic import codec
+from gameserv import Refusal
+from gameserv.classic import events
+from gameserv.classic import Player
+from gameserv.classic import Change, RoomMeta, Status
 from gameserv.games.cardsity.classic.packets import Packet, Wording, identity_of
 from gameserv.net.websocket.protocol import frame
 from gameserv.rooms.chat import ChatMessage
@@ -66,9 +66,9 @@ class Members(Listener):
         # A newcomer's reply has told him, and a leaver hears nothing but why.
         quiet, gone = set(), set()
         for event in change.events:
-            if isinstance(event, PlayerJoined):
+            if isinstance(event, events.PlayerJoined):
                 quiet.add(event.player.id)
-            elif isinstance(event, PlayerLeft):
+            elif isinstance(event, events.PlayerLeft):
                 gone.add(event.player)
         seated = self._seated
         everybody = [seated[player] for player in seated.keys() - quiet - gone]

@@ -5,11 +5,11 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.engine.events import MatchEnded, PlayerLeft
-from gameserv.engine.roster import Player
-from gameserv.engine.fold import Fold
-from gameserv.engine.state import Change, RoomMeta, Status
-from gameserv.engine.values import Map
+from gameserv.classic import events
+from gameserv.classic import Player
+from gameserv.classic import Fold
+from gameserv.classic import Change, RoomMeta, Status
+from gameserv import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.rules import Cardsity
 
@@ -20,7 +20,7 @@ Push = tuple[int | None, Packet]
 _GAME = Cardsity()
 _NOBODY = {"owner": {"id": 0, "lobbyId": 0, "name": "", "color": ""}, "points": 0}
 _NO_PROMPT = m.Prompt("", 1)
-_RESTATED = (m.RoundOpened, m.RoundWon, m.Departed, MatchEnded)
+_RESTATED = (m.RoundOpened, m.RoundWon, m.Departed, events.MatchEnded)
 # Logins are counted from 1, so those who join by the native API go far above them.
 _NATIVE_IDS, _NATIVE_IDS_A_LOBBY = 10**9, 10**6
 _NATIVE_COLOURS = ("#F44336", "#2196F3", "#4CAF50", "#FF9800", "#9C27B0", "#009688")
@@ -102,7 +102,7 @@ class Wording:
             case m.Answered(player, cards, late) if not late:
                 for _ in cards:
                     yield None, {"unrevealedCardOwnerId": self._id(player)}
-            case PlayerLeft(player, kicked, reason) if kicked:
+            case events.PlayerLeft(player, kicked, reason) if kicked:
                 yield player, {"kickReason": reason}
             case m.RoundOpened():
                 for seat in state.seats:

@@ -6,12 +6,12 @@ from typing import Annotated, Any, NoReturn
 
 from attrs import fields_dict, frozen
 
-from gameserv.engine import codec
-from gameserv.engine.codec import ValidationError
-from gameserv.engine.errors import Refusal
-from gameserv.engine.values import Between, Length
+from gameserv.classic import codec
+from gameserv.classic.codec import ValidationError
+from gameserv import Refusal
+from gameserv import Between, Length
 from gameserv.games.cardsity import model as m
-from gameserv.net.http import natural
+from gameserv.classic.http import natural
 
 _LETTERS = "A-Za-z0-9_äöü-"
 _ABSENT: Any = object()

@@ -9,12 +9,12 @@ from twisted.web.resource import IResource
 from gameserv.classic.wire import ClassicWire
 from gameserv.engine import codec, operations
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.codec import ValidationError
-from gameserv.engine.errors import Refusal
-from gameserv.engine.events import MatchStarted, PlayerLeft
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change, RoomState
-from gameserv.engine.transaction import Transaction
+from gameserv.classic.codec import ValidationError
+from gameserv import Refusal
+from gameserv.classic import events
+from gameserv.classic import Hold
+from gameserv.classic import Change, RoomState
+from gameserv.classic import Transaction
 from gameserv.games.go import model as m
 from gameserv.games.go import sgf
 from gameserv.games.go.model import PASS
@@ -60,7 +60,7 @@ def pushes(change: Change) -> list[bytes]:
                 ended = {"type": "round ended", "move": PASS, "team": team}
             case m.Scored(score):
                 ended["result"] = score
-            case MatchStarted():
+            case events.MatchStarted():
                 stones_vanished = True
     messages = [codec.encode(ended)] if ended else []
     return (
@@ -80,7 +80,7 @@ class Gallery(Listener):
         if len(change.events) == 1 and type(change.events[0]) is m.Voted:
             return
         for event in change.events:
-            if isinstance(event, PlayerLeft) and event.player in self.seated:
+            if isinstance(event, events.PlayerLeft) and event.player in self.seated:
                 self.seated[event.player].close(NORMAL, "The host removed you.")
         if not _fits(change.after):
             for socket in list(self.sockets):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
-from gameserv.engine.events import MatchStarted, PlayerRenamed
-from gameserv.engine.roster import Player
-from gameserv.engine.state import Change, RoomState
+from gameserv.classic import events
+from gameserv.classic import Player
+from gameserv.classic import Change, RoomState
 from gameserv.games.memory import model as m
 from gameserv.games.memory.colours import PALETTE
 from gameserv.games.memory.views import open_cards
@@ -44,7 +44,7 @@ def pushes(change: Change, viewer: int, original: bool) -> list[Message]:
     """All that one player is told of a change."""
     wording = _Wording(change.after, viewer, original)
     if viewer not in change.before.meta.players or any(
-        isinstance(event, MatchStarted) for event in change.events
+        isinstance(event, events.MatchStarted) for event in change.events
     ):
         return list(wording.greeting())
     return [
@@ -104,7 +104,7 @@ class _Wording:
                 yield {"msg": "canplay", "pid": taker, **_can_play(True)}
             case m.Won(player):
                 yield {"msg": "end", "winner": str(player)}
-            case m.Seated(player) | m.Recoloured(player) | PlayerRenamed(player):
+            case m.Seated(player) | m.Recoloured(player) | events.PlayerRenamed(player):
                 yield self._player(player)
             case m.Unseated(player):
                 yield {"msg": "leaver", "pid": str(player)}

@@ -6,13 +6,13 @@ from typing import Any, TypeGuard, TypeVar
 
 from attrs import frozen
 
-from gameserv.engine import codec
-from gameserv.engine.commands import Rename
-from gameserv.engine.errors import Refusal
+from gameserv.classic import codec
+from gameserv.classic import commands
+from gameserv import Refusal
 from gameserv.games.memory import model as m
 from gameserv.games.memory.classic.messages import harmless
 from gameserv.games.memory.colours import is_colour
-from gameserv.net.http import natural
+from gameserv.classic.http import natural
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Chat:
 
 _FAR = 1e9
 
-Wish = m.Flip | m.Drag | m.Recolour | Rename | Chat
+Request = m.Flip | m.Drag | m.Recolour | commands.Rename | Chat
 
 
 def read_options(argument: Callable[[str], str | None]) -> m.Options:
@@ -55,15 +55,15 @@ def read_options(argument: Callable[[str], str | None]) -> m.Options:
     )
 
 
-def read_frame(frame: bytes, state: m.State, original: bool) -> list[Wish]:
+def read_frame(frame: bytes, state: m.State, original: bool) -> list[Request]:
     raw = _parse(frame)
     if not isinstance(raw, dict):
         return []
-    wishes = (_wish(key, value, state, original) for key, value in raw.items())
-    return [wish for wish in wishes if wish is not None]
+    requests = (_request(key, value, state, original) for key, value in raw.items())
+    return [request for request in requests if request is not None]
 
 
-def _wish(key: str, value: Any, state: m.State, original: bool) -> Wish | None:
+def _request(key: str, value: Any, state: m.State, original: bool) -> Request | None:
     match key, value:
         case "wantFlip", _:
             card = natural(value) if isinstance(value, str) else value
@@ -76,7 +76,7 @@ def _wish(key: str, value: Any, state: m.State, original: bool) -> Wish | None:
             return Chat(value[:_LONGEST_CHAT])
         case "wantChangeName", str():
             name = _LINE_BREAKERS.sub(" ", value).strip()[:_LONGEST_NAME]
-            return Rename(harmless(name)) if name else None
+            return commands.Rename(harmless(name)) if name else None
         case "wantChangeColor", str() if is_colour(value):
             return m.Recolour(value)
     return None

@@ -3,19 +3,25 @@
 from collections.abc import Iterable
 from functools import partial
 
-from gameserv.engine import codec, operations
-from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change
-from gameserv.engine.transaction import Transaction
+from gameserv import Refusal
+from gameserv.classic import (
+    Change,
+    ChatMessage,
+    ClassicWire,
+    Hold,
+    Room,
+    Seat,
+    Subscribers,
+    Transaction,
+    codec,
+    operation,
+)
+from gameserv.classic.websocket import FAULT, POLICY, Socket, frame
 from gameserv.games.memory import model as m
 from gameserv.games.memory.classic import messages
 from gameserv.games.memory.classic.messages import Message
-from gameserv.games.memory.classic.reading import Chat, Wish, read_frame
+from gameserv.games.memory.classic.reading import Chat, Request, read_frame
 from gameserv.games.memory.classic.throttle import Throttle
-from gameserv.net.websocket.protocol import FAULT, NORMAL, POLICY, Socket, frame
-from gameserv.rooms.chat import ChatMessage
-from gameserv.rooms.room import Listener, Room
 
 _MOST_WAITING = 1000
 
@@ -24,109 +30,69 @@ def _frames(told: Iterable[Message]) -> bytes:
     return b"".join(frame(codec.encode(message)) for message in told)
 
 
-@operations.operation("memory.join")
+def _is_original(room: Room) -> bool:
+    return bool(room.settings.dialect == "original")
+
+
+@operation("memory.join")
 def _join(transaction: Transaction) -> None:
     transaction.join(
         f"Anon{transaction.meta.next_player}", Hold.CONNECTION, may_host=False
     )
 
 
-class Circle(Listener):
-    """A room's classic connections, as one listener: a move is worded once."""
+class PlayerSocket(Socket):
+    _seat: Seat | None = None
 
-    def __init__(self, room: Room, original: bool) -> None:
-        self.room = room
-        self.original = original
-        self.seated: dict[int, Socket] = {}
-        """Those whose join is committed."""
-        self._connections = 0
-
-    def enter(self) -> None:
-        self._connections += 1
-        self.room.listen(self)
-
-    def leave(self) -> None:
-        self._connections -= 1
-        if not self._connections:
-            self.room.unlisten(self)
-
-    def changed(self, change: Change) -> None:
-        frames, same_for_all = None, messages.same_for_all(change)
-        for player, socket in list(self.seated.items()):
-            if player not in change.after.meta.players:
-                socket.close(NORMAL, "The host removed you.")
-                continue
-            if frames is None or not same_for_all:
-                frames = _frames(messages.pushes(change, player, self.original))
-            if frames:
-                socket.send_frames(frames)
-
-    def closed(self, why: Refusal) -> None:
-        for socket in list(self.seated.values()):
-            socket.close(NORMAL, why.message)
-
-    def said(self, message: ChatMessage) -> None:
-        player = self.room.committed.meta.players[message.player]
-        frames = _frames([messages.chat(player, message.text, self.original)])
-        for socket in list(self.seated.values()):
-            socket.send_frames(frames)
-
-
-class Guest(Socket):
-    _player: int | None = None
-
-    def __init__(self, circle: Circle, gid: str) -> None:
+    def __init__(self, wire: ClassicWire, room: Room, gid: str) -> None:
         super().__init__()
-        self._circle = circle
-        self._room = circle.room
+        self._wire = wire
+        self._room = room
         self._gid = gid
+        self._throttle = Throttle(wire.clock, wire.limits.messages_per_second)
 
     def opened(self) -> None:
-        sockets = self.factory
-        self._throttle = Throttle(sockets.clock, sockets.limits.messages_per_second)
-        self._circle.enter()
         self.finish_first(self._sit())
 
     def closed(self) -> None:
         self._throttle.stop()
-        self._circle.leave()
-        if self._player is not None:
-            self._circle.seated.pop(self._player, None)
-            self._room.presence.detach(self._player)
+        if self._seat is not None:
+            MemorySubscribers.of(self._room).remove(self)
+            self._seat.release()
 
     def received(self, message: bytes) -> None:
-        for wish in read_frame(message, self._room.head.state, self._circle.original):
-            card = wish.card if isinstance(wish, m.Drag) else None
-            self._throttle.add(partial(self._ask, wish), key=card)
+        room = self._room
+        for request in read_frame(message, room.head.state, _is_original(room)):
+            card = request.card if isinstance(request, m.Drag) else None
+            self._throttle.add(partial(self._send, request), key=card)
         if len(self._throttle) > _MOST_WAITING:
-            self.close(POLICY, "Too many messages await their turn.")
+            self.close(POLICY, "Too many messages are waiting.")
 
     def received_too_fast(self, message: bytes, refusal: Refusal) -> None:
         # Bad frames may come however often, so only the good ones are counted.
         self.received(message)
 
-    def _ask(self, wish: Wish) -> None:
-        player = self._player
-        if player is None:
+    def _send(self, request: Request) -> None:
+        if self._seat is None:
             return
-        if isinstance(wish, Chat):
-            self._room.say(player, wish.text)
+        if isinstance(request, Chat):
+            self._seat.say(request.text)
         else:
-            self._room.propose(operations.command(player, wish))
+            self._seat.send(request)
 
     async def _sit(self) -> None:
-        """It resumes before the room tells its listeners, so he hears of his join."""
         try:
-            player = (await self._room.ask(_join())).before.meta.next_player
+            seat = await self._wire.rooms.join(self._room, _join())
         except Refusal as refusal:
-            self._turn_away(refusal)
+            self._refuse_seat(refusal)
             return
         if self.alive:
-            self._player, self._circle.seated[player] = player, self
+            self._seat = seat
+            MemorySubscribers.of(self._room).add(self, seat.player)
         else:
-            self._room.presence.detach(player)
+            seat.release()
 
-    def _turn_away(self, refusal: Refusal) -> None:
+    def _refuse_seat(self, refusal: Refusal) -> None:
         if refusal.code == "room_full":
             most = self._room.committed.meta.setup(self._room.rules.game).players
             error = {"msg": "err_gamefull", "gid": self._gid, "max": most}
@@ -136,7 +102,26 @@ class Guest(Socket):
             self.close(FAULT, refusal.message)
 
 
-class Stray(Socket):
+class MemorySubscribers(Subscribers[PlayerSocket]):
+    def changed(self, change: Change) -> None:
+        self.dismiss_leavers(change)
+        original, same_for_all = _is_original(self.room), messages.same_for_all(change)
+        frames = None
+        for socket, player in list(self.players.items()):
+            if player is None or player not in change.after.meta.players:
+                continue
+            if frames is None or not same_for_all:
+                frames = _frames(messages.pushes(change, player, original))
+            if frames:
+                socket.send_frames(frames)
+
+    def said(self, message: ChatMessage) -> None:
+        player = self.room.committed.meta.players[message.player]
+        line = messages.chat(player, message.text, _is_original(self.room))
+        self.broadcast(_frames([line]), self.audience_of(message))
+
+
+class UnknownGameSocket(Socket):
     """A connection to a game that does not exist."""
 
     def __init__(self, gid: str) -> None:

@@ -1,10 +1,10 @@
-"""Holds a client to its pace by making it wait, for a wire with no way to refuse."""
+"""A rate limit that delays messages, for a protocol with no way to refuse one."""
 
 from collections.abc import Callable, Hashable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from gameserv.net.limits import RateLimiter
+from gameserv.classic import RateLimiter
 
 
 class Throttle:

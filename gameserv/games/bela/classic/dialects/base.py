@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
-from gameserv.engine import codec
-from gameserv.engine.events import PlayerLeft
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change, RoomMeta, RoomState, Status
+from gameserv.classic import codec
+from gameserv.classic import events
+from gameserv.classic import Hold
+from gameserv.classic import Change, RoomMeta, RoomState, Status
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.rules import hand_of
-from gameserv.net.socketio.session import Event, Wait
+from gameserv.classic.socketio import Event, Wait
 
 Words = Iterator[Event | Wait]
 
@@ -56,7 +56,7 @@ class Quit:
     even_after_the_match: bool
 
 
-Wish = Sit | Reorder | Move | AnswerBela | Quit
+Request = Sit | Reorder | Move | AnswerBela | Quit
 
 
 def bid(suit: object) -> Move:
@@ -121,7 +121,7 @@ class Dialect(ABC):
 
     @staticmethod
     @abstractmethod
-    def read(event: Event) -> Wish | None:
+    def read(event: Event) -> Request | None:
         """None for an event that means nothing in this dialect."""
 
     @staticmethod
@@ -148,7 +148,7 @@ class Dialect(ABC):
     def _told_of_the_lobby(self, change: Change) -> Words:
         if is_broken_up(change.before.meta, change.before.state):
             return
-        lefts = [event for event in change.events if isinstance(event, PlayerLeft)]
+        lefts = [event for event in change.events if isinstance(event, events.PlayerLeft)]
         own = next((left for left in lefts if left.player == self.player), None)
         begun = lefts and change.before.meta.in_match(lefts[0].player)
         if begun and lefts[0] is not own:
@@ -172,7 +172,7 @@ class Dialect(ABC):
     def bela_offered(self, card: Card) -> Event: ...
 
     @abstractmethod
-    def refused(self, wish: Wish) -> Words: ...
+    def refused(self, request: Request) -> Words: ...
 
     @abstractmethod
     def prompt(self) -> Words:
@@ -184,8 +184,8 @@ class Dialect(ABC):
         else:
             yield self.bela_offered(offer)
 
-    def fumbled(self, wish: Wish) -> bool:
-        """Whether a refused wish was his answer to a form, which is now gone."""
+    def fumbled(self, request: Request) -> bool:
+        """Whether a refused request was his answer to a form, which is now gone."""
         forms = {
             m.Pass: m.Phase.BIDDING,
             m.CallTrump: m.Phase.BIDDING,
@@ -194,9 +194,9 @@ class Dialect(ABC):
         }
         state = self.table.state
         return (
-            isinstance(wish, Move)
+            isinstance(request, Move)
             and state is not None
-            and (state.turn, state.phase) == (self.player, forms.get(wish.kind))
+            and (state.turn, state.phase) == (self.player, forms.get(request.kind))
         )
 
     def usernames(self) -> list[str]:

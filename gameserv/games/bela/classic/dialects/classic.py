@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gameserv.engine import events as room
-from gameserv.engine.state import Change, Status
+from gameserv.classic import events
+from gameserv.classic import Change, Status
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.classic.dialects.base import (
@@ -14,18 +14,18 @@ from gameserv.games.bela.classic.dialects.base import (
     Move,
     Quit,
     Sit,
-    Wish,
+    Request,
     Words,
     bid,
 )
-from gameserv.net.socketio.session import Event, Wait
+from gameserv.classic.socketio import Event, Wait
 
 
 class ClassicDialect(Dialect):
     name = "classic"
 
     @staticmethod
-    def read(event: Event) -> Wish | None:
+    def read(event: Event) -> Request | None:
         match event.name, event.argument:
             case "newUser", name:
                 return Sit(name)
@@ -64,20 +64,20 @@ class ClassicDialect(Dialect):
                     yield self._hand()
             case m.TrickGathered():
                 yield self._game_points()
-            case room.PlayerJoined(player):
+            case events.PlayerJoined(player):
                 if player.id == self.player:
                     yield self._no_hand()
                 yield self._users("updateUsernames")
-            case room.PlayerLeft() if event is change.events[0]:
+            case events.PlayerLeft() if event is change.events[0]:
                 yield self._users("updateUsernames")
-            case room.RematchAgreed(self.player):
+            case events.RematchAgreed(self.player):
                 yield self._no_hand()
-            case room.MatchStarted():
+            case events.MatchStarted():
                 if change.before.meta.match:
                     yield self._users("updateUsernames")
                 yield self._hand()
                 yield self._users("updateUsers")
-            case room.MatchEnded(winners):
+            case events.MatchEnded(winners):
                 yield Event("endMatch", TEAMS[self.side_of(winners[0])])
             case m.Dealt():
                 yield self._hand()
@@ -131,11 +131,11 @@ class ClassicDialect(Dialect):
     def bela_offered(self, card: Card) -> Event:
         return self._card("callBela", self.player, card)
 
-    def refused(self, wish: Wish) -> Words:
+    def refused(self, request: Request) -> Words:
         yield Event("moveNotAllowed", self.names[self.player])
-        if isinstance(wish, Move) and wish.kind is m.Play:
+        if isinstance(request, Move) and request.kind is m.Play:
             yield Event("cardNotAllowed", self.names[self.player])
-        if self.fumbled(wish):
+        if self.fumbled(request):
             yield from self.prompt()
 
     def prompt(self) -> Words:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gameserv.engine import events as room
-from gameserv.engine.state import Change, Status
+from gameserv.classic import events
+from gameserv.classic import Change, Status
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PLACES, Card, points_of
 from gameserv.games.bela.classic.dialects.base import (
@@ -14,11 +14,11 @@ from gameserv.games.bela.classic.dialects.base import (
     Move,
     Reorder,
     Sit,
-    Wish,
+    Request,
     Words,
     bid,
 )
-from gameserv.net.socketio.session import Event, Wait
+from gameserv.classic.socketio import Event, Wait
 
 
 def _say(action: str, **fields: Any) -> Event:
@@ -29,7 +29,7 @@ class RoomsDialect(Dialect):
     name = "rooms"
 
     @staticmethod
-    def read(event: Event) -> Wish | None:
+    def read(event: Event) -> Request | None:
         if event.name != "clientMessage" or not isinstance(event.argument, dict):
             return None
         field = event.argument.get
@@ -70,13 +70,13 @@ class RoomsDialect(Dialect):
                     yield self._hand()
             case m.TrickGathered():
                 yield self._game_points()
-            case room.PlayerJoined() | room.PlayerLeft() | room.Configured():
+            case events.PlayerJoined() | events.PlayerLeft() | events.Configured():
                 if event is change.events[0] and not change.before.meta.match:
                     yield self._waiting()
                     yield from self._arrangement()
-            case room.HostChanged() if event is change.events[0]:
+            case events.HostChanged() if event is change.events[0]:
                 yield from self._arrangement()
-            case room.MatchStarted(state):
+            case events.MatchStarted(state):
                 earlier = change.before.state
                 if earlier is None or earlier.seats != state.seats:
                     yield _say("UPDATE_USERS", users=self.usernames())
@@ -126,11 +126,11 @@ class RoomsDialect(Dialect):
     def bela_offered(self, card: Card) -> Event:
         return _say("CALL_BELA", card=card)
 
-    def refused(self, wish: Wish) -> Words:
+    def refused(self, request: Request) -> Words:
         yield _say("INFO", message="REKA SAN NE MOŽE!")
-        if isinstance(wish, Reorder):
+        if isinstance(request, Reorder):
             yield from self._arrangement()
-        elif self.fumbled(wish):
+        elif self.fumbled(request):
             if self.state.phase is m.Phase.BIDDING:
                 yield Wait(self.pause)  # or the notice's timer closes the dialog
             elif self.state.phase is m.Phase.DISCARDING:
