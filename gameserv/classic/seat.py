@@ -31,7 +31,7 @@ class Seat:
         )
 
     def refuse(self, refusal: Refusal, reply: Reply) -> None:
-        """Give `reply` the wire's own refusal, after the answers to earlier commands."""
+        """Give `reply` the wire's own refusal, after earlier commands' answers."""
         self.room.propose(operations.refuse(refusal.code, refusal.message), reply)
 
     def say(self, text: str) -> None:

@@ -41,11 +41,11 @@ class ClassicWire:
         self.clock = server.rooms.clock
         self.limits = server.settings.limits
         self.settings = server.settings.games.get(rules.name, rules.default_settings)
-        self.start()
+        self.set_up()
 
     # A wire may override these.
 
-    def start(self) -> None:
+    def set_up(self) -> None:
         """Called once, before the first request."""
 
     def body_limit(self, method: str, path: str) -> int | None:

@@ -107,6 +107,7 @@ class Native(FanoutTest):
         self.patch(fanout, "_MAX_PENDING_BYTES", 200)
         lines = [f"line {n}" for n in range(10)]
         self.crowd[0].send(*({"type": "chat", "text": t} for t in lines), settle=False)
+        self.turn_until_begun()
         self.assertEqual(self.reached(), CROWD)
         self.server.settle()
         for socket in self.crowd:

@@ -5,11 +5,10 @@ from hypothesis import strategies as st
 from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.classic.wire import ClassicWire
+from gameserv.classic import ClassicWire
 from gameserv.engine.catalog import Rulebook
 from gameserv.net import http
 from gameserv.net.socketio import framing, sessions
-from gameserv.net.socketio.endpoint import Endpoint
 from gameserv.net.socketio.session import MOST_QUEUED, Event, Wait
 from tests.support.highcard import HighCard
 from tests.support.memory import MemoryServer
@@ -43,10 +42,9 @@ class ParrotWire(ClassicWire):
     root_segments = ("socket.io",)
     app = http.routes()
 
-    def __init__(self, server, rules):
-        super().__init__(server, rules)
+    def set_up(self):
         origins = {PAGE["Origin"]}
-        self.endpoint = Endpoint(server.sessions, server.sockets, Parrot, origins)
+        self.endpoint = self.socket_io(Parrot, origins)
 
     @app.route("/socket.io/")
     def socket_io(self, request):

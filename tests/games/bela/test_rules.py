@@ -53,10 +53,10 @@ class Laws(GameLaws, SynchronousTestCase):
         if looks_on(change, viewer):  # then he may be sent another's words
             other = next(p.id for p in lobby.players if looks_on(change, p.id))
             for each in speakers:
-                theirs = type(each)(change.after, other, names, 3, 2).told(change)
-                self.assertEqual([*each.told(change)], [*theirs])
+                theirs = type(each)(change.after, other, names, 3, 2).on_change(change)
+                self.assertEqual([*each.on_change(change)], [*theirs])
         return [
-            [*each.told(change), *(each.resumed(None) if playing else ())]
+            [*each.on_change(change), *(each.resumed(None) if playing else ())]
             for each in speakers
         ]
 

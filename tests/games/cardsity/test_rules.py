@@ -4,7 +4,7 @@ from itertools import pairwise
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
-from gameserv.games.cardsity.classic.packets import Identity, Wording
+from gameserv.games.cardsity.classic.packets import Identity, Translator
 from gameserv.games.cardsity.model import (
     Dealt,
     Joker,
@@ -19,7 +19,7 @@ from gameserv.testing import GameLaws, Rematch, Sandbox, Start, encode
 from tests.games.cardsity.tables import Table, with_deck
 
 OWNERS = {n: Identity(n + 1, f"P{n}", "#2196F3").connection(1) for n in range(30)}
-WORDING = Wording(1, "", {}, OWNERS)
+WORDING = Translator(1, "", {}, OWNERS)
 
 
 class Subject:

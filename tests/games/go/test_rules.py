@@ -3,7 +3,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Attended, Deserted, Reason, Refusal
 from gameserv.games.go.board import BLACK, WHITE, Position
-from gameserv.games.go.classic.wire import pushes
+from gameserv.games.go.classic.messages import pushes
 from gameserv.games.go.model import (
     PASS,
     LastMove,

@@ -4,7 +4,7 @@ from random import Random
 
 from sgfmill import sgf, sgf_moves
 
-from gameserv.games.go import sgf as our_sgf
+from gameserv.games.go.classic import sgf as our_sgf
 from tests.support.memory import ServerTest
 
 

@@ -98,6 +98,7 @@ class Creation(WireTest):
                 "layout": "stack",
                 "rotation": "slight",
                 "turn_seconds": 0,
+                "wait_for_host": False,
             },
         )
         for key, name, values in [

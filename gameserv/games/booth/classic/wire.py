@@ -8,6 +8,7 @@ from gameserv.classic.http import Request
 from gameserv.games.booth import model as m
 from gameserv.games.booth.model import PHASE_SECONDS, Phase
 from gameserv.games.booth.tiles import SLOTS, TILES
+from gameserv.games.booth.views import seen_by
 
 _PARTS = {
     id: part for part, tile in TILES.items() for id in (tile.rfid, tile.plain_id) if id
@@ -63,7 +64,8 @@ class BoothWire(ClassicWire):
     async def gamestate(self, request: Request) -> bytes:
         room = await self.room_for(request)
         await room.settled()
-        return http.answer_json(request, game_state(room.committed.state, room.now()))
+        state = seen_by(room.committed.state, None)
+        return http.answer_json(request, game_state(state, room.now()))
 
     @app.route("/join/<any('1','2'):side>", methods=["POST"])
     async def join(self, request: Request, side: str) -> bytes:

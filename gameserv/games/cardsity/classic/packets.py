@@ -1,15 +1,12 @@
-"""What the members of a lobby are told, worded purely from a change."""
+"""The packets that a change causes. Nothing here does I/O."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from attrs import frozen
 
-from gameserv.classic import events
-from gameserv.classic import Player
-from gameserv.classic import Fold
-from gameserv.classic import Change, RoomMeta, Status
 from gameserv import Map
+from gameserv.classic import Change, Fold, Player, RoomMeta, Status, events
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.rules import Cardsity
 
@@ -47,8 +44,8 @@ def identity_of(player: Player, lobby: int) -> Identity:
 
 
 @frozen
-class Wording:
-    """Words packets, with what a lobby's members know beyond its table."""
+class Translator:
+    """Makes packets from the room's state and from what its connections remember."""
 
     number: int
     password: str

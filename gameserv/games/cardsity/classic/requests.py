@@ -6,12 +6,11 @@ from typing import Annotated, Any, NoReturn
 
 from attrs import fields_dict, frozen
 
+from gameserv import Between, Length, Refusal
 from gameserv.classic import codec
 from gameserv.classic.codec import ValidationError
-from gameserv import Refusal
-from gameserv import Between, Length
-from gameserv.games.cardsity import model as m
 from gameserv.classic.http import natural
+from gameserv.games.cardsity import model as m
 
 _LETTERS = "A-Za-z0-9_äöü-"
 _ABSENT: Any = object()

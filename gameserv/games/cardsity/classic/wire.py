@@ -4,25 +4,19 @@ import re
 
 from twisted.web.resource import IResource
 
-from gameserv.classic.wire import ClassicWire
-from gameserv.engine.catalog import Rulebook
-from gameserv.games.cardsity.classic.directory import Directory
-from gameserv.games.cardsity.classic.guest import Guest
+from gameserv.classic import ClassicWire, http
+from gameserv.classic.http import Request
+from gameserv.games.cardsity.classic.deck_routes import DeckRoutes
+from gameserv.games.cardsity.classic.socket import CardsitySocket
 from gameserv.games.cardsity.decks.deck import MOST_BYTES
-from gameserv.games.cardsity.decks.routes import DeckRoutes
-from gameserv.net import http
-from gameserv.net.http.site import Request
-from gameserv.rooms.gateway import Gateway
 
 
 class CardsityWire(ClassicWire):
     addresses = ("ws:", "http:deck/list/json/")
     app = http.routes()
 
-    def __init__(self, server: Gateway, rules: Rulebook) -> None:
-        super().__init__(server, rules)
-        self._directory = Directory(server.rooms, rules)
-        self._decks = DeckRoutes(server, rules, self.settings)
+    def set_up(self) -> None:
+        self._decks = DeckRoutes(self)
 
     def body_limit(self, method: str, path: str) -> int | None:
         is_upload = method == "POST" and re.fullmatch("/rooms/[^/]+/decks", path)
@@ -30,8 +24,7 @@ class CardsityWire(ClassicWire):
 
     @app.route("/", methods=["GET"])
     def connect(self, request: Request) -> IResource:
-        guest = Guest(self.server, self._directory, http.address_of(request))
-        return self.server.sockets.accept(request, guest)
+        return self.accept(request, CardsitySocket(self))
 
     @app.route("/deck/list/json", methods=["GET"])
     @app.route("/deck/list/json/", methods=["GET"])
@@ -50,3 +43,7 @@ class CardsityWire(ClassicWire):
     @app.route("/rooms/<room>/decks", methods=["POST"])
     async def upload_deck(self, request: Request, room: str) -> bytes:
         return await self._decks.upload(request, room)
+
+    @app.route("/rooms/<room>/decks/<id>", methods=["DELETE"])
+    async def remove_deck(self, request: Request, room: str, id: str) -> bytes:
+        return await self._decks.remove(request, room, id)

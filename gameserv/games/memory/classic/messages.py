@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
-from gameserv.classic import events
-from gameserv.classic import Player
-from gameserv.classic import Change, RoomState
+from gameserv.classic import Change, Player, RoomState, events
 from gameserv.games.memory import model as m
 from gameserv.games.memory.colours import PALETTE
 from gameserv.games.memory.views import open_cards

@@ -6,13 +6,12 @@ from typing import Any, TypeGuard, TypeVar
 
 from attrs import frozen
 
-from gameserv.classic import codec
-from gameserv.classic import commands
 from gameserv import Refusal
+from gameserv.classic import codec, commands
+from gameserv.classic.http import natural
 from gameserv.games.memory import model as m
 from gameserv.games.memory.classic.messages import harmless
 from gameserv.games.memory.colours import is_colour
-from gameserv.classic.http import natural
 
 T = TypeVar("T")
 

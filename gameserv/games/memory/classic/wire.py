@@ -28,7 +28,7 @@ class MemoryWire(ClassicWire):
     addresses = ("http:game", "ws:ws")
     app = http.routes()
 
-    def start(self) -> None:
+    def set_up(self) -> None:
         self._original: bool = self.settings.dialect == "original"
         if not self._original and self.client_file("game.html") is not None:
             _log.warn("The memory page in web.client_dir needs memory.dialect=original")

@@ -1,4 +1,4 @@
-"""What a dialect must say and understand, and what it may say it from."""
+"""What each dialect must read and send, and the helpers that both share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,16 +6,13 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
-from gameserv.classic import codec
-from gameserv.classic import events
-from gameserv.classic import Hold
-from gameserv.classic import Change, RoomMeta, RoomState, Status
+from gameserv.classic import Change, Hold, RoomMeta, RoomState, Status, codec, events
+from gameserv.classic.socketio import Event, Wait
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.rules import hand_of
-from gameserv.classic.socketio import Event, Wait
 
-Words = Iterator[Event | Wait]
+Messages = Iterator[Event | Wait]
 
 COVERED = "??"
 TEAMS = "AB"
@@ -68,8 +65,8 @@ def is_broken_up(meta: RoomMeta, state: m.State | None) -> bool:
     return state is not None and not all(each in meta.players for each in state.seats)
 
 
-def looks_on(change: Change, player: int) -> bool:
-    """Whether a trick goes on without him. A dialect tells all such players alike."""
+def only_watches(change: Change, player: int) -> bool:
+    """Whether a trick goes on without this player. All such players get the same."""
     for event in change.events:
         own_card = isinstance(event, m.CardPlayed) and event.player == player
         if own_card or not isinstance(event, _OF_A_TRICK):
@@ -95,7 +92,7 @@ def names_at(meta: RoomMeta) -> dict[int, str]:
 
 
 class Dialect(ABC):
-    """Words one table for one player. Hidden cards come only from `hand_of`."""
+    """Translates a room for one player. Hidden cards come only from `hand_of`."""
 
     name: ClassVar[str]
 
@@ -108,7 +105,7 @@ class Dialect(ABC):
         pause: float,
     ) -> None:
         """`version` is that of Engine.IO."""
-        self.table = room_state
+        self.room_state = room_state
         self.state: m.State = room_state.state
         self.player = player
         self.names = names
@@ -131,68 +128,70 @@ class Dialect(ABC):
 
     @staticmethod
     @abstractmethod
-    def turned_away(name: str) -> Event: ...
+    def seat_refused(name: str) -> Event: ...
 
-    def told(self, change: Change) -> Words:
-        """What he hears of the change that led to this table."""
-        meta = self.table.meta
+    def on_change(self, change: Change) -> Messages:
+        """What the player is sent for the change that led to this state."""
+        meta = self.room_state.meta
         if meta is change.before.meta and meta.status is Status.PLAYING:
-            return self._all_heard(change)  # a move: nobody has come or gone
-        return self._told_of_the_lobby(change)
+            return self._on_events(change)  # a move: nobody has come or gone
+        return self._on_room_change(change)
 
-    def _all_heard(self, change: Change) -> Words:
-        # At a table that no longer fits him, he is about to be turned away.
-        for event in change.events if self.fits(self.table.meta.options) else ():
-            yield from self.heard(event, change)
+    def _on_events(self, change: Change) -> Messages:
+        # A client that cannot play with these options is about to be removed.
+        for event in change.events if self.fits(self.room_state.meta.options) else ():
+            yield from self.on_event(event, change)
 
-    def _told_of_the_lobby(self, change: Change) -> Words:
+    def _on_room_change(self, change: Change) -> Messages:
         if is_broken_up(change.before.meta, change.before.state):
             return
-        lefts = [event for event in change.events if isinstance(event, events.PlayerLeft)]
+        lefts = [
+            event for event in change.events if isinstance(event, events.PlayerLeft)
+        ]
         own = next((left for left in lefts if left.player == self.player), None)
         begun = lefts and change.before.meta.in_match(lefts[0].player)
         if begun and lefts[0] is not own:
             yield from self.closed_by(lefts[0].player)
         elif own is None:
-            yield from self._all_heard(change)
+            yield from self._on_events(change)
         elif own.kicked or own.reason:
-            yield self.turned_away(self.names[self.player])
+            yield self.seat_refused(self.names[self.player])
 
     @abstractmethod
-    def heard(self, event: object, change: Change) -> Words: ...
+    def on_event(self, event: object, change: Change) -> Messages: ...
 
     @abstractmethod
-    def closed_by(self, quitter: int) -> Words: ...
+    def closed_by(self, quitter: int) -> Messages: ...
 
     @abstractmethod
-    def resumed(self, offer: Card | None) -> Words:
+    def resumed(self, offer: Card | None) -> Messages:
         """All that a client needs who comes back to a running match."""
 
     @abstractmethod
     def bela_offered(self, card: Card) -> Event: ...
 
     @abstractmethod
-    def refused(self, request: Request) -> Words: ...
+    def refused(self, request: Request) -> Messages: ...
 
     @abstractmethod
-    def prompt(self) -> Words:
+    def prompt(self) -> Messages:
         """Whose move the table awaits, if anybody's."""
 
-    def open_prompt(self, offer: Card | None) -> Words:
+    def open_prompt(self, offer: Card | None) -> Messages:
         if offer is None:
             yield from self.prompt()
         else:
             yield self.bela_offered(offer)
 
-    def fumbled(self, request: Request) -> bool:
-        """Whether a refused request was his answer to a form, which is now gone."""
+    def answered_a_form(self, request: Request) -> bool:
+        """Whether a refused request was the answer to a form, which is now gone."""
         forms = {
             m.Pass: m.Phase.BIDDING,
             m.CallTrump: m.Phase.BIDDING,
             m.Discard: m.Phase.DISCARDING,
             m.Declare: m.Phase.DECLARING,
         }
-        state = self.table.state
+        state = self.room_state.state
         return (
             isinstance(request, Move)
             and state is not None
@@ -200,7 +199,7 @@ class Dialect(ABC):
         )
 
     def usernames(self) -> list[str]:
-        return self.named(self.table.meta.players.seats())
+        return self.named(self.room_state.meta.players.seats())
 
     def named(self, players: Iterable[int]) -> list[str]:
         return [self.names[player] for player in players]

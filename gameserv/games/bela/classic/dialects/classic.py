@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gameserv.classic import events
-from gameserv.classic import Change, Status
+from gameserv.classic import Change, Status, events
+from gameserv.classic.socketio import Event, Wait
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
 from gameserv.games.bela.classic.dialects.base import (
@@ -11,14 +11,13 @@ from gameserv.games.bela.classic.dialects.base import (
     TEAMS,
     AnswerBela,
     Dialect,
+    Messages,
     Move,
     Quit,
-    Sit,
     Request,
-    Words,
+    Sit,
     bid,
 )
-from gameserv.classic.socketio import Event, Wait
 
 
 class ClassicDialect(Dialect):
@@ -49,11 +48,11 @@ class ClassicDialect(Dialect):
         return options.players == 4 and options.dialect != "rooms"
 
     @staticmethod
-    def turned_away(name: str) -> Event:
+    def seat_refused(name: str) -> Event:
         return _hand(name, None, False)
 
-    def heard(self, event: object, change: Change) -> Words:
-        match event:  # the commonest first
+    def on_event(self, event: object, change: Change) -> Messages:
+        match event:  # the most common first
             case m.PhaseSet():
                 yield from self.prompt()
                 if change.events[0] == m.Passed(self.player):
@@ -101,11 +100,11 @@ class ClassicDialect(Dialect):
             case m.Written():
                 yield self._match_points()
 
-    def closed_by(self, quitter: int) -> Words:
+    def closed_by(self, quitter: int) -> Messages:
         yield Event("killMatch", self.names[quitter])
 
-    def resumed(self, offer: Card | None) -> Words:
-        if self.table.meta.status is not Status.PLAYING:
+    def resumed(self, offer: Card | None) -> Messages:
+        if self.room_state.meta.status is not Status.PLAYING:
             yield self._no_hand()
             return
         yield self._hand()
@@ -114,9 +113,9 @@ class ClassicDialect(Dialect):
         yield Wait(self.pause)
         yield from self.open_prompt(offer)
 
-    def moved(self, offer: Card | None) -> Words:
+    def moved(self, offer: Card | None) -> Messages:
         """For the connection that the bundle opens on agreeing to a rematch."""
-        if self.table.meta.status is not Status.PLAYING:
+        if self.room_state.meta.status is not Status.PLAYING:
             yield self._no_hand()
             return
         yield self._hand()
@@ -131,14 +130,14 @@ class ClassicDialect(Dialect):
     def bela_offered(self, card: Card) -> Event:
         return self._card("callBela", self.player, card)
 
-    def refused(self, request: Request) -> Words:
+    def refused(self, request: Request) -> Messages:
         yield Event("moveNotAllowed", self.names[self.player])
         if isinstance(request, Move) and request.kind is m.Play:
             yield Event("cardNotAllowed", self.names[self.player])
-        if self.fumbled(request):
+        if self.answered_a_form(request):
             yield from self.prompt()
 
-    def prompt(self) -> Words:
+    def prompt(self) -> Messages:
         state = self.state
         if state.turn is None:
             return
@@ -151,7 +150,7 @@ class ClassicDialect(Dialect):
         else:
             yield Event("playCard", name)
 
-    def _deal_so_far(self) -> Words:
+    def _deal_so_far(self) -> Messages:
         yield self._match_points()
         yield from self._trump()
         yield self._game_points()
@@ -170,7 +169,7 @@ class ClassicDialect(Dialect):
         teams = {"A": names[0::2], "B": names[1::2]}
         return Event(event, {"usernames": names, "teams": teams})
 
-    def _trump(self) -> Words:
+    def _trump(self) -> Messages:
         if self.deal.caller is not None:
             name = self.names[self.deal.caller]
             yield Event("setTrump", {"trump": self.deal.trump, "username": name})

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gameserv.classic import events
-from gameserv.classic import Change, Status
+from gameserv.classic import Change, Status, events
+from gameserv.classic.socketio import Event, Wait
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PLACES, Card, points_of
 from gameserv.games.bela.classic.dialects.base import (
@@ -11,14 +11,13 @@ from gameserv.games.bela.classic.dialects.base import (
     TEAMS,
     AnswerBela,
     Dialect,
+    Messages,
     Move,
     Reorder,
-    Sit,
     Request,
-    Words,
+    Sit,
     bid,
 )
-from gameserv.classic.socketio import Event, Wait
 
 
 def _say(action: str, **fields: Any) -> Event:
@@ -55,11 +54,11 @@ class RoomsDialect(Dialect):
         return options.players is not None
 
     @staticmethod
-    def turned_away(name: str) -> Event:
+    def seat_refused(name: str) -> Event:
         return _say("NO_ROOM")
 
-    def heard(self, event: object, change: Change) -> Words:
-        match event:  # the commonest first
+    def on_event(self, event: object, change: Change) -> Messages:
+        match event:  # the most common first
             case m.PhaseSet():
                 yield from self.prompt()
                 if change.events[0] == m.Passed(self.player):
@@ -105,12 +104,12 @@ class RoomsDialect(Dialect):
                     side = self._side(winners[0])
                     yield _say("INFO", message=f"{side} je pobijedio!")
 
-    def closed_by(self, quitter: int) -> Words:
+    def closed_by(self, quitter: int) -> Messages:
         yield _say("INFO", message=f"Igrač {self.names[quitter]} je otišao!")
         yield Wait(self.pause)
         yield _say("NO_ROOM")
 
-    def resumed(self, offer: Card | None) -> Words:
+    def resumed(self, offer: Card | None) -> Messages:
         # Only the first ends the client's spinner, and only the second closes it.
         yield self._waiting()
         yield _say("UPDATE_USERS", users=self.usernames())
@@ -126,18 +125,18 @@ class RoomsDialect(Dialect):
     def bela_offered(self, card: Card) -> Event:
         return _say("CALL_BELA", card=card)
 
-    def refused(self, request: Request) -> Words:
+    def refused(self, request: Request) -> Messages:
         yield _say("INFO", message="REKA SAN NE MOŽE!")
         if isinstance(request, Reorder):
             yield from self._arrangement()
-        elif self.fumbled(request):
+        elif self.answered_a_form(request):
             if self.state.phase is m.Phase.BIDDING:
                 yield Wait(self.pause)  # or the notice's timer closes the dialog
             elif self.state.phase is m.Phase.DISCARDING:
                 yield self._hand()
             yield from self.prompt()
 
-    def prompt(self) -> Words:
+    def prompt(self) -> Messages:
         """A discard has none: the length of the hand asks for it."""
         state = self.state
         if state.turn is None:
@@ -153,7 +152,7 @@ class RoomsDialect(Dialect):
             yield _say("PLAY_CARD", username=name)
 
     def _waiting(self) -> Event:
-        meta = self.table.meta
+        meta = self.room_state.meta
         seated, capacity = len(meta.players), meta.options.players
         if seated < capacity:
             message = f"Čekamo još igrača ({seated}/{capacity})"
@@ -161,8 +160,8 @@ class RoomsDialect(Dialect):
             message = "Admin mijenja redoslijed igrača"
         return _say("INFO_WAITING", message=message)
 
-    def _arrangement(self) -> Words:
-        meta = self.table.meta
+    def _arrangement(self) -> Messages:
+        meta = self.room_state.meta
         if (
             meta.status is Status.WAITING
             and meta.host == self.player
@@ -185,7 +184,7 @@ class RoomsDialect(Dialect):
             "trump": card[0] == self.deal.trump,
         }
 
-    def _trump(self) -> Words:
+    def _trump(self) -> Messages:
         if self.deal.caller is not None:
             name = self.names[self.deal.caller]
             yield _say("SET_TRUMP", username=name, trump=self.deal.trump)

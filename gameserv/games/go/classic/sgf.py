@@ -2,61 +2,26 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from string import ascii_lowercase
 from typing import Any
 
 from gameserv import Reason
-from gameserv.engine import codec, records
-from gameserv.engine.events import MatchStarted, Undone
+from gameserv.classic import events
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, WHITE, handicap_points
 from gameserv.games.go.duel import clock_for
-from gameserv.rooms import archive
-from gameserv.rooms.registry import Rooms
-from gameserv.rooms.room import Room
-from gameserv.store.base import Store
 
 _LETTERS = {BLACK: "B", WHITE: "W"}
-_ENTRIES_AT_ONCE = 200
 _MOST_NAMED = 4
 
 
-async def events_of_game(rooms: Rooms, room: Room, back: int) -> list[Any]:
-    """The events of the room's latest game, or of the one `back` before that.
-
-    Read from the end and by the page: a standing room's past may be long.
-    """
-
-    def page(last: int, store: Store) -> Sequence[bytes]:
-        return store.entries(room.id, last - _ENTRIES_AT_ONCE + 1, last)
-
-    def read(bodies: Sequence[bytes]) -> list[Any]:
-        entries = map(codec.parse, bodies)
-        return [e for entry in entries for e in records.read_events(room.rules, entry)]
-
-    found = []
-    for last in range(room.committed.seq, -1, -_ENTRIES_AT_ONCE):
-        bodies = await rooms.journal.call(partial(page, last))
-        if not bodies:
-            break
-        for event in reversed(await rooms.compute(partial(read, bodies))):
-            if not back and not isinstance(event, m.Voted):
-                found.append(event)
-            if isinstance(event, MatchStarted):
-                if not back:
-                    return found[::-1]
-                back -= 1
-    raise archive.trimmed()
-
-
-def write(events: Sequence[Any], names: Mapping[int, str]) -> str:
+def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
     """`events` begin with the start of a match."""
     state: m.State = events[0].state
     size, teams = state.options.size, dict(state.teams)
     root = _rules_of(state.options)
     moves: list[str] = []
-    for event in events:
+    for event in game:
         match event:
             case m.TeamJoined(player, team):
                 teams[player] = team
@@ -67,7 +32,7 @@ def write(events: Sequence[Any], names: Mapping[int, str]) -> str:
             case m.TimeSet(time) if moves and "L[" not in moves[-1]:
                 mover = BLACK if moves[-1].startswith(";B") else WHITE
                 moves[-1] += f"{_LETTERS[mover]}L[{_real(time.remaining[mover])}]"
-            case Undone():
+            case events.Undone():
                 del moves[event.state.moves :]
             case m.Scored(score, owners):
                 root["RE"] = _margin(score)

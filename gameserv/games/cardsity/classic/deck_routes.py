@@ -10,11 +10,17 @@ from attrs import asdict
 from twisted.internet.defer import DeferredLock
 from twisted.logger import Logger
 
-from gameserv.bots.jobs import JobFailed
-from gameserv.engine.catalog import Rulebook
-from gameserv.engine.commands import Configure
-from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Status
+from gameserv import Refusal
+from gameserv.classic import (
+    ClassicWire,
+    JobFailed,
+    RateLimiters,
+    Seat,
+    Status,
+    commands,
+    http,
+)
+from gameserv.classic.http import Request
 from gameserv.games.cardsity.decks import json_format
 from gameserv.games.cardsity.decks.deck import MOST_SECONDS, too_complex
 from gameserv.games.cardsity.decks.library import Library, no_such_deck
@@ -26,12 +32,6 @@ from gameserv.games.cardsity.model import (
     Options,
     Settings,
 )
-from gameserv.net import http
-from gameserv.net.http.site import Request
-from gameserv.net.limits import RateLimiters
-from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.registry import no_such_room
-from gameserv.rooms.room import Room
 
 T = TypeVar("T")
 
@@ -39,19 +39,18 @@ _log = Logger()
 
 
 class DeckRoutes:
-    def __init__(self, server: Gateway, rules: Rulebook, settings: Settings) -> None:
-        self._server = server
-        self._rooms = server.rooms
-        self._rules = rules
+    def __init__(self, wire: ClassicWire) -> None:
+        self._wire = wire
+        settings: Settings = wire.settings
         self._megabytes = settings.uploads_megabytes
         # Two changes at once to a room's decks would otherwise lose one of them.
         self._choosing = DeferredLock()
         self._uploads = RateLimiters(
-            server.rooms.clock, "uploads", settings.uploads_per_minute, 60
+            wire.clock, "uploads", settings.uploads_per_minute, 60
         )
 
     async def public_list(self, request: Request) -> bytes:
-        self._server.requests.charge(http.address_of(request))
+        self._wire.count_request(request.address)
         decks = [
             {"id": deck.id, "name": deck.name, "official": deck.official}
             for deck in reversed(await self._with_library(Library.public))
@@ -59,7 +58,7 @@ class DeckRoutes:
         return http.answer_json(request, {"decks": decks})
 
     async def public_deck(self, request: Request, asked: str) -> bytes:
-        self._server.requests.charge(http.address_of(request))
+        self._wire.count_request(request.address)
         id = _deck_id(asked)
 
         def read(library: Library) -> Deck:
@@ -71,20 +70,21 @@ class DeckRoutes:
         return http.answer_json(request, json_format.write(id, deck))
 
     async def room_list(self, request: Request, id: str) -> bytes:
-        room, _ = await self._as_player(request, id)
-        self._server.requests.charge(request.address)
+        room = (await self._seat(request, id)).room
+        self._wire.count_request(request.address)
         chosen = room.committed.meta.options.decks
         decks = await self._with_library(lambda all: all.offered_to(room.id, chosen))
         return http.answer_json(request, {"decks": decks})
 
     async def upload(self, request: Request, id: str) -> bytes:
         """Store the body as a deck of this room and choose it, or only preview it."""
-        room, player = await self._as_player(request, id)
-        _check_host(room, player)
+        seat = await self._seat(request, id)
+        _check_host(seat)
+        room = seat.room
         meta = room.committed.meta
         if len(meta.options.decks) >= MOST_DECKS:
             raise Refusal("too_many_decks", f"A room has {MOST_DECKS} decks at most.")
-        self._uploads.charge(http.address_of(request))
+        self._uploads.charge(request.address)
         upload = _upload_in(request)
         if _is_dry_run(request):
             players = max(len(meta.players), FEWEST_PLAYERS)
@@ -97,7 +97,7 @@ class DeckRoutes:
         try:
             async with self._choosing:
                 decks = [*room.head.meta.options.decks, added.id]
-                await self._choose(room, player, decks)
+                await seat.ask(commands.Configure({"decks": decks}))
         except Refusal:
             with suppress(Refusal):
                 await self._with_library(lambda library: library.remove(added.id))
@@ -107,8 +107,9 @@ class DeckRoutes:
 
     async def remove(self, request: Request, id: str, asked: str) -> bytes:
         """Take one of the room's uploads out of its options, and delete it."""
-        room, player = await self._as_player(request, id)
-        _check_host(room, player)
+        seat = await self._seat(request, id)
+        _check_host(seat)
+        room = seat.room
         deck = _deck_id(asked)
         async with self._choosing:
             chosen = room.head.meta.options.decks
@@ -122,37 +123,29 @@ class DeckRoutes:
                 ids = [each.id for each in rest]
                 if not (any(d.black for d in rest) and any(d.white for d in rest)):
                     ids = [*dict.fromkeys([*Options().decks, *ids])][:MOST_DECKS]
-                await self._choose(room, player, ids)
+                await seat.ask(commands.Configure({"decks": ids}))
             await self._with_library(lambda library: library.remove(deck))
         return http.answer_json(request, {"chosen": room.committed.meta.options.decks})
 
-    async def _choose(self, room: Room, player: int, decks: list[int]) -> None:
-        choice = Configure({"decks": decks})
-        await room.ask(await self._rooms.preparer.operation_for(room, player, choice))
-
     async def _in_worker(self, job: Callable[[], T]) -> T:
         try:
-            # One key, so that all imports together get one share of the workers.
-            return await self._server.pool.run(job, key="decks", seconds=MOST_SECONDS)
+            return await self._wire.run_in_process(job, MOST_SECONDS)
         except JobFailed as failure:
             _log.warn("A deck could not be read: {failure}", failure=failure)
             raise too_complex() from None
 
-    async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
-        room = await self._server.find_room(id, request.address)
-        if room.rules is not self._rules:
-            raise no_such_room()
-        return room, self._server.admit(room, http.bearer(request) or "")
+    async def _seat(self, request: Request, id: str) -> Seat:
+        rooms = self._wire.rooms
+        room = await rooms.find(id, request.address)
+        return rooms.seat(room, self._wire.player_of(room, request))
 
     async def _with_library(self, use: Callable[[Library], T]) -> T:
-        return await self._rooms.with_key_values(
-            self._rules, lambda it: use(Library(it))
-        )
+        return await self._wire.rooms.with_key_values(lambda it: use(Library(it)))
 
 
-def _check_host(room: Room, player: int) -> None:
-    meta = room.committed.meta
-    if player != meta.host:
+def _check_host(seat: Seat) -> None:
+    meta = seat.room.committed.meta
+    if seat.player != meta.host:
         raise Refusal("not_host", "Only the host may add or remove a deck.")
     if meta.status is Status.PLAYING:
         raise Refusal("already_started", "Add or remove a deck between games.")

@@ -3,47 +3,39 @@
 from collections.abc import Callable
 from typing import Any
 
-from attrs import frozen
-
-from gameserv.engine import codec, commands, operations
 from gameserv import Refusal
-from gameserv.classic import Hold
-from gameserv.classic import Status
-from gameserv.classic import Transaction
+from gameserv.classic import (
+    ClassicWire,
+    Hold,
+    Seat,
+    Status,
+    Transaction,
+    codec,
+    commands,
+    operation,
+)
+from gameserv.classic.websocket import NOT_JSON, Socket
 from gameserv.games.cardsity import model as m
-from gameserv.games.cardsity.classic import requests
-from gameserv.games.cardsity.classic.directory import Directory, no_such_lobby
-from gameserv.games.cardsity.classic.members import Members
+from gameserv.games.cardsity.classic import directory, requests
 from gameserv.games.cardsity.classic.packets import Identity, Packet, identity_of
-from gameserv.net.websocket.protocol import NOT_JSON, Socket
-from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.room import Room
+from gameserv.games.cardsity.classic.subscribers import CardsitySubscribers, push
 
 _NO_ANSWER = -1
 
 
-@frozen
-class _Seat:
-    members: Members
-    player: int
+class CardsitySocket(Socket):
+    """A request that waits for a commit resumes before subscribers see the change.
 
-
-class Guest(Socket):
-    """A request that waits for a commit resumes before the room tells its listeners,
-    so its reply leaves ahead of the pushes that it causes.
+    So its reply is sent before the pushes that it causes.
     """
 
     _who: Identity | None = None
-    _seat: _Seat | None = None
+    _seat: Seat | None = None
 
-    def __init__(
-        self, server: Gateway, directory: Directory, address: str | None
-    ) -> None:
+    def __init__(self, wire: ClassicWire) -> None:
         super().__init__()
-        self._server = server
-        self._rooms = server.rooms
-        self._directory = directory
-        self._client_address = address
+        self._wire = wire
+        self._rooms = wire.rooms
 
     def received(self, message: bytes) -> None:
         if packet := self._open(message):
@@ -58,12 +50,18 @@ class Guest(Socket):
 
     def closed(self) -> None:
         if seat := self._seat:
-            seat.members.remove(seat.player)
-            seat.members.room.presence.detach(seat.player)
+            self.leave_lobby()
+            seat.release()
         self._log_out()
 
-    def unseated(self) -> None:
-        self._seat = None
+    def dismiss(self, why: Refusal) -> None:
+        self.send_frames(push({"kickReason": why.message}))
+        self.leave_lobby()
+
+    def leave_lobby(self) -> None:
+        seat, self._seat = self._seat, None
+        if seat is not None:
+            CardsitySubscribers.of(seat.room).remove(self)
 
     def _open(self, message: bytes) -> Packet | None:
         try:
@@ -96,7 +94,8 @@ class Guest(Socket):
         if isinstance(request, requests.Login):
             if who is not None:
                 raise Refusal("logged_in", "You are logged in already.")
-            self._who = who = await self._directory.log_in(request.name, request.color)
+            who = await directory.log_in(self._rooms, request.name, request.color)
+            self._who = who
             reply({"you": who.connection(0), "message": f"Welcome, {who.name}!"})
         elif who is None:
             raise Refusal("log_in_first", "Log in first.")
@@ -106,8 +105,10 @@ class Guest(Socket):
             self._log_out()
             reply({"message": "You are logged out."})
         elif isinstance(request, requests.List):
-            self._server.requests.charge(self._client_address)
-            reply(await self._directory.page(request.pageNumber, request.pageSize))
+            self._wire.count_request(self.address)
+            reply(
+                await directory.page(self._rooms, request.pageNumber, request.pageSize)
+            )
         elif isinstance(request, requests.Create | requests.Join):
             if seat is not None:
                 raise Refusal("in_a_lobby", "You are in a lobby already.")
@@ -118,99 +119,90 @@ class Guest(Socket):
         elif seat is None:
             raise Refusal("no_lobby", "You are not in a lobby.")
         elif isinstance(request, requests.Chat):
-            await seat.members.room.settled()
+            await seat.room.settled()
             if self._seat is None:
                 raise Refusal("no_lobby", "You are no longer in the lobby.")
             reply({"message": "Sent."})
-            seat.members.room.say(seat.player, request.message)
+            seat.say(request.message)
         else:
             await self._act(request, seat)
             reply({"message": "Done."})
 
     async def _create(self, request: requests.Create, who: Identity) -> Packet:
-        rules = self._directory.rules
-        options = rules.read_options(
+        options = self._wire.rules.read_options(
             {"name": request.name, "decks": [1], **request.options()}
         )
         password = requests.checked_password(request.password or "")
-        self._server.new_rooms.charge(self._client_address)
-        room = await self._rooms.create(
-            rules, options, True, password, then=_sit(who.id, who.name, who.color)
+        sit = _sit(who.id, who.name, who.color)
+        room = await self._rooms.create(self.address, options, True, password, sit)
+        seat, password_hash = (
+            self._rooms.seat(room, 0),
+            room.committed.meta.password_hash,
         )
-        player, password_hash = 0, room.committed.meta.password_hash
         try:
-            number = await self._rooms.directory.number_of(room)
+            number = await self._rooms.number_of(room)
         except Refusal:
-            room.presence.detach(player)
+            seat.release()
             raise
-        return self._take_seat(room, number, player, password, password_hash)
+        return self._enter(seat, number, password, password_hash)
 
     async def _join(self, request: requests.Join, who: Identity) -> Packet:
-        self._server.requests.charge(self._client_address)
-        room = await self._directory.room(request.lobbyId)
-        await self._server.check_password(room, request.password, self._client_address)
-        lobby = (await room.ask(_sit(who.id, who.name, who.color))).before.meta
-        return self._take_seat(
-            room,
-            request.lobbyId,
-            lobby.next_player,
-            request.password or "",
-            lobby.password_hash,
-        )
+        self._wire.count_request(self.address)
+        room = await directory.room_of(self._rooms, request.lobbyId)
+        await self._wire.check_password(room, request.password, self.address)
+        seat = await self._rooms.join(room, _sit(who.id, who.name, who.color))
+        password_hash = room.committed.meta.password_hash
+        return self._enter(seat, request.lobbyId, request.password or "", password_hash)
 
-    def _take_seat(
-        self, room: Room, number: int, player: int, password: str, password_hash: str
+    def _enter(
+        self, seat: Seat, number: int, password: str, password_hash: str
     ) -> Packet:
-        members = self._directory.members(room, number)
-        members.learn_password(password, password_hash)
-        members.add(player, self)
-        self._seat = _Seat(members, player)
-        return members.lobby_status()
+        self._seat = seat
+        lobby = CardsitySubscribers.of(seat.room)
+        lobby.number = number
+        lobby.learn_password(password, password_hash)
+        lobby.add(self, seat.player)
+        return lobby.lobby_status()
 
-    async def _act(self, request: Any, seat: _Seat) -> None:
-        room, lobby = seat.members.room, seat.members.number
+    async def _act(self, request: Any, seat: Seat) -> None:
+        room, lobby = seat.room, CardsitySubscribers.of(seat.room)
         match request:
             case requests.Leave():
                 await self._leave(seat)
             case requests.Update():
-                await self._update(request, seat)
+                await _update(request, seat, lobby)
             case requests.Start():
                 again = room.head.meta.status is Status.OVER
-                command = commands.Rematch() if again else commands.Start()
-                await room.ask(
-                    await self._rooms.preparer.operation_for(room, seat.player, command)
-                )
+                await seat.ask(commands.Rematch() if again else commands.Start())
             case requests.Kick(id, reason):
-                await room.ask(_kick(lobby, seat.player, id, reason or ""))
+                await room.ask(_kick(lobby.number, seat.player, id, reason or ""))
             case requests.Pick(winner):
-                await room.ask(_pick(lobby, seat.player, winner))
+                await room.ask(_pick(lobby.number, seat.player, winner))
             case _:
-                await room.ask(operations.command(seat.player, request))
+                await seat.ask(request)
 
-    async def _update(self, request: requests.Update, seat: _Seat) -> None:
-        members, room = seat.members, seat.members.room
-        given = request.password or ""
-        # The client sends back the one that it was shown, with every change.
-        new = None if given == members.password else requests.checked_password(given)
-        command = commands.Configure(request.options(), new)
-        change = await room.ask(
-            await self._rooms.preparer.operation_for(room, seat.player, command)
-        )
-        if new is not None:
-            members.learn_password(new, change.after.meta.password_hash)
-
-    async def _leave(self, seat: _Seat) -> None:
-        await seat.members.room.ask(_stand_up(seat.player))
-        if self._seat is not None:
-            seat.members.remove(seat.player)
+    async def _leave(self, seat: Seat) -> None:
+        await seat.room.ask(_stand_up(seat.player))
+        self.leave_lobby()
 
     def _log_out(self) -> None:
         who, self._who = self._who, None
         if who is not None:
-            self._directory.log_out(who)
+            directory.log_out(self._wire, who)
 
     def _refuse(self, message: str, **head: object) -> None:
         self.send(codec.encode({**head, "success": False, "message": message}))
+
+
+async def _update(
+    request: requests.Update, seat: Seat, lobby: CardsitySubscribers
+) -> None:
+    given = request.password or ""
+    # The client sends back the one that it was shown, with every change.
+    new = None if given == lobby.password else requests.checked_password(given)
+    change = await seat.ask(commands.Configure(request.options(), new))
+    if new is not None:
+        lobby.learn_password(new, change.after.meta.password_hash)
 
 
 def _player_with(transaction: Transaction, lobby: int, id: int) -> int | None:
@@ -218,20 +210,23 @@ def _player_with(transaction: Transaction, lobby: int, id: int) -> int | None:
     return next(found, None)
 
 
-@operations.operation("cardsity.sit")
+@operation("cardsity.sit")
 def _sit(transaction: Transaction, id: int, name: str, color: str) -> None:
     if transaction.meta.next_player and not transaction.meta.players:
-        raise no_such_lobby()
+        raise directory.no_such_lobby()
+    # Native players are dealt in late, but this client cannot follow that.
+    if transaction.meta.status is Status.PLAYING:
+        raise Refusal("already_started", "That game has already started.")
     transaction.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
 
 
-@operations.operation("cardsity.stand_up")
+@operation("cardsity.stand_up")
 def _stand_up(transaction: Transaction, player: int) -> None:
     if player in transaction.meta.players:  # unless a kick came first
         transaction.leave(player)
 
 
-@operations.operation("cardsity.kick")
+@operation("cardsity.kick")
 def _kick(transaction: Transaction, lobby: int, by: int, id: int, reason: str) -> None:
     target = _player_with(transaction, lobby, id)
     if target is None:
@@ -241,7 +236,7 @@ def _kick(transaction: Transaction, lobby: int, by: int, id: int, reason: str) -
     transaction.leave(target, by, reason)
 
 
-@operations.operation("cardsity.pick")
+@operation("cardsity.pick")
 def _pick(transaction: Transaction, lobby: int, czar: int, winner: int) -> None:
     author = _player_with(transaction, lobby, winner)
     authors = transaction.state.authors if transaction.state else {}
