@@ -322,7 +322,8 @@ class Room:
         if after.meta.closed:
             self.end(Refusal("no_such_room", after.meta.closed))
             return
-        for listener in list(self._listeners):
+        # Whoever subscribed on their join's reply sees the join. An opening is no news.
+        for listener in list(self._listeners) if after.seq else ():
             self.guarded(listener.changed, change)
         if after.meta is not change.before.meta:
             for event in change.events:

@@ -47,7 +47,7 @@ class ParrotWire(ClassicWire):
         self.endpoint = self.socket_io(Parrot, origins)
 
     @app.route("/socket.io/")
-    def socket_io(self, request):
+    def render(self, request):
         return self.endpoint.render(request)
 
 
