@@ -9,7 +9,7 @@ import attrs
 from attrs import frozen
 
 from gameserv.engine.codec import ValidationError
-from gameserv.engine.game import Game, Streamed
+from gameserv.engine.game import Game
 from gameserv.engine.values import Length
 
 SEARCH = "search"
@@ -101,11 +101,11 @@ class Bot:
 def why_no_search(game: Game[Any], bot: type[Bot]) -> str | None:
     """Why the level `search` cannot play this game, if it cannot."""
     if bot.can_search is not None:
-        return None if bot.can_search else "the game turns it off"
+        return (
+            None if bot.can_search else "the game turns it off, as real-time games do"
+        )
     if any(map(_has_free_text, game.commands)):
         return "its moves include free text"
-    if any(issubclass(event, Streamed) for event in game.events):
-        return "it is played in real time"
     if game.prepare:
         return "its matches start from data outside the rules"
     return None

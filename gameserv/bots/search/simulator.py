@@ -10,7 +10,7 @@ from attrs import evolve
 from gameserv.engine import matches
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import LoggableError
-from gameserv.engine.game import Context, Timeout
+from gameserv.engine.game import Context, Streamed, Timeout
 from gameserv.engine.roster import Roster
 from gameserv.engine.state import RoomMeta, RoomState
 from gameserv.engine.transaction import Transaction
@@ -78,6 +78,8 @@ class Simulator:
         else:
             self._place = self.seats.index(player)
         for event in list(game.decide(state, player, command, self._context)):
+            if isinstance(event, Streamed):
+                raise CannotSearch("the game is played in real time")
             state = game.evolve(state, event)
         return state
 
