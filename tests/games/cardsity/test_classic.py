@@ -79,9 +79,9 @@ class ClassicTest(ServerTest):
     def gather(self, players=4, **settings):
         self.all = [Client(self.server, f"Player {n}") for n in range(players)]
         self.host = self.all[0]
-        self.meta = self.host.must(name="Porch", **SETTINGS | settings)["id"]
+        self.lobby = self.host.must(name="Porch", **SETTINGS | settings)["id"]
         for client in self.all[1:]:
-            client.must(lobbyId=self.meta, password=settings.get("password"))
+            client.must(lobbyId=self.lobby, password=settings.get("password"))
         self.forget()
 
     def begin(self, players=4, **settings):
@@ -181,7 +181,7 @@ class Transport(ClassicTest):
         self.gather(1)
         requests = [
             {"name": "Eve", "color": "#000000"},
-            {"lobbyId": self.meta},
+            {"lobbyId": self.lobby},
             {"name": "Attic", **SETTINGS},
         ]
         for request in requests:
@@ -301,12 +301,12 @@ class Lobbies(ClassicTest):
     def test_joining(self):
         self.gather(2, password="pw", maxPlayers=3)
         eve, late = Client(self.server, "Eve"), Client(self.server, "Late")
-        join = {"lobbyId": self.meta, "password": "pw"}
+        join = {"lobbyId": self.lobby, "password": "pw"}
         self.assertRefused(eve, *(join | {"password": p} for p in ["PW", "", None, 5]))
         self.assertRefused(self.host, join, {"name": "Attic", **SETTINGS})
         self.assertRefused(eve, {"message": "hi"}, {"confirmLeave": True}, SETTINGS)
         eve.heard()
-        self.assertEqual(eve.must(**join)["players"][2]["owner"]["lobbyId"], self.meta)
+        self.assertEqual(eve.must(**join)["players"][2]["owner"]["lobbyId"], self.lobby)
         self.assertEqual((eve.heard(), self.all[1].heard()), (["decks"], ["decks"]))
         self.assertRefused(late, join, saying="full")
         self.host.must(startGame=True)
@@ -315,7 +315,7 @@ class Lobbies(ClassicTest):
 
     def test_an_open_lobby_takes_any_password_and_shows_none(self):
         self.gather(1)
-        reply = Client(self.server, "Eve").must(lobbyId=self.meta, password="any thing")
+        reply = Client(self.server, "Eve").must(lobbyId=self.lobby, password="any thing")
         self.assertEqual(reply["password"], "")
 
     def test_an_update_keeps_what_it_does_not_name(self):
@@ -339,10 +339,10 @@ class Lobbies(ClassicTest):
         self.assertEqual(self.all[1]["decks"]["password"], "later-secret")
         self.assertNotIn(b"-secret", self.server.store._db.serialize())
         self.assertRefused(
-            self.host, {"lobbyId": self.meta, "password": "first-secret"}
+            self.host, {"lobbyId": self.lobby, "password": "first-secret"}
         )
         self.all[1].must(**SETTINGS | {"password": None})
-        self.assertEqual(self.host.must(lobbyId=self.meta)["password"], "")
+        self.assertEqual(self.host.must(lobbyId=self.lobby)["password"], "")
 
     def test_chat_reaches_the_members_alone(self):
         self.gather(2)
@@ -368,7 +368,7 @@ class Lobbies(ClassicTest):
             self.assertEqual(target.heard(), ["kickReason"])
             self.assertEqual(target["kickReason"]["kickReason"], reason or "")
             self.assertEqual(other.heard(), ["decks", "sender"])
-            target.must(lobbyId=self.meta)
+            target.must(lobbyId=self.lobby)
 
     def test_the_next_seat_is_host_and_an_empty_lobby_disappears(self):
         self.gather(2)
@@ -379,7 +379,7 @@ class Lobbies(ClassicTest):
         self.assertEqual(self.host.lobbies()[0]["hostName"], "Player 1")
         self.all[1].socket.drop()
         self.assertEqual(self.host.lobbies(), [])
-        self.assertRefused(self.host, {"lobbyId": self.meta})
+        self.assertRefused(self.host, {"lobbyId": self.lobby})
 
     def test_a_restart_leaves_no_ghosts_in_either_list(self):
         self.gather(2)
@@ -391,7 +391,7 @@ class Lobbies(ClassicTest):
         Client(self.server, "Eve").must(name="Attic", **SETTINGS)
         self.server.restart()
         rows = Client(self.server, "Eve").lobbies()
-        self.assertEqual([row["id"] for row in rows], [self.meta])
+        self.assertEqual([row["id"] for row in rows], [self.lobby])
 
 
 class Flows(ClassicTest):
@@ -452,7 +452,7 @@ class Flows(ClassicTest):
         self.assertEqual(
             (status["currentRound"], status["czar"]["owner"]["id"]), (0, 0)
         )
-        Client(self.server, "Eve").must(lobbyId=self.meta)
+        Client(self.server, "Eve").must(lobbyId=self.lobby)
         self.host.must(**SETTINGS | {"maxRounds": 6, "pickLimit": 0.5})
         self.host.must(startGame=True)
         self.server.advance(6 * 70 + 1)
@@ -506,7 +506,7 @@ class Flows(ClassicTest):
         winner.must(confirmLeave=True)
         self.server.advance(10)
         self.assertEqual(self.czar["winner"]["cardHistory"][0][0]["id"], winner.id)
-        winner.must(lobbyId=self.meta)
+        winner.must(lobbyId=self.lobby)
         host_id = self.czar["decks"]["players"][0]["owner"]["id"]
         self.host = next(client for client in self.all if client.id == host_id)
         self.host.must(startGame=True)

@@ -4,7 +4,7 @@ from random import Random
 
 from sgfmill import sgf, sgf_moves
 
-from gameserv.games.go.classic import sgf as our_sgf
+from gameserv.rooms import history
 from tests.support.memory import ServerTest
 
 
@@ -33,7 +33,7 @@ class Records(ServerTest):
     def test_a_long_game_has_the_same_position_and_result(self):
         room, tokens = self.server.table("go", teams=True, size=13)
         random = Random(3)
-        self.patch(our_sgf, "_ENTRIES_AT_ONCE", 7)
+        self.patch(history, "ENTRIES_AT_ONCE", 7)
         for turn in range(60):
             points = self.server.state(room)["view"]["open_points"]
             vote = {"type": "vote", "point": random.choice(points[:20])}

@@ -214,10 +214,10 @@ def _player_with(transaction: Transaction, lobby: int, id: int) -> int | None:
 def _sit(transaction: Transaction, id: int, name: str, color: str) -> None:
     if transaction.meta.next_player and not transaction.meta.players:
         raise directory.no_such_lobby()
-    # Native players are dealt in late, but this client cannot follow that.
-    if transaction.meta.status is Status.PLAYING:
-        raise Refusal("already_started", "That game has already started.")
     transaction.join(name, Hold.CONNECTION, traits=Identity(id, name, color).traits())
+    # Native players are dealt in late, but this protocol refuses that.
+    if transaction.meta.status is Status.PLAYING:
+        raise Refusal("already_started", "That game has begun.")
 
 
 @operation("cardsity.stand_up")

@@ -16,8 +16,8 @@ _MOST_NAMED = 4
 
 
 def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
-    """`events` begin with the start of a match."""
-    state: m.State = events[0].state
+    """`game` has a match's events, from its start."""
+    state: m.State = game[0].state
     size, teams = state.options.size, dict(state.teams)
     root = _rules_of(state.options)
     moves: list[str] = []

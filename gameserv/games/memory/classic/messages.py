@@ -1,4 +1,4 @@
-"""What the classic wire says, worded purely from a committed change."""
+"""The messages that a committed change causes. Nothing here does I/O."""
 
 from collections.abc import Iterator
 from html import escape
@@ -13,7 +13,7 @@ Message = dict[str, Any]
 
 _NOBODY = -1
 _PUBLIC = (m.Dragged, m.Flipped, m.Missed, m.Matched, m.TurnPassed, m.ClockSet)
-"""When players take turns, all are told of these in the same words."""
+"""When players take turns, everybody gets the same messages for these."""
 _LOOK_ALIKES = str.maketrans("<>", "‹›")
 
 
@@ -40,22 +40,22 @@ def same_for_all(change: Change) -> bool:
 
 def pushes(change: Change, viewer: int, original: bool) -> list[Message]:
     """All that one player is told of a change."""
-    wording = _Wording(change.after, viewer, original)
+    translator = _Translator(change.after, viewer, original)
     if viewer not in change.before.meta.players or any(
         isinstance(event, events.MatchStarted) for event in change.events
     ):
-        return list(wording.greeting())
+        return list(translator.greeting())
     return [
-        *(message for event in change.events for message in wording.tell(event)),
+        *(message for event in change.events for message in translator.on_event(event)),
         *(
-            wording.turns(event.player)
+            translator.turns(event.player)
             for event in change.events
             if isinstance(event, m.Missed | m.Matched)
         ),
     ]
 
 
-class _Wording:
+class _Translator:
     def __init__(self, room_state: RoomState, viewer: int, original: bool) -> None:
         self._players = room_state.meta.players
         self._state: m.State = room_state.state
@@ -82,7 +82,7 @@ class _Wording:
                     card, state.faces[card], state.scored.get(card, _NOBODY)
                 )
 
-    def tell(self, event: object) -> Iterator[Message]:
+    def on_event(self, event: object) -> Iterator[Message]:
         state, viewer = self._state, self._viewer
         match event:
             case m.Dragged(card, place):

@@ -62,6 +62,8 @@ class PlayerSocket(Socket):
 
     def received(self, message: bytes) -> None:
         room = self._room
+        if room.head.state is None:  # a native room that waits for its host
+            return
         for request in read_frame(message, room.head.state, _is_original(room)):
             card = request.card if isinstance(request, m.Drag) else None
             self._throttle.add(partial(self._send, request), key=card)
@@ -105,6 +107,8 @@ class PlayerSocket(Socket):
 class MemorySubscribers(Subscribers[PlayerSocket]):
     def changed(self, change: Change) -> None:
         self.dismiss_leavers(change)
+        if change.after.state is None:
+            return
         original, same_for_all = _is_original(self.room), messages.same_for_all(change)
         frames = None
         for socket, player in list(self.players.items()):

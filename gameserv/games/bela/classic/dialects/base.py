@@ -199,7 +199,10 @@ class Dialect(ABC):
         )
 
     def usernames(self) -> list[str]:
-        return self.named(self.room_state.meta.players.seats())
+        meta = self.room_state.meta
+        # Players who picked teams sit in another order than the room's.
+        playing = meta.status is Status.PLAYING
+        return self.named(self.state.seats if playing else meta.players.seats())
 
     def named(self, players: Iterable[int]) -> list[str]:
         return [self.names[player] for player in players]
