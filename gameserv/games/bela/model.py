@@ -35,6 +35,9 @@ class Options:
         Literal["native", "classic", "rooms"],
         "Which client's way of starting and ending a match to follow",
     ] = "native"
+    pick_teams: Annotated[
+        bool, "Four players pick their teams; otherwise the seat order decides them"
+    ] = False
 
 
 @frozen

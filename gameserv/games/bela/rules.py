@@ -1,6 +1,7 @@
 """Bela's side of the game contract: setup, results, and what each viewer knows."""
 
 from collections.abc import Hashable
+from itertools import chain
 from typing import Any
 
 from gameserv import (
@@ -13,6 +14,7 @@ from gameserv import (
     Reason,
     Refusal,
     Result,
+    Seats,
     Setup,
     Start,
     Timeout,
@@ -72,13 +74,14 @@ class Bela(Game[State]):
             # The older clients have no way to remove a player who has vanished.
             patience_seconds=None if options.dialect == "native" else 300,
             skip_absent=0 < options.turn_seconds <= _LONGEST_LIVE_TURN,
+            teams=_TEAMS if options.pick_teams and options.players != 3 else (),
         )
 
-    def start(
-        self, options: m.Options, seats: tuple[int, ...], random: Random
-    ) -> State:
-        target = options.target or _USUAL_TARGETS[len(seats)]
-        return State(options, seats, target, shuffled_deal(seats, seats[-1], random))
+    def start(self, options: m.Options, seats: Seats, random: Random) -> State:
+        picked = options.pick_teams and len(seats) == 4
+        order = _partners_opposite(seats) if picked else tuple(seats)
+        target = options.target or _USUAL_TARGETS[len(order)]
+        return State(options, order, target, shuffled_deal(order, order[-1], random))
 
     def legal(self, state: State, player: int) -> list[Any]:
         return legal_moves(state, player)
@@ -98,8 +101,8 @@ class Bela(Game[State]):
     def planned_side(
         self, options: m.Options, seats: tuple[int, ...], player: int
     ) -> str | None:
-        in_teams = (options.players or len(seats)) == 4
-        return _TEAMS[seats.index(player) % 2] if in_teams else None
+        by_seat = not options.pick_teams and (options.players or len(seats)) == 4
+        return _TEAMS[seats.index(player) % 2] if by_seat else None
 
     def score(self, state: State, player: int) -> int:
         return state.totals[state.side_of(player)]
@@ -174,6 +177,11 @@ def hand_of(state: State, player: int | None) -> tuple[Cards, int]:
     """The cards that the player may look at, and how many more are face down."""
     deal = state.deal
     return deal.hands.get(player, ()), len(deal.covered.get(player, ()))
+
+
+def _partners_opposite(seats: Seats) -> tuple[int, ...]:
+    teams = ([each for each in seats if seats.teams[each] == team] for team in _TEAMS)
+    return tuple(chain.from_iterable(zip(*teams, strict=True)))
 
 
 def _declarable(state: State, player: int | None) -> tuple[m.Declaration, ...]:

@@ -137,14 +137,27 @@ def remove(
 
 
 def leave(state: State, player: int | None, removed: bool, context: Context) -> Events:
-    """A side that has points stays, and is scored as it stands."""
+    """Leaving gives up a side. A removal must not hand the round to the rival."""
     held = [number for number in SIDES if state.sides[number - 1].player == player]
     if not held or state.phase in _SCORES_FIXED:
         return []
-    begun = state.phase not in _OPEN_TO_JOIN
-    if removed and begun and _is_contested(state) and not context.standing:
-        return [_begin(Phase.WAITING, context), m.RoundFinished(())]
-    return [m.SideCleared(n) for n in held if not state.sides[n - 1].total]
+    if not removed or state.phase in _OPEN_TO_JOIN or not _is_contested(state):
+        return [m.SideCleared(number) for number in held]
+    return [] if context.standing else _finish((), context)
+
+
+def rivals(state: State) -> tuple[int, ...]:
+    """The two players who compete in a room. The standing booth is open to all."""
+    players = tuple(side.player for side in state.sides if side.player is not None)
+    return players if state.hides_picks and len(set(players)) == 2 else ()
+
+
+def resign(state: State, player: int | None, context: Context) -> Events:
+    return _finish(tuple(each for each in rivals(state) if each != player), context)
+
+
+def _finish(winners: tuple[int, ...], context: Context) -> Events:
+    return [_begin(Phase.WAITING, context), m.RoundFinished(winners)]
 
 
 def _new_round(context: Context) -> Events:

@@ -7,6 +7,7 @@ from gameserv import (
     Attended,
     Began,
     Context,
+    Forfeited,
     Game,
     Joined,
     Left,
@@ -53,7 +54,7 @@ class Booth(Game[State]):
         m.QuickStart,
         m.PlayAlone,
     )
-    hears = (Attended, Began, Joined, Left)
+    hears = (Attended, Began, Joined, Left, Forfeited)
     anytime = (m.SetVolume, m.SetBrightness)
     events = (
         m.PhaseBegan,
@@ -113,6 +114,9 @@ class Booth(Game[State]):
             return None
         return state.phase_began + PHASE_SECONDS[state.phase] / state.speed
 
+    def side(self, state: State, player: int) -> int | None:
+        return player if player in rounds.rivals(state) else None
+
     def score(self, state: State, player: int) -> int | None:
         """Of two sides on one screen, the better one counts."""
         totals = (state.sides[n - 1].total for n in _own_sides(state, player))
@@ -136,6 +140,8 @@ class Booth(Game[State]):
                 return rounds.next_phase(state, due, context)
             case Left():
                 return rounds.leave(state, player, command.removed, context)
+            case Forfeited():
+                return rounds.resign(state, player, context)
         if player is not None and locked:
             raise Refusal("forbidden", "This booth is played at its own stations only.")
         match command:

@@ -105,6 +105,10 @@ class Memory(Game[State]):
     def deadline(self, state: State) -> float | None:
         return state.due
 
+    def clock_decides(self, state: State) -> bool:
+        """Nobody waits for long: a turn passes by itself, and a rush has no turns."""
+        return True
+
     def may(self, state: State, player: int) -> Iterable[m.Drag | m.Recolour]:
         """One example of each, which changes nothing."""
         place = state.places[0]

@@ -2,7 +2,12 @@
 
 from random import Random
 
+from twisted.trial.unittest import SynchronousTestCase
+
+from gameserv import Refusal
 from gameserv.games.bela.cards import PACK
+from gameserv.games.bela.rules import Bela
+from gameserv.testing import Sandbox, Start, random_play
 from tests.support import memory
 
 
@@ -41,3 +46,25 @@ THREE_HANDS = (
     "H8 HX CJ CQ SX SQ DQ DK DA D8",
     "HA DX",
 )
+
+
+class TableTest(SynchronousTestCase):
+    def deal(self, hands=FOUR_HANDS, players=4, options=None):
+        self.table = Sandbox(Bela, players, options)
+        self.table.random = Stacked(*hands)
+        self.table.do(0, Start())
+        self.table.time_out()
+
+    def do(self, *commands):
+        for command in commands:
+            self.table.do(self.table.state.turn, command)
+
+    def assertRefused(self, player, command, code):
+        refusal = self.assertRaises(Refusal, self.table.do, player, command)
+        self.assertEqual(refusal.code, code)
+        return refusal.message
+
+    def play_until(self, done):
+        for table in random_play(self.table, 0):
+            if done(table.view()):
+                break

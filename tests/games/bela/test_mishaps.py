@@ -32,7 +32,7 @@ class Mishaps(SynchronousTestCase):
         clients[0].emit("calledTrump", "H")
         return server, clients
 
-    def test_a_native_player_who_vanishes_loses_his_seat_at_a_classic_table(self):
+    def test_a_native_player_who_vanishes_loses_the_seat_at_a_classic_table(self):
         server = MemoryServer()
         arrive(server, "Ana")
         (room,) = server.request("GET", "/api/v1/rooms").json["rooms"]

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Refusal
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PACK, points_of
 from gameserv.games.bela.classic.dialects.base import looks_on, names_at
@@ -22,9 +21,8 @@ from gameserv.testing import (
 )
 from tests.games.bela.tables import (
     A_SUIT_EACH,
-    FOUR_HANDS,
     THREE_HANDS,
-    Stacked,
+    TableTest,
     cards,
 )
 from tests.support.seeded import seeded
@@ -33,7 +31,7 @@ from tests.support.seeded import seeded
 class Laws(GameLaws, SynchronousTestCase):
     game = Bela
     options = (
-        Options(4, 501, turn_seconds=30),
+        Options(4, 501, turn_seconds=30, pick_teams=True),
         Options(4, 501, dialect="classic"),
         Options(target=501, players=3),
         Options(target=501, players=3, dialect="rooms"),
@@ -50,7 +48,7 @@ class Laws(GameLaws, SynchronousTestCase):
             for dialect in self.dialects
             if dialect.fits(lobby.options)
         ]
-        if looks_on(change, viewer):  # then he may be sent another's words
+        if looks_on(change, viewer):  # then they may be sent another's messages
             other = next(p.id for p in lobby.players if looks_on(change, p.id))
             for each in speakers:
                 theirs = type(each)(change.after, other, names, 3, 2).on_change(change)
@@ -119,28 +117,6 @@ class Properties(SynchronousTestCase):
             self.assertEqual(sorted(everywhere), sorted(PACK))
             if table.state.turn is not None:
                 self.assertTrue(table.legal(table.state.turn))
-
-
-class TableTest(SynchronousTestCase):
-    def deal(self, hands=FOUR_HANDS, players=4):
-        self.table = Sandbox(Bela, players)
-        self.table.random = Stacked(*hands)
-        self.table.do(0, Start())
-        self.table.time_out()
-
-    def do(self, *commands):
-        for command in commands:
-            self.table.do(self.table.state.turn, command)
-
-    def assertRefused(self, player, command, code):
-        refusal = self.assertRaises(Refusal, self.table.do, player, command)
-        self.assertEqual(refusal.code, code)
-        return refusal.message
-
-    def play_until(self, done):
-        for table in random_play(self.table, 0):
-            if done(table.view()):
-                break
 
 
 class Four(TableTest):
@@ -278,11 +254,6 @@ class Four(TableTest):
         for player in range(4):
             self.table.do(player, Rematch())
         self.assertEqual((self.table.winners, self.table.view().sheet), (None, ()))
-
-    def test_whoever_leaves_loses_for_his_team(self):
-        self.deal()
-        self.table.leave(2)
-        self.assertEqual((self.table.winners, self.table.view().quitter), ((1, 3), 2))
 
 
 class Three(TableTest):

@@ -10,6 +10,7 @@ from tests.support.effort import sized
 
 class Laws(GameLaws, SynchronousTestCase):
     game = Booth
+    options = (m.Options(), m.Options(wait_for_rival=True))
     settings = (m.Settings(), m.Settings(speed=50, dialect="original"))
     matches = sized(12, 40)
 

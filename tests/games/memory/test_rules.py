@@ -27,7 +27,7 @@ class MemoryLaws(GameLaws):
     )
 
     def classic_messages(self, change, viewer):
-        if same_for_all(change):  # then he is sent what was worded for the first
+        if same_for_all(change):  # then all are sent the same
             first = next(iter(change.after.meta.players)).id
             shared = pushes(change, first, original=False)
             self.assertEqual(shared, pushes(change, viewer, original=False))

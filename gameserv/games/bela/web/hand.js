@@ -12,11 +12,6 @@ const CARD_MOVES = ["play", "call_bela", "discard"];
 /** @param {Command} move @returns {string[]} */
 const cardsOf = (move) => (CARD_MOVES.includes(move.type) ? (move.cards ?? [move.card]) : []);
 
-/** The second tap of a double tap would land on whatever has taken the first one's place.
- * @param {MouseEvent} event
- */
-const isRepeat = (event) => event.detail > 1;
-
 /** @param {TableProps & {prompt: any}} props */
 export function OwnCards(props) {
   const { view, legal, pending, send, notify, prompt } = props;
@@ -32,7 +27,8 @@ export function OwnCards(props) {
   function tap(card, event) {
     const moves = movesWith(card);
     const discarding = moves[0]?.type === "discard";
-    if (pending.length > 0 || (isRepeat(event) && (!discarding || marked.includes(card)))) return;
+    // A double tap must not mark a card and at once unmark it.
+    if (pending.length > 0 || (event.detail > 1 && marked.includes(card))) return;
     if (moves.length === 0) notify(whyNot(props, card));
     else if (marked.includes(card)) mark(marked.filter((each) => each !== card));
     else if (discarding) mark([...marked.slice(-1), card]);
@@ -79,7 +75,7 @@ function Choices({ view, pending, send, offers }) {
       (
         move,
       ) => html`<button key=${JSON.stringify(move)} class=${classes(move.type, isMain(move) && "primary")}
-        onClick=${(/** @type {MouseEvent} */ event) => isRepeat(event) || pending.length > 0 || send(move)}>
+        onClick=${() => pending.length > 0 || send(move)}>
         ${labelOf(move, view)}
       </button>`,
     )}

@@ -14,13 +14,17 @@ const ROWS_BESIDE_THE_TABLE = 3;
 export { ScoreSheet };
 
 export const presets = [
-  { id: "friends", options: {} },
+  { id: "friends", options: { pick_teams: true } },
   { id: "bots", options: {}, bots: (/** @type {any} */ options) => (options.players ?? 4) - 1 },
-  { id: "slow", options: { turn_seconds: 3 * DAY } },
+  { id: "slow", options: { pick_teams: true, turn_seconds: 3 * DAY } },
 ];
 export const mainOptions = ["players", "target"];
-export const fields = { dialect: null };
+export const fields = { dialect: null, pick_teams: null };
 export const constrain = () => ({ turn_seconds: { enum: TURN_SECONDS } });
+
+/** Three play each alone, whatever teams they picked. @param {State} state */
+export const sideOf = ({ view, status }) =>
+  status !== "waiting" && view?.seats?.length === 3 ? "" : null;
 
 /** @param {State} state */
 export const outcome = ({ view }) =>

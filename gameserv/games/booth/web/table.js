@@ -90,7 +90,7 @@ function Side({ view, nameOf, send, number, own, over, move }) {
     ${
       move &&
       html`<button key=${label} class=${classes(own.length === 0 && "primary")}
-        onClick=${(/** @type {MouseEvent} */ event) => event.detail > 1 || send(move)}>${t(label, { number })}</button>`
+        onClick=${() => send(move)}>${t(label, { number })}</button>`
     }
     ${scored && side.joined && html`<${Points} side=${side} />`}
   </section>`;
