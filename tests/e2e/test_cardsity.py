@@ -119,5 +119,6 @@ class Cardsity(ProcessTest):
         state = play_by_rest(server, room, tokens)
         view = state["view"]
         self.assertEqual((state["status"], len(view["history"])), ("over", 5))
-        best = max(view["scores"], key=lambda score: score["points"])
-        self.assertEqual(state["result"]["winners"], [best["player"]])
+        most = max(score["points"] for score in view["scores"])
+        best = [score["player"] for score in view["scores"] if score["points"] == most]
+        self.assertEqual(state["result"]["winners"], best)

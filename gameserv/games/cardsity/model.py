@@ -6,13 +6,14 @@ from typing import Annotated
 
 from attrs import frozen
 
-from gameserv import Between, Length, Map, Private, Secret
+from gameserv import Between, Free, Length, Map, Private, Reason, Secret
 
 HAND_SIZE = 10
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 15
 MOST_ROUNDS = 20
 MOST_BLANKS = 10
 MOST_DECKS = 10
+WAIT_SECONDS = 15 * 60
 BLANK = re.compile(r"_{4,}")
 
 Cards = tuple[str, ...]
@@ -33,6 +34,9 @@ class Options:
     jokers: Annotated[int, Between(0, 10), "Cards that each player may write"] = 2
     winner_becomes_czar: Annotated[bool, "A round's winner judges the next"] = False
     jokers_to_deck: Annotated[bool, "A written card joins the draw pile too"] = False
+    wait_for_players: Annotated[
+        bool, "With too few players, the game pauses and does not end"
+    ] = False
 
 
 @frozen
@@ -41,10 +45,10 @@ class Settings:
         float, Between(0), "How long a round's winner is shown"
     ] = 10
     uploads_per_minute: Annotated[
-        int, Between(0), "Decks that one address may upload; 0 lifts the limit"
+        int, Between(0), "Uploads and dry runs from one address; 0 turns the limit off"
     ] = 20
     uploads_megabytes: Annotated[
-        float, Between(0), "What the uploaded decks of all rooms may take; 0 lifts it"
+        float, Between(0), "The size of all uploaded decks; 0 turns the limit off"
     ] = 500
 
 
@@ -84,7 +88,7 @@ class Play:
 class Joker:
     """Write a card of your own, which joins your hand."""
 
-    text: Annotated[str, Length(1, 64)]
+    text: Annotated[str, Length(1, 64), Free()]
 
 
 @frozen
@@ -94,10 +98,16 @@ class Pick:
     answer: Annotated[int, "The `id` of one of the view's `answers`"]
 
 
+@frozen
+class Finish:
+    """End a game that is waiting for more players."""
+
+
 class Phase(Enum):
     ANSWERING = "answering"
     JUDGING = "judging"
     PAUSE = "pause"
+    WAITING = "waiting"
     OVER = "over"
 
 
@@ -146,6 +156,7 @@ class Win:
     prompt: Prompt
     cards: Cards
     points: int
+    by_chance: Annotated[bool, "The czar was absent or out of time"] = False
 
 
 @frozen
@@ -155,21 +166,38 @@ class RoundWon:
 
 
 @frozen
+class Arrived:
+    player: int
+
+
+@frozen
 class Departed:
     player: int
     withdraws: bool
+    removed: bool = False
+
+
+@frozen
+class Suspended:
+    """Too few can play. An unfinished round is called off, and does not count."""
+
+    due: float
 
 
 @frozen
 class Finished:
     winner: int | None
+    """The first leader in seat order. The classic wire names one, whatever happened."""
+    tied: tuple[int, ...] = ()
+    """The others with as many points."""
+    reason: Reason | None = None
 
 
 @frozen
 class State:
     options: Options
     seats: tuple[int, ...]
-    """Those who are still here."""
+    """Those who have been dealt in, and have not left."""
     prompts: Annotated[tuple[Prompt, ...], Secret()]
     pile: Annotated[Cards, Secret()]
     hands: Annotated[Map[int, Cards], Secret.OWN]
@@ -191,6 +219,50 @@ class State:
     ] = Map()
     history: tuple[Win, ...] = ()
     winner: int | None = None
+    tied: tuple[int, ...] = ()
+    reason: Reason | None = None
+    newcomers: tuple[int, ...] = ()
+    czars: tuple[int, ...] = ()
+    """Of each round so far."""
+    late: tuple[int, ...] = ()
+    """Those for whom the clock answered this round."""
+    leaders: tuple[int, ...] = ()
+    """Fixed by the deciding pick, so that leaving in the last pause changes nothing."""
+    short_by_removal: bool = False
+    """Whether a removal has left too few players since the round opened."""
+
+    @property
+    def everybody(self) -> tuple[int, ...]:
+        return self.seats + self.newcomers
+
+    @property
+    def awaited(self) -> list[int]:
+        """Who has yet to answer."""
+        return [s for s in self.seats if s != self.czar and s not in self.played]
+
+    @property
+    def blanks(self) -> int:
+        return self.prompt.blanks if self.prompt else 0
+
+    @property
+    def is_decided(self) -> bool:
+        """After a pick, whether that round was the last."""
+        return (
+            bool(self.leaders)
+            or self.round >= self.options.max_rounds
+            or any(self.points[seat] >= self.options.max_points for seat in self.seats)
+        )
+
+    @property
+    def with_most_points(self) -> tuple[int, ...]:
+        most = max((self.points[seat] for seat in self.seats), default=0)
+        return tuple(seat for seat in self.seats if self.points[seat] == most)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        if self.winner is None or self.reason is Reason.ABORTED:
+            return ()
+        return self.winner, *self.tied
 
 
 @frozen
@@ -211,18 +283,22 @@ class Mine:
     hand: Cards
     answer: Annotated[Cards | None, "What you played this round"]
     jokers: Annotated[int, "How many cards you may still write"]
+    late: Annotated[bool, "Time ran out, so `answer` was drawn at random"]
 
 
 @frozen
 class View:
     phase: Annotated[Phase, "What `seconds_left` counts down"]
     round: Annotated[int, "From 1"]
-    czar: Annotated[int | None, "He may have left"]
+    czar: Annotated[int | None, "Who judges this round. They may have left"]
     prompt: Prompt | None
     scores: Annotated[tuple[Score, ...], "Of those still in the game, in seat order"]
     answered: Annotated[tuple[int, ...], "Who has answered, in seat order"]
     answers: Annotated[tuple[Answer, ...], "Shuffled; empty until judging"]
     round_winner: Annotated[int | None, "During the pause"]
     history: Annotated[tuple[Win, ...], "Each round's winning answer, oldest first"]
-    winner: Annotated[int | None, "Of the game, once it is over"]
+    winner: Annotated[int | None, "The first of the result's `winners`"]
+    newcomers: Annotated[tuple[int, ...], "Who is dealt in at the next round"]
+    left: Annotated[tuple[Score, ...], "The scores of those who have left"]
+    missing: Annotated[int, "How many more must join before a round can begin"]
     mine: Annotated[Mine | None, "Null for a spectator"]

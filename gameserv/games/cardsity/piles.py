@@ -75,7 +75,7 @@ def deal(
     for player, count in counts.items():
         cards = list(islice(top, count))
         while len(cards) < count:
-            cards.append(_repeat(deck, {*state.hands[player], *cards}, random))
+            cards.append(_repeat(deck, {*state.hands.get(player, ()), *cards}, random))
         hands[player] = tuple(cards)
     yield m.Dealt(Map(hands))
 

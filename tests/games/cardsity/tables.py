@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from gameserv import Map
-from gameserv.games.cardsity.model import Deck, Options, Prompt, Supply
+from gameserv.games.cardsity.model import Deck, Options, Pick, Prompt, Supply
 from gameserv.games.cardsity.rules import Cardsity
 from gameserv.testing import Sandbox, Start
 
@@ -35,7 +35,7 @@ class Table(Sandbox):
 
     @property
     def others(self):
-        return [player for player in self.players if player != self.czar]
+        return [player for player in self.state.seats if player != self.czar]
 
     def answer(self, *players):
         for player in players or self.others:
@@ -44,7 +44,10 @@ class Table(Sandbox):
     def answer_of(self, player):
         return next(id for id, who in self.state.authors.items() if who == player)
 
-    def play_round(self):
+    def pick(self, winner=None):
         self.answer()
-        self.do(self.czar, self.legal(self.czar)[0])
+        self.do(self.czar, Pick(0 if winner is None else self.answer_of(winner)))
+
+    def play_round(self, winner=None):
+        self.pick(winner)
         self.time_out()

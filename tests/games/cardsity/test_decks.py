@@ -151,6 +151,23 @@ class Uploads(DeckTest):
         cut = self.server.request("POST", path, body[:-20], self.host, headers=headers)
         self.assertProblem(cut, 422, "invalid")
 
+    def test_the_host_removes_an_upload_and_the_room_stays_playable(self):
+        def remove(id, token=self.host):
+            return self.server.request("DELETE", f"{self.path}/{id}", token=token)
+
+        black, white = self.upload(b"Why?").json["id"], self.upload(b"A.").json["id"]
+        public = self.library.add(Deck("Public", (), ("A card.",))).id
+        self.choose(black, white)
+        self.assertProblem(remove(black, self.guest), 403, "not_host")
+        for id in 1, public, "x":
+            self.assertProblem(remove(id), 404, "not_found")
+        self.assertEqual(remove(black).json, {"chosen": [1, 2, white]})
+        self.assertProblem(remove(black), 404, "not_found")
+        self.assertEqual(remove(white).json, {"chosen": [1, 2]})
+        self.assertEqual(
+            [each.id for each in self.library.everything()], [1, 2, public]
+        )
+
     def test_what_is_refused_stores_nothing(self):
         self.assertProblem(self.upload(token=self.guest), 403, "not_host")
         self.assertProblem(self.upload(token="0.x"), 401, "unknown_token")

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
-from gameserv.games.cardsity.model import Joker, Phase
+from gameserv.games.cardsity.model import Joker, Phase, Suspended
 from gameserv.testing import Status
 from tests.games.cardsity.tables import Table, with_deck
 from tests.support.seeded import seeded
@@ -40,7 +40,7 @@ class Party(RuleBasedStateMachine):
         seed=st.integers(0, 999),
         players=st.integers(3, 6),
         spare=st.sampled_from([0, 5, 200]),
-        switches=st.tuples(st.booleans(), st.booleans()),
+        switches=st.tuples(st.booleans(), st.booleans(), st.booleans()),
     )
     def sit_down(self, seed, players, spare, switches):
         # Just enough for six hands and their answers, so that the pile runs out.
@@ -52,8 +52,10 @@ class Party(RuleBasedStateMachine):
             max_rounds=5,
             winner_becomes_czar=switches[0],
             jokers_to_deck=switches[1],
+            wait_for_players=switches[2],
         )
         self.match = self.written = 0
+        self.called_off = False
 
     def someone(self, n):
         return self.table.players[n % len(self.table.players)]
@@ -70,6 +72,11 @@ class Party(RuleBasedStateMachine):
         self.reached["left in", self.table.state.phase] += 1
         by = lobby.host if kicked else player
         self.table.leave(player, by)
+
+    @precondition(seated)
+    @rule(n=SOMEONE, away=st.booleans())
+    def drop_or_return(self, n, away):
+        (self.table.away if away else self.table.back)(self.someone(n))
 
     @precondition(seated)
     @rule(n=SOMEONE, times=st.integers(1, 12))
@@ -110,28 +117,30 @@ class Party(RuleBasedStateMachine):
         held = Counter(sum([*state.hands.values(), *state.played.values()], ()))
         for card, copies in held.items():
             assert "Joker" in card or (copies == 1 and card in state.drawn)
+        # Cards that were drawn for a round that is called off stay in the hand.
+        self.called_off |= Suspended in map(type, self.table.changes[-1].events)
         for player in state.seats if playing(self) else ():
-            owed = player != state.czar and player not in state.played
-            size = 10 + owed * state.prompt.blanks + 2 - state.jokers[player]
-            assert len(state.hands[player]) == size
+            size = 10 + (player in state.awaited) * state.blanks
+            spare = len(state.hands[player]) - size - (2 - state.jokers[player])
+            assert 0 <= spare <= 3 * self.called_off
 
     def points_agree_with_the_history(self):
         view, won = self.table.view(), Counter()
         for win in view.history:
             won[win.player] += len(win.cards)
-        assert all(score.points == won[score.player] for score in view.scores)
+        assert won == Counter({s.player: s.points for s in view.scores + view.left})
 
     def the_game_can_go_on(self):
         table = self.table
         if playing(self):
-            assert table.state.seats == table.players
+            assert table.state.everybody == table.players
             assert table.deadline is not None
             awaited = any(map(table.legal, table.players))
-            assert awaited == (table.state.phase is not Phase.PAUSE)
+            assert awaited == (table.state.phase in (Phase.ANSWERING, Phase.JUDGING))
 
     def teardown(self):
         if hasattr(self, "table"):
-            self.table.wait(1000)
+            self.table.wait(2000)
             assert not playing(self)
             for change in self.table.changes:
                 self.reached.update(type(event).__name__ for event in change.events)
@@ -141,5 +150,6 @@ class Machine(SynchronousTestCase):
     def test_the_game_stays_whole(self):
         reached = Counter()
         run_state_machine_as_test(lambda: Party(reached), settings=seeded(40))
-        wanted = {"Reshuffled", "JokerWritten", *(("left in", p) for p in Phase)}
+        wanted = {"Reshuffled", "JokerWritten", "Arrived", "Suspended"}
+        wanted |= {("left in", phase) for phase in Phase}
         self.assertEqual(wanted - set(reached), set())

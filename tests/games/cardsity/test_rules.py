@@ -1,5 +1,4 @@
 from collections import Counter
-from itertools import pairwise
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -27,10 +26,11 @@ class Subject:
     options = (
         Options(max_rounds=5),
         Options(max_rounds=5, winner_becomes_czar=True, jokers_to_deck=True),
+        Options(max_rounds=5, wait_for_players=True),
     )
     settings = (Settings(), Settings(pause_seconds=0))
     classic_tells = ("authors",)
-    matches = 5
+    matches = 6
 
     def classic_messages(self, change, viewer):
         return [p for only, p in WORDING.pushes(change) if only in (None, viewer)]
@@ -85,10 +85,9 @@ class Rounds(SynchronousTestCase):
             self.assertRaises(Refusal, table.do, player, command).code, code
         )
 
-    def test_three_must_sit_down_and_nobody_joins_late(self):
+    def test_three_must_sit_down(self):
         table = Sandbox(Cardsity, 2)
         self.assertRefused("too_few_players", table, 0, Start())
-        self.assertRaises(Refusal, Table().join)
 
     def test_all_but_the_czar_draw_as_many_as_there_are_blanks(self):
         table = Table(game=with_deck(200, [3]))
@@ -97,7 +96,7 @@ class Rounds(SynchronousTestCase):
             self.assertEqual(sizes, dict.fromkeys(table.others, 13) | {table.czar: 10})
             table.play_round()
 
-    def test_the_winner_scores_the_blanks_and_keeps_his_order(self):
+    def test_the_winner_scores_the_blanks_and_keeps_the_order(self):
         table = Table(game=with_deck(200, [2]))
         winner, *rest = table.others
         cards = table.view(winner).mine.hand[:-3:-1]
@@ -139,16 +138,20 @@ class Rounds(SynchronousTestCase):
         )
         self.assertEqual((table.view().round, len(table.view().history)), (2, 1))
 
-    def test_the_czar_is_never_the_last_one(self):
-        table = Table(3, with_deck(200, [1]), max_rounds=20, max_points=25)
-        czars = []
-        while table.winners is None:
-            czars.append(table.czar)
-            table.play_round()
-        self.assertEqual((len(czars), set(czars)), (20, {0, 1, 2}))
-        self.assertTrue(all(a != b for a, b in pairwise(czars)))
+    def test_everybody_judges_once_before_anybody_judges_twice(self):
+        first = set()
+        for seed in range(20):
+            table = Table(5, with_deck(200, [1]), seed, max_points=25)
+            czars = []
+            while table.winners is None:
+                czars.append(table.czar)
+                table.play_round()
+            self.assertCountEqual(czars[:5], range(5))
+            self.assertEqual(czars[5:], czars[:5])
+            first.add(czars[0])
+        self.assertEqual(len(first), 5)
 
-    def test_the_winner_may_become_czar_if_he_stays(self):
+    def test_the_winner_may_become_czar_if_they_stay(self):
         table = Table(6, winner_becomes_czar=True, max_points=25)
         for _ in range(5):
             table.play_round()
@@ -177,15 +180,6 @@ class Rounds(SynchronousTestCase):
         table.wait(10)
         self.assertEqual((table.winners, table.view().winner), ((winner,), winner))
 
-    def test_of_equals_the_earliest_seat_wins(self):
-        table = Table(5)
-        table.wait(121)
-        table.leave(table.view().round_winner)
-        table.leave(table.players[1])
-        table.leave(table.players[1])
-        table.time_out()
-        self.assertEqual(table.winners, table.players[:1])
-
     def test_a_rematch_starts_afresh(self):
         table = Table(max_rounds=5)
         table.do(0, Joker("Mine"))
@@ -200,7 +194,8 @@ class Rounds(SynchronousTestCase):
     def test_a_joker_makes_the_hand_one_larger_for_good(self):
         table = Table(game=with_deck(200, [1]), jokers=1)
         czar = table.czar
-        self.assertRefused("bad_joker", table, czar, Joker("Two\nlines"))
+        for text in "Two\nlines", " ", "\t\xa0", "\u200b\u200d", "\u3164", "\u2800":
+            self.assertRefused("bad_joker", table, czar, Joker(text))
         table.do(czar, Joker("Mine"))
         self.assertRefused("no_jokers", table, czar, Joker("More"))
         table.play_round()
@@ -277,7 +272,7 @@ class Departures(SynchronousTestCase):
 
 
 class Piles(SynchronousTestCase):
-    def test_fifteen_finish_with_either_built_in_deck_and_no_twins(self):
+    def test_fifteen_finish_with_either_built_in_deck_and_no_copies(self):
         for deck in 1, 2:
             table = Table(
                 15, decks=(deck,), max_players=15, max_rounds=20, max_points=25
