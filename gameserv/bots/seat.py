@@ -78,9 +78,11 @@ class BotSeat:
                 await self._move()
 
     def _awaited(self) -> bool:
-        room = self._room
-        return room.attended and any(
-            True for _ in allowed.legal(room.rules, room.committed, self._player)
+        """A bot rests while nobody is there, unless it would lose on time."""
+        room, now = self._room, self._room.committed
+        timed = now.meta.status is PLAYING and room.rules.game.clock_decides(now.state)
+        return (room.attended or timed) and any(
+            True for _ in allowed.legal(room.rules, now, self._player)
         )
 
     async def _recall(self) -> None:
@@ -136,7 +138,11 @@ class BotSeat:
             now = transaction.before
             if player in now.meta.players.bots and (
                 now.seq == asked.seq
-                or (command in legal and command in legal_commands(rules, now, player))
+                or (
+                    now.turn == asked.turn
+                    and command in legal
+                    and command in legal_commands(rules, now, player)
+                )
             ):
                 transaction.command(player, command)
 

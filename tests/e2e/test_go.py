@@ -1,3 +1,7 @@
+import re
+import shlex
+
+from tests.support.paths import ROOT
 from tests.support.players import play_by_rest
 from tests.support.process import ProcessTest
 
@@ -35,6 +39,21 @@ class Go(ProcessTest):
             )
         other.send({"type": "request initial state"})
         self.assertEqual(other.receive()["board"], [0] * 40 + [1] + [0] * 40)
+
+    def test_the_recipe_for_moving_from_the_original_server(self):
+        manual = (ROOT / "docs/games/go.md").read_text()
+        recipe = re.search(r"## Moving from.*?```sh\n(.*?)\n```", manual, re.S)[1]
+        _, _, plugin, _, _, _, setting = shlex.split(recipe)
+        (self.folder / "disk/static").mkdir(parents=True)
+        files = {"/": "index.html", "/static/go.js": "static/go.js"}
+        for name in files.values():
+            (self.folder / "disk" / name).write_text(name)
+        server = self.serve(plugin, setting)
+        for path, name in files.items():
+            self.assertEqual(server.request("GET", path).body.decode(), name)
+        page = server.socket("/ws")
+        page.send({"type": "request initial state"})
+        self.assertEqual(page.receive()["board"], [0] * 81)
 
     def test_a_whole_classic_game(self):
         voter = self.serve("gameserv", "go.round_seconds=0.05").socket("/go/ws")

@@ -1,57 +1,143 @@
+import re
+
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, BrowserTest, button
+from tests.support.browser import DESKTOP, BrowserTest, button, menu, result
+
+FIELDS = {"clock": "Time for each", "days": "Slow game", "handicap": "Head start for"}
+WALLS = [f"{column}{row}" for row in range(9, 0, -1) for column in "FG"]
 
 
-class Go(BrowserTest):
-    def test_two_play_to_the_end_and_again(self):
-        room = self.open_server().create("go", options={"teams": True})
-        black, white = self.join(room, "Ana"), self.join(room, "Bo", DESKTOP)
-        television = self.page(f"/r/{room}?tv", DESKTOP)
-        moves = "D9 A9 D8 F9 D7 F8 D6 F7 C5 F6 B5 G5 A5 H5 B9 J5 A8"
-        for turn, point in enumerate(moves.split()):
-            page = (black, white)[turn % 2]
-            expect(page).to_have_title("● Your turn · Go")
-            button(page, point).click()
-            button(page, f"Play {point}").click()
-            expect(page).to_have_title("Go")
-        expect(television.get_by_text("1 captured")).to_be_visible()
-        button(white, "E3").click()
-        for page, name in (black, "go"), (white, "go"), (television, "go-tv"):
-            self.review(page, name)
+def point(page, name):
+    return button(page.locator(".go-board"), re.compile(rf"^{name}\b"))
 
-        button(white, "Pass").click()
+
+def prompt(page):
+    return page.locator(".go .ui-prompt")
+
+
+def play(page, name):
+    """Tap a point, and tap it again to confirm."""
+    expect(point(page, name)).to_have_attribute("aria-disabled", "false")
+    point(page, name).click()
+    point(page, name).click()
+    expect(point(page, name)).to_have_accessible_name(
+        re.compile("last move|zadnji potez")
+    )
+
+
+class Duel(BrowserTest):
+    def create(self, *choices, **options):
+        """Make a room from the lobby, as Ana."""
+        page = self.page("/")
+        button(page, re.compile("^Go")).click()
+        dialog = page.get_by_role("dialog")
+        for choice in choices:
+            dialog.get_by_text(choice, exact=True).click()
+        if options:
+            dialog.locator("summary").click()
+        for name, label in options.items():
+            dialog.get_by_label(FIELDS[name]).select_option(label=label)
+        self.screenshot(page, "go-form")
+        self.enter(page, "Ana")
+        return page, page.url.rpartition("/")[2]
+
+    def test_two_play_disagree_about_a_stone_and_play_again(self):
+        self.open_server("limits.messages_per_second=0")
+        black, room = self.create(clock="10 minutes")
+        self.screenshot(black, "go-waiting")
+        white, television = self.join(room, "Bo"), self.television(room)
+        for turn, name in enumerate(WALLS):
+            play((black, white)[turn % 2], name)
         button(black, "Pass").click()
-        expect(white.get_by_role("heading", name="You win!")).to_be_visible()
-        expect(black.get_by_text("White wins, 26.5 to 19.")).to_be_visible()
-        expect(button(black, "A9, Black’s territory")).to_be_visible()
-        self.review(black, "go-over")
+        play(white, "C5")
+        self.review(black, "go-duel")
+        button(black, "Pass").click()
+        expect(prompt(white)).to_contain_text("Black passed.")
+        button(white, "Pass").click()
+
+        expect(button(black, "C5, White, dead, Black’s territory")).to_be_visible()
+        self.review(black, "go-marking")
+        button(black, "Accept the score").click()
+        expect(prompt(white)).to_contain_text("Black accepts")
+        point(white, "C5").click()
+        expect(prompt(black)).to_contain_text("The dead stones were changed.")
+        expect(television.get_by_text("35.5 points")).to_be_visible()
+        self.screenshot(television, "go-marking")
+        point(black, "C5").click()
+        expect(white.get_by_text("54 points")).to_be_visible()
+        for page in black, white:
+            button(page, "Accept the score").click()
+        expect(result(black)).to_contain_text("You win!")
+        expect(result(white)).to_contain_text("Black 54, White 34.5")
+        self.review(white, "go-over")
+        self.review(television, "go-over")
 
         with white.expect_download() as saved:
-            button(white, "Save as SGF").click()
-        self.assertIn("RE[W+7.5]", saved.value.path().read_text())
-        button(white, "Replay").click()
-        white.get_by_label("Step").fill("3")
-        expect(white.locator(".go-board .stone")).to_have_count(1)
-        button(white, "Forward").click()
-        expect(button(white, "A9, White, last move")).to_be_disabled()
-        self.review(white, "replay")
-        button(black, "Rematch").click()
+            menu(white, "Save as SGF")
+        self.assertIn("RE[B+19.5]", saved.value.path().read_text())
+        for page in black, white:
+            button(page, "Play again").click()
+        expect(prompt(white)).to_have_text("Your move.")
         expect(white.locator(".go-board .stone")).to_have_count(0)
 
-    def test_a_crowd_votes_on_a_large_board_by_keyboard(self):
-        room = self.open_server("go.round_seconds=600").create(
-            "go", options={"size": 19}
-        )
-        page = self.join(room, "Ana")
-        button(page, "A19").focus()
+    def test_a_slow_game_with_an_undo_and_a_resignation_in_croatian(self):
+        self.open_server()
+        black, room = self.create(days="14 days a move", handicap="2 stones")
+        white = self.join(room, "Bo", locale="hr")
+        expect(black.locator(".go-side.on-turn .ui-clock")).to_have_text("13 days")
+        play(white, "E5")
+        self.review(white, "go-slow-hr")
+        menu(white, "Vrati moj potez")
+        self.screenshot(black, "go-undo")
+        button(black, "Allow").click()
+        expect(black.locator(".go-board .stone")).to_have_count(2)
+        menu(black, "Resign")
+        button(black, "Yes, resign").click()
+        expect(result(black)).to_contain_text("Bo wins")
+        self.review(white, "go-resigned-hr")
+
+    def test_aiming_on_a_large_board_against_a_bot(self):
+        self.open_server()
+        page, _ = self.create("Against a bot", "19 × 19 (full size)")
+        point(page, "P15").tap()
+        button(page, "Aim right").tap()
+        button(page, "Aim up").tap()
+        self.review(page, "go-19")
+        button(page, "Play Q16").tap()
+        expect(prompt(page)).to_contain_text("White played")
+        expect(button(page, "Q16, Black")).to_be_visible()
+
+
+class Crowd(BrowserTest):
+    def test_a_vote_by_keyboard_and_its_tally_on_the_television(self):
+        server = self.open_server("go.round_seconds=600")
+        room = server.create("go", options={"size": 19})
+        page, television = self.join(room, "Ana", DESKTOP), self.television(room)
+        others = [server.join(room, name) for name in ("Bo", "Cy")]
+        point(page, "A19").focus()
         for key in ["ArrowDown", "ArrowRight", "ArrowRight", "Enter"]:
             page.keyboard.press(key)
-        expect(button(page, "Vote for C18")).to_be_enabled()
+        expect(button(page, "Vote C18")).to_be_enabled()
         page.keyboard.press("Enter")
         expect(button(page, "C18, your vote")).to_be_visible()
         # Far past the hundred commands that `legal` holds.
-        button(page, "T1").click()
-        button(page, "Vote for T1").click()
-        expect(page.get_by_text("You voted for T1.")).to_be_visible()
-        self.review(page, "go-19")
+        point(page, "T1").click()
+        button(page, "Vote T1").click()
+        expect(prompt(page)).to_have_text("You voted for T1.")
+        for token, choice in zip(others, (60, 360), strict=True):
+            server.command(room, token, {"type": "vote", "point": choice})
+        expect(television.locator(".go-tally li")).to_have_text(["T1 2", "D16 1"])
+        self.review(television, "go-tally")
+
+    def test_a_warning_comes_before_silence_passes_and_ends_the_game(self):
+        server = self.open_server("go.idle_seconds=19")
+        page = self.join(server.create("go"), "Ana")
+        play(page, "E5")
+        expect(prompt(page)).to_contain_text("White passes when the time runs out.")
+        self.review(page, "go-silence")
+        button(page, "Pass").click()
+        expect(prompt(page)).to_contain_text("The game ends when the time runs out.")
+        button(page, "Pass").click()
+        expect(result(page)).to_contain_text("Black wins.")
+        self.screenshot(page, "go-crowd-over")

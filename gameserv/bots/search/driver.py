@@ -15,7 +15,8 @@ from gameserv.engine.state import RoomState
 class SearchDriver(BotDriver):
     def _ask(self, room_state: RoomState, turn: Turn) -> Any:
         if len(turn.legal) == 1:
-            return turn.legal[0]
+            # Nothing to search, but the game's bot may prefer a command of `may`.
+            return super()._ask(room_state, turn)
         try:
             return self._search(room_state, turn)
         except CannotSearch as reason:

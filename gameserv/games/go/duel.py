@@ -141,7 +141,7 @@ def _time_out(state: State, context: Context) -> list[object]:
     if marking.counting:
         return [m.DeadProposed(None), _marking_deadline(state, context)]
     # Marks that a player has touched count only if both accept them.
-    if marking.neutral:
+    if marking.proposal is not None and not marking.changes:
         return [moves.count(state, marking.dead)]
     return _resume(state, context)
 

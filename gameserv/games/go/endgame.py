@@ -71,7 +71,9 @@ def review_marks(view: View, position: Position) -> m.Mark | m.Accept | m.Resume
 
     If the other player insists, give way unless that changes who wins.
     """
-    dead = dead_stones(position.size, position.stones)
+    dead = view.proposal
+    if dead is None:
+        dead = dead_stones(position.size, position.stones)
     disputed = set(dead).symmetric_difference(view.dead)
     if disputed and view.mark_changes < _MOST_CORRECTIONS:
         return m.Mark(min(disputed))

@@ -30,15 +30,12 @@ def apply(state: State, event: object) -> State:
         case m.CountingBegan():
             return evolve(state, marking=m.Marking())
         case m.DeadProposed(dead):
-            marking = m.Marking(
-                counting=False, dead=dead or (), neutral=dead is not None
-            )
+            marking = m.Marking(counting=False, dead=dead or (), proposal=dead)
             return evolve(state, marking=marking)
         case m.DeadMarked(dead) if state.marking:
             changes = state.marking.changes + 1
-            return evolve(
-                state, marking=m.Marking(counting=False, dead=dead, changes=changes)
-            )
+            marking = evolve(state.marking, dead=dead, changes=changes, accepted=())
+            return evolve(state, marking=marking)
         case m.Accepted(team) if state.marking:
             accepted = (*state.marking.accepted, team)
             return evolve(state, marking=evolve(state.marking, accepted=accepted))

@@ -288,8 +288,8 @@ class Marking:
     counting: bool = True
     """Whether the proposal is still awaited."""
     dead: tuple[int, ...] = ()
-    neutral: bool = False
-    """Whether `dead` is the server's proposal, which no player has changed."""
+    proposal: tuple[int, ...] | None = None
+    """The dead stones that the server found, if it did so in time."""
     changes: int = 0
     accepted: tuple[int, ...] = ()
 

@@ -59,6 +59,7 @@ class View:
     handicap: Annotated[int, "Black's starting stones; White gets a point for each"]
     times: Annotated[Times | None, "Each colour's seconds when this turn began"]
     dead: Annotated[tuple[int, ...], "The stones marked as dead"]
+    proposal: Annotated[tuple[int, ...] | None, "The server's first value of `dead`"]
     count: Annotated[Score | None, "While marking: the score if both accept"]
     accepted: Annotated[tuple[Colour, ...], "Who has accepted `dead`"]
     mark_changes: Annotated[int, "How often players have changed `dead`"]
@@ -107,6 +108,7 @@ def view_of(state: State, player: int | None) -> View:
         handicap=state.options.handicap_stones,
         times=time and Times(time.remaining[BLACK], time.remaining[WHITE]),
         dead=marking.dead,
+        proposal=marking.proposal,
         count=counted.score if counted else None,
         accepted=marking.accepted,
         mark_changes=marking.changes,

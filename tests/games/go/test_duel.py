@@ -18,7 +18,6 @@ from gameserv.games.go.rules import Go
 from gameserv.games.go.view import Times
 from gameserv.testing import Rematch, Sandbox
 from tests.games.go.positions import BLACK_WALL, INVADED, duel, pass_twice, play
-from tests.support.memory import ServerTest
 
 
 class DuelTest(SynchronousTestCase):
@@ -245,29 +244,3 @@ class DeadStones(DuelTest):
                 go.do(change % 2, Mark(38))
             pass_twice(go)
         self.assertEnded(go, (1,), Reason.PLAYED)
-
-
-class Served(ServerTest):
-    settings = ("limits.messages_per_second=0",)
-
-    def test_the_walls_and_the_invader_through_the_api(self):
-        room, tokens = self.server.table("go", duel=True)
-        points = [point for black in BLACK_WALL for point in (black, black + 1)]
-        votes = [{"type": "vote", "point": point} for point in (*points, 38)]
-        for turn, command in enumerate(
-            [*votes[:-1], "pass", votes[-1], "pass", "pass"]
-        ):
-            self.server.command(room, tokens[turn % 2], command)
-        self.server.advance(1)
-        state = self.server.state(room, tokens[0])
-        self.assertEqual(state["view"]["dead"], [38])
-        self.assertEqual(state["legal"], [{"type": "accept"}])
-        for token in tokens:
-            self.server.command(room, token, "accept")
-        score = self.server.state(room)["view"]["score"]
-        self.assertEqual(score, {"black": 54, "white": 34.5, "winner": BLACK})
-
-    def test_a_komi_that_is_no_half_point_is_refused(self):
-        body = {"game": "go", "options": {"duel": True, "komi": 6.3}}
-        answer = self.server.request("POST", "/api/v1/rooms", body)
-        self.assertProblem(answer, 422, "invalid", field="options.komi")

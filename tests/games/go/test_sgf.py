@@ -58,6 +58,36 @@ class Records(ServerTest):
         self.assertEqual((root.get("PB"), root.get("RE")), (name, "B+R"))
         self.assertEqual(board.list_occupied_points(), [("b", (8, 1))])
 
+    def test_a_duel_has_its_handicap_times_and_loss_on_time(self):
+        room, (black, white) = self.server.table(
+            "go", duel=True, handicap=3, clock_seconds=60, increment_seconds=5
+        )
+        self.server.advance(20)
+        self.server.command(room, white, {"type": "vote", "point": 40})
+        self.server.advance(61)
+        root, board = self.read(room)
+        self.assertEqual(
+            [root.get(key) for key in ("HA", "KM", "TM", "OT", "RE")],
+            [3, 0.5, 60, "5 fischer", "W+T"],
+        )
+        self.assertEqual(root[0].get("WL"), 45)
+        self.assertShows(board, self.server.state(room, black)["view"])
+
+    def test_a_move_taken_back_is_left_out_and_a_resignation_is_kept(self):
+        room, (black, white) = self.server.table("go", duel=True, clock_seconds=60)
+        for token, command in [
+            (black, {"type": "vote", "point": 1}),
+            (white, {"type": "vote", "point": 2}),
+            (black, "undo"),
+            (white, "undo"),
+            (black, {"type": "vote", "point": 3}),
+            (white, "resign"),
+        ]:
+            self.server.command(room, token, command)
+        root, board = self.read(room)
+        self.assertEqual(root.get("RE"), "B+R")
+        self.assertEqual(board.list_occupied_points(), [("b", (8, 3))])
+
     def test_the_standing_room_gives_its_earlier_games(self):
         token = self.server.join("go")
         for command in {"type": "vote", "point": 40}, "pass", "pass":

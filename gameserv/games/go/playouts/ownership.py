@@ -1,6 +1,5 @@
 """Who ends up with each point over many playouts, and so which stones are dead."""
 
-from functools import lru_cache
 from operator import add
 from random import Random
 from statistics import fmean
@@ -56,7 +55,6 @@ class Ownership:
         )
 
 
-@lru_cache(maxsize=64)
 def dead_stones(size: int, stones: str) -> tuple[int, ...]:
     """The same board always gives the same answer."""
     ownership = Ownership(Position(size, stones), Random(stones))

@@ -1,7 +1,7 @@
 // The buttons under the board.
 
-import { Dialog, html, Icon, useChoice } from "gameserv";
-import { nameOfPoint, PASS, t } from "./words.js";
+import { Clock, Dialog, html, Icon, useChoice } from "gameserv";
+import { describeMarkingClock, nameOfPoint, PASS, t } from "./words.js";
 
 /** @import { TableProps } from "gameserv/types" */
 
@@ -59,6 +59,13 @@ export function MoveActions({ state, view, mayMove, aim, setAim, submit }) {
     }
   </div>`;
 }
+
+/** What happens if the players do not agree in time. @param {TableProps} props */
+export const MarkingClock = ({ state, view, receivedAt }) =>
+  html`<p class="go-deadline">
+    ${describeMarkingClock(view)}
+    <${Clock} seconds=${state.seconds_left ?? 0} running=${true} since=${receivedAt} />
+  </p>`;
 
 /** @param {TableProps} props */
 export function MarkingActions({ legal, may, send }) {

@@ -1,5 +1,5 @@
 import { html, Prompt, useChoice, useCountdown } from "gameserv";
-import { MarkingActions, MoveActions } from "./actions.js";
+import { MarkingActions, MarkingClock, MoveActions } from "./actions.js";
 import { Board } from "./board.js";
 import { Side, Tally } from "./panels.js";
 import { describe, nameOfPoint, PASS, t } from "./words.js";
@@ -43,8 +43,7 @@ export function outcome({ view, result }) {
   return `${t(view.winner === 1 ? "wins.black" : "wins.white")} ${line}`;
 }
 
-/** @param {State} state */
-export const ownClock = ({ view }) => view.phase !== "marking";
+export const ownClock = () => true;
 
 /** @param {TableProps} props */
 export function Table(props) {
@@ -100,6 +99,7 @@ export function Table(props) {
       <${Board} view=${view} aim=${mayMove ? aim : null} usable=${usable} onPoint=${onPoint}
         sent=${pending.at(-1)?.point ?? null} />
       ${voting && html`<${Tally} view=${view} />`}
+      ${live && view.phase === "marking" && html`<${MarkingClock} ...${props} />`}
       ${
         live &&
         view.mine &&

@@ -58,6 +58,10 @@ function awaited({ view, options }, mayMove) {
 }
 
 /** @param {any} view */
+export const describeMarkingClock = ({ proposal, mark_changes }) =>
+  t(proposal && !mark_changes ? "timeout_scores" : "timeout_resumes");
+
+/** @param {any} view */
 function describeMarking({ accepted, mine, mark_changes }) {
   if (!mine) return t("marking_watch");
   if (accepted.includes(mine.team)) return t("you_accepted", { colour: nameOfColour(-mine.team) });
