@@ -44,6 +44,17 @@ export function forgetSeat(token) {
   );
 }
 
+/** @returns {[string, number][]} */
+const readMarks = () => recall("read", []);
+
+/** The id of the last chat message that was read in a room. @param {string} id */
+export const lastRead = (id) => new Map(readMarks()).get(id);
+
+/** @param {string} id @param {number} message */
+export function keepLastRead(id, message) {
+  remember("read", [[id, message], ...readMarks().filter(([room]) => room !== id)].slice(0, 50));
+}
+
 /** A spectator's password lasts as long as the tab. @param {string} id */
 export function watchingPassword(id) {
   try {

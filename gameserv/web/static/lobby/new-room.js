@@ -60,6 +60,7 @@ function NewRoomForm({ game, table }) {
   const options = chosenOptions(game, table, preset, changed);
   const bots = typeof preset.bots === "function" ? preset.bots(options) : (preset.bots ?? 0);
   const created = useRef({ request: "", id: "" });
+  const [password, setPassword] = useState("");
 
   /** @param {Preset} next @param {Options} earlier */
   function choiceOf(next, earlier) {
@@ -81,7 +82,7 @@ function NewRoomForm({ game, table }) {
   }
 
   /** @param {Record<string, string>} fields @param {string} button */
-  async function begin({ name: typed, password, listed, level }, button) {
+  async function begin({ name: typed, listed, level }, button) {
     const name = checkedName(typed);
     if (button === "quick") {
       const keys = Object.keys({ ...preset.options, ...changed });
@@ -106,7 +107,7 @@ function NewRoomForm({ game, table }) {
       setChoice({ preset, changed: { ...changed, ...differences(values, options) } }),
   };
   const buttons = html`<button class="primary">${t(bots > 0 ? "play" : "create_room")}</button>
-    ${bots === 0 && html`<button value="quick" title=${t("quick_play.help")}>${t("quick_play")}</button>`}`;
+    ${bots === 0 && !password && html`<button value="quick" title=${t("quick_play.help")}>${t("quick_play")}</button>`}`;
 
   return html`<${Form} action=${begin} gameTexts=${texts(game.name)} buttons=${buttons}>
     <${Presets} game=${game} presets=${presets} chosen=${preset}
@@ -122,7 +123,8 @@ function NewRoomForm({ game, table }) {
           <input type="checkbox" name="listed" />
         <//>
         <${Option} label=${t("password")} help=${t("password.help")}>
-          <input type="text" name="password" maxlength="128" autocomplete="off" autocapitalize="off" />
+          <input type="text" maxlength="128" autocomplete="off" autocapitalize="off"
+            onInput=${(/** @type {any} */ { target }) => setPassword(target.value)} />
         <//>
       </div>
     </details>
@@ -139,7 +141,7 @@ const leaving = () => new Promise((back) => addEventListener("pageshow", back, {
 function Presets({ game, presets, chosen, onChoose }) {
   if (presets.length < 2) return null;
   const own = texts(game.name);
-  return html`<div class="presets" role="radiogroup" aria-label=${t("play_with")}>
+  return html`<div class="room-presets" role="radiogroup" aria-label=${t("play_with")}>
       ${presets.map(
         (preset) => html`<label key=${preset.id}>
           <input type="radio" name="preset" checked=${preset.id === chosen.id}

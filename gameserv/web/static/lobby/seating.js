@@ -14,7 +14,7 @@ async function join(path, purpose, body) {
   const key =
     kept.purpose === purpose ? kept.key : crypto.getRandomValues(new Uint32Array(6)).join("-");
   remember("join", { purpose, key });
-  const seat = await request(path, { body }).catch((problem) => {
+  const seat = await request(path, { body: { ...body, key } }).catch((problem) => {
     if (problem.details.status === 409) remember("join", {});
     throw problem;
   });

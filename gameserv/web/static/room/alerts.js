@@ -11,7 +11,10 @@ import { departure, headline, reason } from "./wording.js";
 /** @import { RoomContext, Translate } from "../types.js" */
 
 const TOAST_MS = 4500;
+const ANNOUNCEMENT_MS = 3000;
 const KEPT_ANNOUNCEMENTS = 3;
+/** In a larger room, people come and go too often to say so. */
+const MOST_FOR_NEWS = 12;
 
 /** @param {Translate} gameTexts */
 export function useAlerts(gameTexts) {
@@ -21,6 +24,10 @@ export function useAlerts(gameTexts) {
     const timer = toast && setTimeout(() => setToast(null), TOAST_MS);
     return () => clearTimeout(timer ?? undefined);
   }, [toast]);
+  useEffect(() => {
+    const timer = spoken.length > 0 && setTimeout(() => setSpoken([]), ANNOUNCEMENT_MS);
+    return () => clearTimeout(timer || undefined);
+  }, [spoken]);
   return {
     toast,
     spoken,
@@ -74,10 +81,33 @@ export function useNews(room) {
   useChange(state.status, () => {
     if (state.status === "over") announce(`${headline(room)} ${reason(room)}`);
   });
-  useChange(room.hosting, () => room.hosting && notify(t("you_are_host")));
-  const leaver = state.left?.at(-1);
-  useChange(leaver?.player, () => {
-    const isCrowd = state.players.length < state.player_count;
-    if (leaver && (leaver.removed_by || !isCrowd)) notify(departure(room, leaver));
+  useChange(state, (before) => {
+    const news = changes(room, before).filter(Boolean);
+    if (news.length > 0) notify(news.join(" "));
   });
+}
+
+/** What has happened among the players since the last state, in words.
+ * @param {RoomContext} room @param {import("../types.js").State} before
+ */
+function changes(room, before) {
+  const { state, you, hosting } = room;
+  const earlier = new Map(before.players.map((each) => [each.player, each]));
+  const isSmall = state.player_count <= MOST_FOR_NEWS;
+  const leaver = state.left.at(-1);
+  const hasLeft = leaver && leaver.player !== before.left.at(-1)?.player;
+
+  /** @param {import("../types.js").Player} player */
+  function change({ player, label: name, bot }) {
+    const was = earlier.get(player);
+    if (player === you) return null;
+    if (!was) return !bot && t("joined", { name });
+    return was.bot !== bot && t(bot ? "stand_in.began" : "stand_in.ended", { name });
+  }
+  return [
+    hasLeft && (leaver.removed_by || isSmall) && departure(room, leaver),
+    ...(isSmall && state.status !== "waiting" ? state.players.map(change) : []),
+    hosting && earlier.get(you ?? -1)?.host === false && t("you_are_host"),
+    before.undo && !state.undo && state.turn === before.turn && t("undo.declined"),
+  ];
 }

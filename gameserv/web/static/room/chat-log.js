@@ -2,6 +2,7 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { request, roomPath } from "../client.js";
+import { keepLastRead, lastRead } from "../lib/remembered.js";
 
 /** @import { ChatLine, Credentials } from "../types.js" */
 
@@ -20,8 +21,6 @@ const RETRY_MS = 2000;
 class ChatLog {
   /** @type {ChatLine[]} */ lines = [];
   /** @type {Unsent[]} */ unsent = [];
-  /** The id of the last message that was read; null until the first load. @type {number | null} */
-  read = null;
   #sending = false;
   #closed = false;
 
@@ -30,7 +29,10 @@ class ChatLog {
    * @param {() => void} changed
    */
   constructor(id, credentials, you, changed) {
+    this.id = id;
     this.you = you;
+    /** The id of the last message that was read. A newcomer has none until the first load. */
+    this.read = lastRead(id);
     this.changed = changed;
     /** @param {object} [body] */
     this.call = (body) =>
@@ -60,7 +62,12 @@ class ChatLog {
 
   async load() {
     this.merge((await this.call()).messages);
-    this.read ??= this.newest;
+    if (this.read === undefined) this.markRead();
+  }
+
+  markRead() {
+    this.read = this.newest;
+    keepLastRead(this.id, this.read);
   }
 
   /** @param {string} text @param {string | null} channel */
@@ -114,8 +121,8 @@ export function useChat(id, credentials, { online, onChat }, you, visible) {
   useEffect(() => onChat((line) => log.merge([line])), []);
   useEffect(() => () => log.close(), []);
   // If this fails the socket is failing too, and its return loads the messages.
-  useEffect(() => {}, [online]);
-  if (visible && log.read !== null) log.read = log.newest;
+  useEffect(() => void (online && log.load().catch(() => {})), [online]);
+  if (visible && log.newest > (log.read ?? Infinity)) log.markRead();
   const isUnread = (/** @type {ChatLine} */ line) =>
     line.id > (log.read ?? Infinity) && line.player !== you;
   return {

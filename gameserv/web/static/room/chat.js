@@ -6,7 +6,8 @@ import { IconButton } from "../widgets/icons.js";
 /** @import { RoomContext } from "../types.js" */
 
 /** @param {RoomContext} room @param {string} channel */
-function nameOfChannel({ gameTexts, nameOf }, channel) {
+function nameOfChannel({ gameTexts, nameOf, you }, channel) {
+  if (channel === `player:${you}`) return t("channel.private");
   const player = channel.match(/^player:(\d+)$/)?.[1];
   if (player) return t("channel.player", { name: nameOf(Number(player)) });
   return lookUp(gameTexts, `channel.${channel}`) ?? words(channel);
@@ -23,11 +24,11 @@ export function Chat({ room, chat: { lines, unsent, say } }) {
   /** @param {number} player @param {string} name @param {{text: string, channel?: any}} line */
   function content(player, name, { text, channel }) {
     const label = room.state.players.find((each) => each.player === player)?.label ?? name;
-    return html`${channel && html`<i class="channel">${nameOfChannel(room, channel)}</i>`}
+    return html`${channel && html`<i class="channel">${nameOfChannel(room, channel)}</i>${" "}`}
       <b><bdi>${label}</bdi></b> <bdi>${text}</bdi>`;
   }
 
-  return html`<div class="chat">
+  return html`<div class="room-chat">
     <div class="log scrolls" role="log" aria-label=${t("chat")} tabindex="0" ref=${log}>
       ${lines.length + unsent.length === 0 && html`<p class="quiet">${t("chat.empty")}</p>`}
       ${lines.map((line) => html`<p key=${line.id}>${content(line.player, line.name, line)}</p>`)}

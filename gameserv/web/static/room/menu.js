@@ -37,7 +37,7 @@ export function Menu({ room }) {
   const item = (icon, label, onClick, more = {}) =>
     html`<button key=${label} onClick=${onClick} ...${more}><${Icon} name=${icon} />${label}</button>`;
 
-  return html`<div class="menu">
+  return html`<div class="room-menu">
     ${undo && item("undo", t("undo"), () => sendAndClose(undo))}
     ${offer("resign") && item("flag", t("resign"), () => open("resign"))}
     ${over && item("history", t("review"), review)}

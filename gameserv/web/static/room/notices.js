@@ -28,7 +28,7 @@ export function Notices({ room }) {
 function UndoRequest({ room: { state, you, nameOf, offer, send } }) {
   const [agree, decline] = [offer("undo"), offer("decline_undo")];
   const mine = state.undo.player === you;
-  return html`<section class="notice">
+  return html`<section class="room-notice">
     <p role="status">${mine ? t("undo.asked") : t("undo.asks", { name: nameOf(state.undo.player) })}</p>
     <div class="row actions">
       ${agree && !mine && html`<button class="primary" onClick=${() => send(agree)}>${t("undo.allow")}</button>`}
@@ -67,7 +67,7 @@ function Away({ room, absent }) {
   );
   const acting = claim || standIn;
 
-  return html`<section class="notice">
+  return html`<section class="room-notice">
     <p>
       <b role="status">${t(names.length > 1 ? "away.many" : "away.one", { names })}</b>
       ${!claim && left > 0 && !standIn && ` ${t(later, { time: clockFace(left) })}`}

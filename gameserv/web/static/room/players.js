@@ -14,7 +14,7 @@ export function Players({ room }) {
   const { state, game, you, open, call } = room;
   const unlisted = state.player_count - state.players.length;
   const addBot = () => (game.bot_levels.length > 1 ? open("bot") : call("bots", { body: {} }));
-  return html`<div class="players">
+  return html`<div class="room-players">
     <div class="scrolls" tabindex="0" role="group" aria-label=${t("players")}>
       <ul>
         ${state.players.map(

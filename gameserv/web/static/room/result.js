@@ -1,7 +1,7 @@
 // How a match ended, and the way to the next one.
 
 import { classes, html } from "../lib/html.js";
-import { formatNumber, t } from "../texts.js";
+import { formatNumber, listOf, t } from "../texts.js";
 import { Scores } from "../widgets/status.js";
 import { saveRecord } from "./menu.js";
 import { awaitedBetweenMatches, headline, namesOf, reason, sideOf } from "./wording.js";
@@ -13,11 +13,11 @@ import { awaitedBetweenMatches, headline, namesOf, reason, sideOf } from "./word
  */
 export function Result({ room, compact }) {
   const { state, you, open } = room;
-  const rows = (state.result?.standings ?? []).map(({ player, rank, score }) => ({
-    key: player,
-    name: `${isRanked(room) ? `${rank}. ` : ""}${room.nameOf(player)}`,
+  const rows = places(state.result?.standings ?? []).map(({ players, rank, score }) => ({
+    key: players[0],
+    name: `${isRanked(room) ? `${rank}. ` : ""}${listOf(namesOf(room, players))}`,
     score,
-    you: player === you,
+    you: you !== null && players.includes(you),
   }));
   return html`<section class=${classes("result", compact && "compact")} aria-label=${t("result")}>
     <h2>${headline(room)}</h2>
@@ -32,6 +32,19 @@ export function Result({ room, compact }) {
       ${!room.big && html`<button onClick=${() => open("result")}>${t("details")}</button>`}
     </div>
   </section>`;
+}
+
+/** Partners with the same rank and score share a row, which saves space on a phone.
+ * @param {import("../types.js").Standing[]} standings
+ */
+function places(standings) {
+  /** @type {Map<string, {players: number[], rank: number, score: number | null}>} */
+  const rows = new Map();
+  for (const { player, team, rank, score } of standings) {
+    const key = JSON.stringify([team ?? player, rank, score]);
+    rows.set(key, { players: [...(rows.get(key)?.players ?? []), player], rank, score });
+  }
+  return [...rows.values()];
 }
 
 /** @param {RoomContext} room */
@@ -57,7 +70,7 @@ function Standings({ room }) {
   const { state, you, nameOf } = room;
   const hasLeft = (/** @type {number} */ number) =>
     state.left?.some((/** @type {any} */ { player }) => player === number);
-  return html`<ol class="standings scrolls" tabindex="0" aria-label=${t("standings")}>
+  return html`<ol class="room-standings scrolls" tabindex="0" aria-label=${t("standings")}>
     ${(state.result?.standings ?? []).map((each) => {
       const facts = [
         sideOf(room, each),

@@ -56,7 +56,7 @@ export function Room(props) {
 }
 
 /** @param {Loaded} props @param {Pick<RoomContext, "open" | "review">} screens @returns {RoomContext} */
-function useRoomContext(props, screens) {
+function useRoomContext(props, { open, review }) {
   const { id, game, table, invitation, credentials, state, big, connection, alerts } = props;
   const { socket, receivedAt, onSignal } = connection;
   const { warn, notify, announce } = alerts;
@@ -71,7 +71,11 @@ function useRoomContext(props, screens) {
 
   return {
     ...shared,
-    ...screens,
+    review,
+    open(sheet, detail) {
+      acted(); // or a double tap could land on the sheet's "Yes"
+      open(sheet, detail);
+    },
     id,
     game,
     table,
@@ -132,12 +136,14 @@ function Layout(props) {
   const room = useRoomContext(props, { open, review });
   const chat = useChat(id, credentials, connection, room.you, wide || sheet.name === "chat");
   useNews(room);
+  // Behind an open sheet the page is dimmed, and silent for screen readers.
+  const banners = html`<${Alerts} alerts=${alerts} online=${connection.online} />`;
   const news = html`<${Notices} room=${room} />
     ${state.status === "over" && (wide || !replaying) && html`<${Result} room=${room} compact=${!wide} />`}`;
 
   return html`<div class=${classes("room", wide && "wide", big && "big")}>
     <${Bar} room=${room} wide=${wide} unread=${chat.unread} />
-    <${Alerts} alerts=${alerts} online=${connection.online} />
+    ${!sheet.name && banners}
     <main data-status=${state.status} data-seq=${state.seq}>
       ${!wide && news}
       ${
@@ -161,7 +167,7 @@ function Layout(props) {
         }
       </aside>`
     }
-    <${Sheet} key=${sheet.name} ...${sheet} room=${room} chat=${chat} />
+    <${Sheet} key=${sheet.name} ...${sheet} room=${room} chat=${chat}>${banners}<//>
   </div>`;
 }
 

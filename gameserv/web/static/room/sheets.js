@@ -40,13 +40,14 @@ const SHEETS = {
   remove: ({ room, detail }) => [t("remove.ask", { name: room.nameOf(detail) }), Remove],
 };
 
-/** @param {SheetProps & {name: string}} props */
-export function Sheet(props) {
+/** @param {SheetProps & {name: string, children: any}} props */
+export function Sheet({ children, ...props }) {
   if (!props.name) return null;
   const [title, Content] = SHEETS[props.name](props);
   return html`<${Dialog} title=${title} class=${`sheet-${props.name}`}
     onClose=${() => props.room.open("")}>
     <${Content} ...${props} />
+    ${children}
   <//>`;
 }
 
@@ -156,7 +157,25 @@ function Leave({ room }) {
 }
 
 /** @param {SheetProps} props */
-const Remove = ({ room, detail: player }) =>
-  html`<${Confirm} room=${room} yes=${t("remove.yes")}
-    text=${t(room.state.status === "playing" ? "remove.in_match" : "remove.help")}
-    action=${() => room.call(`players/${player}`, { method: "DELETE" })} />`;
+function Remove({ room, detail: player }) {
+  const lock = room.offer("set_joinable", { joinable: false });
+
+  /** The room is closed first, or the player could be back in between.
+   * @param {Record<string, string>} fields
+   */
+  async function remove({ keepOut }) {
+    if (lock && keepOut) await room.submit(lock);
+    if (await room.call(`players/${player}`, { method: "DELETE" })) room.open("");
+  }
+  const buttons = html`<button type="button" onClick=${() => room.open("")}>${t("cancel")}</button>
+    <button class="primary">${t("remove.yes")}</button>`;
+  return html`<${Form} action=${remove} buttons=${buttons}>
+    <p>${t(room.state.status === "playing" ? "remove.in_match" : "remove.help")}</p>
+    ${
+      lock &&
+      html`<${Option} label=${t("lock")} help=${t("remove.lock")}>
+        <input type="checkbox" name="keepOut" />
+      <//>`
+    }
+  <//>`;
+}

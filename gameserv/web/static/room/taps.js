@@ -5,7 +5,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 /** @import { Command, State } from "../types.js" */
 
 const DOUBLE_TAP_MS = 500;
-const DOUBLE_TAP_PX = 12;
+const DOUBLE_TOUCH_MS = 300;
+const DOUBLE_TAP_PX = 16;
 
 /** Whatever the order of their fields. @param {Command} a @param {Command} b */
 const same = (a, b) =>
@@ -29,17 +30,33 @@ export function showBusy(work) {
 export function useDoubleTapGuard() {
   const acted = useRef(/** @type {MouseEvent | null} */ (null));
   useEffect(() => {
+    let touched = false;
     /** @param {MouseEvent} click */
-    function guard(click) {
+    function guardClick(click) {
       const first = acted.current;
       acted.current = null;
-      if (!first || click.detail !== 2) return;
-      if (Math.hypot(click.x - first.x, click.y - first.y) > DOUBLE_TAP_PX) return;
-      click.stopPropagation();
-      click.preventDefault();
+      if (!first || Math.hypot(click.x - first.x, click.y - first.y) > DOUBLE_TAP_PX) return;
+      // Not every browser counts touches in `detail`. A key press has a `detail` of 0.
+      const quick = touched && click.timeStamp - first.timeStamp < DOUBLE_TOUCH_MS;
+      if (click.detail === 2 || (click.detail === 1 && quick)) {
+        click.stopPropagation();
+        click.preventDefault();
+      }
     }
-    addEventListener("click", guard, true);
-    return () => removeEventListener("click", guard, true);
+    /** Enter repeats while it is held, and would play card after card. @param {any} event */
+    function guardKey(event) {
+      if (event.repeat && event.key === "Enter") event.preventDefault();
+    }
+    /** @param {PointerEvent} event */
+    function notePointer({ pointerType }) {
+      touched = pointerType === "touch";
+    }
+    const done = new AbortController();
+    const options = { capture: true, signal: done.signal };
+    addEventListener("pointerdown", notePointer, options);
+    addEventListener("click", guardClick, options);
+    addEventListener("keydown", guardKey, options);
+    return () => done.abort();
   }, []);
   return () => {
     if (window.event instanceof MouseEvent) acted.current = window.event;

@@ -12,7 +12,7 @@ import { awaitedBetweenMatches, termFor } from "./wording.js";
 export function Waiting({ room, wide }) {
   const { offer, send, open, hosting } = room;
   const start = offer("start");
-  return html`<section class="panel waiting">
+  return html`<section class="panel waiting-room">
     <h2 aria-live="polite">${start ? t("ready") : awaitedBetweenMatches(room)}</h2>
     <div class="stack scrolls" tabindex="0">
       <${Invite} room=${room} />
@@ -56,7 +56,7 @@ export function SeatPicker({ room }) {
     const named = [...picks, ...state.players].map((each) => each[kind]).filter(Boolean);
     const values = [...new Set(named)].sort();
     if (values.length === 0) return null;
-    return html`<div class="picker" role="group" aria-label=${t(`pick.${kind}`)}>
+    return html`<div class="seat-picker" role="group" aria-label=${t(`pick.${kind}`)}>
       <b aria-hidden="true">${t(`pick.${kind}`)}</b>
       ${[...values, null].map((value) => {
         const chosen = seat[kind] === value;

@@ -88,11 +88,17 @@ export function reason(room) {
     case "resigned":
     case "timeout": {
       if (losers.length === 0) return t(`reason.${result.reason}`);
-      const who = you !== null && losers.includes(you) ? "you" : "named";
+      const yours = you !== null && losers.includes(you);
+      const who = yours ? (losers.length > 1 ? "your_side" : "you") : "named";
       return t(`reason.${result.reason}.${who}`, { names: namesOf(room, losers) });
     }
-    case "abandoned":
-      return t("reason.abandoned");
+    case "abandoned": {
+      const gone = result.standings.find((each) => !seated.includes(each));
+      if (gone) return t("left", { name: room.nameOf(gone.player) });
+      if (losers.length !== 1) return t("reason.abandoned");
+      const who = losers[0] === you ? "you" : "named";
+      return t(`reason.abandoned.${who}`, { name: room.nameOf(losers[0]) });
+    }
     case "aborted":
       return `${leaver?.removed_by ? departure(room, leaver) : ""} ${t("reason.aborted")}`.trim();
     default: {

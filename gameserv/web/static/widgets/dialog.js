@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { html } from "../lib/html.js";
+import { classes, html } from "../lib/html.js";
 import { t } from "../texts.js";
 import { IconButton } from "./icons.js";
 
@@ -26,7 +26,8 @@ export function Dialog({ title, onClose, children, ...more }) {
   }
 
   return html`<dialog ref=${dialog} onClose=${onClose} aria-label=${title} ...${more}
-    onMouseDown=${onMouseDown} onClick=${() => pressedOutside.current && close()}>
+    class=${classes("ui-dialog", more.class)} onMouseDown=${onMouseDown}
+    onClick=${() => pressedOutside.current && close()}>
     <header>
       <h2>${title}</h2>
       <${IconButton} icon="close" label=${t("close")} onClick=${close} />
