@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
 
+from gameserv.engine import commands
 from gameserv.engine.codec import encode, is_record_union, parse, tag_of
 from gameserv.engine.values import Between, Free, Length, Map
 
@@ -59,6 +60,8 @@ def tagged_schema(kind: type) -> Schema:
     schema = _record(kind)
     schema["properties"] = {"type": {"const": tag_of(kind)}, **schema["properties"]}
     schema["required"] = ["type", *schema["required"]]
+    if kind.__module__ == commands.__name__:
+        schema["x-room"] = True  # a page draws these itself, and not on the table
     return schema
 
 

@@ -1,38 +1,93 @@
-// Finds a game's table: its own, or a plain one drawn from `view` and `legal`.
+// Loads a game's table. The default table stands in if there is none, or if it fails.
 
+import { useErrorBoundary } from "preact/hooks";
 import { root } from "./client.js";
-import { html, words } from "./ui.js";
+import { html, texts, useLoaded } from "./ui.js";
 
 /** @import { GameInfo, TableModule, TableProps } from "./types.js" */
 
+const t = texts("default-table");
+
+/** What the shell calls while it draws, with a harmless answer for each. */
+const HELPERS = { outcome: "", sideOf: null, ownClock: false, constrain: {} };
+
 /** @param {GameInfo} game @returns {Promise<TableModule>} */
 export async function loadTable(game) {
-  if (!game.has_table) return { Table: PlainTable, howToPlay: [game.summary] };
-  const folder = new URL(`web/games/${game.name}/`, root);
-  const styled = new Promise((done) => {
-    const href = new URL("table.css", folder).href;
-    const link = { rel: "stylesheet", href, onload: done, onerror: done };
-    document.head.append(Object.assign(document.createElement("link"), link));
-  });
-  const table = await import(new URL("table.js", folder).href);
-  await styled;
+  const howToPlay = [game.summary];
+  if (!game.has_table) {
+    const { Table } = await loadFolder("web/default-table/");
+    return { Table: (props) => html`<${Table} ...${props} game=${game} />`, howToPlay };
+  }
+  try {
+    return guarded(game, await loadFolder(`web/games/${game.name}/`));
+  } catch (error) {
+    console.error(error);
+    await loadFolder("web/default-table/");
+    return { Table: (props) => html`<${Fallback} ...${{ game, error, props }} />`, howToPlay };
+  }
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
+
+/** @param {string} path */
+async function loadFolder(path) {
+  const href = new URL(`${path}table.css`, root).href;
+  if (!styles.has(href)) styles.set(href, addStyles(href));
+  const table = await import(new URL(`${path}table.js`, root).href);
+  if (typeof table.Table !== "function") throw new TypeError("table.js must export Table");
+  await styles.get(href);
   return table;
 }
 
-/** @param {TableProps} props */
-const PlainTable = ({ state, view, legal, send }) =>
-  html`<div class="panel stack">
-    <dl class="facts">
-      ${Object.entries(view).map(
-        ([key, value]) => html`<dt>${words(key)}</dt><dd>${JSON.stringify(value)}</dd>`,
-      )}
-    </dl>
-    <div class="row">
-      ${(state.status === "playing" ? legal : []).map(
-        (command) =>
-          html`<button onClick=${() => send(command)}>
-            ${words(Object.values(command).join(" "))}
-          </button>`,
-      )}
-    </div>
-  </div>`;
+/** @param {string} href */
+const addStyles = (href) =>
+  new Promise((done) => {
+    const link = { rel: "stylesheet", href, onload: done, onerror: done };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  });
+
+/** The same module, with nothing in it that can blank the page.
+ * @param {GameInfo} game @param {any} table @returns {TableModule}
+ */
+function guarded(game, table) {
+  const safe = { ...table };
+  safe.Table = withBoundary(
+    table.Table,
+    (error, props) => html`<${Fallback} ...${{ game, error, props }} />`,
+  );
+  safe.ScoreSheet &&= withBoundary(table.ScoreSheet, Failure);
+  safe.fields &&= Object.fromEntries(
+    Object.entries(table.fields).map(([key, own]) => [key, own && withBoundary(own, Failure)]),
+  );
+  for (const [name, harmless] of Object.entries(HELPERS)) {
+    safe[name] &&= (/** @type {unknown[]} */ ...given) => {
+      try {
+        return table[name](...given);
+      } catch (error) {
+        console.error(error);
+        return harmless;
+      }
+    };
+  }
+  return safe;
+}
+
+/** @param {any} Component @param {(error: any, props: any) => any} instead */
+const withBoundary = (Component, instead) => (/** @type {any} */ props) => {
+  const [error] = useErrorBoundary((thrown) => console.error(thrown));
+  return error ? instead(error, props) : html`<${Component} ...${props} />`;
+};
+
+/** @param {any} error */
+const Failure = (error) =>
+  html`<details class="problem table-failure" role="alert">
+    <summary>${t("failed", { error: String(error) })}</summary>
+    <pre>${error.stack}</pre>
+  </details>`;
+
+/** @param {{game: GameInfo, error: any, props: TableProps}} props */
+function Fallback({ game, error, props }) {
+  const { value: plain } = useLoaded(() => loadFolder("web/default-table/"), []);
+  return html`${Failure(error)}${plain && html`<${plain.Table} ...${props} game=${game} />`}`;
+}
