@@ -120,6 +120,7 @@ class Seat:
 @frozen
 class BotSeat:
     player: int
+    notice: Annotated[str | None, "Why the bot plays at another level than asked"]
 
 
 @frozen

@@ -1,7 +1,7 @@
 """The OpenAPI document and the list of games, generated from the attrs classes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.api import messages as m
+from gameserv.engine.bot import offered_levels
 from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.schema import Schema, one_of, schema_of, tagged_schema
 from gameserv.net.http.problems import CONTENT_TYPE, Problem
@@ -154,8 +155,9 @@ OPERATIONS = {
 }
 
 
-def describe_games(games: Catalog) -> m.Games:
-    return m.Games(tuple(map(_describe, games.values())))
+def describe_games(games: Catalog, settings: Mapping[str, Any]) -> m.Games:
+    """`settings` has each game's own section, by name."""
+    return m.Games(tuple(_describe(games[name], settings[name]) for name in games))
 
 
 def document(games: Catalog) -> dict[str, Any]:
@@ -176,7 +178,7 @@ def document(games: Catalog) -> dict[str, Any]:
     }
 
 
-def _describe(rules: Rulebook) -> m.GameInfo:
+def _describe(rules: Rulebook, settings: Any) -> m.GameInfo:
     game = rules.game
     return m.GameInfo(
         rules.name,
@@ -185,7 +187,7 @@ def _describe(rules: Rulebook) -> m.GameInfo:
         rules.table_folder is not None,
         game.setup.min_players,
         game.setup.players,
-        tuple(rules.bot.levels),
+        offered_levels(game, rules.bot, settings),
         schema_of(game.Options),
         one_of(rules.commands.kinds.values()),
         schema_of(game.View) if game.View else {"type": "object"},
@@ -198,7 +200,7 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
     schemas["SocketMessage"] = {
         "oneOf": [tagged_schema(kind) for kind in (m.Hello, m.Command, m.Chat, m.Ping)]
     }
-    for game in describe_games(games).games:
+    for game in (_describe(rules, rules.default_settings) for rules in games.values()):
         for part in ("options", "commands", "view"):
             schemas[f"{game.name}.{part}"] = getattr(game, part)
 

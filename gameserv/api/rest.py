@@ -14,6 +14,7 @@ from gameserv.api.socket import NativeSocket
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.subscribers import SubscribersByRoom
 from gameserv.engine import codec, operations
+from gameserv.engine.bot import fallback_notice
 from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
@@ -39,7 +40,8 @@ class NativeApi:
         self._matchmaker = Matchmaker(server)
         self._qr_codes = QrCodes(server.rooms.clock, server.settings.limits)
         self._metrics = Metrics(server)
-        self._games = codec.encode(openapi.describe_games(server.rooms.games))
+        games = openapi.describe_games(server.rooms.games, server.settings.games)
+        self._games = codec.encode(games)
         self._openapi = codec.encode(openapi.document(server.rooms.games))
 
     @app.route("/healthz", methods=["GET"])
@@ -140,9 +142,11 @@ class NativeApi:
     async def add_bot(self, request: Request, room: str) -> bytes:
         found, caller = await self._as_player(request, room)
         asked = read_json(request, messages.NewBot)
-        level = found.rules.read_level(asked.level)
+        rules, settings = found.rules, found.settings
+        level = rules.read_level(asked.level, settings)
+        notice = fallback_notice(rules.game, rules.bot, settings, asked.level)
         player = await seat_bot(found, caller, level, asked.player)
-        return answer_json(request, messages.BotSeat(player), 201)
+        return answer_json(request, messages.BotSeat(player, notice), 201)
 
     @app.route(_ROOM, methods=["GET"])
     async def state(self, request: Request, room: str) -> bytes:
