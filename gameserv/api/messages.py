@@ -8,11 +8,17 @@ from gameserv.engine.codec import ValidationError
 from gameserv.engine.commands import Name, Password
 from gameserv.engine.listing import Listing
 from gameserv.engine.names import clean_name
+from gameserv.engine.result import MatchResult
 from gameserv.engine.state import Status
 from gameserv.engine.values import Between, Length
 
 # As far as JavaScript counts exactly.
 CommandId = Annotated[int | None, Between(0, 2**53 - 1), "Raise it with each command"]
+JoinKey = Annotated[
+    str | None,
+    Length(16, 128),
+    "A secret that you make up. It finds the same seat again",
+]
 Object = dict[str, Any]
 
 
@@ -34,6 +40,7 @@ class NewRoom:
 class NewPlayer:
     name: Name = field(converter=clean_name)
     password: Password = None
+    key: JoinKey = None
 
 
 @frozen
@@ -48,17 +55,30 @@ class NewBot:
 class QuickPlay:
     game: str
     name: Name = field(converter=clean_name)
+    options: Annotated[Any, "Those that the room must have"] = None
+    key: JoinKey = None
 
 
 @frozen
 class Command:
     command: Annotated[Any, "One of the game's `commands`"]
     id: CommandId = None
+    turn: Annotated[
+        str | None, Length(0, 40), "A state's `turn`. Once that ends, it is `too_late`"
+    ] = None
 
 
 @frozen
 class Chat:
     text: Annotated[str, Length(1, 500)] = field(converter=_not_blank)
+    channel: Annotated[str | None, Length(1, 100), "Of the state's `channels`"] = None
+
+
+@frozen
+class Signal:
+    """A message to other players that is not stored."""
+
+    signal: Annotated[Any, "One of the game's `signals`"]
 
 
 @frozen
@@ -73,6 +93,9 @@ class Hello:
 @frozen
 class Ping:
     """Answered with a `pong`: a browser cannot see the protocol's own."""
+
+
+FROM_CLIENT = Hello, Command, Chat, Signal, Ping
 
 
 @frozen
@@ -92,6 +115,7 @@ class GameInfo:
     options: Annotated[Object, "A JSON Schema"]
     commands: Annotated[Object, "A JSON Schema"]
     view: Annotated[Object, "A JSON Schema"]
+    signals: Annotated[Object | None, "A JSON Schema; null if the game has none"]
 
 
 @frozen
@@ -136,6 +160,7 @@ class Invitation:
     url: Annotated[str, "The page to share"]
     qr: Annotated[tuple[str, ...], "The QR code of `url`, row by row; 1 is dark"]
     local_only: Annotated[bool, "Whether `url` works on the server's machine alone"]
+    closed: Annotated[str | None, "The code that a new player would be refused with"]
 
 
 @frozen
@@ -144,10 +169,23 @@ class Committed:
 
 
 @frozen
+class Legal:
+    legal: Annotated[tuple[Object, ...], "Commands ready to send, 10,000 at most"]
+    legal_truncated: bool
+
+
+@frozen
 class Said:
+    id: Annotated[int, "Grows with each message in the room"]
     player: int
     name: str
     text: str
+    channel: str | None
+
+
+@frozen
+class ChatLog:
+    messages: Annotated[tuple[Said, ...], "Of the last 100, oldest first"]
 
 
 @frozen
@@ -160,15 +198,43 @@ class You:
 class PlayerInfo:
     player: int
     name: str
+    label: Annotated[str, "The name, made distinct if another here looks the same"]
     connected: bool
     bot: Annotated[bool, "A bot, or a person for whom one stands in"]
     host: bool
+    team: str | None
+    role: str | None
 
 
 @frozen
-class Result:
-    winners: tuple[int, ...]
-    forfeit: Annotated[bool, "Whether it ended because a player left"]
+class LeaverInfo:
+    player: int
+    name: str
+    label: str
+    removed_by: Annotated[
+        Literal["host", "operator"] | None, "Null if they chose to go"
+    ]
+    by: Annotated[int | None, "The host who removed them"]
+
+
+@frozen
+class AbsenceInfo:
+    player: int
+    awaited: bool
+    seconds_left: Annotated[float, "Until the others may act; 0 once they may"]
+    claimable: Annotated[bool, "Whether the match can then be claimed"]
+
+
+@frozen
+class RematchInfo:
+    by: Annotated[Literal["all", "host"], "Who must ask for it"]
+    agreed: tuple[int, ...]
+
+
+@frozen
+class UndoRequest:
+    player: int
+    agreed: tuple[int, ...]
 
 
 @frozen
@@ -188,7 +254,21 @@ class State:
     player_count: int
     view: Annotated[Any, "See the game's `view`; empty before the first match"]
     seconds_left: float | None
-    result: Result | None
+    result: MatchResult | None
+    match: Annotated[int, "How many matches have begun"]
+    turn: Annotated[str, "Opaque. Send it with a move that must not come late"]
+    min_players: int
+    max_players: int
+    joinable: Annotated[bool, "False if the host has stopped new joins"]
+    locked: Annotated[bool, "Whether the room has a password"]
+    left: Annotated[tuple[LeaverInfo, ...], "Who has gone since the match began"]
+    absent: tuple[AbsenceInfo, ...]
+    rematch: RematchInfo | None
+    undo: UndoRequest | None
+    may: Annotated[tuple[Object, ...], "Commands that are allowed, not awaited"] = ()
+    channels: Annotated[tuple[str, ...], "Chat channels that you may write to"] = ()
+    can_add_bot: bool = False
+    error: Annotated[str | None, "Present if the game failed to give a view"] = None
     legal: Annotated[tuple[Object, ...], "Commands ready to send, 100 at most"] = ()
     legal_truncated: bool = False
     ack: Annotated[int | None, "On a WebSocket: the command that this answers"] = None

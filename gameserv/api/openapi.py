@@ -119,6 +119,14 @@ OPERATIONS = {
         security=_TOKEN_OR_NONE,
         refusals=[403],
     ),
+    "legal": Operation(
+        "get",
+        f"{_ROOM}/legal",
+        "All your legal commands, for when a state's list is cut",
+        m.Legal,
+        security=_TOKEN,
+        refusals=[409],
+    ),
     "history": Operation(
         "get",
         f"{_ROOM}/history/{{seq}}",
@@ -140,10 +148,20 @@ OPERATIONS = {
     "chat": Operation(
         "post",
         f"{_ROOM}/chat",
-        "Say something to the room's WebSockets",
+        "Say something; the answer comes once it is stored",
         m.Said,
         body=m.Chat,
         security=_TOKEN,
+        refusals=[403, 409],
+    ),
+    "chat_log": Operation(
+        "get",
+        f"{_ROOM}/chat",
+        "The latest chat messages that you may see",
+        m.ChatLog,
+        parameters=["Room-Password"],
+        security=_TOKEN_OR_NONE,
+        refusals=[403],
     ),
     "socket": Operation(
         "get",
@@ -191,15 +209,14 @@ def _describe(rules: Rulebook, settings: Any) -> m.GameInfo:
         schema_of(game.Options),
         one_of(rules.commands.kinds.values()),
         schema_of(game.View) if game.View else {"type": "object"},
+        one_of(rules.signals.kinds.values()) if rules.signals.kinds else None,
     )
 
 
 def _schemas(games: Catalog) -> dict[str, Schema]:
     kinds = [kind for each in OPERATIONS.values() for kind in (each.body, each.answer)]
     schemas = {kind.__name__: schema_of(kind) for kind in [*kinds, Problem] if kind}
-    schemas["SocketMessage"] = {
-        "oneOf": [tagged_schema(kind) for kind in (m.Hello, m.Command, m.Chat, m.Ping)]
-    }
+    schemas["SocketMessage"] = {"oneOf": list(map(tagged_schema, m.FROM_CLIENT))}
     for game in (_describe(rules, rules.default_settings) for rules in games.values()):
         for part in ("options", "commands", "view"):
             schemas[f"{game.name}.{part}"] = getattr(game, part)
@@ -210,6 +227,7 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
             schemas[schema]["properties"][field]["anyOf"] = choices
 
     widen("NewRoom", "options", "options", {"type": "null"})
+    widen("QuickPlay", "options", "options", {"type": "null"})
     widen("Command", "command", "commands")
     widen("State", "view", "view", {"type": "object", "maxProperties": 0})
     for asks_for_a_game in "NewRoom", "QuickPlay":

@@ -1,10 +1,9 @@
 """A request that waits for a newer state."""
 
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IReactorTime
 
 from gameserv.api.state_encoder import StateEncoder
-from gameserv.api.subscribers import SubscribersByRoom
+from gameserv.api.subscribers import NativeSubscribers
 from gameserv.engine.errors import Refusal
 from gameserv.rooms.room import Room
 
@@ -13,20 +12,20 @@ POLL_SECONDS = 25
 
 class LongPoll:
     def __init__(self, room: Room, player: int | None, after: int) -> None:
-        self.player = player
+        self._player = player
         self._room = room
         self._after = after
         self._done: Deferred[StateEncoder] = Deferred()
 
-    async def wait(
-        self, subscribers_by_room: SubscribersByRoom, clock: IReactorTime
-    ) -> StateEncoder:
-        """The first scene past `after`, or the present one when time is up."""
-        room = self._room
+    async def wait(self) -> StateEncoder:
+        """The first state past `after`, or the present one when time is up."""
+        room, player = self._room, self._player
         if room.committed.seq > self._after:
             return StateEncoder(room)
-        subscribers_by_room.add(room, self)
-        timer = clock.callLater(
+        if player is not None:
+            room.presence.attach(player)
+        (subscribers := NativeSubscribers.of(room)).add(self, player)
+        timer = room.clock.callLater(
             POLL_SECONDS, lambda: self._done.callback(StateEncoder(room))
         )
         try:
@@ -34,7 +33,10 @@ class LongPoll:
         finally:
             if timer.active():
                 timer.cancel()
-            subscribers_by_room.remove(room, self)
+            subscribers.remove(self)
+            if player in room.committed.meta.players and player is not None:
+                room.presence.touch(player)
+                room.presence.detach(player)
 
     def show(self, encoder: StateEncoder) -> None:
         if self._room.committed.seq > self._after and not self._done.called:
@@ -44,4 +46,4 @@ class LongPoll:
         if not self._done.called:
             # To REST, a player who is gone is one whose token is unknown.
             code = "unknown_token" if why.code in ("left", "kicked") else why.code
-            self._done.errback(Refusal(code, why.message))
+            self._done.errback(Refusal(code, why.message, **why.details))

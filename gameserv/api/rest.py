@@ -11,23 +11,25 @@ from gameserv.api.metrics import Metrics
 from gameserv.api.poll import LongPoll
 from gameserv.api.qr import QrCodes
 from gameserv.api.socket import NativeSocket
-from gameserv.api.state_encoder import StateEncoder
-from gameserv.api.subscribers import SubscribersByRoom
-from gameserv.engine import codec, operations
+from gameserv.api.state_encoder import StateEncoder, tagged
+from gameserv.api.talk import Talk
+from gameserv.engine import allowed, codec, operations
 from gameserv.engine.bot import fallback_notice
 from gameserv.engine.codec import ValidationError
 from gameserv.engine.errors import Refusal
+from gameserv.engine.seating import why_no_seat
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.joining import join_with_token, player_for, seat_bot
+from gameserv.rooms.joining import Applicant, player_for, seat_bot
 from gameserv.rooms.room import Room
 from gameserv.store.journal import unavailable
 
 _ROOM = "/api/v1/rooms/<room>"
 _PAGE_SIZE, _LARGEST_PAGE = 50, 200
+_MOST_LEGAL = 10_000
 
 
 class NativeApi:
@@ -36,7 +38,7 @@ class NativeApi:
     def __init__(self, server: Gateway) -> None:
         self._server = server
         self._rooms = server.rooms
-        self._subscribers_by_room = SubscribersByRoom(server.rooms.clock)
+        self._talk = Talk(server.rooms)
         self._matchmaker = Matchmaker(server)
         self._qr_codes = QrCodes(server.rooms.clock, server.settings.limits)
         self._metrics = Metrics(server)
@@ -77,8 +79,10 @@ class NativeApi:
         asked, address = read_json(request, messages.QuickPlay), request.address
         rules = self._rooms.rules_for(asked.game)
         self._server.requests.charge(address)
-        room, player, token = await self._matchmaker.seat(rules, asked.name, address)
-        seat = messages.QuickSeat(player, token, room.id, self._page_of(room, request))
+        applicant = Applicant(asked.name, asked.key, http.bearer(request))
+        wanted = {} if asked.options is None else asked.options
+        room, seated = await self._matchmaker.seat(rules, applicant, wanted, address)
+        seat = messages.QuickSeat(*seated, room.id, self._page_of(room, request))
         return answer_json(request, seat, 201)
 
     @app.route(f"{_ROOM}/invitation", methods=["GET"])
@@ -89,12 +93,17 @@ class NativeApi:
             raise ValidationError("base", "must be an http or https address")
         self._server.requests.charge(request.address)
         url = self._page_of(found, request, base)
-        locked = bool(found.committed.meta.password_hash)
-        qr = self._qr_codes.draw(url, request.address)
-        return answer_json(
-            request,
-            messages.Invitation(found.rules.name, locked, url, qr, is_local(url)),
+        meta = found.committed.meta
+        refusal = why_no_seat(found.rules.game, meta)
+        invitation = messages.Invitation(
+            game=found.rules.name,
+            locked=bool(meta.password_hash),
+            url=url,
+            qr=self._qr_codes.draw(url, request.address),
+            local_only=is_local(url),
+            closed=refusal.code if refusal else None,
         )
+        return answer_json(request, invitation)
 
     @app.route("/api/v1/rooms", methods=["GET"])
     async def list_rooms(self, request: Request) -> bytes:
@@ -125,8 +134,10 @@ class NativeApi:
         found = await self._server.find_room(room, request.address)
         asked = read_json(request, messages.NewPlayer)
         self._server.requests.charge(request.address)
-        await self._server.check_password(found, asked.password, request.address)
-        seat = messages.Seat(*await join_with_token(found, asked.name))
+        applicant = Applicant(asked.name, asked.key, http.bearer(request))
+        if not applicant.has_seat(found):
+            await self._server.check_password(found, asked.password, request.address)
+        seat = messages.Seat(*await applicant.join(found))
         return answer_json(request, seat, 201)
 
     @app.route(f"{_ROOM}/players/<player>", methods=["DELETE"])
@@ -134,7 +145,7 @@ class NativeApi:
         found, caller = await self._as_player(request, room)
         leaver = http.natural(player)
         if leaver is None:
-            raise Refusal("no_such_player", "A player is named by his number.")
+            raise Refusal("no_such_player", "A player is named by their number.")
         change = await found.ask(operations.leave(leaver, caller))
         return answer_json(request, messages.Committed(change.seq))
 
@@ -154,11 +165,20 @@ class NativeApi:
         found, player = await self._as_viewer(request, room)
         await found.settled()
         poll = LongPoll(found, player, -1 if after is None else after)
-        encoder = await poll.wait(self._subscribers_by_room, self._rooms.clock)
+        encoder = await poll.wait()
         if player is not None:
             player_for(found, http.bearer(request) or "")  # unless kicked meanwhile
-            found.presence.touch(player)
         return answer(request, encoder.state(player, legal=True))
+
+    @app.route(f"{_ROOM}/legal", methods=["GET"])
+    async def legal(self, request: Request, room: str) -> bytes:
+        found, player = await self._as_player(request, room)
+        await found.settled()
+        with found.calling_game():
+            offered = allowed.legal(found.rules, found.committed, player)
+            commands = tagged(offered, _MOST_LEGAL + 1)
+        legal = messages.Legal((*commands[:_MOST_LEGAL],), len(commands) > _MOST_LEGAL)
+        return answer_json(request, legal)
 
     @app.route(f"{_ROOM}/history/<seq>", methods=["GET"])
     async def history(self, request: Request, room: str, seq: str) -> bytes:
@@ -173,7 +193,7 @@ class NativeApi:
         asked = read_json(request, messages.Command)
         command = found.rules.commands.structure(asked.command, "command")
         operation = await self._rooms.preparer.operation_for(
-            found, player, command, asked.id
+            found, player, command, asked.id, asked.turn
         )
         return answer_json(
             request, messages.Committed((await found.ask(operation)).seq)
@@ -182,15 +202,21 @@ class NativeApi:
     @app.route(f"{_ROOM}/chat", methods=["POST"])
     async def chat(self, request: Request, room: str) -> bytes:
         found, player = await self._as_player(request, room)
-        text = read_json(request, messages.Chat).text
-        name = found.committed.meta.players[player].name
-        found.say(player, text)
-        return answer_json(request, messages.Said(player, name, text))
+        asked = read_json(request, messages.Chat)
+        said = await self._talk.say_and_wait(found, player, asked.text, asked.channel)
+        return answer_json(request, said)
+
+    @app.route(f"{_ROOM}/chat", methods=["GET"])
+    async def chat_log(self, request: Request, room: str) -> bytes:
+        found, player = await self._as_viewer(request, room)
+        self._server.requests.charge(request.address)
+        lines = await self._talk.read(found, player)
+        return answer_json(request, messages.ChatLog(lines))
 
     @app.route(f"{_ROOM}/ws", methods=["GET"])
     async def socket(self, request: Request, room: str) -> IResource:
         found = await self._server.find_room(room, request.address)
-        socket = NativeSocket(found, self._subscribers_by_room, self._server)
+        socket = NativeSocket(found, self._server, self._talk)
         return self._server.sockets.accept(request, socket)
 
     def _page_of(self, room: Room, request: Request, base: str | None = None) -> str:

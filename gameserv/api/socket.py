@@ -5,9 +5,10 @@ from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
 
-from gameserv.api.messages import Chat, Command, Hello, Ping
+from gameserv.api.messages import FROM_CLIENT, Chat, Command, Hello, Ping, Signal
 from gameserv.api.state_encoder import StateEncoder
-from gameserv.api.subscribers import NativeSubscribers, SubscribersByRoom
+from gameserv.api.subscribers import NativeSubscribers
+from gameserv.api.talk import Talk
 from gameserv.engine import codec, operations
 from gameserv.engine.errors import Refusal
 from gameserv.net.websocket.protocol import NORMAL, POLICY, Socket, frame
@@ -16,7 +17,7 @@ from gameserv.rooms.joining import player_for
 from gameserv.rooms.preparing import is_slow
 from gameserv.rooms.room import Outcome, Room
 
-_MESSAGES = codec.Tagged([Hello, Command, Chat, Ping])
+_MESSAGES = codec.Tagged(FROM_CLIENT)
 _shared_frame = lru_cache(1)(frame)
 
 
@@ -24,22 +25,20 @@ class NativeSocket(Socket):
     __slots__ = (
         "_ack",
         "_attached",
-        "_audience",
-        "_audiences",
         "_hello_timer",
         "_missed_a_state",
         "_room",
         "_server",
+        "_subscribers",
+        "_talk",
         "_wants_legal",
         "player",
     )
 
-    def __init__(
-        self, room: Room, subscribers_by_room: SubscribersByRoom, server: Gateway
-    ) -> None:
+    def __init__(self, room: Room, server: Gateway, talk: Talk) -> None:
         super().__init__()
         self._room = room
-        self._subscribers_by_room = subscribers_by_room
+        self._talk = talk
         self._server = server
         self.player: int | None = None
         self._subscribers: NativeSubscribers | None = None
@@ -57,7 +56,7 @@ class NativeSocket(Socket):
     def closed(self) -> None:
         self._stop_hello_timer()
         if self._subscribers is not None:
-            self._subscribers_by_room.remove(self._room, self)
+            self._subscribers.remove(self)
         if self._attached:
             self._room.presence.detach(self.player)
 
@@ -86,14 +85,10 @@ class NativeSocket(Socket):
             self.flush(_shared_frame(shared))
             return
         ack, self._ack = self._ack, None
-        try:
-            if not self.backed_up:
-                state = encoder.state(self.player, self._wants_legal, ack and ack[0])
-                self.send_frames(frame(state))
-                return
-        except Refusal as refusal:
-            self._send_error(None, refusal)
-        if ack is not None:
+        if not self.backed_up:
+            state = encoder.state(self.player, self._wants_legal, ack and ack[0])
+            self.send_frames(frame(state))
+        elif ack is not None:
             self._send_ack(*ack)
 
     def caught_up(self) -> None:
@@ -104,15 +99,15 @@ class NativeSocket(Socket):
         self._send_error(None, why)
         self.close(NORMAL)
 
-    def _handle(self, message: Hello | Command | Chat | Ping) -> None:
+    def _handle(self, message: Hello | Command | Chat | Signal | Ping) -> None:
         room, player = self._room, self.player
         if isinstance(message, Command) and player is not None and self._attached:
             command = room.rules.commands.structure(message.command, "command")
             if is_slow(command):
-                self.finish_first(self._propose_slowly(player, command, message.id))
+                self.finish_first(self._propose_slowly(player, command, message))
             else:
                 room.propose(
-                    operations.command(player, command, message.id),
+                    operations.command(player, command, message.id, None, message.turn),
                     partial(self._answer, message.id),
                 )
         elif isinstance(message, Hello):
@@ -126,12 +121,14 @@ class NativeSocket(Socket):
         elif player is None:
             raise Refusal("forbidden", "A spectator only watches; join to take part.")
         elif isinstance(message, Chat):
-            room.say(player, message.text)
+            self._talk.say(room, player, message.text, message.channel)
+        elif isinstance(message, Signal):
+            self._talk.signal(room, player, message.signal)
 
     async def _greet(self, hello: Hello) -> None:
         room = self._room
         try:
-            # He may just have joined on another node.
+            # The player may just have joined on another node.
             await self._server.rooms.get(room.id)
             if hello.token is None:
                 await self._server.check_password(room, hello.password, self.address)
@@ -146,12 +143,13 @@ class NativeSocket(Socket):
             if why := room.why_closed():
                 raise why
             if hello.token is not None:
-                player_for(room, hello.token)  # he may have been kicked meanwhile
+                player_for(room, hello.token)  # unless removed meanwhile
         except Refusal as refusal:
             self._send_error(None, refusal)
             self.close(POLICY, refusal.code)
         if self.alive:
-            self._subscribers = self._subscribers_by_room.add(room, self)
+            self._subscribers = NativeSubscribers.of(room)
+            self._subscribers.add(self, self.player)
             self.show(self._subscribers.encoder())
 
     def _stop_hello_timer(self) -> None:
@@ -159,10 +157,11 @@ class NativeSocket(Socket):
         if timer is not None and timer.active():
             timer.cancel()
 
-    async def _propose_slowly(self, player: int, command: Any, id: int | None) -> None:
+    async def _propose_slowly(self, player: int, command: Any, asked: Command) -> None:
+        id = asked.id
         try:
             operation = await self._server.rooms.preparer.operation_for(
-                self._room, player, command, id
+                self._room, player, command, id, asked.turn
             )
         except Refusal as refusal:
             self._refuse_in_turn({"id": id}, refusal)

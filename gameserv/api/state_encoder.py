@@ -1,23 +1,32 @@
-"""A room's table as the `State` that each viewer gets."""
+"""A room's state as the JSON that each viewer gets."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, Protocol
 
+from gameserv.api.room_fields import absent_players, have_same_fields, shared_fields
 from gameserv.engine import allowed, codec
+from gameserv.engine.audiences import channels_of
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import RoomMeta, RoomState, Status
+from gameserv.engine.errors import LoggableError
+from gameserv.engine.fold import awaits
+from gameserv.engine.forfeits import why_no_claim
+from gameserv.engine.state import PLAYING, RoomState
+from gameserv.ops.settings import Settings
 from gameserv.rooms.presence import Presence
+from gameserv.rooms.watchdog import GameTimeout
 
-MOST_PLAYERS = 100
-THRONG, MOST_OF_A_THRONG = 1000, 10
-"""Past so many players, a hundred names would be most of what each is sent."""
-MOST_LEGAL = 100
+MOST_COMMANDS = 100
 
 _NOT_MINE = b'"mine":null}'
 _YOU = b'{"player":%d,"last_id":%d}'
-_OWN_PART = b',"seq":%d,"seconds_left":%b,"you":%b,"view":%b%b}'
+_PROGRESS = b',"seq":%d,"match":%d,"turn":"%d","seconds_left":%b,"absent":%b,"undo":%b'
+_OWN_PART = b'%b,"you":%b,"view":%b%b}'
+_ERROR = b',"error":"game_error"'
+
+
+class ViewTooLarge(LoggableError):
+    pass
 
 
 class ShownRoom(Protocol):
@@ -26,6 +35,8 @@ class ShownRoom(Protocol):
     rules: Rulebook
     committed: RoomState
     presence: Presence
+    server_settings: Settings
+    unviewable_match: int | None
 
     def now(self) -> float: ...
 
@@ -35,45 +46,55 @@ class ShownRoom(Protocol):
 class StateEncoder:
     """Encodes what all viewers share once, and splices each one's own part in."""
 
+    _failed = False
+    _public_view: bytes | None = None
+    _last_own: tuple[object, bytes] | None = None
+    _last_legal: tuple[object, bytes] | None = None
+    for_spectators: bytes | None = None
+    """Their state without `legal`, once one of them has been given it."""
+
     def __init__(
         self,
         room: ShownRoom,
         past: RoomState | None = None,
         earlier: "StateEncoder | None" = None,
     ) -> None:
-        """`earlier` lends what a move leaves alone."""
+        """Parts that a move leaves alone are taken from `earlier`."""
         room_state = past or room.committed
         self._room = room
         self._room_state: RoomState = room_state
         self._presence: int = room.presence.version
-        self._meta_part: bytes
+        self._shared: bytes
+        self._absent: list[int]
         if (
             earlier is not None
             and earlier._presence == self._presence
-            and (
-                earlier._room_state.meta is room_state.meta
-                or _look_alike(earlier._room_state.meta, room_state.meta)
-            )
+            and have_same_fields(earlier._room_state.meta, room_state.meta)
         ):
-            self._meta_part = earlier._meta_part
+            self._shared, self._absent = earlier._shared, earlier._absent
         else:
-            self._meta_part = codec.encode(_meta_fields(room, room_state.meta))[:-1]
-        self._seconds_left = b"null"
+            self._shared = self._shared_part()
+            self._absent = (
+                [] if past else absent_players(room_state.meta, room.presence)
+            )
+        seconds_left = b"null"
         if room_state.due is not None:
             now = past.at if past else room.now()
-            self._seconds_left = b"%.3f" % max(room_state.due - now, 0)
-        self._public_view: bytes | None = None
-        self._last_own: tuple[object, bytes] | None = None
-        self._last_legal: tuple[object, bytes] | None = None
-        if (
-            earlier is not None and earlier._room_state is room_state
-        ):  # a crowd's next slice
-            self._public_view = earlier._public_view
+            seconds_left = b"%.3f" % max(room_state.due - now, 0)
+        self._common = self._shared + _PROGRESS % (
+            room_state.seq,
+            room_state.meta.match,
+            room_state.turn,
+            seconds_left,
+            self._absences() if self._absent else b"[]",
+            b"null" if room_state.undo is None else self._undo_request(),
+        )
+        if earlier is not None and earlier._room_state is room_state:
+            self._public_view, self._failed = earlier._public_view, earlier._failed
             self._last_own, self._last_legal = earlier._last_own, earlier._last_legal
-        self.for_spectators: bytes | None = None
-        """Their state without `legal`, once one of them has been given it."""
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
+        """If the game fails, the view is empty, so that players can still leave."""
         room_state = self._room_state
         you, viewer = b"null", None
         if seated := room_state.meta.players.get(player):
@@ -81,83 +102,133 @@ class StateEncoder:
             you = _YOU % (player, receipt.id if receipt else 0)
             if seated.first_match <= room_state.meta.match:
                 viewer = player
-        more = b"" if ack is None else b',"ack":%d' % ack
+        else:
+            player = None
+        view, more = b"{}", b""
         try:
-            view = self._view(viewer)
-            if legal:
-                more += self._legal(player)
-        except Exception as error:
-            self._room.report(error)
-            raise Refusal(
-                "internal_error", "The game failed to show this state."
-            ) from None
-        own = _OWN_PART % (room_state.seq, self._seconds_left, you, view, more)
-        state = self._meta_part + own
-        if player is None and not more:
+            if self._failed or self._room.unviewable_match == room_state.meta.match:
+                more = self._after_fault(player, legal)
+            else:
+                view = self._view(viewer)
+                if legal:
+                    more = self._offers(player)
+        except BaseException as error:
+            self._note(error)
+            view, more = b"{}", self._after_fault(player, legal)
+        if ack is not None:
+            more += b',"ack":%d' % ack
+        state = _OWN_PART % (self._common, you, view, more)
+        if player is None and not legal and ack is None:
             self.for_spectators = state
         return state
+
+    def _note(self, error: BaseException) -> None:
+        self._room.report(error)
+        # Trying these again for each viewer would hold up every other room.
+        if isinstance(error, ViewTooLarge):
+            self._failed = True
+        elif isinstance(error, GameTimeout):
+            self._room.unviewable_match = self._room_state.meta.match
+
+    def _shared_part(self) -> bytes:
+        room, room_state = self._room, self._room_state
+        try:
+            fields = shared_fields(room.rules, room_state, room.presence)
+        except BaseException as error:
+            self._note(error)
+            fields = shared_fields(room.rules, room_state, room.presence, teams=False)
+        return codec.encode(fields)[:-1]
+
+    def _absences(self) -> bytes:
+        try:
+            return codec.encode(list(map(self._absence, self._absent)))
+        except BaseException as error:
+            self._note(error)
+            return b"[]"
+
+    def _absence(self, player: int) -> dict[str, Any]:
+        room, room_state = self._room, self._room_state
+        rules, meta = room.rules, room_state.meta
+        playing = meta.status is PLAYING and room.unviewable_match != meta.match
+        passed = room.presence.absent_seconds(player) or 0
+        left = max(room.server_settings.absence.seconds - passed, 0.001)
+        return {
+            "player": player,
+            "awaited": playing and awaits(rules.game, room_state.state, player),
+            "seconds_left": 0 if player in meta.away else round(left, 3),
+            "claimable": playing and why_no_claim(rules, room_state, player) is None,
+        }
+
+    def _undo_request(self) -> bytes:
+        undo = self._room_state.undo
+        if undo is None or undo.asker is None:
+            return b"null"
+        return codec.encode({"player": undo.asker, "agreed": sorted(undo.agreed)})
 
     def _view(self, player: int | None) -> bytes:
         rules, state = self._room.rules, self._room_state.state
         if state is None:
             return b"{}"
         if player is not None and not rules.has_own_view:
-            return codec.encode(rules.game.view(state, player))
+            return self._encode_view(rules.game.view(state, player))
         if self._public_view is None:
-            self._public_view = codec.encode(rules.game.view(state, None))
+            self._public_view = self._encode_view(rules.game.view(state, None))
         if player is None:
             return self._public_view
         mine = rules.game.own_view(state, player)
         # A crowd's game may hand many players the same object.
         if self._last_own is None or self._last_own[0] is not mine:
             shared = self._public_view.removesuffix(_NOT_MINE)
-            self._last_own = mine, b'%b"mine":%b}' % (shared, codec.encode(mine))
+            self._last_own = mine, b'%b"mine":%b}' % (shared, self._encode_view(mine))
         return self._last_own[1]
 
-    def _legal(self, player: int | None) -> bytes:
-        offered = allowed.legal(self._room.rules, self._room_state, player)
+    def _encode_view(self, view: object) -> bytes:
+        encoded = codec.encode(view)
+        if len(encoded) > (most := self._room.server_settings.limits.view_bytes) > 0:
+            raise ViewTooLarge(
+                f"a view has {len(encoded)} bytes, and limits.view_bytes is {most}"
+            )
+        return encoded
+
+    def _offers(self, player: int | None) -> bytes:
+        rules, room_state = self._room.rules, self._room_state
+        channels = () if player is None else channels_of(rules, room_state, player)
+        return self._legal(allowed.legal(rules, room_state, player)) + self._optional(
+            player, allowed.may(rules, room_state, player), channels
+        )
+
+    def _after_fault(self, player: int | None, legal: bool) -> bytes:
+        """The room's own commands, which need none of the game's code."""
+        rules, room_state = self._room.rules, self._room_state
+        if not legal:
+            return _ERROR
+        playing = room_state.meta.status is PLAYING
+        awaited = () if playing else (*allowed.legal(rules, room_state, player),)
+        return _ERROR + self._legal(awaited) + self._optional(player, awaited, ())
+
+    def _legal(self, offered: Iterable[Any]) -> bytes:
         # A crowd's game hands everybody the same tuple.
         if self._last_legal is None or self._last_legal[0] is not offered:
-            commands = [codec.tagged(each) for each in islice(offered, MOST_LEGAL + 1)]
+            commands = tagged(offered, MOST_COMMANDS + 1)
             fields = b',"legal":%b,"legal_truncated":%b' % (
-                codec.encode(commands[:MOST_LEGAL]),
-                codec.encode(len(commands) > MOST_LEGAL),
+                codec.encode(commands[:MOST_COMMANDS]),
+                codec.encode(len(commands) > MOST_COMMANDS),
             )
             if not commands:
                 return fields
             self._last_legal = offered, fields
         return self._last_legal[1]
 
+    def _optional(
+        self, player: int | None, may: Iterable[Any], channels: tuple[str, ...]
+    ) -> bytes:
+        meta, game = self._room_state.meta, self._room.rules.game
+        return b',"may":%b,"channels":%b,"can_add_bot":%b' % (
+            codec.encode(tagged(may, MOST_COMMANDS)),
+            codec.encode(channels),
+            codec.encode(allowed.may_add_bot(game, meta, player)),
+        )
 
-def _look_alike(one: RoomMeta, other: RoomMeta) -> bool:
-    """Whether `_lobby_fields` gives the same, as from one match to the next."""
-    return (
-        one.status is other.status is Status.PLAYING
-        and one.players is other.players
-        and one.options is other.options
-        and one.host == other.host
-    )
 
-
-def _meta_fields(room: ShownRoom, meta: RoomMeta) -> dict[str, Any]:
-    connected = room.presence.connected
-    most = MOST_OF_A_THRONG if meta.players.count > THRONG else MOST_PLAYERS
-    over = meta.status is Status.OVER
-    return {
-        "type": "state",
-        "game": room.rules.name,
-        "status": meta.status,
-        "options": meta.options,
-        "players": [
-            {
-                "player": player.id,
-                "name": player.name,
-                "connected": player.hold is Hold.BOT or connected(player.id),
-                "bot": player.bot is not None,
-                "host": player.id == meta.host,
-            }
-            for player in islice(meta.players, most)
-        ],
-        "player_count": len(meta.players),
-        "result": {"winners": meta.winners, "forfeit": meta.forfeit} if over else None,
-    }
+def tagged(commands: Iterable[Any], most: int) -> list[dict[str, Any]]:
+    return [codec.tagged(each) for each in islice(commands, most)]

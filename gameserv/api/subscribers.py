@@ -3,19 +3,20 @@
 from collections.abc import Collection, Iterable
 from typing import Any, Protocol
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IDelayedCall
 
-from gameserv.api.messages import Said
 from gameserv.api.state_encoder import StateEncoder
+from gameserv.api.talk import shown
 from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import ROSTER_EVENTS, PlayerLeft
+from gameserv.engine.events import ROSTER_EVENTS
 from gameserv.engine.game import Private
 from gameserv.engine.state import Change
-from gameserv.net.websocket.fanout import SLICE, Broadcaster, Fanout
+from gameserv.net.websocket.fanout import SLICE, Fanout
 from gameserv.net.websocket.protocol import Socket, frame
-from gameserv.rooms.chat import ChatMessage
-from gameserv.rooms.room import Listener, Room
+from gameserv.rooms.chat import ChatMessage, Signal
+from gameserv.rooms.room import Room
+from gameserv.rooms.subscribers import Subscribers
 
 CROWD = 50
 """With more players or watchers than this, states are merged."""
@@ -26,67 +27,51 @@ ROSTER_STATES = 1000
 
 
 class Watcher(Protocol):
-    player: int | None
-
     def show(self, encoder: StateEncoder) -> None: ...
 
     def dismiss(self, why: Refusal) -> None: ...
 
 
-class NativeSubscribers(Listener):
-    def __init__(self, room: Room, clock: IReactorTime) -> None:
-        self._room = room
-        self._clock = clock
-        self._all: dict[Watcher, None] = {}
-        self._by_player: dict[int | None, dict[Watcher, None]] = {}
+class NativeSubscribers(Subscribers[Watcher]):
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self._clock = room.clock
         self._encoder: StateEncoder | None = None
         self._all_behind = False
         self._behind: set[int] = set()
         self._shown_at = -STATE_SECONDS
         self._state_timer: IDelayedCall | None = None
         self._roster_timer: IDelayedCall | None = None
-        # Most rooms never need these.
         self._fanout: Fanout[Watcher] | None = None
-        self._broadcaster: Broadcaster | None = None
 
-    def __len__(self) -> int:
-        return len(self._all)
-
-    def add(self, watcher: Watcher) -> None:
-        self._all[watcher] = None
-        self._by_player.setdefault(watcher.player, {})[watcher] = None
-
-    def remove(self, watcher: Watcher) -> None:
-        del self._all[watcher]
-        del self._by_player[watcher.player][watcher]
-        if not self._by_player[watcher.player]:
-            del self._by_player[watcher.player]
-        if not self._all:
+    def remove(self, subscriber: Watcher) -> None:
+        super().remove(subscriber)
+        if not self.players:
             _cancel(self._state_timer)
             _cancel(self._roster_timer)
 
     def merges(self, change: Change) -> bool:
         """Whether the state for this change may come later, merged with others."""
         return (
-            len(self._all) > CROWD
+            len(self.players) > CROWD
             or change.after.meta.players.count > CROWD
             or change.streamed
         )
 
     def encoder(self) -> StateEncoder:
         """The room as it is now."""
-        encoder = self._encoder = StateEncoder(self._room, None, self._encoder)
+        encoder = self._encoder = StateEncoder(self.room, None, self._encoder)
         return encoder
 
     def changed(self, change: Change) -> None:
         merges = self.merges(change)
         if change.after.meta is not change.before.meta:
-            self._show_out(change)
+            self._dismiss_outsiders(change)
         if not merges:
             if self._state_timer is not None:
                 self._all_behind = False
                 self._behind.clear()
-            self._show(self._all)
+            self._show(self.players)
             return
         if change.receipt is not None:
             self._behind.add(change.receipt.player)
@@ -99,42 +84,36 @@ class NativeSubscribers(Listener):
                 self._all_behind = True
         self._catch_up_soon()
 
-    def closed(self, why: Refusal) -> None:
-        for watcher in list(self._all):
-            watcher.dismiss(why)
-
     def presence_changed(self) -> None:
         if self._is_crowd():
             self._roster_changed()
         else:
-            self._show(self._all)
+            self._show(self.players)
 
     def said(self, message: ChatMessage) -> None:
-        said = codec.fields_of(Said(message.player, message.name, message.text))
-        chat = frame(codec.encode({"type": "chat", **said}))
-        self._broadcaster = self._broadcaster or Broadcaster(self._clock)
-        # Chat needs a WebSocket.
-        sockets: list[Any] = [each for each in self._all if isinstance(each, Socket)]
-        self._broadcaster.send(sockets, chat)
+        self._pass_on(message, {"type": "chat", **codec.fields_of(shown(message))})
+
+    def signalled(self, signal: Signal) -> None:
+        fields = {"type": "signal", "player": signal.player, "signal": signal.body}
+        self._pass_on(signal, fields)
+
+    def _pass_on(self, message: ChatMessage | Signal, fields: dict[str, Any]) -> None:
+        # A long poll gets only states.
+        sockets = [e for e in self.audience_of(message) if isinstance(e, Socket)]
+        self.broadcast(frame(codec.encode(fields)), sockets)
 
     def _is_crowd(self) -> bool:
-        return len(self._all) > CROWD or self._room.committed.meta.players.count > CROWD
+        return (
+            len(self.players) > CROWD or self.room.committed.meta.players.count > CROWD
+        )
 
-    def _show_out(self, change: Change) -> None:
-        for event in change.events:
-            if isinstance(event, PlayerLeft):
-                self._dismiss(event.player, _farewell(event))
-        if change.after.meta.password_hash not in (
-            "",
-            change.before.meta.password_hash,
-        ):
-            self._dismiss(
-                None, Refusal("wrong_password", "This room has a new password.")
-            )
-
-    def _dismiss(self, player: int | None, why: Refusal) -> None:
-        for watcher in list(self._by_player.get(player, ())):
-            watcher.dismiss(why)
+    def _dismiss_outsiders(self, change: Change) -> None:
+        self.dismiss_leavers(change)
+        password = change.after.meta.password_hash
+        if password and password != change.before.meta.password_hash:
+            why = Refusal("wrong_password", "This room has a new password.")
+            for spectator in self.of_player(None):
+                spectator.dismiss(why)
 
     def _roster_changed(self) -> None:
         def tell_all() -> None:
@@ -142,25 +121,25 @@ class NativeSubscribers(Listener):
             self._catch_up_soon()
 
         if self._roster_timer is None:
-            wait = max(ROSTER_SECONDS, len(self._all) / ROSTER_STATES)
+            wait = max(ROSTER_SECONDS, len(self.players) / ROSTER_STATES)
             self._roster_timer = self._clock.callLater(wait, tell_all)
 
     def _catch_up_soon(self) -> None:
         if (
             self._state_timer is None
-            and self._all
+            and self.players
             and (self._all_behind or self._behind)
         ):
             wait = max(self._shown_at + STATE_SECONDS - self._clock.seconds(), 0)
             self._state_timer = self._clock.callLater(wait, self._catch_up)
 
     def _catch_up(self) -> None:
-        watchers: Collection[Watcher] = self._all
+        watchers: Collection[Watcher] = self.players
         if self._all_behind:
             _cancel(self._roster_timer)
             self._roster_timer = None
         else:
-            watchers = [w for p in self._behind for w in self._by_player.get(p, ())]
+            watchers = [w for p in self._behind for w in self.of_player(p)]
         self._state_timer, self._all_behind, self._behind = None, False, set()
         if len(watchers) > SLICE:
             self._fanout = self._fanout or Fanout(self._clock, self._show_slice)
@@ -171,42 +150,12 @@ class NativeSubscribers(Listener):
 
     def _show_slice(self, watchers: list[Watcher]) -> None:
         # Each slice sees the room as it is by then, so no state follows a newer one.
-        self._show([watcher for watcher in watchers if watcher in self._all])
+        self._show([watcher for watcher in watchers if watcher in self.players])
 
     def _show(self, watchers: Iterable[Watcher]) -> None:
         encoder = self.encoder()
         for watcher in list(watchers):
             watcher.show(encoder)
-
-
-class SubscribersByRoom:
-    """The audience of each room that has one."""
-
-    def __init__(self, clock: IReactorTime) -> None:
-        self._clock = clock
-        self._by_room: dict[Room, NativeSubscribers] = {}
-
-    def add(self, room: Room, watcher: Watcher) -> NativeSubscribers:
-        subscribers = self._by_room.get(room)
-        if subscribers is None:
-            subscribers = self._by_room[room] = NativeSubscribers(room, self._clock)
-            room.listen(subscribers)
-        subscribers.add(watcher)
-        return subscribers
-
-    def remove(self, room: Room, watcher: Watcher) -> None:
-        subscribers = self._by_room[room]
-        subscribers.remove(watcher)
-        if not subscribers:
-            room.unlisten(self._by_room.pop(room))
-
-
-def _farewell(left: PlayerLeft) -> Refusal:
-    if not left.kicked:
-        return Refusal("left", "You have left the room.")
-    return Refusal(
-        "kicked", f"The host removed you from the room. {left.reason}".strip()
-    )
 
 
 def _cancel(timer: IDelayedCall | None) -> None:

@@ -5,10 +5,11 @@ from typing import Any
 
 from gameserv.engine import commands, forfeits, teams, undo
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.game import Game
 from gameserv.engine.room_setup import RematchPolicy
-from gameserv.engine.seating import MOST_BOTS
+from gameserv.engine.seating import MOST_BOTS, why_no_seat
 from gameserv.engine.sides import has_sides, side_of
-from gameserv.engine.state import PLAYING, RoomState, Status
+from gameserv.engine.state import PLAYING, RoomMeta, RoomState, Status
 
 # Each state for each player lists these, so they are made once.
 _RESIGN = commands.Resign()
@@ -37,6 +38,15 @@ def may(rules: Rulebook, room_state: RoomState, player: int | None) -> Iterator[
     if player is not None and player in room_state.meta.players:
         yield from room_may(rules, room_state, player)
         yield from game_may(rules, room_state, player)
+
+
+def may_add_bot(game: Game[Any], meta: RoomMeta, player: int | None) -> bool:
+    return (
+        player is not None
+        and player == meta.host
+        and len(meta.players.bots) < MOST_BOTS
+        and why_no_seat(game, meta, bot=True) is None
+    )
 
 
 def room_may(rules: Rulebook, room_state: RoomState, player: int) -> list[Any]:

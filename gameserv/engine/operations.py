@@ -85,8 +85,3 @@ def hand_over(
 def refuse(transaction: Transaction, code: str, message: str) -> None:
     """A wire's own refusal, given in its turn."""
     raise Refusal(code, message)
-
-
-@operation("nothing")
-def nothing(transaction: Transaction) -> None:
-    pass

@@ -133,9 +133,3 @@ class Change:
             if not isinstance(event, Streamed):
                 return False
         return bool(self.events)
-
-
-def __getattr__(name: str) -> Any:
-    if name != "Fold":
-        raise AttributeError(name)
-    return __import__("gameserv.engine.fold", fromlist=[name]).Fold

@@ -59,7 +59,7 @@ class Limits:
 @frozen
 class Absence:
     seconds: Annotated[
-        float, Between(0), "How long a player may be away before the others can act"
+        float, Between(0.1), "How long a player may be away before the others can act"
     ] = 120
 
 

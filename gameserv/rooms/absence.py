@@ -2,16 +2,14 @@
 
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.engine.events import HostChanged
+from gameserv.engine.attendance import can_be_away
 from gameserv.engine.game import Attended, Deserted, Dropped, Returned
-from gameserv.engine.roster import Hold
+from gameserv.engine.roster import SMALL_ROOM, Hold
+from gameserv.engine.state import RoomMeta
 from gameserv.engine.transaction import Transaction
 from gameserv.rooms.presence import LINGER_SECONDS
 from gameserv.rooms.room import Room
 from gameserv.rooms.timers import Timers
-
-HOST_ABSENCE_SECONDS = 300
-"""Phones lock, so a host keeps his role through this much absence."""
 
 
 class Absence:
@@ -21,24 +19,26 @@ class Absence:
 
     def notice(self, player: int | None) -> None:
         """The presence of a player has changed, or with None that of the room."""
-        room = self._room
+        room, meta = self._room, self._room.head.meta
         if self._timers.stopped:
             return
         if player is None:
             self._tell(None, Attended() if room.presence.attended else Deserted())
-        elif player not in room.head.meta.players:
+            self.watch_all()
+            return
+        if player not in meta.players:
             self._timers.cancel(player)
         elif room.presence.connected(player):
             self._timers.cancel(player)
-            if player in room.head.meta.players.bots:
+            if _is_missed(meta, player) or _is_missed(meta, meta.host):
                 room.propose(lambda transaction: transaction.hand_back(player))
             self._tell(player, Returned())
-        elif room.head.meta.players[player].hold is Hold.CONNECTION:
+        elif meta.players[player].hold is Hold.CONNECTION:
             self._unseat(player)
         else:
             self._tell(player, Dropped())
             self._begin_grace(player)
-        self.watch_host()
+        self._watch(player)
 
     def tidy(self, transaction: Transaction) -> None:
         """Free the seats of connections that are gone, all in one entry."""
@@ -58,21 +58,37 @@ class Absence:
         for player in room.head.meta.players:
             if not room.presence.connected(player.id):
                 self._begin_grace(player.id)
+        self.watch_all()
         if Dropped in room.rules.game.hears:
             self._timers.later(LINGER_SECONDS, self._drop_the_missing)
 
-    def watch_host(self) -> None:
-        presence, host = self._room.presence, self._room.head.meta.host
-        key = ("host", host)
-        if host is None or presence.connected(host) or not presence.attended:
-            self._timers.cancel(key)
-        else:
-            self._timers.later(
-                HOST_ABSENCE_SECONDS, lambda: self._replace_host(host), key
-            )
+    def watch_all(self) -> None:
+        meta = self._room.head.meta
+        if meta.host is not None:
+            self._watch(meta.host)
+        if meta.players.count <= SMALL_ROOM:
+            for player in meta.players:
+                self._watch(player.id)
 
     def stop(self) -> None:
         self._timers.stop()
+
+    def _watch(self, player: int) -> None:
+        """Mark the player as away in time. An empty room is spared those entries."""
+        room, key = self._room, ("away", player)
+        meta, absent_for = room.head.meta, room.presence.absent_seconds(player)
+        if (
+            absent_for is None
+            or not room.presence.attended
+            or player in meta.away
+            or not can_be_away(meta, player)
+        ):
+            self._timers.cancel(key)
+            return
+        wait = max(room.server_settings.absence.seconds - absent_for, 0)
+        self._timers.later(
+            wait, lambda: room.propose(lambda entry: entry.mark_away(player)), key
+        )
 
     def _tell(self, player: int | None, news: object) -> None:
         if type(news) in self._room.rules.game.hears:
@@ -100,14 +116,6 @@ class Absence:
             if player.bot is None and not self._room.presence.connected(player.id):
                 self._tell(player.id, Dropped())
 
-    def _replace_host(self, absent: int) -> None:
-        room = self._room
-        present = (
-            player.id
-            for player in room.head.meta.players
-            if player.may_host and room.presence.connected(player.id)
-        )
-        heir = next(present, None)
-        if heir is not None and room.head.meta.host == absent:
-            room.propose(lambda transaction: transaction.emit(HostChanged(heir)))
-        self.watch_host()
+
+def _is_missed(meta: RoomMeta, player: int | None) -> bool:
+    return player in meta.away or player in meta.players.bots

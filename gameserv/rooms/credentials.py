@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import secrets
 import unicodedata
+from base64 import urlsafe_b64encode
 
 # No vowels, so that an id is no word and no game's name; nothing that reads two ways.
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"
@@ -18,8 +19,14 @@ def new_secret() -> str:
     return secrets.token_urlsafe(24)
 
 
+def derive_secret(key: str, room: str) -> str:
+    """The same for one key in one room, so that a repeated join gets the same token."""
+    digest = hmac.digest(key.encode(), room.encode(), hashlib.sha256)
+    return urlsafe_b64encode(digest[:24]).decode()
+
+
 def make_token(player: int, secret: str) -> str:
-    """A token names its player, so that finding him takes no search."""
+    """A token names its player, so that finding them takes no search."""
     return f"{player}.{secret}"
 
 

@@ -3,8 +3,9 @@
 import hashlib
 import hmac
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from attrs import frozen
 from twisted.internet.defer import Deferred, DeferredLock
 
 from gameserv.engine import operations
@@ -19,24 +20,56 @@ MOST_WAITING = 64
 """Slow hashes that may await their turn: checks, and as many new passwords."""
 
 
+class Seated(NamedTuple):
+    player: int
+    token: str
+
+
 def player_for(room: Room, token: str) -> int:
-    player, secret = credentials.split_token(token)
-    players = room.committed.meta.players
-    if (
-        player is None
-        or player not in players
-        or not credentials.secret_matches(secret, players[player].token_hash)
-    ):
+    player = holder_of(room, token)
+    if player is None:
         raise Refusal("unknown_token", "That token belongs to no player in this room.")
     return player
 
 
-async def join_with_token(room: Room, name: str) -> tuple[int, str]:
-    secret = credentials.new_secret()
-    hashed = credentials.hash_secret(secret)
-    change = await room.ask(operations.join(name, hashed))
-    player = change.before.meta.next_player
-    return player, credentials.make_token(player, secret)
+def holder_of(room: Room, token: str) -> int | None:
+    number, secret = credentials.split_token(token)
+    player = room.committed.meta.players.get(number)
+    if player and credentials.secret_matches(secret, player.token_hash):
+        return player.id
+    return None
+
+
+@frozen
+class Applicant:
+    """Somebody who asks for a seat, and may have one already."""
+
+    name: str
+    key: str | None = None
+    """Made up by the client, so that it can repeat a request that got no answer."""
+    token: str | None = None
+
+    @property
+    def key_hash(self) -> str:
+        return credentials.hash_secret(self.key) if self.key else ""
+
+    def has_seat(self, room: Room) -> bool:
+        return (
+            holder_of(room, self.token or "") is not None
+            or self.key_hash in room.committed.meta.players.by_key
+        )
+
+    async def join(self, room: Room) -> Seated:
+        if self.token and (player := holder_of(room, self.token)) is not None:
+            return Seated(player, self.token)
+        secret = credentials.derive_secret(
+            self.key or credentials.new_secret(), room.id
+        )
+        hashed = credentials.hash_secret(secret)
+        change = await room.ask(operations.join(self.name, hashed, self.key_hash))
+        joined = change.before.meta.next_player
+        player = change.after.meta.players.by_key.get(self.key_hash, joined)
+        return Seated(player, credentials.make_token(player, secret))
 
 
 async def seat_bot(room: Room, by: int, level: str, absent: int | None) -> int:
@@ -110,7 +143,7 @@ def _busy() -> Refusal:
 
 
 async def _settled_hash(room: Room) -> str:
-    """A change of password opens no door before it is stored."""
+    """A change of password lets nobody in before it is stored."""
     while room.head.meta.password_hash != room.committed.meta.password_hash:
         await room.settled()
     return room.committed.meta.password_hash

@@ -16,7 +16,7 @@ from gameserv.engine.transaction import Transaction
 from gameserv.rooms.absence import Absence
 from gameserv.rooms.chat import Audience, ChatBatch, Signal
 from gameserv.rooms.presence import HERE, Source, Who
-from gameserv.rooms.room import Outcome, Reply, Room
+from gameserv.rooms.room import Outcome, Reply, Room, game_error
 from gameserv.rooms.services import Services
 from gameserv.rooms.timers import Timers
 from gameserv.rooms.watchdog import GameTimeout
@@ -107,7 +107,9 @@ class Leader:
 
     def changed(self, change: Change) -> None:
         if change.after.meta is not change.before.meta:
-            self._absence.watch_host()
+            before, after = change.before.meta, change.after.meta
+            if after.players is not before.players or after.host != before.host:
+                self._absence.watch_all()
         self._bots.follow(change)
 
     def presence_changed(self, player: Who) -> None:
@@ -210,7 +212,7 @@ class Leader:
     def _fail(self, error: BaseException, reply: Reply) -> Refusal:
         room = self._room
         room.report(error)
-        refusal = Refusal("game_error", "The game failed on that. Nothing changed.")
+        refusal = game_error()
         room.queue(refusal, reply)
         if isinstance(error, GameTimeout):
             self._interruptions += 1

@@ -24,13 +24,18 @@ class Preparer:
         self._rooms = rooms
 
     async def operation_for(
-        self, room: Room, player: int, command: Any, id: int | None = None
+        self,
+        room: Room,
+        player: int,
+        command: Any,
+        id: int | None = None,
+        turn: str | None = None,
     ) -> Operation:
         """The operation that does `command`, once any slow work for it is done."""
         hashed, meta = None, room.head.meta
         if isinstance(command, Configure):
             options = room.rules.read_options(command.options, over=meta.options)
-            if player == meta.host:
+            if player == meta.host and meta.status is not Status.PLAYING:
                 await self._prepare_everywhere(room, options)
             if player == meta.host and command.password is not None:
                 hashed = await self._rooms.passwords.hash(command.password)
@@ -40,7 +45,7 @@ class Preparer:
             room.rules, room.head, player
         ):
             await self._prepare_everywhere(room, meta.options)
-        return operations.command(player, command, id, hashed)
+        return operations.command(player, command, id, hashed, turn)
 
     async def prepare(self, room: Room, options: Any) -> None:
         """Run the game's `prepare`, so that a match can start with these options."""

@@ -7,7 +7,7 @@ from typing import Protocol
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 LINGER_SECONDS = 30
-"""How long a request counts as presence: longer than a long poll waits."""
+"""How long a request counts as presence."""
 
 Who = int | None
 """A player, or None for spectators."""
@@ -36,7 +36,13 @@ class Presence:
     the first of anybody comes or the last goes.
     """
 
-    def __init__(self, clock: IReactorTime, changed: Callable[[Who], None]) -> None:
+    def __init__(
+        self,
+        clock: IReactorTime,
+        changed: Callable[[Who], None],
+        longest_linger: float = LINGER_SECONDS,
+    ) -> None:
+        self._linger_seconds = min(longest_linger, LINGER_SECONDS)
         self._clock = clock
         self._changed = changed
         self._sources: dict[Source, dict[Who, int]] = {}
@@ -152,11 +158,11 @@ class Presence:
         self._last_seen.pop(player, None)
 
     def _linger(self, player: int) -> None:
-        self._lingering[player] = self._clock.seconds() + LINGER_SECONDS
+        self._lingering[player] = self._clock.seconds() + self._linger_seconds
         self._lingering.move_to_end(player)
         self.note_absence(player, 0)
         if self._timer is None:
-            self._timer = self._clock.callLater(LINGER_SECONDS, self._expire)
+            self._timer = self._clock.callLater(self._linger_seconds, self._expire)
 
     def _expire(self) -> None:
         while self._lingering:

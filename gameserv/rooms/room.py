@@ -2,7 +2,8 @@
 
 import traceback
 from collections import deque
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from attrs import frozen
@@ -86,6 +87,10 @@ class Environment:
     match_changes: Callable[["Room"], Coroutine[Any, Any, Sequence[Change]]]
 
 
+def game_error() -> Refusal:
+    return Refusal("game_error", "The game failed on that. Nothing changed.")
+
+
 def ignore(outcome: Outcome) -> None:
     """The reply that nobody waits for."""
 
@@ -113,7 +118,9 @@ class Room:
         self.head = room_state
         """What will be stored if the commits succeed. Commands are judged on this."""
         self.time = environment.time
-        self.presence = Presence(clock, self._presence_changed)
+        self.presence = Presence(
+            clock, self._presence_changed, server_settings.absence.seconds
+        )
         self.number: int | None = None
         """The store's number, where a cluster must tell two rooms of one id apart."""
         self.snapshot_seq = room_state.seq
@@ -122,6 +129,8 @@ class Room:
         """What the game's `prepare` made, by the options that it was given."""
         self.subscribers: dict[type, Any] = {}
         """The room's sets of connections, one for each kind of wire."""
+        self.unviewable_match: int | None = None
+        """A match in which the game's `view` had to be interrupted."""
         self.stopped = False
         self.clock = clock
         self._environment = environment
@@ -233,6 +242,17 @@ class Room:
                 game=self.rules.name,
                 room=self.id,
             )
+
+    @contextmanager
+    def calling_game(self) -> Iterator[None]:
+        """Around a call to the game's code. Its fault is logged, and is a refusal."""
+        try:
+            yield
+        except Refusal:
+            raise
+        except BaseException as error:
+            self.report(error)
+            raise game_error() from None
 
     # The rest is for the room's role.
 

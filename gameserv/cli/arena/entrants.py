@@ -18,6 +18,7 @@ from gameserv.engine.bot import SEARCH, Bot, Budget, Turn, levels_by_name
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import RoomState
+from gameserv.ops.settings import Settings
 from gameserv.rooms.presence import Presence
 
 Report = Callable[[Exception], None]
@@ -86,6 +87,9 @@ class _FunctionDriver(BotDriver):
 
 class _OfflineRoom:
     """A room where all are present and no time passes between moves."""
+
+    server_settings = Settings()
+    unviewable_match: int | None = None
 
     def __init__(self, rules: Rulebook, room_state: RoomState) -> None:
         self.rules = rules

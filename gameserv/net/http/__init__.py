@@ -12,7 +12,6 @@ from gameserv.net.http.answers import (
 from gameserv.net.http.dispatch import routes
 from gameserv.net.http.reading import (
     accepts_gzip,
-    address_of,
     argument,
     bearer,
     header,
@@ -29,7 +28,6 @@ from gameserv.net.http.request import Request
 __all__ = [
     "Request",
     "accepts_gzip",
-    "address_of",
     "allow_credentials",
     "answer",
     "answer_json",

@@ -17,6 +17,7 @@ _STATUSES = {
     "unknown_token": 401,
     "forbidden": 403,
     "not_host": 403,
+    "not_joinable": 403,
     "wrong_password": 403,
     "no_such_player": 404,
     "no_such_room": 404,

@@ -13,11 +13,6 @@ from gameserv.net.http.request import Request
 T = TypeVar("T")
 
 
-def address_of(request: Request) -> str | None:
-    """The client's address, as the limits count it."""
-    return request.address
-
-
 def header(request: Request, name: bytes) -> str | None:
     value = request.getHeader(name)
     return None if value is None else value.decode(errors="replace")

@@ -97,7 +97,7 @@ class Endpoint:
         create = partial(
             self._sessions.create,
             version,
-            http.address_of(request),
+            request.address,
             partial(self._accept, query),
         )
         if http.wants_socket(request):

@@ -315,7 +315,9 @@ class Lobbies(ClassicTest):
 
     def test_an_open_lobby_takes_any_password_and_shows_none(self):
         self.gather(1)
-        reply = Client(self.server, "Eve").must(lobbyId=self.lobby, password="any thing")
+        reply = Client(self.server, "Eve").must(
+            lobbyId=self.lobby, password="any thing"
+        )
         self.assertEqual(reply["password"], "")
 
     def test_an_update_keeps_what_it_does_not_name(self):

@@ -17,7 +17,9 @@ class Play(TestCase):
         self.table = Sandbox(WordHunt, players=5)
         for player, team in enumerate(["red", "red", "blue", "blue", "red"]):
             is_captain = player in (RED_CAPTAIN, BLUE_CAPTAIN)
-            self.table.do(player, PickSeat(team, "captain" if is_captain else "guesser"))
+            self.table.do(
+                player, PickSeat(team, "captain" if is_captain else "guesser")
+            )
         self.table.do(0, Start())
 
     def cells(self, player):

@@ -183,7 +183,9 @@ class Sketch(Game[State]):
         match event:
             case TurnBegan(artist, word, due):
                 state = evolve(state, artist=artist, word=word, letters=len(word))
-                state = evolve(state, phase=Phase.DRAWING, due=due, done=Map(), tries=())
+                state = evolve(
+                    state, phase=Phase.DRAWING, due=due, done=Map(), tries=()
+                )
                 return evolve(state, turns=(*state.turns, artist))
             case Tried():
                 return after_try(state, event)

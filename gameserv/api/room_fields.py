@@ -1,0 +1,105 @@
+"""The fields of a state that all viewers share, and that a move does not change."""
+
+from itertools import islice
+from typing import Any
+
+from gameserv.engine.attendance import can_be_away
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.labels import room_labels
+from gameserv.engine.room_setup import RematchPolicy
+from gameserv.engine.roster import Hold, Leaver, Player
+from gameserv.engine.sides import team_of
+from gameserv.engine.standings import result_of
+from gameserv.engine.state import PLAYING, RoomMeta, RoomState, Status
+from gameserv.rooms.presence import Presence
+
+MOST_PLAYERS = 100
+LARGE_CROWD, MOST_OF_A_LARGE_CROWD = 1000, 10
+"""Past so many players, a hundred names would be most of what each is sent."""
+
+_REMATCH_BY = {RematchPolicy.UNANIMOUS: "all", RematchPolicy.BY_HOST: "host"}
+
+
+def shared_fields(
+    rules: Rulebook, room_state: RoomState, presence: Presence, teams: bool = True
+) -> dict[str, Any]:
+    """Only `teams` needs the game's state."""
+    meta = room_state.meta
+    setup, labels = meta.setup(rules.game), room_labels(meta)
+    most = MOST_OF_A_LARGE_CROWD if meta.players.count > LARGE_CROWD else MOST_PLAYERS
+    return {
+        "type": "state",
+        "game": rules.name,
+        "status": meta.status,
+        "options": meta.options,
+        "players": [
+            {
+                "player": player.id,
+                "name": player.name,
+                "label": labels[player.id],
+                "connected": player.hold is Hold.BOT or presence.connected(player.id),
+                "bot": player.bot is not None,
+                "host": player.id == meta.host,
+                "team": _team(rules, room_state, player) if teams else None,
+                "role": player.role,
+            }
+            for player in islice(meta.players, most)
+        ],
+        "player_count": meta.players.count,
+        "min_players": setup.min_players,
+        "max_players": setup.players,
+        "joinable": meta.joinable,
+        "locked": bool(meta.password_hash),
+        "left": [_leaver(each, labels) for each in meta.left[-most:]],
+        "result": result_of(meta),
+        "rematch": _rematch(meta, setup.rematch),
+    }
+
+
+def have_same_fields(one: RoomMeta, other: RoomMeta) -> bool:
+    """Whether `shared_fields` gives the same, as from one match to the next."""
+    return one is other or (
+        one.status is other.status is PLAYING
+        and one.players is other.players
+        and one.options is other.options
+        and one.host == other.host
+        and one.joinable == other.joinable
+        and one.password_hash == other.password_hash
+        and one.left == other.left
+    )
+
+
+def absent_players(meta: RoomMeta, presence: Presence) -> list[int]:
+    """Those whose absence counts."""
+    return [
+        player.id
+        for player in meta.players.first()
+        if not presence.connected(player.id) and can_be_away(meta, player.id)
+    ]
+
+
+def _team(rules: Rulebook, room_state: RoomState, player: Player) -> str | None:
+    meta, planned = room_state.meta, rules.hooks.planned_side
+    if meta.status is PLAYING:
+        return team_of(rules, meta, room_state.state, player.id)
+    if player.team is None and planned and meta.status is Status.WAITING:
+        team: str | None = planned(meta.options, meta.players.seats(), player.id)
+        return team
+    return player.team
+
+
+def _leaver(leaver: Leaver, labels: dict[int, str]) -> dict[str, Any]:
+    remover = "operator" if leaver.by is None else "host"
+    return {
+        "player": leaver.player,
+        "name": leaver.name,
+        "label": labels[leaver.player],
+        "removed_by": remover if leaver.removed else None,
+        "by": leaver.by,
+    }
+
+
+def _rematch(meta: RoomMeta, policy: RematchPolicy) -> dict[str, Any] | None:
+    if meta.status is not Status.OVER or policy not in _REMATCH_BY:
+        return None
+    return {"by": _REMATCH_BY[policy], "agreed": sorted(meta.agreed)[:MOST_PLAYERS]}
