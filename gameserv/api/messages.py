@@ -260,6 +260,7 @@ class State:
     min_players: int
     max_players: int
     joinable: Annotated[bool, "False if the host has stopped new joins"]
+    has_seat: Annotated[bool, "Whether a new player could join now"]
     locked: Annotated[bool, "Whether the room has a password"]
     left: Annotated[tuple[LeaverInfo, ...], "Who has gone since the match began"]
     absent: tuple[AbsenceInfo, ...]

@@ -20,6 +20,7 @@ from gameserv.engine.errors import Refusal
 from gameserv.engine.seating import why_no_seat
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
+from gameserv.net.http.compressed import Compressed
 from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
 from gameserv.rooms.gateway import Gateway
@@ -43,7 +44,7 @@ class NativeApi:
         self._qr_codes = QrCodes(server.rooms.clock, server.settings.limits)
         self._metrics = Metrics(server)
         games = openapi.describe_games(server.rooms.games, server.settings.games)
-        self._games = codec.encode(games)
+        self._games = Compressed(codec.encode(games), b"application/json")
         self._openapi = codec.encode(openapi.document(server.rooms.games))
 
     @app.route("/healthz", methods=["GET"])
@@ -62,7 +63,7 @@ class NativeApi:
 
     @app.route("/api/v1/games", methods=["GET"])
     def games(self, request: Request) -> bytes:
-        return answer(request, self._games)
+        return self._games.answer(request)
 
     @app.route("/api/v1/rooms", methods=["POST"])
     async def create_room(self, request: Request) -> bytes:

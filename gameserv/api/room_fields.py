@@ -8,6 +8,7 @@ from gameserv.engine.catalog import Rulebook
 from gameserv.engine.labels import room_labels
 from gameserv.engine.room_setup import RematchPolicy
 from gameserv.engine.roster import Hold, Leaver, Player
+from gameserv.engine.seating import why_no_seat
 from gameserv.engine.sides import team_of
 from gameserv.engine.standings import result_of
 from gameserv.engine.state import PLAYING, RoomMeta, RoomState, Status
@@ -49,6 +50,7 @@ def shared_fields(
         "min_players": setup.min_players,
         "max_players": setup.players,
         "joinable": meta.joinable,
+        "has_seat": why_no_seat(rules.game, meta) is None,
         "locked": bool(meta.password_hash),
         "left": [_leaver(each, labels) for each in meta.left[-most:]],
         "result": result_of(meta),

@@ -18,10 +18,10 @@ def open_picks(setup: Setup, players: Roster, player: int) -> Iterator[PickSeat]
     """The picks that would be accepted and change something."""
     seated = players[player]
     teams: list[str | None] = [*setup.teams] or [None]
-    roles: list[str | None] = [role.name for role in setup.roles] or [None]
+    roles: list[str | None] = [*(role.name for role in setup.roles), None]
     picks = [PickSeat(team, role) for team in teams for role in roles]
     held = PickSeat(seated.team, seated.role)
-    for pick in [*picks, PickSeat()]:
+    for pick in dict.fromkeys([*picks, PickSeat()]):
         if pick != held and not _is_taken(setup, players, player, pick):
             yield pick
 

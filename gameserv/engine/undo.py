@@ -27,6 +27,12 @@ class WatchedRandom(Random):
         self.used = True
         return self._source.getrandbits(k)
 
+    def getstate(self) -> tuple[Any, ...]:
+        return self._source.getstate()
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        self._source.setstate(state)
+
 
 def is_undoable(entry: Entry) -> bool:
     """Whether this entry, which is a player's move, can be taken back."""

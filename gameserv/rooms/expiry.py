@@ -86,6 +86,8 @@ class Expirer:
             info = await rooms.with_store(lambda store: store.room(id))
             if info is None or info.seen >= before or id in rooms.visits.recent:
                 return
+            if room.head.due is not None and room.head.due >= before:
+                return  # a clock is running
             # Loading it may have ended its match, and the finished have their own time.
             life = self._lives[room.head.meta.status]
             if life and info.seen + life < rooms.now() and not room.presence.attended:

@@ -130,7 +130,7 @@ class Store(Protocol):
         """Somebody is in these rooms. Any node may say so; `seen` never goes back."""
 
     def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
-        """Rooms last seen before that room time, the longest idle first."""
+        """Rooms with no visit and no deadline since then, the longest idle first."""
 
     def set_aside(self, room: str, damage: str | None) -> None:
         """Keep a room out of `listed`, `deadlines` and `idle`; or with None, stop."""

@@ -149,9 +149,9 @@ class SqliteStore:
     def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
         query = (
             "SELECT id FROM rooms WHERE game = ? AND status = ? AND seen < ? "
-            "AND damage IS NULL ORDER BY seen LIMIT ?"
+            "AND damage IS NULL AND (due IS NULL OR due < ?) ORDER BY seen LIMIT ?"
         )
-        return [id for (id,) in self._rows(query, game, status, before, limit)]
+        return [id for (id,) in self._rows(query, game, status, before, before, limit)]
 
     def set_aside(self, room: str, damage: str | None) -> None:
         self._rows("UPDATE rooms SET damage = ? WHERE id = ?", damage, room)

@@ -116,7 +116,8 @@ class RandomPlay:
         command = random.choice(legal)
         if self._thorough and self._resigns(player, command):
             command = random.choice([c for c in legal if c != command] or legal)
-        if free := free_fields(type(command)):
+        kind: type = type(command)
+        if free := free_fields(kind):
             with suppress(Refusal):
                 hints = hints_in(sandbox.state)
                 filled = refilled(sandbox.rules, command, free, random, hints)

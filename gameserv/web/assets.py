@@ -1,14 +1,12 @@
 """The client's files, compressed once and then answered from memory."""
 
-import gzip
-import hashlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
 from gameserv.engine import codec
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import Refusal
-from gameserv.net import http
+from gameserv.net.http.compressed import Compressed
 from gameserv.net.http.site import Request
 from gameserv.web.texts import Texts
 
@@ -20,6 +18,7 @@ _TYPES = {
     ".png": b"image/png",
     ".svg": b"image/svg+xml",
     ".txt": b"text/plain; charset=utf-8",
+    ".webmanifest": b"application/manifest+json",
 }
 
 
@@ -41,7 +40,7 @@ class Assets:
             if rules.table_folder is not None:
                 self._files |= _files_in(rules.table_folder, f"games/{rules.name}/")
         self._texts = Texts(catalogue_folders(games))
-        self._packed: dict[Hashable, tuple[bytes, bytes]] = {}
+        self._packed: dict[Hashable, Compressed] = {}
 
     def answer(self, request: Request, name: str) -> bytes:
         if name not in self._files:
@@ -62,26 +61,8 @@ class Assets:
         self, request: Request, key: Hashable, read: Callable[[], bytes], kind: bytes
     ) -> bytes:
         if key not in self._packed:
-            packed = gzip.compress(read(), mtime=0)
-            tag = b'W/"%s"' % hashlib.sha256(packed).hexdigest()[:20].encode()
-            self._packed[key] = packed, tag
-        body, tag = self._packed[key]
-        headers = {
-            b"ETag": tag,
-            b"Cache-Control": b"no-cache",
-            b"Vary": b"Accept-Encoding",
-        }
-        if http.is_cached(request, tag):
-            request.setResponseCode(304)
-            body = b""
-        elif http.accepts_gzip(request):
-            headers[b"Content-Encoding"] = b"gzip"
-        else:
-            body = gzip.decompress(body)
-        if body:
-            http.answer(request, body, content_type=kind)
-        http.set_headers(request, headers)
-        return body
+            self._packed[key] = Compressed(read(), kind)
+        return self._packed[key].answer(request)
 
 
 def _files_in(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:

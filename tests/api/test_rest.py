@@ -40,7 +40,7 @@ class MakingRooms(ServerTest):
             ({"game": "go", "options": {"size": 10}}, "options.size"),
             ({"game": "go", "options": {"size": 9.0}}, "options.size"),
             ({"game": "go", "options": {"teams": "yes"}}, "options.teams"),
-            ({"game": "go", "options": {"komi": 1}}, "options.komi"),
+            ({"game": "go", "options": {"ko": 1}}, "options.ko"),
         ]:
             answer = self.server.request("POST", ROOMS, body)
             self.assertProblem(answer, 422, "invalid", field=field)
@@ -135,6 +135,9 @@ class States(ServerTest):
             {
                 "player": 0,
                 "name": "Player 0",
+                "label": "Player 0",
+                "team": None,
+                "role": None,
                 "connected": True,
                 "bot": False,
                 "host": True,

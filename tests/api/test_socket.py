@@ -162,11 +162,12 @@ class Commands(SocketTest):
 
 
 class Chat(SocketTest):
-    def test_it_goes_to_all_and_is_not_stored(self):
+    def test_it_goes_to_all_and_does_not_move_seq(self):
         seq, watcher = self.server.state(self.room)["seq"], self.server.hello(self.room)
         watcher.take()
         self.bo.send({"type": "chat", "text": "<i>hi</i>"})
         said = {"type": "chat", "player": 1, "name": "Player 1", "text": "<i>hi</i>"}
+        said |= {"id": 1, "channel": None}
         self.assertEqual([s.take() for s in (self.ana, self.bo, watcher)], [[said]] * 3)
         self.assertEqual(self.server.state(self.room)["seq"], seq)
 

@@ -13,7 +13,7 @@ from gameserv.engine.allowed import legal
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.state import Status
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.joining import join_with_token, seat_bot
+from gameserv.rooms.joining import Applicant, seat_bot
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Listener
 from gameserv.store.sqlite import SqliteStore
@@ -79,7 +79,7 @@ class Host(Listener):
 async def play(rooms, game, options, bots):
     rules = rooms.rules_for(game)
     room = await rooms.create(rules, rules.read_options(options))
-    await join_with_token(room, "Host")
+    await Applicant("Host").join(room)
     *_, strongest = "", *rules.bot.levels
     for _ in range(bots):
         await seat_bot(room, 0, strongest, None)

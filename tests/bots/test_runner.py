@@ -78,6 +78,9 @@ class Seating(BotTest):
             {
                 "player": 1,
                 "name": "Bot 1",
+                "label": "Bot 1",
+                "team": None,
+                "role": None,
                 "connected": True,
                 "bot": True,
                 "host": False,
@@ -125,7 +128,9 @@ class Seating(BotTest):
     def test_levels_are_listed_and_the_first_is_the_default(self):
         games = self.server.request("GET", "/api/v1/games").json["games"]
         levels = {game["name"]: game["bot_levels"] for game in games}
-        self.assertEqual((levels["memory"], levels["booth"]), (["easy", "hard"], []))
+        self.assertEqual(
+            (levels["memory"], levels["booth"]), (["easy", "hard", "search"], [])
+        )
         self.open("memory")
         self.bot()
         self.bot(level="hard")

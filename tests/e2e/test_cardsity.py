@@ -97,7 +97,8 @@ class Cardsity(ProcessTest):
         file = self.folder / "ours.csv"
         file.write_bytes(f"Type;Text\r\nblack;_ or _?\r\n{cards}".encode("cp1252"))
         said = self.run_to_end(BIN / "gameserv", "deck", "import", file).stdout
-        self.assertEqual(said, "Imported deck 3, ours: 1 black, 50 white\n")
+        self.assertIn("Imported deck 3, ours: 1 black, 50 white\n", said)
+        self.assertIn("white;Crêpe 0", said)
         clients = open_lobby(server, "/cardsity/", deck="3")
         self.run_to_end(BIN / "gameserv", "deck", "remove", "3")
         self.assertEqual(server.request("GET", "/cardsity/deck/3/json/").status, 404)

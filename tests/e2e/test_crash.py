@@ -24,7 +24,7 @@ class Kill(ProcessTest):
 
     def test_the_clocks_go_on(self):
         server = self.serve("gameserv", "go.round_seconds=2")
-        room, (token,) = server.table("go", players=1)
+        room, (token, _) = server.table("go")  # one vote must not end the round
         server.request("POST", "/booth/start")
         server.command(room, token, {"type": "vote", "point": 40}, 1)
         server.stop()

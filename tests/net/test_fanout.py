@@ -1,6 +1,6 @@
 """A crowd is reached a slice a turn, and each connection keeps its order."""
 
-from gameserv.api import state_encoder, subscribers
+from gameserv.api import room_fields, subscribers
 from gameserv.net.websocket import fanout
 from tests.support.memory import ServerTest
 
@@ -113,9 +113,9 @@ class Native(FanoutTest):
         for socket in self.crowd:
             self.assertEqual([message["text"] for message in socket.take()], lines)
 
-    def test_in_a_throng_changes_of_players_come_rarely_and_name_few(self):
+    def test_in_a_large_crowd_changes_of_players_come_rarely_and_name_few(self):
         self.patch(subscribers, "ROSTER_STATES", CROWD / 3)
-        self.patch(state_encoder, "THRONG", CROWD)
+        self.patch(room_fields, "LARGE_CROWD", CROWD)
         self.server.join(self.room)
         self.server.advance(0.1)
         (state,) = self.crowd[0].take()

@@ -20,16 +20,25 @@ class FaultyGames(SocketTest):
             self.server.command(self.room, self.tokens[0], "add"), before["seq"] + 1
         )
 
-    def test_a_view_that_raises_loses_no_answer_and_no_other_room(self):
+    def test_a_view_that_raises_leaves_the_room_readable(self):
         other, (token,) = self.server.table("tally", players=1)
         self.ana.send(command(1, "explode", place="view"), settle=False)
         self.server.command(other, token, "add")
-        self.assertEqual(
-            gist(self.ana.take()), [("error", None, "internal_error"), ("ack", 1)]
-        )
-        answer = self.server.request("GET", f"/api/v1/rooms/{self.room}")
-        self.assertProblem(answer, 500, "internal_error")
+        self.assertEqual(gist(self.ana.take()), [("state", 1)])
+        for state in self.server.state(self.room), self.bo.take()[-1]:
+            self.assertEqual((state["view"], state["error"]), ({}, "game_error"))
+        self.assertNotIn("error", self.server.state(other))
+        self.assertEqual(self.server.remove(self.room, self.tokens[1], 1).status, 200)
         self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+
+    def test_a_view_past_the_limit_is_the_games_error(self):
+        self.server.restart("limits.view_bytes=12")
+        self.assertEqual(self.server.state(self.room)["view"], {"total": 0})
+        self.server.command(self.room, self.tokens[0], {"type": "add", "amount": 100})
+        state = self.server.state(self.room)
+        self.assertEqual((state["view"], state["error"]), ({}, "game_error"))
+        (logged,) = self.flushLoggedErrors()
+        self.assertIn("limits.view_bytes is 12", str(logged.value))
 
 
 class FailingStore(SocketTest):

@@ -45,7 +45,9 @@ class Seats(ServerTest):
         room, (ana, bo) = self.server.table("highcard")
         self.server.remove(room, ana, 0)
         state = self.server.state(room, bo)
-        self.assertEqual(state["result"], {"winners": [1], "forfeit": True})
+        result = state["result"]
+        self.assertEqual((result["winners"], result["forfeit"]), ([1], True))
+        self.assertEqual(result["reason"], "abandoned")
         self.assertEqual((state["legal"], state["seconds_left"]), ([], None))
 
     def test_a_newcomer_sees_the_finished_match_as_a_spectator_and_plays_the_next(self):

@@ -36,11 +36,11 @@ class Presence(ServerTest):
         socket.drop()
         self.assertEqual(self.column(room, "connected"), [True, True])
 
-    def test_a_host_keeps_his_role_for_five_minutes_and_his_seat_for_good(self):
+    def test_a_host_keeps_the_role_for_two_minutes_and_the_seat_for_good(self):
         room, (ana, _, cy) = self.server.table("fingers", players=3)
         self.server.hello(room, cy)
         self.server.hello(room, ana).drop()
-        self.server.advance(299)
+        self.server.advance(119)
         self.assertEqual(self.column(room, "host"), [True, False, False])
         self.server.advance(1)
         self.assertEqual(self.column(room, "host"), [False, False, True])
@@ -50,7 +50,7 @@ class Presence(ServerTest):
         room, (ana, bo) = self.server.table("fingers")
         self.server.hello(room, bo)
         for _ in range(3):
-            self.server.advance(250)
+            self.server.advance(100)
             self.server.state(room, ana)
         self.assertEqual(self.column(room, "host"), [True, False])
 

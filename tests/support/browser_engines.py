@@ -23,7 +23,8 @@ _CENTRE = """(() => {
     const found = [...document.querySelectorAll("button, a, input, summary")].find(
         (each) => each.getClientRects().length && !each.disabled && new RegExp(%s).test(
             each.getAttribute("aria-label") ?? (each.name || each.textContent.trim())));
-    if (!found || document.getAnimations().some((each) => each.effect.target.open)) return null;
+    const opening = document.getAnimations().some((each) => each.effect.target.open);
+    if (!found || opening) return null;
     found.scrollIntoView({ block: "nearest" });
     const { x, y, width, height } = found.getBoundingClientRect();
     return [Math.round(x + width / 2), Math.round(y + height / 2)];

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 from gameserv.engine.catalog import installed_games
 from gameserv.web.assets import SHELL
@@ -33,11 +34,8 @@ class Assets(ServerTest):
             self.assertEqual(self.get(f"/web/{path}").status, 404)
 
     def test_every_games_first_load_is_under_150_kb(self):
-        shell = [
-            f"/web/{f.relative_to(SHELL)}"
-            for f in SHELL.rglob("*.*")
-            if f.suffix not in (".ts", ".json")
-        ]
+        page = self.get("/").body.decode()
+        shell = [name[1:] for name in re.findall(r'href="(\./web/[^"]+)"', page)]
         for name, rules in installed_games().items():
             table = [
                 f"/web/games/{name}/{f.name}" for f in rules.table_folder.glob("*.*")

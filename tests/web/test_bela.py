@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, BrowserTest, button
@@ -31,15 +33,24 @@ class Bela(BrowserTest):
 
     def move(self, page, phase):
         """Take the first thing on offer; a second tap is needed for some."""
-        cards = page.get_by_label("Your hand").locator("button:enabled")
+        cards = page.get_by_label("Your hand").get_by_role("button")
         choices = page.get_by_label("Your choices").get_by_role("button")
+        if button(page, re.compile("^Continue")).count():
+            self.review(page, "bela-deal")
+            button(page, re.compile("^Continue")).click()
         if phase == "discarding":
-            cards.nth(0).click()
-            cards.nth(1).click()
+            cards.nth(0).press("Enter")
+            cards.nth(1).press("Enter")
         if phase == "playing":
-            cards.first.click()
+            cards.and_(page.locator(".playable")).first.press("Enter")
         if phase != "playing" or choices.count():
-            choices.first.click()
+            choices.first.press("Enter")
+
+    def explain_a_barred_card(self, page):
+        barred = page.get_by_label("Your hand").locator(".barred")
+        if barred.count():
+            barred.first.press("Enter")
+            expect(page.locator(".toast")).to_contain_text("must")
 
     def finish_unseen(self):
         tokens = [self.token(page) for page in self.pages]
@@ -60,6 +71,7 @@ class Bela(BrowserTest):
             view = state["view"]
             if view["sheet"] and len(view["trick"]["cards"]) == 3 and not reviewed:
                 reviewed = True
+                self.explain_a_barred_card(page)
                 for each in {page, *self.pages[:2]}:
                     self.review(each, "bela")
             if reviewed and not SOAK:
@@ -73,7 +85,7 @@ class Bela(BrowserTest):
                 self.pages[winner].get_by_role("heading", name="You win!")
             ).to_be_visible()
         totals = [str(total) for total in state["view"]["totals"]]
-        expect(page.locator("tfoot td")).to_have_text(totals)
+        expect(page.locator("tfoot").first.locator("td")).to_have_text(totals)
         self.review(page, "bela-over")
 
     def test_three_discard_and_play_a_trick(self):
@@ -84,5 +96,5 @@ class Bela(BrowserTest):
                 self.review(page, f"bela-{state['view']['phase']}")
             self.move(page, state["view"]["phase"])
             state, page = self.awaited(state["seq"])
-        expect(page.get_by_role("heading", name="Last trick")).to_be_visible()
+        expect(page.get_by_text("Last: ")).to_be_visible()
         expect(page.get_by_label("Your hand").get_by_role("button")).to_have_count(9)

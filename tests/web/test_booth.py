@@ -18,10 +18,9 @@ class Booth(BrowserTest):
         # These suit no habitat equally well, so somebody wins.
         self.build(ana, "Walrus head", "Penguin body", "Polar bear legs")
         self.build(bo, "Vulture head", "Camel body", "Lizard legs")
-        expect(
-            bo.get_by_role("img", name="Walrus, Penguin, Polar bear")
-        ).to_be_visible()
-        expect(button(ana, "Rematch")).to_be_visible()
+        rivals = bo.get_by_role("img", name="Walrus, Penguin, Polar bear")
+        expect(button(ana, "Play again")).to_be_visible()
+        expect(rivals).to_be_visible()
         (winner,) = self.server.state(room)["result"]["winners"]
         expect(
             (ana, bo)[winner].get_by_role("heading", name="You win!")
@@ -30,17 +29,29 @@ class Booth(BrowserTest):
 
     def test_on_one_screen(self):
         room = self.open_server("booth.speed=0.1").create("booth")
-        page = self.join(room, "Ana", DESKTOP)
+        page = self.join(room, "Ana")
         token = self.token(page)
         button(page, "Take side 1").click()
-        button(page, "Take side 2").click()
-        expect(page.get_by_role("heading", name="Ana")).to_have_count(2)
+        button(page, "Two on this screen").press("Enter")
+        expect(button(page, "Two on this screen")).to_have_count(0)
         self.server.command(room, token, "quick_start")  # to save waiting
         trays = [page.get_by_label(f"Tiles for side {side}") for side in (1, 2)]
         self.build(trays[0], "Bison head", "Toucan head", "Zebra body", "Lemur legs")
         self.build(trays[1], "Bison head", "Tree frog body", "Emu legs")
         self.review(page, "booth")
-        page.set_viewport_size({"width": 360, "height": 720})
+
+        tiles = [button(tray, "Walrus head") for tray in trays]
+        boxes = [tile.bounding_box() for tile in tiles]
+        fingers = [
+            {"x": box["x"] + 5, "y": box["y"] + 5, "id": id}
+            for id, box in enumerate(boxes)
+        ]
+        touch = page.context.new_cdp_session(page)
+        for kind, points in ("touchStart", fingers), ("touchEnd", []):
+            touch.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points}
+            )
+        for tile in tiles:
+            expect(tile).to_have_attribute("aria-pressed", "true")
+        page.set_viewport_size(DESKTOP)
         self.review(page, "booth")
-        button(trays[1], "Emu legs").click()
-        expect(trays[1].locator("[aria-pressed=true]")).to_have_count(2)

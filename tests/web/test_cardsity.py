@@ -38,7 +38,7 @@ class Cardsity(BrowserTest):
         button(page, "Play this").click()
 
     def judge(self, czar):
-        czar.get_by_label("Answers").get_by_role("button").first.click()
+        czar.get_by_label("Answers", exact=True).get_by_role("button").first.click()
         button(czar, "This one wins").click()
 
     def test_three_play_to_the_end_and_see_the_winning_answers(self):
@@ -48,61 +48,99 @@ class Cardsity(BrowserTest):
             czar, others, blanks = self.round(pages, number)
             if number == 2:
                 for page in pages[:2]:
-                    if page is not czar:
-                        self.hand(page).last.click()
                     self.review(page, "cardsity")
-                    if page is not czar:
-                        self.hand(page).last.click()
             for page in others:
                 self.answer(page, blanks)
             self.judge(czar)
-        expect(button(pages[0], "Rematch")).to_be_visible()
-        (winner,) = self.server.state(self.room)["result"]["winners"]
-        expect(pages[winner].get_by_role("heading", name="You win!")).to_be_visible()
+        expect(button(pages[0], "Play again")).to_be_visible()
+        first, *tied = self.server.state(self.room)["result"]["winners"]
+        headline = re.compile("tie|share" if tied else "You win!")
+        expect(pages[first].get_by_role("heading", name=headline)).to_be_visible()
         expect(pages[1].locator(".cardsity-history li")).to_have_count(5)
         self.review(pages[0], "cardsity-over")
 
-    def test_an_uploaded_deck_a_joker_and_two_blanks_in_order(self):
+    def test_the_host_sees_a_deck_before_it_counts_and_can_remove_it(self):
         self.expected = "422"
-        pages = host, *_ = self.table(600, decks=[1])
-        cards = ["First ____, then ____.", *(f"<i>Card {n}</i>" for n in range(50))]
+        host, *_ = self.table(600)
 
-        def upload(text):
-            file = {
-                "name": "Ours.txt",
-                "mimeType": "text/plain",
-                "buffer": text.encode(),
-            }
-            host.get_by_label("Upload a deck").set_input_files(file)
+        def choose(**files):
+            host.get_by_label("Choose files").set_input_files(
+                [
+                    {"name": f"{name}.txt", "mimeType": "text/plain", "buffer": data}
+                    for name, data in files.items()
+                ]
+            )
+
+        def decks():
+            return self.server.state(self.room)["options"]["decks"]
 
         button(host, "Options").click()
-        upload("")
-        expect(host.get_by_role("alert")).to_be_visible()
-        upload("\r\n".join(cards))
-        expect(host.get_by_label("Ours")).to_be_checked()
-        host.get_by_role("checkbox").first.uncheck()
+        button(host, "Add your own cards").click()
+        choose(page=b"<!doctype html><html><body>Cards</body></html>")
+        expect(host.get_by_role("alert")).to_contain_text("This is a web page")
+        button(host, "Back").click()
+        choose(huge=b"x" * 6_000_000)
+        expect(host.get_by_role("alert")).to_contain_text("more than 5 MB")
+        button(host, "Back").click()
+        answers = "Čađava žaba\nĆevapčići s lukom\nŠišmiš u džepu".encode("cp1250")
+        choose(black=b"Why me?\nWho is there?", white=answers)
+        expect(host.get_by_text("2 prompts, 3 answers")).to_be_visible()
+        expect(host.get_by_text("Too few answers")).to_be_visible()
+        sample = host.get_by_label("Some of the cards")
+        host.get_by_label("Letters look wrong?").select_option(label="Western European")
+        expect(sample).to_contain_text("Èaðava")
+        host.get_by_label("Letters look wrong?").select_option(label="Central European")
+        expect(sample).to_contain_text("Čađava žaba")
+        self.review(host, "cardsity-preview")
+        self.assertEqual(decks(), [1, 2])
+        button(host, "Add this deck").dblclick()
+        remove = button(host, re.compile("^Remove the deck"))
+        expect(remove).to_have_count(1)
+        self.assertEqual(len(decks()), 3)
         self.review(host, "cardsity-decks")
+        remove.click()
+        expect(remove).to_have_count(0)
+        self.assertEqual(decks(), [1, 2])
+
+    def test_pasted_long_cards_a_joker_two_blanks_and_a_late_friend(self):
+        pages = host, *_ = self.table(600, decks=[1], wait_for_players=True)
+        long = "very " * 190
+        cards = ["First ____, then ____.", *(f"Card {n} {long}" for n in range(50))]
+        button(host, "Options").click()
+        button(host, "Add your own cards").click()
+        host.get_by_label("Or paste the cards").fill("\n".join(cards))
+        button(host, "Read these cards").click()
+        button(host, "Add this deck").click()
+        expect(host.get_by_role("checkbox", name="Our cards")).to_be_checked()
+        host.get_by_role("checkbox").first.uncheck()
         button(host, "Save").click()
         button(host, "Start the game").click()
 
         czar, (writer, other), blanks = self.round(pages, 1)
-        writer.get_by_label("Write your own card").fill(MARKUP)
+        text = self.hand(writer).first.inner_text()
+        self.hand(writer).first.click()
+        button(writer, "Joker (2)").click()
+        writer.get_by_label("The card's text").fill(MARKUP)
         writer.keyboard.press("Enter")
-        button(writer, MARKUP).click()
-        second = self.hand(writer).filter(has_text="Card").first
-        text = second.inner_text()
-        second.click()
         prompt = writer.get_by_label("Prompt").locator("p")
-        expect(prompt).to_have_text(f"First {MARKUP}, then {text}.")
+        expect(prompt).to_have_text(f"First {text}, then {MARKUP}.")
+        self.review(writer, "cardsity-long")
         button(writer, "Swap order").click()
         button(writer, "Play this").click()
         self.answer(other, blanks)
 
-        answers = czar.get_by_label("Answers")
+        late = self.join(self.room, "Di")
+        answers = late.get_by_label("Answers", exact=True)
+        expect(answers.locator(".white-card")).to_have_count(2)
+        expect(answers.get_by_role("button")).to_have_count(0)
+        expect(late.get_by_text("next round")).to_be_visible()
+        answers = czar.get_by_label("Answers", exact=True)
         button(answers, re.compile("onerror")).click()
         self.assertNotRegex(answers.inner_text(), "Ana|Bo|Cy")
         button(czar, "This one wins").click()
         expect(other.get_by_label("Prompt").locator("p")).to_have_text(
-            f"First {text}, then {MARKUP}."
+            f"First {MARKUP}, then {text}."
         )
-        self.review(other, "cardsity-won")
+        expect(late.get_by_text("wins the round!")).to_be_in_viewport()
+        self.review(late, "cardsity-won")
+        self.review(self.television(self.room), "cardsity-won")

@@ -2,9 +2,22 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, BrowserTest, button, menu, result
+from tests.support.browser import (
+    DESKTOP,
+    BrowserTest,
+    button,
+    close_sheet,
+    menu,
+    open_sheet,
+    result,
+)
 
-FIELDS = {"clock": "Time for each", "days": "Slow game", "handicap": "Head start for"}
+FIELDS = {
+    "size": re.compile("^Board"),
+    "clock": "Time for each",
+    "days": "Slow game",
+    "handicap": "Head start for",
+}
 WALLS = [f"{column}{row}" for row in range(9, 0, -1) for column in "FG"]
 
 
@@ -30,7 +43,7 @@ class Duel(BrowserTest):
     def create(self, *choices, **options):
         """Make a room from the lobby, as Ana."""
         page = self.page("/")
-        button(page, re.compile("^Go")).click()
+        button(page, re.compile("^Go Surround")).click()
         dialog = page.get_by_role("dialog")
         for choice in choices:
             dialog.get_by_text(choice, exact=True).click()
@@ -76,6 +89,7 @@ class Duel(BrowserTest):
         with white.expect_download() as saved:
             menu(white, "Save as SGF")
         self.assertIn("RE[B+19.5]", saved.value.path().read_text())
+        close_sheet(white)
         for page in black, white:
             button(page, "Play again").click()
         expect(prompt(white)).to_have_text("Your move.")
@@ -88,7 +102,7 @@ class Duel(BrowserTest):
         expect(black.locator(".go-side.on-turn .ui-clock")).to_have_text("13 days")
         play(white, "E5")
         self.review(white, "go-slow-hr")
-        menu(white, "Vrati moj potez")
+        button(open_sheet(white, "Izbornik"), "Vrati moj potez").click()
         self.screenshot(black, "go-undo")
         button(black, "Allow").click()
         expect(black.locator(".go-board .stone")).to_have_count(2)
@@ -99,7 +113,7 @@ class Duel(BrowserTest):
 
     def test_aiming_on_a_large_board_against_a_bot(self):
         self.open_server()
-        page, _ = self.create("Against a bot", "19 × 19 (full size)")
+        page, _ = self.create("Against a bot", size="19 × 19 (full size)")
         point(page, "P15").tap()
         button(page, "Aim right").tap()
         button(page, "Aim up").tap()

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from tests.support.browser import BrowserTest, button, close_sheet, menu, result
 from tests.web import outside
 
-STYLE = "(each) => ['display', 'minHeight', 'flexGrow'].map((key) => getComputedStyle(each)[key])"
+STYLE = """(each) => ['display', 'minHeight', 'flexGrow']
+    .map((key) => getComputedStyle(each)[key])"""
 
 
 def press(page, name):

@@ -195,7 +195,7 @@ class Party(BrowserTest):
 class Absence(BrowserTest):
     def test_a_countdown_leads_to_a_claim_or_a_stand_in(self):
         self.open_server(
-            "absence.seconds=5",
+            "absence.seconds=6",
             "bots.think_seconds=0.01",
             env=outside.installed(self.folder),
         )
@@ -203,7 +203,9 @@ class Absence(BrowserTest):
         for _ in range(2):
             room = self.server.create("nim")
             host = self.server.join(room, "Bo")
+            socket = self.server.hello(room, host)
             pages.append(self.join(room, "Ana"))
+            socket.connection.close()
         claimer, asker = pages
         notice = asker.locator(".room-notice")
         expect(notice).to_have_text(

@@ -105,7 +105,10 @@ class Bela(Game[State]):
         return _TEAMS[seats.index(player) % 2] if by_seat else None
 
     def score(self, state: State, player: int) -> int:
-        return state.totals[state.side_of(player)]
+        """A deal counts once it is decided, even for somebody who then leaves."""
+        side, row = state.side_of(player), state.deal.outcome
+        is_unwritten = state.summary and state.summary.number > len(state.sheet)
+        return state.totals[side] + (row.points[side] if row and is_unwritten else 0)
 
     def result(self, state: State) -> Result | None:
         if state.phase is not Phase.OVER:

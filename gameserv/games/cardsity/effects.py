@@ -42,8 +42,16 @@ def after(state: State, event: Any) -> State:
                 answers=Map(enumerate(answers)),
                 authors=Map(enumerate(authors)),
             )
-        case m.RoundWon(win, due):
-            return _won(state, win, due)
+        case m.RoundWon(win, due, leaders):
+            points = state.points[win.player] + win.points
+            return evolve(
+                state,
+                phase=Phase.PAUSE,
+                due=due,
+                points=state.points.set(win.player, points),
+                history=(*state.history, win),
+                leaders=leaders,
+            )
         case m.Arrived(player):
             newcomers = (*state.newcomers, player)
             return evolve(
@@ -84,24 +92,11 @@ def _opened(state: State, event: m.RoundOpened) -> State:
         jokers=jokers,
         round=state.round + 1,
         czar=event.czar,
-        czars=(*state.czars, event.czar),
+        czars=event.czars,
         prompt=event.prompt,
         prompts=state.prompts[1:],
         short_by_removal=False,
     )
-
-
-def _won(state: State, win: m.Win, due: float) -> State:
-    state = evolve(
-        state,
-        phase=Phase.PAUSE,
-        due=due,
-        points=state.points.set(win.player, state.points[win.player] + win.points),
-        history=(*state.history, win),
-    )
-    if state.is_decided and not state.short_by_removal:
-        return evolve(state, leaders=state.with_most_points)
-    return state
 
 
 def _departed(state: State, event: m.Departed) -> State:

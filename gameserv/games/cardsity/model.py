@@ -126,6 +126,8 @@ class RoundOpened:
     czar: int
     prompt: Prompt
     due: float
+    czars: tuple[int, ...] = ()
+    """Of each round, with this one. Version 0.1 did not keep them."""
 
 
 @frozen
@@ -163,6 +165,8 @@ class Win:
 class RoundWon:
     win: Win
     due: float
+    leaders: tuple[int, ...] = ()
+    """Who wins the game, if this pick decides it."""
 
 
 @frozen

@@ -1,8 +1,8 @@
 """What comes next: who judges, what a timeout does, and when a game pauses or ends."""
 
-from gameserv import Context, Reason
+from gameserv import Context, Reason, evolve
+from gameserv.games.cardsity import effects, piles
 from gameserv.games.cardsity import model as m
-from gameserv.games.cardsity import piles
 from gameserv.games.cardsity.model import Phase, State
 
 _FEWEST_PRESENT = 2
@@ -18,7 +18,7 @@ def open_round(state: State, context: Context) -> list[object]:
     due = context.now + state.options.pick_seconds
     return [
         *piles.deal(state, counts, context.random),
-        m.RoundOpened(czar, prompt, due),
+        m.RoundOpened(czar, prompt, due, (*state.czars, czar)),
     ]
 
 
@@ -68,7 +68,11 @@ def win(
     assert state.prompt is not None
     author, cards = state.authors[answer], state.answers[answer]
     won = m.Win(author, state.prompt, cards, state.blanks, by_chance)
-    return m.RoundWon(won, context.now + context.settings.pause_seconds)
+    event = m.RoundWon(won, context.now + context.settings.pause_seconds)
+    state = effects.after(state, event)
+    if state.is_decided and not state.short_by_removal:
+        return evolve(event, leaders=state.with_most_points)
+    return event
 
 
 def finish(state: State) -> m.Finished:
@@ -119,6 +123,6 @@ def _next_czar(state: State, context: Context) -> int:
 
 def _cards_owed(state: State, player: int, to_play: int) -> int:
     """A written card replaces none, so it makes the hand larger for good."""
-    written = state.options.jokers - state.jokers.get(player, state.options.jokers)
+    written: int = state.options.jokers - state.jokers.get(player, state.options.jokers)
     held = len(state.hands.get(player, ()))
     return max(m.HAND_SIZE + written + to_play - held, 0)

@@ -106,7 +106,7 @@ def view_of(state: State, player: int | None) -> View:
         tally=state.tally,
         komi=state.options.komi_in_force,
         handicap=state.options.handicap_stones,
-        times=time and Times(time.remaining[BLACK], time.remaining[WHITE]),
+        times=Times(time.remaining[BLACK], time.remaining[WHITE]) if time else None,
         dead=marking.dead,
         proposal=marking.proposal,
         count=counted.score if counted else None,

@@ -131,9 +131,10 @@ class PostgresStore:
         query = (
             "SELECT id FROM rooms JOIN leases USING (epoch) "
             "WHERE game = %s AND status = %s AND seen < %s AND damage IS NULL "
+            "AND (due IS NULL OR due < %s) "
             "AND (ended OR epoch = %s) ORDER BY seen LIMIT %s"
         )
-        found = self.db.rows(query, game, status, before, self.epoch, limit)
+        found = self.db.rows(query, game, status, before, before, self.epoch, limit)
         return [id for (id,) in found]
 
     def set_aside(self, room: str, damage: str | None) -> None:

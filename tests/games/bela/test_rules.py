@@ -5,7 +5,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import PACK, points_of
-from gameserv.games.bela.classic.dialects.base import looks_on, names_at
+from gameserv.games.bela.classic.dialects.base import names_at, only_watches
 from gameserv.games.bela.classic.dialects.classic import ClassicDialect
 from gameserv.games.bela.classic.dialects.rooms import RoomsDialect
 from gameserv.games.bela.model import Options, Phase
@@ -48,8 +48,8 @@ class Laws(GameLaws, SynchronousTestCase):
             for dialect in self.dialects
             if dialect.fits(lobby.options)
         ]
-        if looks_on(change, viewer):  # then they may be sent another's messages
-            other = next(p.id for p in lobby.players if looks_on(change, p.id))
+        if only_watches(change, viewer):  # then they may be sent another's messages
+            other = next(p.id for p in lobby.players if only_watches(change, p.id))
             for each in speakers:
                 theirs = type(each)(change.after, other, names, 3, 2).on_change(change)
                 self.assertEqual([*each.on_change(change)], [*theirs])
@@ -83,7 +83,7 @@ class TheSecrecyLawBites(SynchronousTestCase):
 
     def test_on_a_message_with_anothers_losing_declaration(self):
         class Telling(ClassicDialect):
-            def heard(self, event, change):
+            def on_event(self, event, change):
                 if isinstance(event, m.Submitted):
                     yield "declared", event.cards
 

@@ -50,10 +50,12 @@ class HiddenPicks(BoothTest):
         def rivals_state(part):
             server = MemoryServer()
             room = server.create("booth")
-            ana, bo = (server.join(room, name)["token"] for name in ("Ana", "Bo"))
-            server.command(room, bo, "join", side=2)
+            ana, bo = (server.join(room, name) for name in ("Ana", "Bo"))
+            server.command(room, bo, {"type": "join", "side": 2})
             server.command(room, ana, "quick_start")
-            server.command(room, ana, "place", side=1, slot=0, part=part)
+            server.command(
+                room, ana, {"type": "place", "side": 1, "slot": 0, "part": part}
+            )
             return server.state(room, bo)
 
         self.assertEqual(rivals_state("Avi"), rivals_state("Walrus"))

@@ -65,9 +65,12 @@ class Duel(GoTest):
     def test_a_slow_game_outlasts_thirteen_days_of_silence(self):
         room, (black, white) = self.server.table("go", duel=True, days_per_move=14)
         self.server.command(room, black, vote(40))
-        self.server.advance(13 * DAY)
-        self.assertAlmostEqual(self.server.state(room, white)["seconds_left"], DAY, 0)
-        self.server.advance(DAY + 1)
+        self.server.clock.advance(13 * DAY)
+        self.server.advance(120)
+        self.assertAlmostEqual(
+            self.server.state(room, white)["seconds_left"], DAY - 120, 0
+        )
+        self.server.clock.advance(DAY)
         result = self.server.state(room, white)["result"]
         self.assertEqual((result["winners"], result["reason"]), ([0], "timeout"))
 

@@ -80,7 +80,14 @@ class Mixed(WireTest):
         self.classic.send({"wantChangeName": "Bob"}, {"chat": "hi"})
         self.assertEqual(
             self.native.take()[-1],
-            {"type": "chat", "player": 0, "name": "Bob", "text": "hi"},
+            {
+                "type": "chat",
+                "id": 1,
+                "player": 0,
+                "name": "Bob",
+                "text": "hi",
+                "channel": None,
+            },
         )
 
     def test_the_host_may_remove_a_classic_player(self):

@@ -92,7 +92,9 @@ class Expert:
             return evolve(position, points=points), hands
 
         return self._best(
-            moves, deal, lambda move, dealt: play_out(*dealt, bits[move.card])
+            moves,
+            deal,
+            lambda move, dealt: play_out(dealt[0], dealt[1], bits[move.card]),
         )
 
     def _best(

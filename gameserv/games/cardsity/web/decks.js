@@ -1,58 +1,65 @@
-// The option `decks`: tick those on offer, or as a room's host upload your own.
+// The option `decks`: tick those on offer, or as a room's host add and remove your own.
 
-import { html, request, useLoaded, useState } from "gameserv";
+import { explain, html, Icon, request, texts, useLoaded, useState } from "gameserv";
+import { AddDeck } from "./upload.js";
+
+const t = texts("cardsity");
 
 /** @param {import("gameserv/types").FieldProps} props */
 export function DeckField({ value, onChange, room }) {
-  const [news, setNews] = useState({ text: "", uploads: 0 });
+  const [changes, setChanges] = useState(0);
+  const [adding, setAdding] = useState(false);
+  const [problem, setProblem] = useState(null);
   const path = room ? `cardsity/rooms/${room.id}/decks` : "cardsity/deck/list/json/";
-  const { value: found, error } = useLoaded(
-    () => request(path, { token: room?.token }),
-    [news.uploads],
-  );
-  /** @type {{id: number, name: string}[]} */
+  const token = room?.token;
+  const { value: found, error } = useLoaded(() => request(path, { token }), [changes]);
+  /** @type {{id: number, name: string, room?: string}[]} */
   const decks = [...(found?.decks ?? [])].sort((a, b) => a.id - b.id);
-
   /** @param {number} id */
-  const toggle = (id) =>
-    onChange(
-      value.includes(id)
-        ? value.filter((/** @type {number} */ each) => each !== id)
-        : [...value, id],
-    );
+  const without = (id) => value.filter((/** @type {number} */ each) => each !== id);
 
-  /** @param {any} event */
-  async function upload({ target }) {
-    const [file] = target.files;
-    if (!file) return;
-    try {
-      const deck = await request(`${path}?filename=${encodeURIComponent(file.name)}`, {
-        body: file,
-        token: room?.token,
-      });
-      onChange([...value, deck.id]);
-      setNews({ text: "", uploads: news.uploads + 1 });
-    } catch (/** @type {any} */ problem) {
-      setNews({ ...news, text: problem.message });
-    }
-    target.value = "";
+  /** @param {number[]} chosen */
+  function changed(chosen) {
+    onChange(chosen);
+    setProblem(null);
+    setChanges(changes + 1);
   }
 
+  /** @param {number} id */
+  async function remove(id) {
+    const { chosen } = await request(`${path}/${id}`, { method: "DELETE", token });
+    changed(without(id).length > 0 ? without(id) : chosen);
+  }
+
+  /** A room needs one deck, so the last tick stays. @param {(typeof decks)[0]} deck */
+  const row = ({ id, name, room: owner }) =>
+    html`<div key=${id} class="row">
+      <label class="option">
+        <bdi>${name}</bdi>
+        <input type="checkbox" checked=${value.includes(id)} disabled=${without(id).length === 0}
+          onChange=${() => onChange(value.includes(id) ? without(id) : [...value, id])} />
+      </label>
+      ${
+        room &&
+        owner === room.id &&
+        html`<button type="button" class="round" aria-label=${t("deck.remove", { name })}
+          onClick=${() => remove(id).catch(setProblem)}><${Icon} name="close" /></button>`
+      }
+    </div>`;
+
   return html`<fieldset class="decks">
-    <legend>Decks</legend>
-    ${decks.map(
-      ({ id, name }) => html`<label key=${id} class="option">
-        <bdi>${name}</bdi><input type="checkbox" checked=${value.includes(id)} onChange=${() => toggle(id)} />
-      </label>`,
-    )}
+    <legend>${t("option.decks")}</legend>
+    ${decks.map(row)}
     ${
       room
-        ? html`<label class="field">
-            <span>Upload a deck <small>(CSV, JSON, or text with one card a line)</small></span>
-            <input type="file" onChange=${upload} />
-          </label>`
-        : html`<small>Once the room is made, Options lets you upload your own.</small>`
+        ? html`<button type="button" onClick=${() => setAdding(true)}>${t("deck.add")}</button>`
+        : html`<small>${t("deck.later")}</small>`
     }
-    ${(news.text || error) && html`<p class="problem" role="alert">${news.text || error.message}</p>`}
+    ${(problem || error) && html`<p class="problem" role="alert">${explain(problem || error, t)}</p>`}
+    ${
+      adding &&
+      html`<${AddDeck} path=${path} token=${token} onClose=${() => setAdding(false)}
+        onAdded=${(/** @type {number} */ id) => changed([...value, id])} />`
+    }
   </fieldset>`;
 }

@@ -77,7 +77,8 @@ def _ladder_starts(board: FastBoard, prey: int, depth: int) -> list[int]:
             runs = set(rescues(after, prey))
             # With a choice of ways out it is no ladder, and reading would branch.
             if after.liberties(prey).bit_count() == 1 and (
-                not runs or (len(runs) == 1 and not _escapes(after, prey, *runs, depth))
+                not runs
+                or (len(runs) == 1 and not _escapes(after, prey, runs.pop(), depth))
             ):
                 starts.append(move)
     return starts

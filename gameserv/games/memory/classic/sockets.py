@@ -66,7 +66,7 @@ class PlayerSocket(Socket):
             return
         for request in read_frame(message, room.head.state, _is_original(room)):
             card = request.card if isinstance(request, m.Drag) else None
-            self._throttle.add(partial(self._send, request), key=card)
+            self._throttle.add(partial(self._submit, request), key=card)
         if len(self._throttle) > _MOST_WAITING:
             self.close(POLICY, "Too many messages are waiting.")
 
@@ -74,7 +74,7 @@ class PlayerSocket(Socket):
         # Bad frames may come however often, so only the good ones are counted.
         self.received(message)
 
-    def _send(self, request: Request) -> None:
+    def _submit(self, request: Request) -> None:
         if self._seat is None:
             return
         if isinstance(request, Chat):

@@ -81,7 +81,10 @@ function CommandForm({ group, chosen, words, send }) {
   const asked = commands.length > 1 ? openSteps(group, chosen) : [];
   const menus = asked.map((name) => {
     const values = valuesOf(commands, name);
-    const index = Math.max(values.findIndex((value) => same(value, picked[name])), 0);
+    const index = Math.max(
+      values.findIndex((value) => same(value, picked[name])),
+      0,
+    );
     [{ commands }] = narrow([{ ...group, commands }], { [name]: values[index] });
     const pick = (/** @type {any} */ { target }) =>
       setPicked({ ...picked, [name]: values[target.value] });

@@ -137,4 +137,5 @@ function describe(item, words) {
 }
 
 /** @param {unknown} value */
-const tint = (value) => (COLOURS.includes(/** @type {any} */ (value)) ? `tint ${value}` : undefined);
+const tint = (value) =>
+  COLOURS.includes(/** @type {any} */ (value)) ? `tint ${value}` : undefined;

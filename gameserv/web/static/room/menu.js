@@ -50,7 +50,8 @@ export function Menu({ room }) {
     ${you !== null && item("edit", t("rename"), () => open("rename"))}
     ${
       you === null
-        ? html`<a class="button" href=${location.pathname}><${Icon} name="players" />${t("take_a_seat")}</a>`
+        ? state.has_seat &&
+          html`<a class="button" href=${location.pathname}><${Icon} name="players" />${t("take_a_seat")}</a>`
         : item("leave", t("leave"), () => open("leave"))
     }
     <${LanguageMenu} />

@@ -30,7 +30,7 @@ export function Players({ room }) {
     </div>
     <div class="row actions">
       ${state.can_add_bot && html`<button onClick=${addBot}><${Icon} name="bot" /> ${t("add_bot")}</button>`}
-      ${you === null && html`<a class="button" href=${location.pathname}>${t("take_a_seat")}</a>`}
+      ${you === null && state.has_seat && html`<a class="button" href=${location.pathname}>${t("take_a_seat")}</a>`}
     </div>
   </div>`;
 }

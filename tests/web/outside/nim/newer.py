@@ -5,6 +5,8 @@ from tests.web.outside.nim.rules import Nim
 class ScoredNim(Nim):
     """Take the most sticks."""
 
+    title = "Scored Nim"
+
     def undoable(self, before, after):
         return True
 
