@@ -22,7 +22,7 @@ setup(
         "gameserv.store": ["migrations/*.sql"],
         "gameserv.store.postgres": ["migrations/*.sql"],
         "gameserv.cli.starter": ["*.in"],
-        "gameserv.web": ["static/*.*", "static/*/*"],
+        "gameserv.web": ["static/*.*", "static/*/*.*", "static/*/*/*"],
     },
     # Upper bounds are for the libraries whose private parts we use.
     install_requires=[

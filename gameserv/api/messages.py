@@ -34,6 +34,9 @@ class NewRoom:
     options: Annotated[Any, "See the game's `options`; each has a default"] = None
     listed: bool = False
     password: Password = None
+    rated: Annotated[bool, "It seats only people, and its matches change ratings"] = (
+        False
+    )
 
 
 @frozen
@@ -56,6 +59,7 @@ class QuickPlay:
     game: str
     name: Name = field(converter=clean_name)
     options: Annotated[Any, "Those that the room must have"] = None
+    rated: bool = False
     key: JoinKey = None
 
 
@@ -161,6 +165,8 @@ class Invitation:
     qr: Annotated[tuple[str, ...], "The QR code of `url`, row by row; 1 is dark"]
     local_only: Annotated[bool, "Whether `url` works on the server's machine alone"]
     closed: Annotated[str | None, "The code that a new player would be refused with"]
+    rated: bool
+    yours: Annotated[bool, "Whether the person of `Person-Key` has a seat here"]
 
 
 @frozen
@@ -204,6 +210,8 @@ class PlayerInfo:
     host: bool
     team: str | None
     role: str | None
+    person: Annotated[str | None, "A person's id; null for a guest or a bot"]
+    wins: Annotated[int, "Of the matches in this room"]
 
 
 @frozen
@@ -260,6 +268,7 @@ class State:
     min_players: int
     max_players: int
     joinable: Annotated[bool, "False if the host has stopped new joins"]
+    rated: bool
     has_seat: Annotated[bool, "Whether a new player could join now"]
     locked: Annotated[bool, "Whether the room has a password"]
     left: Annotated[tuple[LeaverInfo, ...], "Who has gone since the match began"]

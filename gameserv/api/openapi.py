@@ -1,24 +1,28 @@
 """The OpenAPI document and the list of games, generated from the attrs classes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
-from attrs import frozen
-
 from gameserv.api import messages as m
+from gameserv.api import operations
+from gameserv.api.operation import Operation
+from gameserv.api.people import operations as people
 from gameserv.engine.bot import offered_levels
 from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.schema import Schema, one_of, schema_of, tagged_schema
 from gameserv.net.http.problems import CONTENT_TYPE, Problem
 
-_ROOM = "/api/v1/rooms/{room}"
 _NATURAL = {"type": "integer", "minimum": 0, "maximum": 10**18 - 1}
 _TEXT = {"type": "string"}
 _PARAMETERS: dict[str, tuple[str, Schema, str]] = {
     "room": ("path", _TEXT, "A room's id, in either letter case"),
+    "name": ("path", _TEXT, "A game's name"),
+    "person": ("path", _TEXT, "A person's id"),
+    "device": ("path", _TEXT, "A device's id"),
+    "passkey": ("path", _TEXT, "A passkey's id"),
     "player": ("path", _NATURAL, "A player's number"),
     "seq": ("path", _NATURAL, "From 0 to the room's present `seq`"),
     "game": ("query", _TEXT, "Only this game's rooms"),
@@ -32,145 +36,8 @@ _PARAMETERS: dict[str, tuple[str, Schema, str]] = {
     "base": ("query", _TEXT | {"maxLength": 300}, "The server's root as you dial it"),
     "Room-Password": ("header", _TEXT, "For a spectator; percent-encoded UTF-8"),
 }
-_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
-_TOKEN_OR_NONE = [*_TOKEN, {}]
 
-
-@frozen
-class Operation:
-    method: str
-    path: str
-    summary: str
-    answer: type | None
-    status: int = 200
-    body: type | None = None
-    parameters: Sequence[str] = ()
-    security: Sequence[object] = ()
-    refusals: Sequence[int] = ()
-    media: str = "application/json"
-
-
-OPERATIONS = {
-    "health": Operation("get", "/healthz", "Whether the store works", m.Health),
-    "metrics": Operation(
-        "get", "/metrics", "Figures for Prometheus", str, media="text/plain"
-    ),
-    "openapi": Operation("get", "/api/v1/openapi.json", "This document", object),
-    "games": Operation("get", "/api/v1/games", "The installed games", m.Games),
-    "create_room": Operation(
-        "post", "/api/v1/rooms", "Make a room", m.RoomMade, 201, m.NewRoom
-    ),
-    "list_rooms": Operation(
-        "get",
-        "/api/v1/rooms",
-        "The listed rooms",
-        m.RoomPage,
-        parameters=["game", "after", "limit", "order"],
-    ),
-    "quick_play": Operation(
-        "post",
-        "/api/v1/quick-play",
-        "Join a listed room where others wait, or else make one",
-        m.QuickSeat,
-        201,
-        m.QuickPlay,
-        refusals=[409],
-    ),
-    "invitation": Operation(
-        "get",
-        f"{_ROOM}/invitation",
-        "The link to share, and its QR code",
-        m.Invitation,
-        parameters=["base"],
-    ),
-    "join": Operation(
-        "post",
-        f"{_ROOM}/players",
-        "Join; the first player is the host",
-        m.Seat,
-        201,
-        m.NewPlayer,
-        refusals=[403, 409],
-    ),
-    "remove_player": Operation(
-        "delete",
-        f"{_ROOM}/players/{{player}}",
-        "Leave, or as the host kick",
-        m.Committed,
-        security=_TOKEN,
-        refusals=[403, 409],
-    ),
-    "add_bot": Operation(
-        "post",
-        f"{_ROOM}/bots",
-        "As the host, seat a bot, or have one stand in for an absent player",
-        m.BotSeat,
-        201,
-        m.NewBot,
-        security=_TOKEN,
-        refusals=[403, 409],
-    ),
-    "state": Operation(
-        "get",
-        _ROOM,
-        "The state; with `after`, wait up to 25 s for a newer one",
-        m.State,
-        parameters=["after", "Room-Password"],
-        security=_TOKEN_OR_NONE,
-        refusals=[403],
-    ),
-    "legal": Operation(
-        "get",
-        f"{_ROOM}/legal",
-        "All your legal commands, for when a state's list is cut",
-        m.Legal,
-        security=_TOKEN,
-        refusals=[409],
-    ),
-    "history": Operation(
-        "get",
-        f"{_ROOM}/history/{{seq}}",
-        "The state as you could see it then",
-        m.State,
-        parameters=["Room-Password"],
-        security=_TOKEN_OR_NONE,
-        refusals=[403, 410],
-    ),
-    "command": Operation(
-        "post",
-        f"{_ROOM}/commands",
-        "Give a command; the answer comes once it is stored",
-        m.Committed,
-        body=m.Command,
-        security=_TOKEN,
-        refusals=[403, 409],
-    ),
-    "chat": Operation(
-        "post",
-        f"{_ROOM}/chat",
-        "Say something; the answer comes once it is stored",
-        m.Said,
-        body=m.Chat,
-        security=_TOKEN,
-        refusals=[403, 409],
-    ),
-    "chat_log": Operation(
-        "get",
-        f"{_ROOM}/chat",
-        "The latest chat messages that you may see",
-        m.ChatLog,
-        parameters=["Room-Password"],
-        security=_TOKEN_OR_NONE,
-        refusals=[403],
-    ),
-    "socket": Operation(
-        "get",
-        f"{_ROOM}/ws",
-        "The WebSocket; a client's messages are the schema SocketMessage",
-        None,
-        101,
-    ),
-}
+OPERATIONS = operations.OPERATIONS | people.OPERATIONS
 
 
 def describe_games(games: Catalog, settings: Mapping[str, Any]) -> m.Games:
@@ -191,7 +58,10 @@ def document(games: Catalog) -> dict[str, Any]:
         "paths": paths,
         "components": {
             "schemas": _schemas(games),
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                "token": {"type": "http", "scheme": "bearer"},
+                "person": {"type": "apiKey", "in": "header", "name": "Person-Key"},
+            },
         },
     }
 
@@ -238,7 +108,7 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
 def _operation(operation: Operation) -> dict[str, Any]:
     names = [*re.findall(r"{(\w+)}", operation.path), *operation.parameters]
     refusals = {400, 408, 429, 431, 503, *operation.refusals}
-    refusals |= {404} if "room" in names else set()
+    refusals |= {404} if "{" in operation.path else set()
     refusals |= {401} if operation.security else set()
     refusals |= {422} if operation.parameters else set()
     refusals |= {413, 422} if operation.body else set()

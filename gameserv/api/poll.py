@@ -42,6 +42,9 @@ class LongPoll:
         if self._room.committed.seq > self._after and not self._done.called:
             self._done.callback(encoder)
 
+    def check_token(self) -> None:
+        """The route does that before it answers."""
+
     def dismiss(self, why: Refusal) -> None:
         if not self._done.called:
             # To REST, a player who is gone is one whose token is unknown.

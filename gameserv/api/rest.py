@@ -6,8 +6,9 @@ from attrs import evolve
 from twisted.web.resource import IResource
 
 from gameserv.api import messages, openapi
-from gameserv.api.matchmaking import Matchmaker
+from gameserv.api.matchmaking import Matchmaker, Wanted
 from gameserv.api.metrics import Metrics
+from gameserv.api.people.routes import caller_of
 from gameserv.api.poll import LongPoll
 from gameserv.api.qr import QrCodes
 from gameserv.api.socket import NativeSocket
@@ -23,6 +24,7 @@ from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.http.compressed import Compressed
 from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
+from gameserv.people.identity import Identities
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import Applicant, player_for, seat_bot
 from gameserv.rooms.room import Room
@@ -36,7 +38,8 @@ _MOST_LEGAL = 10_000
 class NativeApi:
     app = http.routes()
 
-    def __init__(self, server: Gateway) -> None:
+    def __init__(self, server: Gateway, identities: Identities) -> None:
+        self._identities = identities
         self._server = server
         self._rooms = server.rooms
         self._talk = Talk(server.rooms)
@@ -71,7 +74,9 @@ class NativeApi:
         rules = self._rooms.rules_for(asked.game)
         options = rules.read_options({} if asked.options is None else asked.options)
         self._server.new_rooms.charge(request.address)
-        room = await self._rooms.create(rules, options, asked.listed, asked.password)
+        room = await self._rooms.create(
+            rules, options, asked.listed, asked.password, rated=asked.rated
+        )
         made = messages.RoomMade(room.id, self._page_of(room, request))
         return answer_json(request, made, 201)
 
@@ -80,8 +85,8 @@ class NativeApi:
         asked, address = read_json(request, messages.QuickPlay), request.address
         rules = self._rooms.rules_for(asked.game)
         self._server.requests.charge(address)
-        applicant = Applicant(asked.name, asked.key, http.bearer(request))
-        wanted = {} if asked.options is None else asked.options
+        applicant = await self._applicant(request, asked.name, asked.key)
+        wanted = Wanted({} if asked.options is None else asked.options, asked.rated)
         room, seated = await self._matchmaker.seat(rules, applicant, wanted, address)
         seat = messages.QuickSeat(*seated, room.id, self._page_of(room, request))
         return answer_json(request, seat, 201)
@@ -103,6 +108,8 @@ class NativeApi:
             qr=self._qr_codes.draw(url, request.address),
             local_only=is_local(url),
             closed=refusal.code if refusal else None,
+            rated=meta.rated,
+            yours=(await self._applicant(request, "", None)).has_seat(found),
         )
         return answer_json(request, invitation)
 
@@ -110,14 +117,14 @@ class NativeApi:
     async def list_rooms(self, request: Request) -> bytes:
         if game := http.argument(request, "game"):
             self._rooms.rules_for(game)
-        limit = _number(request, "limit")
+        limit = http.number(request, "limit")
         if limit == 0:
             raise ValidationError("limit", "must be at least 1")
         limit = min(limit or _PAGE_SIZE, _LARGEST_PAGE)
         order = http.argument(request, "order") or "oldest"
         if order not in ("oldest", "newest"):
             raise ValidationError("order", 'must be "oldest" or "newest"')
-        after = _number(request, "after") or 0
+        after = http.number(request, "after") or 0
         self._server.requests.charge(request.address)
         found = await self._rooms.directory.listed(
             game, after, limit + 1, order == "newest"
@@ -135,7 +142,7 @@ class NativeApi:
         found = await self._server.find_room(room, request.address)
         asked = read_json(request, messages.NewPlayer)
         self._server.requests.charge(request.address)
-        applicant = Applicant(asked.name, asked.key, http.bearer(request))
+        applicant = await self._applicant(request, asked.name, asked.key)
         if not applicant.has_seat(found):
             await self._server.check_password(found, asked.password, request.address)
         seat = messages.Seat(*await applicant.join(found))
@@ -162,7 +169,7 @@ class NativeApi:
 
     @app.route(_ROOM, methods=["GET"])
     async def state(self, request: Request, room: str) -> bytes:
-        after = _number(request, "after")
+        after = http.number(request, "after")
         found, player = await self._as_viewer(request, room)
         await found.settled()
         poll = LongPoll(found, player, -1 if after is None else after)
@@ -185,7 +192,9 @@ class NativeApi:
     async def history(self, request: Request, room: str, seq: str) -> bytes:
         found, player = await self._as_viewer(request, room)
         self._server.requests.charge(request.address)
-        past = await self._rooms.history.public_state_at(found, _natural(seq, "seq"))
+        past = await self._rooms.history.public_state_at(
+            found, http.whole_number(seq, "seq")
+        )
         return answer(request, StateEncoder(found, past).state(player, legal=True))
 
     @app.route(f"{_ROOM}/commands", methods=["POST"])
@@ -223,6 +232,15 @@ class NativeApi:
     def _page_of(self, room: Room, request: Request, base: str | None = None) -> str:
         return f"{self._server.public_url(request, base)}/r/{room.id}"
 
+    async def _applicant(
+        self, request: Request, name: str, key: str | None
+    ) -> Applicant:
+        token = http.bearer(request)
+        if http.header(request, b"person-key") is None:
+            return Applicant(name, key, token)
+        caller = await caller_of(request, self._identities)
+        return Applicant(name, caller.key, token, caller.person.id, caller.device.id)
+
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:
         room = await self._server.find_room(id, request.address)
         token = http.bearer(request)
@@ -239,15 +257,3 @@ class NativeApi:
             self._server.requests.charge(request.address)
         await self._server.check_password(room, password, request.address)
         return room, None
-
-
-def _number(request: Request, name: str) -> int | None:
-    text = http.argument(request, name)
-    return None if text is None else _natural(text, name)
-
-
-def _natural(text: str, name: str) -> int:
-    number = http.natural(text)
-    if number is None:
-        raise ValidationError(name, "must be a whole number, 0 or more")
-    return number

@@ -43,6 +43,8 @@ def shared_fields(
                 "host": player.id == meta.host,
                 "team": _team(rules, room_state, player) if teams else None,
                 "role": player.role,
+                "person": player.person,
+                "wins": meta.wins.get(player.id, 0),
             }
             for player in islice(meta.players, most)
         ],
@@ -50,6 +52,7 @@ def shared_fields(
         "min_players": setup.min_players,
         "max_players": setup.players,
         "joinable": meta.joinable,
+        "rated": meta.rated,
         "has_seat": why_no_seat(rules.game, meta) is None,
         "locked": bool(meta.password_hash),
         "left": [_leaver(each, labels) for each in meta.left[-most:]],
@@ -68,6 +71,7 @@ def have_same_fields(one: RoomMeta, other: RoomMeta) -> bool:
         and one.joinable == other.joinable
         and one.password_hash == other.password_hash
         and one.left == other.left
+        and one.wins is other.wins
     )
 
 

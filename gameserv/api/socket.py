@@ -31,6 +31,7 @@ class NativeSocket(Socket):
         "_server",
         "_subscribers",
         "_talk",
+        "_token",
         "_wants_legal",
         "player",
     )
@@ -39,6 +40,7 @@ class NativeSocket(Socket):
         super().__init__()
         self._room = room
         self._talk = talk
+        self._token = ""
         self._server = server
         self.player: int | None = None
         self._subscribers: NativeSubscribers | None = None
@@ -99,6 +101,12 @@ class NativeSocket(Socket):
         self._send_error(None, why)
         self.close(NORMAL)
 
+    def check_token(self) -> None:
+        try:
+            player_for(self._room, self._token)
+        except Refusal as refusal:
+            self.dismiss(refusal)
+
     def _handle(self, message: Hello | Command | Chat | Signal | Ping) -> None:
         room, player = self._room, self.player
         if isinstance(message, Command) and player is not None and self._attached:
@@ -133,7 +141,7 @@ class NativeSocket(Socket):
             if hello.token is None:
                 await self._server.check_password(room, hello.password, self.address)
             else:
-                self.player = player_for(room, hello.token)
+                self.player, self._token = player_for(room, hello.token), hello.token
             if not self.alive:
                 return
             self._stop_hello_timer()

@@ -9,7 +9,7 @@ from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.talk import shown
 from gameserv.engine import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import ROSTER_EVENTS
+from gameserv.engine.events import ROSTER_EVENTS, DeviceChanged
 from gameserv.engine.game import Private
 from gameserv.engine.state import Change
 from gameserv.net.websocket.fanout import SLICE, Fanout
@@ -30,6 +30,9 @@ class Watcher(Protocol):
     def show(self, encoder: StateEncoder) -> None: ...
 
     def dismiss(self, why: Refusal) -> None: ...
+
+    def check_token(self) -> None:
+        """One of the player's devices was revoked."""
 
 
 class NativeSubscribers(Subscribers[Watcher]):
@@ -109,6 +112,10 @@ class NativeSubscribers(Subscribers[Watcher]):
 
     def _dismiss_outsiders(self, change: Change) -> None:
         self.dismiss_leavers(change)
+        for event in change.events:
+            if isinstance(event, DeviceChanged) and not event.token_hash:
+                for watcher in self.of_player(event.player):
+                    watcher.check_token()
         password = change.after.meta.password_hash
         if password and password != change.before.meta.password_hash:
             why = Refusal("wrong_password", "This room has a new password.")

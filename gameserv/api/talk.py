@@ -46,7 +46,7 @@ class Talk:
         return shown(echo.message)
 
     async def read(self, room: Room, player: int | None) -> tuple[Said, ...]:
-        stored = await self._rooms.with_store(partial(chat.read, room.id))
+        stored = await self._rooms.read(partial(chat.read, room.id))
         return tuple(shown(each) for each in stored if each.is_for(player))
 
     def signal(self, room: Room, player: int, raw: object) -> None:

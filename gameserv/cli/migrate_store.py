@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from gameserv.cli import say, stores
-from gameserv.cli.verify import check_rooms
+from gameserv.cli.verify import check_people, check_rooms
 from gameserv.engine.errors import Refusal
 from gameserv.store.base import TABLES, Store
 from gameserv.store.location import is_postgres
@@ -47,7 +47,7 @@ def _migrate(arguments: Namespace) -> None:
                 raise Refusal("exists", f"the store in {name} is not empty")
             _copy(source, target)
         say(f"Copied {path} to {name}, and compared every row")
-        if check_rooms(target):
+        if check_rooms(target) + check_people(target):
             raise Refusal("damaged", f"those rooms were copied as they are in {path}")
 
 

@@ -9,6 +9,7 @@ from gameserv.api.admin.reports import every_room
 from gameserv.cli import open_store, say
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import Refusal
+from gameserv.store import consistency
 from gameserv.store.base import Store, StoreDamaged
 from gameserv.store.sqlite import SqliteStore
 
@@ -45,10 +46,27 @@ def check_rooms(store: Store) -> int:
     return unsound
 
 
+def check_people(store: Store) -> int:
+    """Name each kind of fault in people's tables, and return how many there are."""
+    try:
+        faults, (people, matches) = (
+            [*consistency.faults(store)],
+            consistency.totals(store),
+        )
+    except StoreDamaged as error:
+        say(f"The tables of people cannot be read: {error}")
+        return 1
+    for fault, count in faults:
+        say(f"There are {fault}: {count}")
+    if people and not faults:
+        say(f"Sound people: {people}, with match records: {matches}")
+    return len(faults)
+
+
 def _verify(arguments: Namespace) -> None:
     with open_store(arguments, even_damaged=True) as store:
         damage = store.damage() if isinstance(store, SqliteStore) else None
         if damage:
             say(f"The file {damage}")
-        if check_rooms(store) or damage:
+        if check_rooms(store) + check_people(store) or damage:
             raise Refusal("damaged", "the store is not sound")

@@ -1,7 +1,8 @@
 """A blocking client of the native API, for plain scripts. See docs/clients.md."""
 
+from gameserv.client.person import Person
 from gameserv.client.seat import Seat
 from gameserv.client.server import Client
 from gameserv.engine.errors import Refusal
 
-__all__ = ["Client", "Refusal", "Seat"]
+__all__ = ["Client", "Person", "Refusal", "Seat"]

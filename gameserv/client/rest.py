@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Mapping
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
@@ -54,13 +55,15 @@ def call(
     patience: float,
     body: object = None,
     token: str | None = None,
+    headers: Mapping[str, str] | None = None,
+    repeatable: bool = False,
 ) -> Any:
-    """A request whose answer is lost is not sent again: it may have been done."""
-    headers = {"Content-Type": "application/json"}
+    """A request whose answer is lost is sent again only if it is `repeatable`."""
+    headers = {"Content-Type": "application/json", **(headers or {})}
     if token:
         headers["Authorization"] = f"Bearer {token}"
     data = None if body is None else json.dumps(body).encode()
-    retries = Retries(patience)
+    retries, reached = Retries(patience), False
     while True:
         try:
             request = Request(url, data, headers, method=method)
@@ -71,7 +74,9 @@ def call(
                 error = error_in(url, answer.code, answer.read())
         except (OSError, HTTPException, ValueError) as failure:
             cause = getattr(failure, "reason", failure)
+            reached |= isinstance(cause, ConnectionResetError | TimeoutError)
             error = ConnectionError(f"no answer from {url}: {cause}")
-        if isinstance(error, ConnectionError):
+        # A server that was never reached is most likely a wrong address.
+        if isinstance(error, ConnectionError) and not (repeatable and reached):
             raise error
         retries.wait_or_raise(error)

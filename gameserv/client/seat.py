@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
@@ -33,6 +34,7 @@ class Seat:
         password: str | None = None,
     ) -> None:
         self.token = token
+        self.room = url.rpartition("/")[2]
         self._url = url
         self._patience = patience
         self._password = password
@@ -58,10 +60,14 @@ class Seat:
             self._shown = self.state
             yield self.state
 
-    def send(self, command: Json) -> int:
-        """Have a command done exactly once, and get its `seq`; or raise `Refusal`."""
+    def send(self, command: Json, turn: str | None = None) -> int:
+        """Have a command done exactly once, and get its `seq`; or raise `Refusal`.
+
+        With a state's `turn`, it is refused as `too_late` once that turn has ended.
+        """
         self._last_id = id = self._last_id + 1
-        message = json.dumps({"type": "command", "id": id, "command": command})
+        fields = {"type": "command", "id": id, "command": command}
+        message = json.dumps(fields if turn is None else fields | {"turn": turn})
 
         def ask(socket: ClientConnection) -> int:
             socket.send(message)
@@ -86,23 +92,41 @@ class Seat:
                 waiting = state["status"] == "waiting"
                 command = {"type": "start"} if waiting else bot(state)
                 try:
-                    self.send(command)
+                    self.send(command, state.get("turn"))
                 except Refusal as refusal:
                     if not self._overtaken(state, refusal):
                         raise
         return self.state
 
+    def say(self, text: str, channel: str | None = None) -> Json:
+        """Write a chat message, and get it as it is stored."""
+        said: Json = self._call("POST", "chat", {"text": text, "channel": channel})
+        return said
+
+    def chat(self) -> list[Json]:
+        """The latest chat messages, oldest first."""
+        return list(self._call("GET", "chat")["messages"])
+
+    def add_bot(self, level: str | None = None, player: int | None = None) -> int:
+        """Seat a bot, or have one stand in for an absent `player`."""
+        body = {"level": level, "player": player}
+        return int(self._call("POST", "bots", body)["player"])
+
     def leave(self) -> None:
         """Give up the seat for good."""
         self.close()
         if you := self.state["you"]:
-            url = f"{self._url}/players/{you['player']}"
-            call("DELETE", url, self._patience, token=self.token)
+            self._call("DELETE", f"players/{you['player']}")
 
     def close(self) -> None:
         """Hang up. The token keeps the seat."""
         self._closed = True
         self._hang_up()
+
+    def _call(self, method: str, path: str, body: object = None) -> Any:
+        headers = {"Room-Password": quote(self._password)} if self._password else {}
+        url = f"{self._url}/{path}"
+        return call(method, url, self._patience, body, self.token, headers)
 
     def _overtaken(self, state: Json, refusal: Refusal) -> bool:
         """Whether a clock or another player moved on while the bot was thinking."""

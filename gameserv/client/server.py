@@ -1,8 +1,11 @@
 """The way into a server's rooms."""
 
+from collections.abc import Mapping
+from secrets import token_urlsafe
 from typing import Any
 from urllib.parse import quote
 
+from gameserv.client.person import Person
 from gameserv.client.rest import call
 from gameserv.client.seat import Seat
 
@@ -18,7 +21,8 @@ class Client:
     ) -> None:
         if not url.startswith(("http://", "https://")):
             raise ValueError(f"{url!r} must begin with http:// or https://")
-        self._rooms = f"{url.rstrip('/')}/api/v1/rooms"
+        self._api = f"{url.rstrip('/')}/api/v1"
+        self._rooms = f"{self._api}/rooms"
         self._patience = patience
 
     def create(
@@ -27,6 +31,7 @@ class Client:
         options: dict[str, Any] | None = None,
         listed: bool = False,
         password: str | None = None,
+        rated: bool = False,
     ) -> str:
         """Make a room, and get its id."""
         body = {
@@ -34,13 +39,33 @@ class Client:
             "options": options,
             "listed": listed,
             "password": password,
+            "rated": rated,
         }
         return str(call("POST", self._rooms, self._patience, body)["id"])
 
-    def join(self, room: str, name: str, password: str | None = None) -> Seat:
+    def join(
+        self,
+        room: str,
+        name: str,
+        password: str | None = None,
+        person: Person | None = None,
+    ) -> Seat:
         body = {"name": name, "password": password}
-        joined = call("POST", f"{self._url_of(room)}/players", self._patience, body)
+        joined = self._ask_for_seat(f"{self._url_of(room)}/players", body, person)
         return self.resume(room, joined["token"])
+
+    def quick_play(
+        self,
+        game: str,
+        name: str,
+        options: dict[str, Any] | None = None,
+        rated: bool = False,
+        person: Person | None = None,
+    ) -> Seat:
+        """A seat in a public room that has these options."""
+        body = {"game": game, "name": name, "options": options, "rated": rated}
+        joined = self._ask_for_seat(f"{self._api}/quick-play", body, person)
+        return self.resume(joined["id"], joined["token"])
 
     def resume(self, room: str, token: str) -> Seat:
         """Take up a seat again, by its `token`."""
@@ -49,6 +74,35 @@ class Client:
     def watch(self, room: str, password: str | None = None) -> Seat:
         """A spectator's seat."""
         return Seat(self._url_of(room), self._patience, password=password)
+
+    def new_person(self, name: str) -> Person:
+        made = call("POST", f"{self._api}/people", self._patience, {"name": name})
+        return self.person(made["key"])
+
+    def link(self, code: str) -> Person:
+        """The person who made this link code, with a key for this device."""
+        made = call("POST", f"{self._api}/people/link", self._patience, {"code": code})
+        return self.person(made["key"])
+
+    def person(self, key: str) -> Person:
+        return Person(self._api, self._patience, key)
+
+    def profile(self, person: str) -> dict[str, Any]:
+        """The name and ratings of the person with this id."""
+        url = f"{self._api}/people/{quote(person, safe='')}/profile"
+        return dict(call("GET", url, self._patience))
+
+    def leaderboard(self, game: str) -> list[dict[str, Any]]:
+        url = f"{self._api}/games/{quote(game, safe='')}/leaderboard"
+        return list(call("GET", url, self._patience)["people"])
+
+    def _ask_for_seat(
+        self, url: str, body: Mapping[str, object], person: Person | None
+    ) -> Any:
+        """The key makes it safe to ask again after a lost answer."""
+        headers = {"Person-Key": person.key} if person else {}
+        body = {**body, "key": token_urlsafe()}
+        return call("POST", url, self._patience, body, None, headers, repeatable=True)
 
     def _url_of(self, room: str) -> str:
         return f"{self._rooms}/{quote(room, safe='')}"

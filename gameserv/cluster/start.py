@@ -15,6 +15,7 @@ from gameserv.engine.errors import CannotStart
 from gameserv.ops.settings import Settings
 from gameserv.rooms.registry import Rooms
 from gameserv.store.base import StoreError
+from gameserv.store.journal import Worker
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database, describe
 from gameserv.store.postgres.leases import Leases
@@ -56,7 +57,9 @@ class PostgresBackend:
     def __str__(self) -> str:
         return self._name
 
-    def open_rooms(self, reactor: Any, games: Catalog, **options: Any) -> Rooms:
+    def open_rooms(
+        self, reactor: Any, games: Catalog, read_worker: Worker, **options: Any
+    ) -> Rooms:
         store, leases = PostgresStore(self._url), Leases(Database(self._url))
         schema.migrate(store.db)
         worker = WorkerThread(reactor, "lease")
@@ -69,7 +72,8 @@ class PostgresBackend:
         if not node.begin(store.clock()):
             raise self._in_use()
         store.epoch = node.epoch
-        rooms = Rooms(games, self._settings, store, reactor, **options)
+        reader = PostgresStore(self._url), read_worker
+        rooms = Rooms(games, self._settings, store, reactor, reader=reader, **options)
         ClusterOwnership(Cluster(node, rooms, store)).start()
         return rooms
 

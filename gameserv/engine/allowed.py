@@ -44,7 +44,7 @@ def may_add_bot(game: Game[Any], meta: RoomMeta, player: int | None) -> bool:
     return (
         player is not None
         and player == meta.host
-        and len(meta.players.bots) < MOST_BOTS
+        and _takes_bots(meta)
         and why_no_seat(game, meta, bot=True) is None
     )
 
@@ -82,6 +82,10 @@ def game_may(rules: Rulebook, room_state: RoomState, player: int) -> Iterable[An
     return (e for e in optional(room_state.state, player) if type(e) in anytime)
 
 
+def _takes_bots(meta: RoomMeta) -> bool:
+    return not meta.rated and len(meta.players.bots) < MOST_BOTS
+
+
 def _about_the_away(
     rules: Rulebook, room_state: RoomState, player: int
 ) -> Iterator[Any]:
@@ -91,7 +95,7 @@ def _about_the_away(
             rules, room_state, player, away
         ):
             yield commands.Claim(away)
-        if len(meta.players.bots) < MOST_BOTS:
+        if _takes_bots(meta):
             yield commands.StandIn(away)
 
 

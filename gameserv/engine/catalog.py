@@ -32,6 +32,8 @@ _RESERVED = {
     "r",
     "store",
     "web",
+    "webhooks",
+    "webpush",
 }
 
 

@@ -14,6 +14,7 @@ class Opened:
     listed: bool = False
     password_hash: str = ""
     standing: bool = False
+    rated: bool = False
 
 
 @frozen
@@ -120,6 +121,22 @@ class Undone:
 
 
 @frozen
+class DeviceChanged:
+    """A person's device gets a token for their seat, or with "" loses it."""
+
+    player: int
+    device: str
+    token_hash: str
+
+
+@frozen
+class Anonymised:
+    """The person behind this player, who has left, is erased."""
+
+    player: int
+
+
+@frozen
 class Closed:
     """The last event of a room, which is then deleted."""
 
@@ -153,6 +170,8 @@ STORED_NAMES: dict[type, str] = {
     UndoAsked: "room.undo_asked",
     UndoDeclined: "room.undo_declined",
     Undone: "room.undone",
+    DeviceChanged: "room.device_changed",
+    Anonymised: "room.anonymised",
     Closed: "room.closed",
 }
 """Every event of a room, with its name in the journal. A name never changes."""

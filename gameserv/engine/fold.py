@@ -5,6 +5,7 @@ from typing import Any
 
 from gameserv.engine import events
 from gameserv.engine.game import Game, Streamed
+from gameserv.engine.names import ERASED_NAME
 from gameserv.engine.roster import SMALL_ROOM, Roster
 from gameserv.engine.state import (
     PLAYING,
@@ -14,7 +15,7 @@ from gameserv.engine.state import (
     Status,
     UndoState,
 )
-from gameserv.engine.values import evolve
+from gameserv.engine.values import Map, evolve
 
 SKIP_SECONDS = 2
 """The pause before away players are skipped, so that the others can follow."""
@@ -150,11 +151,15 @@ def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
                 forfeit=forfeit,
                 reason=reason,
                 standings=standings,
+                # Snapshots of version 0.1 did not count its matches.
+                wins=_wins_after(meta, winners) if reason else meta.wins,
             )
         case events.RematchAgreed(player):
             return evolve(meta, agreed=meta.agreed | {player})
-        case events.Opened(options, listed, password_hash, standing):
-            return RoomMeta(options, listed, password_hash, standing)
+        case events.Opened(options, listed, password_hash, standing, rated):
+            return RoomMeta(options, listed, password_hash, standing, rated=rated)
+        case events.Anonymised(player):
+            return _anonymised(meta, player)
         case events.Configured(options, password_hash):
             # Those who agreed to a rematch agreed to other options.
             return evolve(
@@ -169,17 +174,53 @@ def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
     return _evolve_players(meta, event)
 
 
+def _wins_after(meta: RoomMeta, winners: tuple[int, ...]) -> Map[int, int]:
+    wins = meta.wins
+    if meta.players.count <= SMALL_ROOM:
+        for winner in filter(meta.players.get, winners):
+            wins = wins.set(winner, wins.get(winner, 0) + 1)
+    return wins
+
+
+def _anonymised(meta: RoomMeta, player: int) -> RoomMeta:
+    return evolve(
+        meta,
+        left=tuple(
+            evolve(each, name=ERASED_NAME, person="") if each.player == player else each
+            for each in meta.left
+        ),
+        standings=tuple(
+            evolve(each, name=ERASED_NAME) if each.player == player else each
+            for each in meta.standings
+        ),
+        barred=meta.barred.without(player),
+    )
+
+
 def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
     players = meta.players
     match event:
         case events.PlayerJoined(joiner):
-            return evolve(meta, players=players.add(joiner), next_player=joiner.id + 1)
+            return evolve(
+                meta,
+                players=players.add(joiner),
+                next_player=joiner.id + 1,
+                personal=meta.personal or joiner.person is not None,
+            )
+        case events.DeviceChanged(player, device, token_hash):
+            held = players[player].devices
+            held = held.set(device, token_hash) if token_hash else held.without(device)
+            changed = evolve(players[player], devices=held)
+            return evolve(meta, players=players.replace(changed))
         case events.PlayerLeft(player, leaver=leaver):
+            if leaver and leaver.removed and leaver.person:
+                meta = evolve(meta, barred=meta.barred.set(player, leaver.person))
             return evolve(
                 meta,
                 players=players.remove(player),
                 agreed=meta.agreed - {player},
                 away=meta.away - {player},
+                wins=meta.wins.without(player),
                 left=(*meta.left, leaver)[-SMALL_ROOM:] if leaver else meta.left,
             )
         case events.PlayerRenamed(player, name):

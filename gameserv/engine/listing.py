@@ -23,6 +23,7 @@ class Listing:
     host: Annotated[str | None, "The host's name; null in a locked room"]
     options: Annotated[Any, "Null in a locked room"]
     joinable: Annotated[bool, "False if the host has stopped new joins"] = True
+    rated: bool = False
 
 
 @frozen
@@ -47,5 +48,6 @@ def listing_of(id: str, rules: Rulebook, meta: RoomMeta) -> StoredListing:
         None if meta.host is None else meta.players[meta.host].name,
         meta.options,
         meta.joinable,
+        meta.rated,
         any(player.hold is Hold.CONNECTION for player in first_players),
     )

@@ -7,6 +7,8 @@ from precis_i18n import get_profile
 
 from gameserv.engine.codec import ValidationError
 
+ERASED_NAME = "(erased)"
+
 _NICKNAME = get_profile("NicknameCasePreserved")
 _BRAILLE_BLANK = "\u2800"
 

@@ -64,6 +64,26 @@ def join(
     transaction.join(name, Hold.TOKEN, token_hash, key_hash=key_hash)
 
 
+@operation("join_as")
+def join_as(
+    transaction: Transaction, person: str, name: str, device: str, token_hash: str
+) -> None:
+    transaction.join_as(person, name, device, token_hash)
+
+
+@operation("set_device")
+def set_device(
+    transaction: Transaction, player: int, device: str, token_hash: str
+) -> None:
+    transaction.set_device(player, device, token_hash)
+
+
+@operation("erase")
+def erase(transaction: Transaction, players: list[int]) -> None:
+    for player in players:
+        transaction.erase(player)
+
+
 @operation("leave")
 def leave(transaction: Transaction, player: int, by: int | None = None) -> None:
     transaction.leave(player, by)

@@ -16,7 +16,7 @@ from gameserv.engine.values import Map
 _OURS = {**events.STORED_NAMES, Move: "room.move"}
 _OURS_BY_TAG = {tag: kind for kind, tag in _OURS.items()}
 # A classic wire may know a player by their traits.
-_NO_CREDENTIALS = {"token_hash": "", "key_hash": "", "traits": {}}
+_NO_CREDENTIALS = {"token_hash": "", "key_hash": "", "traits": {}, "devices": {}}
 
 
 def write_entry(rules: Rulebook, change: Change) -> bytes:
@@ -150,6 +150,8 @@ def without_credentials(body: bytes) -> dict[str, Any]:
         kind = _OURS_BY_TAG.get(raw["type"])
         if kind in (events.Opened, events.Configured):
             raw["password_hash"] = ""
+        elif kind is events.DeviceChanged:
+            raw["token_hash"] = ""
         elif kind is events.PlayerJoined:
             raw["player"] |= _NO_CREDENTIALS
     return entry

@@ -35,6 +35,10 @@ class Player:
     """Of the key that the join carried, so that a repeated join finds this seat."""
     team: str | None = None
     role: str | None = None
+    person: str | None = None
+    """The id of the person whose seat this is; "" once that person is erased."""
+    devices: Map[str, str] = Map()
+    """A person has a token on each device. These are their hashes, by device."""
 
 
 @frozen
@@ -50,6 +54,7 @@ class Leaver:
     """Whether the match was running with the player in it."""
     score: float | None = None
     team: str | None = None
+    person: str | None = None
 
 
 SMALL_ROOM = 100

@@ -1,6 +1,6 @@
 """Joining and leaving a room, bots' seats, and who is its host."""
 
-from gameserv.engine import events, matches
+from gameserv.engine import events, matches, persons
 from gameserv.engine.commands import PickSeat
 from gameserv.engine.entry import Entry
 from gameserv.engine.errors import Refusal
@@ -33,6 +33,7 @@ def why_no_seat(
 
 def join(entry: Entry, player: Player) -> None:
     meta, setup = entry.meta, entry.setup()
+    persons.require_admissible(meta, player)
     if refusal := why_no_seat(entry.game, meta, player.hold is Hold.BOT):
         raise refusal
     renews = meta.status is Status.OVER and setup.rematch is RematchPolicy.ON_ARRIVAL
@@ -58,6 +59,8 @@ def join(entry: Entry, player: Player) -> None:
 def leave(entry: Entry, player: int, by: int | None, reason: str, kicked: bool) -> None:
     if by is not None and by != player:
         entry.require_host(by, "remove another player")
+        if entry.meta.rated and entry.meta.status is PLAYING:
+            raise persons.rated("Nobody can be removed from a rated match.")
         kicked = True
     entry.require_seated(player)
     _remove(entry, player, kicked, by if kicked else None, reason)
@@ -81,6 +84,8 @@ def set_joinable(entry: Entry, player: int, joinable: bool) -> None:
 
 
 def require_room_for_bot(meta: RoomMeta) -> None:
+    if meta.rated:
+        raise persons.rated("A rated room takes no bots.")
     if len(meta.players.bots) >= MOST_BOTS:
         raise Refusal("too_many_bots", f"A room takes {MOST_BOTS} bots at most.")
 
@@ -123,7 +128,8 @@ def _remove(
 ) -> None:
     meta, heard = entry.meta, entry.hears(Left)
     cause = Reason.ABORTED if kicked else cause
-    leaver = Leaver(player, meta.players[player].name, kicked, by)
+    seated = meta.players[player]
+    leaver = Leaver(player, seated.name, kicked, by, person=seated.person)
     opponents: list[int] = []
     if meta.status is PLAYING:
         team = team_of(entry.rules, meta, entry.state, player)

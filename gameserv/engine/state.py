@@ -49,6 +49,13 @@ class RoomMeta:
     away: frozenset[int] = frozenset()
     left: tuple[Leaver, ...] = ()
     """The latest leavers since the match began, oldest first."""
+    rated: bool = False
+    personal: bool = False
+    """Whether a person has ever joined."""
+    barred: Map[int, str] = Map()
+    """The people who were removed, by the player that each was."""
+    wins: Map[int, int] = Map()
+    """How many matches each seated player has won here. A crowd's are not counted."""
 
     @property
     def in_list(self) -> bool:

@@ -10,6 +10,7 @@ from gameserv.engine import (
     events,
     forfeits,
     matches,
+    persons,
     seating,
     teams,
     turns,
@@ -19,7 +20,9 @@ from gameserv.engine.entry import Entry
 from gameserv.engine.errors import Refusal
 from gameserv.engine.fold import awaits
 from gameserv.engine.game import Timeout
-from gameserv.engine.roster import Hold, Player
+from gameserv.engine.names import ERASED_NAME
+from gameserv.engine.result import Standing
+from gameserv.engine.roster import Hold, Leaver, Player
 from gameserv.engine.state import PLAYING, Change, Receipt, Status
 from gameserv.engine.values import Map
 
@@ -72,6 +75,34 @@ class Transaction(Entry):
         seating.join(self, player)
         matches.settle(self)
         return id
+
+    def join_as(self, person: str, name: str, device: str, token_hash: str) -> None:
+        """Seat a person, or give another of their devices the seat that they have."""
+        key, id = persons.seat_key(person), self.meta.next_player
+        if (seated := self.meta.players.by_key.get(key)) is not None:
+            self.set_device(seated, device, token_hash)
+            return
+        devices = Map({device: token_hash})
+        player = Player(
+            id, name, Hold.TOKEN, key_hash=key, person=person, devices=devices
+        )
+        seating.join(self, player)
+        matches.settle(self)
+
+    def set_device(self, player: int, device: str, token_hash: str) -> None:
+        self.require_seated(player)
+        if self.meta.players[player].devices.get(device, "") != token_hash:
+            self.emit(events.DeviceChanged(player, device, token_hash))
+
+    def erase(self, player: int) -> None:
+        """The player leaves, and the room forgets their name."""
+        if player in self.meta.players:
+            self.leave(player)
+        named: list[Leaver | Standing] = [*self.meta.left, *self.meta.standings]
+        if player in self.meta.barred or any(
+            each.player == player and each.name != ERASED_NAME for each in named
+        ):
+            self.emit(events.Anonymised(player))
 
     def leave(
         self, player: int, by: int | None = None, reason: str = "", kicked: bool = False

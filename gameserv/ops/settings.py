@@ -20,6 +20,14 @@ from gameserv.ops.settings_file import SettingsFile
 Count = Annotated[int, Between(0)]
 
 
+def _check_networks(name: str, networks: Iterable[str], problem: str) -> None:
+    try:
+        for each in networks:
+            ip_network(each, strict=False)
+    except ValueError:
+        raise codec.ValidationError(name, problem) from None
+
+
 @frozen
 class Limits:
     messages_per_second: Annotated[
@@ -85,13 +93,10 @@ class Web:
     ] = ()
 
     def __attrs_post_init__(self) -> None:
-        for proxy in set(self.trusted_proxies) - {"unix"}:
-            try:
-                ip_network(proxy, strict=False)
-            except ValueError:
-                raise codec.ValidationError(
-                    "trusted_proxies", "must be addresses, networks or unix"
-                ) from None
+        proxies = set(self.trusted_proxies) - {"unix"}
+        _check_networks(
+            "trusted_proxies", proxies, "must be addresses, networks or unix"
+        )
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
             raise codec.ValidationError(
                 "public_url", "must begin with http:// or https://"
@@ -143,6 +148,43 @@ class Admin:
 
 
 @frozen
+class Webhooks:
+    url: Annotated[
+        str, "Where `turn.began` and `match.ended` are sent; off if empty"
+    ] = field(default="", repr=False)
+    secret: Annotated[str, "Signs them: `whsec_` and then base64"] = field(
+        default="", repr=False
+    )
+
+    def __attrs_post_init__(self) -> None:
+        if not self.url:
+            return
+        if not re.fullmatch(r"https?://[!-~]+", self.url):
+            raise codec.ValidationError("url", "must be an http or https address")
+        if not re.fullmatch(
+            r"(whsec_)?([A-Za-z0-9+/]{4})+([A-Za-z0-9+/]{2,3}=*)?", self.secret
+        ):
+            raise codec.ValidationError(
+                "secret",
+                "must be whsec_ and then the output of: openssl rand -base64 32",
+            )
+
+
+@frozen
+class WebPush:
+    contact: Annotated[
+        str,
+        "A `mailto:` or `https:` URL for push services; by default `web.public_url`",
+    ] = ""
+    networks: Annotated[
+        tuple[str, ...], "Private networks where a push service of your own may be"
+    ] = ()
+
+    def __attrs_post_init__(self) -> None:
+        _check_networks("networks", self.networks, "must be addresses or networks")
+
+
+@frozen
 class Log:
     format: Annotated[Literal["text", "json"], "`json` is one object a line"] = "text"
     access: Annotated[bool, "Whether to log each HTTP request"] = False
@@ -170,6 +212,8 @@ class Settings:
     bots: Bots = Bots()
     expiry: Expiry = Expiry()
     admin: Admin = Admin()
+    webhooks: Webhooks = Webhooks()
+    webpush: WebPush = WebPush()
     log: Log = Log()
     cluster: Cluster = Cluster()
     games: Mapping[str, Any] = field(factory=dict)

@@ -5,7 +5,7 @@ from twisted.internet.interfaces import IReactorTime
 from gameserv.engine.attendance import can_be_away
 from gameserv.engine.game import Attended, Deserted, Dropped, Returned
 from gameserv.engine.roster import SMALL_ROOM, Hold
-from gameserv.engine.state import RoomMeta
+from gameserv.engine.state import PLAYING, RoomMeta
 from gameserv.engine.transaction import Transaction
 from gameserv.rooms.presence import LINGER_SECONDS
 from gameserv.rooms.room import Room
@@ -74,12 +74,16 @@ class Absence:
         self._timers.stop()
 
     def _watch(self, player: int) -> None:
-        """Mark the player as away in time. An empty room is spared those entries."""
+        """Mark the player as away in time. An empty room is spared those entries,
+        unless the mark may lead to a turn alert.
+        """
         room, key = self._room, ("away", player)
         meta, absent_for = room.head.meta, room.presence.absent_seconds(player)
         if (
             absent_for is None
-            or not room.presence.attended
+            or not (
+                room.presence.attended or (meta.personal and meta.status is PLAYING)
+            )
             or player in meta.away
             or not can_be_away(meta, player)
         ):

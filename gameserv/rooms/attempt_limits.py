@@ -8,10 +8,10 @@ from twisted.internet.defer import Deferred, DeferredLock
 from gameserv.engine.errors import Refusal
 from gameserv.net.limits import RateLimiters, too_fast
 from gameserv.ops.settings import Limits
-from gameserv.rooms import credentials
 from gameserv.rooms.joining import shielded
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
+from gameserv.store import credentials
 
 _MOST_IN_LINE = 200
 _REMEMBERED = 2**14

@@ -6,6 +6,7 @@ All times are room time, so neither the wall clock nor a downtime ages a room.
 import math
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import NamedTuple
 
 from twisted.logger import Logger
 
@@ -13,14 +14,25 @@ from gameserv.engine.errors import Refusal
 from gameserv.engine.state import Status
 from gameserv.rooms.admin import close
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.room import Room
 from gameserv.rooms.trimming import Trimmer
 from gameserv.store.base import CLOSED
 
 SWEEP_SECONDS = 60
+MOST_UNATTENDED_ENTRIES = 5000
 _HOUR = 3600
 _ROOMS_AT_ONCE = 200
 
 _log = Logger()
+
+
+class _Kept(NamedTuple):
+    """An idle room that only its clock keeps."""
+
+    seen: float
+    seq: int
+    """When it was first found idle."""
+    due: float
 
 
 class Expirer:
@@ -28,6 +40,7 @@ class Expirer:
         expiry = rooms.settings.expiry
         self._rooms = rooms
         self._expiry = expiry
+        self._kept: dict[str, _Kept] = {}
         self._lives = {
             Status.WAITING: expiry.abandoned_hours * _HOUR,
             Status.PLAYING: expiry.abandoned_hours * _HOUR,
@@ -53,6 +66,8 @@ class Expirer:
                 if life and (before := rooms.now() - life) > 0:
                     expire = partial(self._expire, before=before)
                     await self._for_idle(game, status.value, before, expire)
+        stale = rooms.now() - 10 * SWEEP_SECONDS
+        self._kept = {id: kept for id, kept in self._kept.items() if kept.due > stale}
         for id in self._trimmers:
             await _despite_refusal(self._tend_standing(id))
 
@@ -86,15 +101,32 @@ class Expirer:
             info = await rooms.with_store(lambda store: store.room(id))
             if info is None or info.seen >= before or id in rooms.visits.recent:
                 return
-            if room.head.due is not None and room.head.due >= before:
-                return  # a clock is running
+            if self._keeps_for_clock(room, info.seen):
+                return
             # Loading it may have ended its match, and the finished have their own time.
             life = self._lives[room.head.meta.status]
             if life and info.seen + life < rooms.now() and not room.presence.attended:
                 await room.ask(close("This room has expired."))
 
-        if id not in self._trimmers and await rooms.as_owner(id, close_if_still_idle):
+        if id in self._trimmers or (
+            id in self._kept and self._kept[id].due > rooms.now()
+        ):
+            return
+        if await rooms.as_owner(id, close_if_still_idle):
             await rooms.erase(id)
+
+    def _keeps_for_clock(self, room: Room, seen: float) -> bool:
+        """A running clock keeps an idle room, unless it plays on alone without end."""
+        head, earlier = room.head, self._kept.pop(room.id, None)
+        first = earlier.seq if earlier and earlier.seen == seen else head.seq
+        if head.due is None or head.due < room.now() - self.sweep_seconds:
+            return False
+        if head.seq - first > MOST_UNATTENDED_ENTRIES:
+            return False
+        self._kept[room.id] = _Kept(
+            seen, first, self._rooms.now() + head.due - room.now()
+        )
+        return True
 
     async def _tend_standing(self, id: str) -> None:
         rooms, trimmer = self._rooms, self._trimmers[id]

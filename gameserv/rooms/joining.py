@@ -10,8 +10,9 @@ from twisted.internet.defer import Deferred, DeferredLock
 
 from gameserv.engine import operations
 from gameserv.engine.errors import Refusal
-from gameserv.rooms import credentials
+from gameserv.engine.persons import seat_key
 from gameserv.rooms.room import Room
+from gameserv.store import credentials
 from gameserv.store.journal import Worker
 
 T = TypeVar("T")
@@ -35,9 +36,11 @@ def player_for(room: Room, token: str) -> int:
 def holder_of(room: Room, token: str) -> int | None:
     number, secret = credentials.split_token(token)
     player = room.committed.meta.players.get(number)
-    if player and credentials.secret_matches(secret, player.token_hash):
-        return player.id
-    return None
+    if player is None:
+        return None
+    hashes = player.token_hash, *player.devices.values()
+    matches = any(credentials.secret_matches(secret, each) for each in hashes)
+    return player.id if matches else None
 
 
 @frozen
@@ -48,9 +51,14 @@ class Applicant:
     key: str | None = None
     """Made up by the client, so that it can repeat a request that got no answer."""
     token: str | None = None
+    person: str | None = None
+    device: str = ""
+    """With a person, `key` is the key of this device."""
 
     @property
     def key_hash(self) -> str:
+        if self.person:
+            return seat_key(self.person)
         return credentials.hash_secret(self.key) if self.key else ""
 
     def has_seat(self, room: Room) -> bool:
@@ -66,7 +74,11 @@ class Applicant:
             self.key or credentials.new_secret(), room.id
         )
         hashed = credentials.hash_secret(secret)
-        change = await room.ask(operations.join(self.name, hashed, self.key_hash))
+        if self.person:
+            join = operations.join_as(self.person, self.name, self.device, hashed)
+        else:
+            join = operations.join(self.name, hashed, self.key_hash)
+        change = await room.ask(join)
         joined = change.before.meta.next_player
         player = change.after.meta.players.by_key.get(self.key_hash, joined)
         return Seated(player, credentials.make_token(player, secret))

@@ -19,7 +19,7 @@ from gameserv.engine.operations import Operation
 from gameserv.engine.state import RoomState
 from gameserv.engine.transaction import Transaction
 from gameserv.ops.settings import Settings
-from gameserv.rooms import archive, credentials
+from gameserv.rooms import archive
 from gameserv.rooms.archive import no_such_room as no_such_room
 from gameserv.rooms.cache import RoomCache
 from gameserv.rooms.clock import RoomClock, Scheduler
@@ -33,8 +33,9 @@ from gameserv.rooms.preparing import Preparer
 from gameserv.rooms.room import Environment, Room
 from gameserv.rooms.services import NoBots, RoomBots, Services
 from gameserv.rooms.visits import Visits
+from gameserv.store import credentials
 from gameserv.store.base import CLOSED, Store
-from gameserv.store.journal import Journal, Worker, unavailable
+from gameserv.store.journal import Journal, Worker, call_store, unavailable
 from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")
@@ -61,7 +62,10 @@ class Rooms:
         hash_worker: Worker,
         random: Random | None = None,
         bots: Callable[[Room], RoomBots] = NoBots,
+        reader: tuple[Store, Worker] | None = None,
     ) -> None:
+        """`reader` is a second connection to the store, with a thread of its own."""
+        self._reader = reader
         self.games = games
         self.settings = settings
         self.clock = clock
@@ -123,9 +127,12 @@ class Rooms:
         listed: bool = False,
         password: str | None = None,
         then: Operation | None = None,
+        rated: bool = False,
     ) -> Room:
         """A new room, once it is stored. `then` is done in its first entry too."""
-        opened = Opened(options, listed, await self.passwords.hash(password))
+        opened = Opened(
+            options, listed, await self.passwords.hash(password), rated=rated
+        )
         while True:
             id = credentials.new_room_id(rules.game.id_length)
             if not await self._is_stored(id) and id not in self.cache:
@@ -183,6 +190,13 @@ class Rooms:
         await self.ownership.check()
         return await self.journal.call(use)
 
+    async def read(self, use: Callable[[Store], T]) -> T:
+        """Run `use`, which changes nothing, on all that is committed."""
+        if self._reader is None or self.closed:
+            return await self.with_store(use)
+        await self.ownership.check()
+        return await call_store(*self._reader, use)
+
     async def with_key_values(
         self, rules: Rulebook, use: Callable[[KeyValueStore], T]
     ) -> T:
@@ -203,6 +217,9 @@ class Rooms:
         for room in self.cache.all():
             room.stop()
         self.scheduler.stop()
+        if self._reader is not None:
+            # The writer closes last, since it tidies SQLite's log away.
+            await call_store(*self._reader, lambda store: store.close())
         await self.journal.close()
         await self.ownership.after_close()
 

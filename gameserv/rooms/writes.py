@@ -6,6 +6,7 @@ from gameserv.engine import codec, records
 from gameserv.engine.listing import listing_of
 from gameserv.engine.state import Change, RoomState
 from gameserv.rooms import snapshots
+from gameserv.rooms.person_rows import PersonRows
 from gameserv.rooms.room import Room
 from gameserv.store.base import CLOSED, RoomRow, Write
 
@@ -13,12 +14,15 @@ SNAPSHOT_EVERY = 200
 
 
 class WriteBuilder:
-    __slots__ = ("_clock", "_incremental", "_room")
+    __slots__ = ("_clock", "_incremental", "_person_rows", "_room")
 
     def __init__(self, room: Room, clock: IReactorTime) -> None:
         self._room = room
         self._clock = clock
         self._incremental: snapshots.IncrementalSnapshot | None = None
+        self._person_rows = (
+            PersonRows(room) if room.server_settings.webhooks.url else None
+        )
 
     def build(self, change: Change) -> Write:
         room, before, after = self._room, change.before, change.after
@@ -33,6 +37,10 @@ class WriteBuilder:
         )
         if relisted or redue or after.seq == 0:
             write.row = self._row(after)
+        if self._person_rows is None and meta.personal:
+            self._person_rows = PersonRows(room)
+        if self._person_rows is not None:
+            write.statements = self._person_rows.statements(change)
         if after.seq - room.snapshot_seq >= SNAPSHOT_EVERY:
             self._add_snapshot(write, after)
         return write

@@ -8,6 +8,7 @@ from gameserv.engine.errors import CannotStart
 from gameserv.ops.settings import Settings
 from gameserv.rooms.registry import Rooms
 from gameserv.store import schema
+from gameserv.store.journal import Worker
 from gameserv.store.location import is_postgres, require_cluster_extra, store_path
 from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
@@ -16,7 +17,9 @@ from gameserv.store.sqlite import SqliteStore
 class Backend(Protocol):
     """Its `str` is fit for a log."""
 
-    def open_rooms(self, reactor: Any, games: Catalog, **options: Any) -> Rooms: ...
+    def open_rooms(
+        self, reactor: Any, games: Catalog, read_worker: Worker, **options: Any
+    ) -> Rooms: ...
 
     def release(self) -> None: ...
 
@@ -51,8 +54,13 @@ class _SqliteBackend:
     def __str__(self) -> str:
         return str(self._path or "in memory")
 
-    def open_rooms(self, reactor: Any, games: Catalog, **options: Any) -> Rooms:
+    def open_rooms(
+        self, reactor: Any, games: Catalog, read_worker: Worker, **options: Any
+    ) -> Rooms:
         store = SqliteStore(str(self._path or ":memory:"), self._settings.store.sync)
+        if self._path is not None:
+            reader = SqliteStore(str(self._path), checkpoints=False)
+            options["reader"] = reader, read_worker
         return Rooms(games, self._settings, store, reactor, **options)
 
     def release(self) -> None:

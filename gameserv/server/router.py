@@ -7,12 +7,15 @@ from pkgutil import resolve_name
 from twisted.web.resource import IResource, Resource
 
 from gameserv.api.admin.routes import AdminApi
+from gameserv.api.people import routes as people
 from gameserv.api.rest import NativeApi
 from gameserv.classic.wire import ClassicWire
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.dispatch import Routes
 from gameserv.net.http.site import Request, Site
+from gameserv.people.delivery import Poster
+from gameserv.people.identity import Identities
 from gameserv.rooms.gateway import Gateway
 from gameserv.server.client_files import ClientFiles
 from gameserv.web.pages import ClassicAddress, Pages
@@ -21,9 +24,9 @@ _API_SEGMENTS = ("api", "healthz", "metrics")
 _PAGE_SEGMENTS = ("", "r", "web")
 
 
-def make_site(server: Gateway, featured: str | None = None) -> Site:
+def make_site(server: Gateway, poster: Poster, featured: str | None = None) -> Site:
     """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
-    router = _Router(server, featured)
+    router = _Router(server, poster, featured)
     return Site(router, server.rooms.clock, server.settings, server.occupancy)
 
 
@@ -39,7 +42,7 @@ class _Answer(Resource):
 
 
 class _Router(Resource):
-    def __init__(self, server: Gateway, featured: str | None) -> None:
+    def __init__(self, server: Gateway, poster: Poster, featured: str | None) -> None:
         super().__init__()
         self._settings = server.settings
         self._wires: dict[str, ClassicWire] = {
@@ -58,7 +61,11 @@ class _Router(Resource):
         self._resources: dict[ClassicWire, Routes] = {
             wire: Routes(wire.app) for wire in self._wires.values()
         }
-        self._api = NativeApi(server).app.resource()
+        identities = Identities(
+            server.rooms, server.rooms.clock, server.settings.limits
+        )
+        self._api = NativeApi(server, identities).app.resource()
+        self._people = people.PeopleApi(server, identities, poster).app.resource()
         self._admin = AdminApi(server).app.resource()
         addresses = [
             ClassicAddress(
@@ -87,6 +94,8 @@ class _Router(Resource):
             return _Answer(http.answer_preflight)
         if request.postpath[:3] == [b"api", b"v1", b"admin"]:
             return self._admin
+        if first == "api" and people.serves(request.postpath[2:]):
+            return self._people
         if first in _API_SEGMENTS:
             return self._api
         if not http.wants_socket(request) and (page := self._page(request, first)):

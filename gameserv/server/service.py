@@ -21,6 +21,7 @@ from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart, Refusal
 from gameserv.net import shortcuts
 from gameserv.net.addresses import host_of
+from gameserv.net.http.outgoing import Poster
 from gameserv.net.lan import ALL_INTERFACES, for_others, in_container, is_local
 from gameserv.net.listen import Listen
 from gameserv.net.tuning import tune
@@ -84,6 +85,7 @@ class GameService(Service):
         self._binding: Deferred[IListeningPort] | None = None
         self._port: IListeningPort | None = None
         self._store_thread = WorkerThread(reactor, "store")
+        self._read_thread = WorkerThread(reactor, "reads")
         self._hash_thread = WorkerThread(reactor, "passwords")
         bots = settings.bots
         self._pool = ProcessPool(reactor, bots.workers)
@@ -108,6 +110,7 @@ class GameService(Service):
             rooms = self._backend.open_rooms(
                 self._reactor,
                 self._games,
+                self._read_thread,
                 store_worker=self._store_thread,
                 hash_worker=self._hash_thread,
                 bots=self._bots.for_room,
@@ -115,7 +118,9 @@ class GameService(Service):
         except (CannotStart, StoreError) as error:
             raise self._fail_start(error) from None
         self._server = Gateway(rooms, self._pool)
-        self._factory.site = make_site(self._server, self._featured)
+        self._factory.site = make_site(
+            self._server, Poster(self._reactor), self._featured
+        )
         self._reactor.callWhenRunning(self._begin)
         super().startService()
 
@@ -127,6 +132,7 @@ class GameService(Service):
         tune(self._reactor)
         self._watchdog.start()
         self._store_thread.start()
+        self._read_thread.start()
         self._hash_thread.start()
         if self._port is not None:
             self._announce(self._port.getHost())

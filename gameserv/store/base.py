@@ -1,11 +1,14 @@
 """What rooms need of a database. It sees bodies as bytes and knows no game."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar
 
 from attrs import define, frozen
 
 from gameserv.engine.errors import LoggableError
+from gameserv.store.sql import Sql, Statement
+
+T = TypeVar("T")
 
 CLOSED = "closed"
 """The last status of a room, from its closing until the last of it is deleted."""
@@ -22,8 +25,28 @@ TABLES = {
     "snapshots": ("room", "seq", "body"),
     "shelf": ("game", "key", "until_restart", "room", "value"),
     "counters": ("game", "key", "last"),
+    "people": ("id", "name", "created", "erased"),
+    "devices": ("id", "person", "key_hash", "label", "created", "seen"),
+    "codes": ("hash", "purpose", "device", "expires"),
+    "passkeys": ("id", "person", "public_key", "sign_count", "label", "created"),
+    "subscriptions": ("device", "endpoint", "public_key", "auth_secret"),
+    "seats": ("room", "player", "person", "name", "seated", "awaited", "alerted"),
+    "matches": (
+        *("number", "room", "room_number", "seq", "game"),
+        *("reason", "rated", "pending", "ended"),
+    ),
+    "standings": (
+        *("match", "player", "person", "name"),
+        *("rank", "score", "team", "departure"),
+    ),
+    "ratings": ("person", "game", "mu", "sigma", "games"),
+    "rating_changes": ("person", "game", "games", "match", "mu_before", "mu", "sigma"),
+    "outbox": (
+        *("id", "channel", "room", "player", "device", "body"),
+        *("created", "expires", "due", "attempts"),
+    ),
 }
-"""With the room time, all that a store holds, as `dump` and `fill` see it."""
+"""With the room time, all that a store holds. A table follows those it references."""
 
 
 class StoreError(LoggableError):
@@ -32,6 +55,10 @@ class StoreError(LoggableError):
 
 class StoreDamaged(StoreError):
     """What was asked for is spoiled, so asking again will not help."""
+
+
+class StoreConflict(StoreError):
+    """A unique key is taken, or a referenced row is gone."""
 
 
 @frozen
@@ -56,6 +83,8 @@ class Write:
     """In a cluster, what another node calls the request that led to it."""
     snapshot_age: int = 0
     """How many entries before this one the snapshot was taken."""
+    statements: Sequence[Statement] = ()
+    """For the tables outside the journal. They run after the room's row is written."""
 
 
 @frozen
@@ -83,7 +112,7 @@ class StoredRoom:
     """Those after the snapshot, by `seq`."""
 
 
-class Store(Protocol):
+class Store(Sql, Protocol):
     """Calls block, and come one at a time. Each may raise `StoreError`."""
 
     def commit(self, writes: Sequence[Write], now: float) -> None:
@@ -130,7 +159,7 @@ class Store(Protocol):
         """Somebody is in these rooms. Any node may say so; `seen` never goes back."""
 
     def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
-        """Rooms with no visit and no deadline since then, the longest idle first."""
+        """Rooms last seen before that room time, the longest idle first."""
 
     def set_aside(self, room: str, damage: str | None) -> None:
         """Keep a room out of `listed`, `deadlines` and `idle`; or with None, stop."""
@@ -145,11 +174,11 @@ class Store(Protocol):
     def erase(self, room: str, most: int) -> bool:
         """Make a room `CLOSED`, with no listing, deadline or damage, and delete some.
 
-        Each call deletes as `trim` does. With the last entry go the room's row and
-        what it has on the shelf: then the id is free, and the answer is True.
+        Each call deletes as `trim` does. With the last entry go the room's row, its
+        seats and its key-values: then the id is free, and the answer is True.
         """
 
-    # See `Shelf` for these.
+    # See `KeyValueStore` for these.
 
     def kv_count(self, game: str, key: str) -> int: ...
 
@@ -177,6 +206,15 @@ class Store(Protocol):
         """The rows of one of `TABLES`, in batches, in any order."""
 
     def fill(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
-        """Add rows that `dump` gave. Later rooms get higher numbers than these."""
+        """Add rows that `dump` gave. Later rooms and matches get higher numbers."""
 
     def close(self) -> None: ...
+
+
+class StoreAccess(Protocol):
+    """A store, used off the reactor. Its failure is a `Refusal`."""
+
+    async def with_store(self, use: Callable[[Store], T]) -> T: ...
+
+    async def read(self, use: Callable[[Store], T]) -> T:
+        """For calls that change nothing. They run beside commits, not between them."""

@@ -32,6 +32,15 @@ def restarting() -> Refusal:
     return Refusal("unavailable", "The server is restarting; try again soon.")
 
 
+async def call_store(store: Store, worker: Worker, function: Callable[[Store], T]) -> T:
+    try:
+        result: T = await worker(lambda: function(store))
+    except StoreError as error:
+        _log.error("The store failed: {error}", error=error)
+        raise unavailable() from None
+    return result
+
+
 class Writer(Protocol):
     def on_commit(self) -> None:
         """The oldest of your writes is stored."""
@@ -70,6 +79,8 @@ class Journal:
 
         A small commit proves nothing: on a full disk it may reuse old pages.
         """
+        self.has_follow_up = False
+        """Set when a commit may have left ratings to update or messages to send."""
         self.meter = Meter()
 
     def append(self, write: Write, writer: Writer) -> None:
@@ -99,12 +110,7 @@ class Journal:
 
     async def call(self, function: Callable[[Store], T]) -> T:
         """Use the store between commits. Its failure is a refusal."""
-        try:
-            result: T = await self._worker(lambda: function(self._store))
-        except StoreError as error:
-            _log.error("The store failed: {error}", error=error)
-            raise unavailable() from None
-        return result
+        return await call_store(self._store, self._worker, function)
 
     async def drained(self) -> None:
         """Return once no write awaits its commit."""
@@ -128,6 +134,9 @@ class Journal:
             for batch in batches.values():
                 batch(self._store)
             self._store.commit(writes, now)
+            for write in writes:
+                if write.statements:
+                    self.has_follow_up = True
             return probe and _takes_large_write(self._store)
 
         self._worker(commit).addBoth(self._settle, writers)

@@ -1,7 +1,8 @@
 """The store in one SQLite file."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -12,12 +13,14 @@ from gameserv.store.base import (
     TABLES,
     RoomInfo,
     RoomRow,
+    StoreConflict,
     StoreDamaged,
     StoredRoom,
     StoreError,
     Write,
 )
 from gameserv.store.schema import check_sqlite_version, damage_in, migrate
+from gameserv.store.sql import Statement, marks, with_time
 
 _LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
@@ -41,6 +44,7 @@ class SqliteStore:
         processes that checkpoint.
         """
         check_sqlite_version()
+        self.wall_clock: Callable[[], float] = time.time
         pages = _CHECKPOINT_PAGES if checkpoints else 0
         try:
             # Opened here, then used by the journal's one thread alone.
@@ -51,6 +55,9 @@ class SqliteStore:
             self._db.execute(f"PRAGMA synchronous = {sync}")
             self._db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
             self._db.execute(f"PRAGMA wal_autocheckpoint = {pages}")
+            self._db.execute("PRAGMA foreign_keys = ON")
+            # Or an erased name would stay in the file's free space.
+            self._db.execute("PRAGMA secure_delete = ON")
             migrate(self._db)
         except sqlite3.Error as error:
             raise CannotStart(f"cannot open the store {path}: {error}") from None
@@ -58,7 +65,7 @@ class SqliteStore:
     def commit(self, writes: Sequence[Write], now: float) -> None:
         # Each statement releases the GIL and must wait to get it back. So a batch of
         # plain moves is one statement, which is a transaction by itself.
-        more = [w for w in writes if w.row is not None or w.snapshot is not None]
+        more = [w for w in writes if w.row or w.snapshot is not None or w.statements]
         if not writes:
             self._rows("UPDATE clock SET now = ?", now)
         elif not more and len(writes) <= _ROWS_AT_ONCE:
@@ -72,6 +79,14 @@ class SqliteStore:
                     if write.snapshot is not None:
                         seq = write.seq - write.snapshot_age
                         self._write_snapshot(write.room, seq, write.snapshot)
+                self._run(each for write in more for each in write.statements)
+
+    def select(self, text: str, *values: object) -> list[Any]:
+        return self._rows(text, *with_time(values, self.wall_clock()))
+
+    def execute(self, *statements: Statement) -> list[int]:
+        with self._transaction():
+            return self._run(statements)
 
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
         # One consistent read, even while another process trims the room.
@@ -141,7 +156,7 @@ class SqliteStore:
             self._rows("UPDATE clock SET now = max(now, ?)", now)
             for some in _batches(rooms):
                 self._rows(
-                    f"UPDATE rooms SET seen = max(seen, ?) WHERE id IN {_marks(some)}",
+                    f"UPDATE rooms SET seen = max(seen, ?) WHERE id IN {marks(some)}",
                     now,
                     *some,
                 )
@@ -149,9 +164,9 @@ class SqliteStore:
     def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
         query = (
             "SELECT id FROM rooms WHERE game = ? AND status = ? AND seen < ? "
-            "AND damage IS NULL AND (due IS NULL OR due < ?) ORDER BY seen LIMIT ?"
+            "AND damage IS NULL ORDER BY seen LIMIT ?"
         )
-        return [id for (id,) in self._rows(query, game, status, before, before, limit)]
+        return [id for (id,) in self._rows(query, game, status, before, limit)]
 
     def set_aside(self, room: str, damage: str | None) -> None:
         self._rows("UPDATE rooms SET damage = ? WHERE id = ?", damage, room)
@@ -246,7 +261,7 @@ class SqliteStore:
         columns = TABLES[table]
         with self._transaction() as db:
             db.executemany(
-                f"INSERT INTO {table} ({','.join(columns)}) VALUES {_marks(columns)}",
+                f"INSERT INTO {table} ({','.join(columns)}) VALUES {marks(columns)}",
                 rows,
             )
 
@@ -257,6 +272,13 @@ class SqliteStore:
 
     def close(self) -> None:
         self._db.close()
+
+    def _run(self, statements: Iterable[Statement]) -> list[int]:
+        now = self.wall_clock()
+        return [
+            self._db.execute(text, with_time(values, now)).rowcount
+            for text, values in statements
+        ]
 
     def _append(self, writes: Sequence[Write], now: float) -> None:
         all_but_last = "(?,?,?,NULL)," * (len(writes) - 1)
@@ -335,6 +357,8 @@ class SqliteStore:
 
 
 def _store_error(error: sqlite3.Error) -> StoreError:
+    if isinstance(error, sqlite3.IntegrityError):
+        return StoreConflict(str(error))
     corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
     return (StoreDamaged if corrupt else StoreError)(str(error))
 
@@ -342,7 +366,3 @@ def _store_error(error: sqlite3.Error) -> StoreError:
 def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
     for first in range(0, len(items), _ROWS_AT_ONCE):
         yield items[first : first + _ROWS_AT_ONCE]
-
-
-def _marks(values: Sequence[object]) -> str:
-    return f"({','.join('?' * len(values))})"

@@ -20,12 +20,15 @@ _STYLES = [
     "lobby/lobby.css",
     "room/room.css",
     "room/parts.css",
+    "people/people.css",
 ]
+_NOT_IN_A_ROOM = "lobby.js", "new-room.js", "room-lists.js", "worker.js"
 # Naming every module spares the browser a round trip for each level of imports.
 _SCRIPTS = sorted(
     file.relative_to(SHELL).as_posix()
     for folder in (".", "lib", "lobby", "room", "vendor", "widgets")
     for file in (SHELL / folder).glob("*.js")
+    if file.name not in _NOT_IN_A_ROOM
 )
 
 # Every address in it is relative, so that it works under a proxy's prefix.
@@ -36,6 +39,8 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>gameserv</title>
 <link rel="icon" href="{web}icon.svg">
+<link rel="apple-touch-icon" href="{web}icon.png">
+<link rel="manifest" href="{web}app.webmanifest">
 {styles}
 <script type="importmap">{imports}</script>
 {preloads}
@@ -51,7 +56,7 @@ _PAGE = """<!doctype html>
 _POLICY = (
     "default-src 'none'; script-src 'self' 'sha256-{imports}'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors '{ancestors}'"
+    "manifest-src 'self'; frame-ancestors '{ancestors}'"
 )
 
 

@@ -4,8 +4,11 @@ from jsonschema import Draft202012Validator, ValidationError
 from openapi_spec_validator import validate
 
 from gameserv.api.openapi import OPERATIONS
+from gameserv.api.people.routes import PeopleApi
 from gameserv.api.rest import NativeApi
 from tests.support.memory import GAMES, ServerTest
+from tests.support.people import Person, beat
+from tests.support.receivers import Subscriber
 
 
 class OpenApi(ServerTest):
@@ -25,7 +28,8 @@ class OpenApi(ServerTest):
     def test_it_has_exactly_the_routes_that_are_served(self):
         served = {
             (method.lower(), re.sub("<(.*?)>", r"{\1}", rule.rule))
-            for rule in NativeApi.app.url_map.iter_rules()
+            for api in (NativeApi, PeopleApi)
+            for rule in api.app.url_map.iter_rules()
             for method in rule.methods - {"HEAD"}
         }
         self.assertEqual(
@@ -35,7 +39,24 @@ class OpenApi(ServerTest):
     def test_real_answers_fit_it(self):
         room, (token, _) = self.server.table("go")
         self.server.create("booth", listed=True)
+        ana = Person(self.server)
+        beat(ana, Person(self.server))
+        spare = ana.on_another_device().get("me/devices")["devices"]
+        device = next(each["id"] for each in spare if each["current"])
+        # Only a browser can make a passkey.
+        refused = {
+            "socket": 400,
+            "sign_in": 403,
+            "add_passkey": 403,
+            "remove_passkey": 404,
+        }
         bodies = {
+            "create_person": {"name": "Cy"},
+            "rename_person": {"name": "Cy"},
+            "link": {"code": ana.call("POST", "me/links").json["code"]},
+            "sign_in": {"credential": {}},
+            "add_passkey": {"credential": {}},
+            "subscribe": Subscriber("https://push.example/").json,
             "create_room": {"game": "go", "options": {"size": 13}},
             "quick_play": {"game": "go", "name": "Cy"},
             "join": {"name": "Cy"},
@@ -43,15 +64,19 @@ class OpenApi(ServerTest):
             "command": {"id": 1, "command": {"type": "pass"}},
             "chat": {"text": "hi"},
         }
-        for name, operation in OPERATIONS.items():
-            path = operation.path.format(room=room, player=1, seq=1)
+        names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
+        for name in sorted(OPERATIONS, key=lambda name: name == "erase"):
+            operation = OPERATIONS[name]
+            path = operation.path.format(**names, person=ana.id, device=device)
             described = self.document["paths"][operation.path][operation.method]
             answer = self.server.request(
-                operation.method.upper(), path, bodies.get(name), token
+                operation.method.upper(),
+                path,
+                bodies.get(name),
+                token,
+                {"Person-Key": ana.key},
             )
-            self.assertEqual(
-                answer.status, 400 if name == "socket" else operation.status
-            )
+            self.assertEqual(answer.status, refused.get(name, operation.status), name)
             content = described["responses"][str(answer.status)]["content"]
             media = answer.headers.get_content_type()
             value = answer.json if "json" in media else answer.body.decode()

@@ -77,6 +77,7 @@ class Listing(ServerTest):
             "max_players": 2,
             "locked": False,
             "joinable": True,
+            "rated": False,
             "host": "Ana",
             "options": {},
         }
@@ -138,6 +139,8 @@ class States(ServerTest):
                 "label": "Player 0",
                 "team": None,
                 "role": None,
+                "person": None,
+                "wins": 0,
                 "connected": True,
                 "bot": False,
                 "host": True,

@@ -81,6 +81,8 @@ class Seating(BotTest):
                 "label": "Bot 1",
                 "team": None,
                 "role": None,
+                "person": None,
+                "wins": 0,
                 "connected": True,
                 "bot": True,
                 "host": False,

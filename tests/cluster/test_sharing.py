@@ -2,9 +2,11 @@
 
 import gc
 
+from gameserv.store.base import TABLES
 from tests.cluster.nodes import ADD, ClusterTest, answers, command
 from tests.games.cardsity.test_classic import SETTINGS
 from tests.games.cardsity.test_classic import Client as CardsityClient
+from tests.support.people import Person, beat
 from tests.support.socketio import Client as BelaClient
 
 
@@ -28,6 +30,24 @@ class Rooms(ClusterTest):
         room, [token] = self.one.table("tally", 1)
         seqs = {node.command(room, token, ADD, 7) for node in self.cluster.nodes}
         self.assertEqual((len(seqs), self.noted(room).count("add")), (1, 1))
+
+    def test_a_person_plays_is_rated_once_and_is_erased_through_any_node(self):
+        ana, bo = Person(self.one, "Anastazija"), Person(self.two, "Bo")
+        room = beat(ana, bo)
+        ana.server = self.three
+        token = ana.on_another_device().join(room)
+        said = self.two.request(
+            "POST", f"/api/v1/rooms/{room}/chat", {"text": "gg"}, token
+        )
+        self.assertEqual((said.json["id"], said.json["player"]), (1, 0))
+        self.cluster.advance(3)
+        self.assertEqual((ana.rating(), bo.rating()), (1605, 1395))
+        self.assertEqual(ana.get("me/export")["matches"][0]["room"], room)
+        self.assertEqual(ana.call("DELETE", "me").status, 200)
+        for node in self.cluster.nodes:
+            self.assertNotIn("Anastazija", str(node.state(room)))
+        self.assertNotIn("Anastazija", str([[*self.one.store.dump(t)] for t in TABLES]))
+        self.assertEqual(len(bo.get("games/go/leaderboard")["people"]), 1)
 
     def test_presence_and_chat(self):
         room, (ana, bo) = self.one.table("tally")

@@ -1,6 +1,7 @@
 """How much slow hashing a flood can queue."""
 
-from gameserv.rooms import credentials, joining
+from gameserv.rooms import joining
+from gameserv.store import credentials
 from tests.support.memory import ServerTest
 
 ROOMS = "/api/v1/rooms"

@@ -48,12 +48,13 @@ class Expiry(ExpiryTest):
         self.server.advance(900)
         self.assertEqual(self.stored(), {finished})
 
-    def test_timers_that_play_on_keep_no_room(self):
+    def test_a_running_clock_keeps_a_room_but_not_for_ever(self):
         room, (host, *_) = self.server.table("bela", 4, turn_seconds=50)
         self.server.command(room, host, "start")
-        self.server.advance(350)
+        self.server.advance(1000)
         info = self.server.store.room(room)
         self.assertEqual(info.status, "playing")
+        self.patch(expiry, "MOST_UNATTENDED_ENTRIES", 5)
         self.assertGreater(info.seq, 10)
         self.server.advance(200)
         self.assertEqual(self.stored(), set())

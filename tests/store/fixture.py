@@ -8,8 +8,10 @@ from pathlib import Path
 
 from gameserv.store import schema
 from tests.support.paths import BIN
+from tests.support.people import Person, beat
 from tests.support.players import play_by_rest
 from tests.support.process import Process, until
+from tests.support.receivers import Subscriber
 
 FOLDER = Path(__file__).with_name("fixtures")
 
@@ -46,6 +48,14 @@ def _trim_standing_room(server):
     until(trimmed, "the trim")
 
 
+def _play_a_rated_match(server):
+    ana, bo = Person(server), Person(server, "Bo")
+    ana.call("POST", "me/push", Subscriber("https://push.invalid/").json)
+    ana.on_another_device()
+    beat(ana, bo)
+    assert ana.rating() > bo.rating()
+
+
 def _begin_games(server):
     for game, (players, options, moves) in _TABLES.items():
         room, tokens = server.table(game, players, **options)
@@ -64,13 +74,14 @@ def main():
     store, notes = files_of(len(schema.migrations()))
     if store.exists():
         raise SystemExit(f"{store} exists, and stands for stores that people have")
-    settings = *QUICK, "expiry.standing_matches=1", "expiry.finished_hours=0.001"
+    settings = *QUICK, "expiry.standing_matches=1", "expiry.abandoned_hours=0.01"
     command = [BIN / "twistd", "-n", "gameserv", "--listen", "0"]
     with tempfile.TemporaryDirectory() as folder:
         server = Process([*command, *(f"--set={each}" for each in settings)], folder)
         try:
             server.await_address()
             _trim_standing_room(server)
+            _play_a_rated_match(server)
             games = dict(_begin_games(server))
         finally:
             server.stop()

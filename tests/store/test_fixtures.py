@@ -8,6 +8,7 @@ from gameserv.engine.catalog import installed_games
 from gameserv.store import schema
 from tests.store.fixture import QUICK, files_of
 from tests.support.command import CommandTest
+from tests.support.people import Person
 from tests.support.players import play_by_rest
 from tests.support.process import ProcessTest
 
@@ -47,7 +48,8 @@ class Fixtures(ProcessTest, CommandTest):
                 then = server.request("GET", path, token=tokens[0]).json
                 self.assertEqual(then["status"], "playing")
             self.assertEqual(server.try_join("go").status, 201)
-            self.command("verify")
+            self.assertEqual("Sound people: 2" in self.command("verify"), version > 1)
+            self.assertEqual(Person(server).get("me")["rooms"], [])
             server.stop()
             for file in Path().glob("gameserv.db*"):
                 file.unlink()

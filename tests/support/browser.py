@@ -19,7 +19,8 @@ TV_720, TV_1080 = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080
 MODULES = ROOT / "tests/web/node_modules"
 
 _FLAGS = [
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, "
+    "EXCLUDE localhost",
     "--disable-gpu",
     "--disable-quic",
     "--no-proxy-server",

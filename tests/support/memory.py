@@ -76,6 +76,18 @@ class Worker:
             self._jobs.pop(0).callback(None)
 
 
+class Poster:
+    """Stands in for every other server, and answers each POST with `status`."""
+
+    def __init__(self):
+        self.status = 200
+        self.posts = []
+
+    async def post(self, url, headers, body, allowed):
+        self.posts.append((url, headers, body))
+        return self.status
+
+
 class Transport(StringTransport):
     protocol = None
 
@@ -187,6 +199,8 @@ class MemoryServer(NativeCalls):
     def __init__(self, *assignments, featured=None, games=GAMES):
         self.games = games
         self.store = FlakyStore(":memory:")
+        self.store.wall_clock = lambda: 1.8e9 + self.clock.seconds()
+        self.poster = Poster()
         self._featured = featured
         self._assignments = assignments
         self._seed = 0
@@ -213,7 +227,7 @@ class MemoryServer(NativeCalls):
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
         )
         self.server = Gateway(self.rooms, InlinePool())
-        self.site = make_site(self.server, self._featured)
+        self.site = make_site(self.server, self.poster, self._featured)
         self._settling = False
 
     def settle(self):

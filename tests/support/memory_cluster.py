@@ -21,7 +21,7 @@ from gameserv.store.postgres.connection import Database
 from gameserv.store.postgres.leases import Leases
 from gameserv.store.postgres.store import PostgresStore
 from tests.support import memory
-from tests.support.memory import GAMES, MemoryServer, Worker
+from tests.support.memory import GAMES, MemoryServer, Poster, Worker
 from tests.support.postgres import new_database
 
 LEASE = 3
@@ -132,7 +132,7 @@ class MemoryNode(MemoryServer):
         )
         self.ownership_class(Cluster(self.node, self.rooms, self.store)).start()
         self.server = Gateway(self.rooms, InlinePool())
-        self.site = make_site(self.server, featured)
+        self.site = make_site(self.server, Poster(), featured)
         self.frozen = False
         cluster.nodes.append(self)
         self.settle()

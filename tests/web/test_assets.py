@@ -36,6 +36,7 @@ class Assets(ServerTest):
     def test_every_games_first_load_is_under_150_kb(self):
         page = self.get("/").body.decode()
         shell = [name[1:] for name in re.findall(r'href="(\./web/[^"]+)"', page)]
+        shell.remove("/web/icon.png")  # only for the home screen
         for name, rules in installed_games().items():
             table = [
                 f"/web/games/{name}/{f.name}" for f in rules.table_folder.glob("*.*")

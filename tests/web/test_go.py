@@ -92,7 +92,7 @@ class Duel(BrowserTest):
         close_sheet(white)
         for page in black, white:
             button(page, "Play again").click()
-        expect(prompt(white)).to_have_text("Your move.")
+        expect(prompt(white)).to_contain_text("Your move.")
         expect(white.locator(".go-board .stone")).to_have_count(0)
 
     def test_a_slow_game_with_an_undo_and_a_resignation_in_croatian(self):

@@ -92,7 +92,7 @@ class Lobby(BrowserTest):
         expect(sheet.get_by_role("link", name="Take a seat")).to_have_count(0)
 
         ana.goto(self.base + "/")
-        mine = ana.get_by_role("link", name="Your turn · Ana and Bo")
+        mine = ana.get_by_role("link", name="Your turn · Bo")
         expect(mine).to_be_visible()
         self.review(ana, "lobby")
         mine.click()
@@ -101,7 +101,7 @@ class Lobby(BrowserTest):
         button(ana, "Yes, resign").click()
         expect(ana.get_by_role("heading", name="Bo wins")).to_be_visible()
         ana.get_by_role("link", name="All games").click()
-        expect(ana.get_by_role("link", name="Finished · Ana and Bo")).to_be_visible()
+        expect(ana.get_by_role("link", name="Finished · Bo")).to_be_visible()
 
     def test_quick_play_honours_the_choice_and_a_bot_plays_at_once(self):
         self.open_server()

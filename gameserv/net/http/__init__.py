@@ -17,11 +17,13 @@ from gameserv.net.http.reading import (
     header,
     is_cached,
     natural,
+    number,
     read_json,
     room_password,
     root_of,
     wants_page,
     wants_socket,
+    whole_number,
 )
 from gameserv.net.http.request import Request
 
@@ -39,6 +41,7 @@ __all__ = [
     "header",
     "is_cached",
     "natural",
+    "number",
     "read_json",
     "room_password",
     "root_of",
@@ -46,4 +49,5 @@ __all__ = [
     "set_headers",
     "wants_page",
     "wants_socket",
+    "whole_number",
 ]

@@ -47,7 +47,8 @@ def answer_preflight(request: Request) -> bytes:
     request.setResponseCode(204)
     request.setHeader(b"Access-Control-Allow-Methods", b"GET, POST, DELETE")
     request.setHeader(
-        b"Access-Control-Allow-Headers", b"Authorization, Content-Type, Room-Password"
+        b"Access-Control-Allow-Headers",
+        b"Authorization, Content-Type, Person-Key, Room-Password",
     )
     request.setHeader(b"Access-Control-Max-Age", b"86400")
     return b""

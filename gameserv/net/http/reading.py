@@ -47,6 +47,18 @@ def natural(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
+def number(request: Request, name: str) -> int | None:
+    text = argument(request, name)
+    return None if text is None else whole_number(text, name)
+
+
+def whole_number(text: str, name: str) -> int:
+    found = natural(text)
+    if found is None:
+        raise codec.ValidationError(name, "must be a whole number, 0 or more")
+    return found
+
+
 def wants_socket(request: Request) -> bool:
     return "websocket" in (header(request, b"upgrade") or "").lower()
 

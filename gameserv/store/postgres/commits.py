@@ -1,10 +1,10 @@
-"""A commit as one fenced statement, and finding out what became of one."""
+"""A commit as one fenced message, and finding out what became of one."""
 
 import time
 from collections.abc import Sequence
 
 from gameserv.store.base import SNAPSHOT_STRIDE, StoreError, Write
-from gameserv.store.postgres.connection import Database, Unanswered
+from gameserv.store.postgres.connection import Database, Query, Unanswered
 
 _RETRY_SECONDS = 0.1
 _ENTRIES = (
@@ -31,19 +31,26 @@ class Commits:
         self._db = db
         self._batch = 0
 
-    def commit(self, epoch: int, writes: Sequence[Write], now: float) -> None:
+    def commit(
+        self, epoch: int, writes: Sequence[Write], now: float, also: Sequence[Query]
+    ) -> None:
         self._batch += 1
         more = [w for w in writes if w.row is not None or w.snapshot is not None]
+        append = _APPEND_WITH_ROWS if more else _APPEND
+        values = (
+            *(epoch, self._batch, now),
+            [write.room for write in writes],
+            [write.seq for write in writes],
+            [write.body for write in writes],
+            [write.origin for write in writes],
+            *(_rows_and_snapshots(more) if more else ()),
+        )
         try:
-            self._db.rows(
-                _APPEND_WITH_ROWS if more else _APPEND,
-                *(epoch, self._batch, now),
-                [write.room for write in writes],
-                [write.seq for write in writes],
-                [write.body for write in writes],
-                [write.origin for write in writes],
-                *(_rows_and_snapshots(more) if more else ()),
-            )
+            if also:
+                # In a script the values are text.
+                self._db.script([(append.replace("%b", "%s"), values), *also])
+            else:
+                self._db.rows(append, *values)
         except Unanswered as error:
             if not writes or not self._was_stored(epoch):
                 raise StoreError(str(error)) from None

@@ -1,7 +1,7 @@
 """One connection to PostgreSQL, reopened when it is lost."""
 
 import select
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,9 +9,11 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from gameserv.engine.errors import CannotStart
-from gameserv.store.base import StoreDamaged, StoreError
+from gameserv.store.base import StoreConflict, StoreDamaged, StoreError
+from gameserv.store.sql import Statement, with_time
 
 Connection = psycopg.Connection[tuple[Any, ...]]
+Query = tuple[str, Sequence[object]]
 
 _DEFAULTS = {
     "application_name": "gameserv",
@@ -63,6 +65,19 @@ def describe(url: str) -> str:
     return f"postgresql://{given.get('host', '')}{port}/{given.get('dbname', '')}"
 
 
+def without_nul(text: str) -> str:
+    """PostgreSQL's text cannot hold a NUL."""
+    return text.replace("\0", "\ufffd")
+
+
+def for_psycopg(statement: Statement, now: float) -> Query:
+    values = with_time(statement.values, now)
+    return (
+        statement.text.replace("?", "%s"),
+        [without_nul(value) if type(value) is str else value for value in values],
+    )
+
+
 class Database:
     def __init__(self, url: str) -> None:
         self._parameters = read_url(url)
@@ -78,6 +93,18 @@ class Database:
         found = self.rows(query, *values)
         return found[0][0] if found else None
 
+    def script(self, queries: Iterable[Query]) -> list[int]:
+        """One transaction in one message, so that a node that freezes holds no lock.
+
+        Returns how many rows each query changed.
+        """
+        with self.connected() as connection, psycopg.ClientCursor(connection) as cursor:
+            cursor.execute(";".join([cursor.mogrify(*query) for query in queries]))
+            counts = [cursor.rowcount]
+            while cursor.nextset():
+                counts.append(cursor.rowcount)
+            return counts
+
     @contextmanager
     def connected(self) -> Iterator[Connection]:
         connection = self._connect()
@@ -85,6 +112,8 @@ class Database:
             yield connection
         except (psycopg.errors.DataCorrupted, psycopg.errors.IndexCorrupted) as error:
             raise StoreDamaged(_summary(error)) from None
+        except (psycopg.IntegrityError, psycopg.errors.DeadlockDetected) as error:
+            raise StoreConflict(_summary(error)) from None
         except psycopg.Error as error:
             kind = Unanswered if connection.closed else StoreError
             if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):

@@ -1,15 +1,25 @@
 """The `Store` protocol on PostgreSQL."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from gameserv.store.base import TABLES, RoomInfo, StoredRoom, Write
 from gameserv.store.postgres.commits import Commits
-from gameserv.store.postgres.connection import Database
+from gameserv.store.postgres.connection import Database, Query, for_psycopg, without_nul
 from gameserv.store.postgres.leases import Leases
+from gameserv.store.sql import Statement
 
 _LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
+# A match record may name a room that is deleted, and no new room may get its number.
+_RENUMBER = """
+    SELECT setval(pg_get_serial_sequence('rooms', 'number'), greatest(
+        (SELECT max(number) FROM rooms), (SELECT max(room_number) FROM matches)
+    )), setval(
+        pg_get_serial_sequence('matches', 'number'), (SELECT max(number) FROM matches)
+    )
+"""
 _INFO = (
     "SELECT number, id, game, status, seen, base, damage, "
     "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
@@ -49,17 +59,26 @@ class PostgresStore:
         self.leases = Leases(self.db)
         self._commits = Commits(self.db)
         self.epoch = 0
+        self.wall_clock: Callable[[], float] = time.time
 
     def commit(self, writes: Sequence[Write], now: float) -> None:
         if writes or self.epoch:
-            self._commits.commit(self.epoch, writes, now)
+            also = self._queries(each for w in writes for each in w.statements)
+            self._commits.commit(self.epoch, writes, now, also)
         else:  # the time of the store that this one is filled from
             self.db.rows("UPDATE leases SET clock = %s WHERE epoch = 0", now)
+
+    def select(self, text: str, *values: object) -> list[Any]:
+        query, given = for_psycopg(Statement(text, values), self.wall_clock())
+        return self.db.rows(query, *given)
+
+    def execute(self, *statements: Statement) -> list[int]:
+        return self.db.script(self._queries(statements)) if statements else []
 
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
         last = _LARGEST if upto is None else upto
         for game, snapshot, seqs, bodies in self.db.rows(
-            _LOAD, last, snapshots, last, _text(room)
+            _LOAD, last, snapshots, last, without_nul(room)
         ):
             entries = list(zip(seqs or (), bodies or (), strict=True))
             return StoredRoom(game, snapshot, entries)
@@ -88,18 +107,22 @@ class PostgresStore:
             "SELECT number, listing FROM rooms "
             f"WHERE listing IS NOT NULL AND damage IS NULL AND number {past} %s "
             f"AND game = coalesce(%s, game) ORDER BY number {order} LIMIT %s",
-            *(after or (_LARGEST if newest_first else 0), game and _text(game), limit),
+            *(
+                after or (_LARGEST if newest_first else 0),
+                game and without_nul(game),
+                limit,
+            ),
         )
 
     def room(self, room: str) -> RoomInfo | None:
-        found = self.db.rows(f"{_INFO} WHERE id = %s", _text(room))
+        found = self.db.rows(f"{_INFO} WHERE id = %s", without_nul(room))
         return RoomInfo(*found[0]) if found else None
 
     def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
         found = self.db.rows(
             f"{_INFO} WHERE number > %s AND game = coalesce(%s, game) "
             "ORDER BY number LIMIT %s",
-            *(after, game and _text(game), limit),
+            *(after, game and without_nul(game), limit),
         )
         return [RoomInfo(*row) for row in found]
 
@@ -131,15 +154,14 @@ class PostgresStore:
         query = (
             "SELECT id FROM rooms JOIN leases USING (epoch) "
             "WHERE game = %s AND status = %s AND seen < %s AND damage IS NULL "
-            "AND (due IS NULL OR due < %s) "
             "AND (ended OR epoch = %s) ORDER BY seen LIMIT %s"
         )
-        found = self.db.rows(query, game, status, before, before, self.epoch, limit)
+        found = self.db.rows(query, game, status, before, self.epoch, limit)
         return [id for (id,) in found]
 
     def set_aside(self, room: str, damage: str | None) -> None:
         query = "UPDATE rooms SET damage = %s WHERE id = %s"
-        self.db.rows(query, damage and _text(damage), _text(room))
+        self.db.rows(query, damage and without_nul(damage), without_nul(room))
 
     def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:
         query = "SELECT trim_room(%s, %s, %s, %s, %s)"
@@ -147,7 +169,7 @@ class PostgresStore:
 
     def erase(self, room: str, most: int) -> bool:
         query = "SELECT erase_room(%s, %s, %s)"
-        return bool(self.db.value(query, self.epoch, _text(room), most))
+        return bool(self.db.value(query, self.epoch, without_nul(room), most))
 
     def kv_count(self, game: str, key: str) -> int:
         query = (
@@ -216,23 +238,19 @@ class PostgresStore:
             with connection.cursor().copy(f"COPY {table} ({names}) FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(tuple(map(_filled, columns, row)))
-            if table == "rooms":
-                connection.execute(
-                    "SELECT setval(pg_get_serial_sequence('rooms', 'number'), "
-                    "max(number)) FROM rooms"
-                )
+            if table in ("rooms", "matches"):
+                connection.execute(_RENUMBER)
 
     def close(self) -> None:
         self.db.close()
 
+    def _queries(self, statements: Iterable[Statement]) -> list[Query]:
+        now = self.wall_clock()
+        return [for_psycopg(each, now) for each in statements]
+
     def _between(self, what: str, room: str, first: int, last: int) -> list[Any]:
         query = f"SELECT {what} WHERE room = %s AND seq BETWEEN %s AND %s ORDER BY seq"
-        return self.db.rows(query, _text(room), first, last)
-
-
-def _text(text: str) -> str:
-    """PostgreSQL's text cannot hold a NUL."""
-    return text.replace("\0", "\ufffd")
+        return self.db.rows(query, without_nul(room), first, last)
 
 
 def _dumped(column: str, value: Any) -> Any:

@@ -18,7 +18,7 @@ const offline = () =>
   new Problem("offline", "The server cannot be reached. Check your connection.");
 
 /** @typedef {{method?: string, body?: unknown, token?: string, password?: string,
- *   signal?: AbortSignal}} Call
+ *   person?: string, signal?: AbortSignal}} Call
  */
 
 /**
@@ -33,15 +33,16 @@ export async function request(path, options) {
 }
 
 /** Save a file that may need a token. @param {string} path @param {Call} options */
-export async function download(path, options) {
+export async function download(path, options, name = path.split("/").pop()) {
   const href = URL.createObjectURL(await (await respond(path, options)).blob());
-  Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 /** @param {string} path @param {Call} [options] */
-async function respond(path, { method, body, token, password, signal } = {}) {
+async function respond(path, { method, body, token, password, person, signal } = {}) {
   const headers = new Headers();
+  if (person) headers.set("Person-Key", person);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   else if (password) headers.set("Room-Password", encodeURIComponent(password));
   let problem;

@@ -4,16 +4,20 @@ import { render } from "preact";
 import { request, root } from "./client.js";
 import { html } from "./lib/html.js";
 import { Gate } from "./lobby/gate.js";
-import { Lobby } from "./lobby/lobby.js";
 import { WrongLink } from "./lobby/lost.js";
 import { loadTexts } from "./texts.js";
 
 const RETRY_MS = 2000;
 
 /** @param {import("./types.js").GameInfo[]} games */
-function pageFor(games) {
+async function pageFor(games) {
+  const query = new URLSearchParams(location.search);
   const path = location.pathname.slice(root.pathname.length);
-  if (path === "") return html`<${Lobby} games=${games} />`;
+  if (path === "" && ["me", "person", "leaderboard"].some((page) => query.has(page))) {
+    const { PeoplePage } = await import("./people/pages.js");
+    return html`<${PeoplePage} games=${games} query=${query} />`;
+  }
+  if (path === "") return html`<${(await import("./lobby/lobby.js")).Lobby} games=${games} />`;
   const id = path.match(/^r\/([\w-]+)$/)?.[1];
   return id
     ? html`<${Gate} id=${id.toLowerCase()} games=${games} />`
@@ -22,14 +26,16 @@ function pageFor(games) {
 
 function start() {
   const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-  Promise.all([request("api/v1/games"), loadTexts()]).then(
-    ([{ games }]) => render(pageFor(games), app),
-    (problem) => {
-      // The translations may be what failed to load.
-      render(html`<p class="banner" role="alert">${problem.message}</p>`, app);
-      setTimeout(start, RETRY_MS);
-    },
-  );
+  Promise.all([request("api/v1/games"), loadTexts()])
+    .then(([{ games }]) => pageFor(games))
+    .then(
+      (page) => render(page, app),
+      (problem) => {
+        // The translations may be what failed to load.
+        render(html`<p class="banner" role="alert">${problem.message}</p>`, app);
+        setTimeout(start, RETRY_MS);
+      },
+    );
 }
 
 start();

@@ -29,7 +29,7 @@ class OnPostgres(ServingTest):
         return self.command(f"migrate-store gameserv.db {self.url}", status)
 
     def test_everything_moves_and_is_tended_with_and_without_a_node(self):
-        self.assertIn("Sound rooms: 6 of 6", self.migrate())
+        self.assertIn("Sound rooms: 7 of 7\nSound people: 2", self.migrate())
         with (
             closing(SqliteStore("gameserv.db")) as old,
             closing(PostgresStore(self.url)) as new,

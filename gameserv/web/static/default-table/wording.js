@@ -52,6 +52,9 @@ export function wording(game, state, nameOf) {
         : field(key),
     /** `{3}` in a prompt is player 3's name. @param {string} text */
     prompt: (text) =>
-      translated(`prompt.${text}`, text).replace(/\{(\d+)\}/g, (_, id) => nameOf(Number(id))),
+      translated(`prompt.${text}`, text).replace(
+        /\{(\d+)\}/g,
+        (/** @type {string} */ _, /** @type {string} */ id) => nameOf(Number(id)),
+      ),
   };
 }

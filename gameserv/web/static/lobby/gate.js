@@ -4,7 +4,14 @@ import { useEffect, useState } from "preact/hooks";
 import { request, roomPath, root } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { forgetSeat, keepWatchingPassword, seatAt, watchingPassword } from "../lib/remembered.js";
+import { asAnybody } from "../lib/person.js";
+import {
+  forgetSeat,
+  keepWatchingPassword,
+  recall,
+  seatAt,
+  watchingPassword,
+} from "../lib/remembered.js";
 import { Room } from "../room/room.js";
 import { about, explain, listOf, t } from "../texts.js";
 import { checkedName, Form, NameField, TextField } from "../widgets/forms.js";
@@ -37,15 +44,25 @@ export function Gate({ id, games }) {
   const [entered, enter] = useState(() => remembered(id, watching));
   const [ended, setEnded] = useState({ note: "" });
   const path = `${roomPath(id)}/invitation?base=${encodeURIComponent(root.href)}`;
-  const { value: invitation, error } = useLoaded(() => request(path), [ended]);
+  const { value: invitation, error } = useLoaded(invited, [ended]);
+
+  /** A seat that this person took on another device is theirs here too. */
+  async function invited() {
+    const found = await asAnybody(path);
+    if (found.yours && !watching && !seatAt(id)) {
+      enter({ token: await takeSeat(id, recall("name", "") || "?") });
+    }
+    return found;
+  }
 
   if (error) return html`<${Lost} problem=${error} />`;
   if (!invitation) return null;
   const game = games.find((each) => each.name === invitation.game);
-  const credentials = entered ?? (watching && !invitation.locked ? {} : undefined);
+  const onlyLooking = watching || query.has("review");
+  const credentials = entered ?? (onlyLooking && !invitation.locked ? {} : undefined);
   if (!credentials) {
     return html`<${JoinForm} id=${id} game=${game} invitation=${invitation} note=${ended.note}
-      watching=${watching} onEnter=${enter} />`;
+      watching=${onlyLooking} onEnter=${enter} />`;
   }
 
   /** @param {Problem} problem @param {string} [by] the name of whoever removed the player */
@@ -63,7 +80,7 @@ export function Gate({ id, games }) {
  * @param {{id: string, game: GameInfo, invitation: Invitation, note: string, watching: boolean,
  *   onEnter: (credentials: Credentials) => void}} props
  */
-function JoinForm({ id, game, invitation: { locked, closed }, note, watching, onEnter }) {
+function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watching, onEnter }) {
   /** @type {{value?: State | null}} */
   const { value: state } = useLoaded(async () => (locked ? null : request(roomPath(id))), []);
   const names = state?.players.slice(0, 8).map((player) => player.label) ?? [];
@@ -97,12 +114,14 @@ function JoinForm({ id, game, invitation: { locked, closed }, note, watching, on
     <p class="quiet">
       ${names.length > 0 ? t("at_the_table", { names: listOf(names) }) : about(game, "summary")}
     </p>
+    ${rated && joining && html`<p><b>${t("rated")}</b>: ${t("rated.help")}</p>`}
     ${note && html`<p class="problem" role="alert">${note}</p>`}
     ${!joining && !watching && html`<p class="problem">${explain({ code: closed, message: t("error.not_joinable") })}</p>`}
     <${Form} action=${go} buttons=${buttons}>
       ${joining && html`<${NameField} />`}
       ${locked && html`<${TextField} label=${t("password")} name="password" type="password" required />`}
     <//>
+    ${!joining && !watching && html`<a href=${`${root.href}?me=${id}`}>${t("other_device")}</a>`}
     <a href=${root.href}>${t("all_games")}</a>
   </main>`;
 }

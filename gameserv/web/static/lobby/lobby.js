@@ -2,7 +2,9 @@
 
 import { useState } from "preact/hooks";
 import { html } from "../lib/html.js";
+import { PastMatches } from "../people/matches.js";
 import { about, t } from "../texts.js";
+import { Icon } from "../widgets/icons.js";
 import { LanguageMenu, Logo, Picture } from "../widgets/page.js";
 import { JoinByCode } from "./lost.js";
 import { NewRoom } from "./new-room.js";
@@ -15,7 +17,10 @@ export function Lobby({ games }) {
   const [chosen, choose] = useState(/** @type {GameInfo | null} */ (null));
   // A classic protocol sends lost players here. Anybody can write its message, so we show our own.
   const lost = new URLSearchParams(location.search).has("errmsg");
-  return html`<header class="bar"><${Logo} /><strong>gameserv</strong><${LanguageMenu} /></header>
+  return html`<header class="bar"><${Logo} /><strong>gameserv</strong>
+      <a class="round profile" href="?me" aria-label=${t("profile")}><${Icon} name="person" /></a>
+      <${LanguageMenu} />
+    </header>
     <main class="lobby">
       <section class="welcome">
         <h1>${t("welcome")}</h1>
@@ -40,6 +45,7 @@ export function Lobby({ games }) {
       <div class="finder">
         <section class="panel"><h2>${t("got_a_code")}</h2><${JoinByCode} /></section>
         <${OpenRooms} games=${games} />
+        <${PastMatches} games=${games} />
       </div>
     </main>
     ${chosen && html`<${NewRoom} game=${chosen} onClose=${() => choose(null)} />`}`;

@@ -82,14 +82,22 @@ function NewRoomForm({ game, table }) {
   }
 
   /** @param {Record<string, string>} fields @param {string} button */
-  async function begin({ name: typed, listed, level }, button) {
+  async function begin({ name: typed, listed, level, rated }, button) {
     const name = checkedName(typed);
     if (button === "quick") {
       const keys = Object.keys({ ...preset.options, ...changed });
       const wanted = [...keys, ...(table.mainOptions ?? [])].map((key) => [key, options[key]]);
-      location.assign(pageOf(await quickPlay(game.name, name, Object.fromEntries(wanted))));
+      location.assign(
+        pageOf(await quickPlay(game.name, name, Object.fromEntries(wanted), Boolean(rated))),
+      );
     } else {
-      const id = await create({ game: game.name, options, password, listed: Boolean(listed) });
+      const id = await create({
+        game: game.name,
+        options,
+        password,
+        listed: Boolean(listed),
+        rated: Boolean(rated),
+      });
       const token = await takeSeat(id, name, password);
       // The seat is taken, and whatever is missing can be done in the waiting room.
       if (bots > 0) await startWithBots(id, token, bots, level).catch(() => {});
@@ -119,6 +127,12 @@ function NewRoomForm({ game, table }) {
       <summary>${t("more")}</summary>
       <div class="stack">
         <${OptionFields} ...${form} only=${(/** @type {string} */ key) => !isMain(key)} />
+        ${
+          bots === 0 &&
+          html`<${Option} label=${t("rated")} help=${t("rated.help")}>
+            <input type="checkbox" name="rated" />
+          <//>`
+        }
         <${Option} label=${t("public")} help=${t("public.help")}>
           <input type="checkbox" name="listed" />
         <//>
@@ -128,6 +142,7 @@ function NewRoomForm({ game, table }) {
         <//>
       </div>
     </details>
+    <a href=${`?leaderboard=${game.name}`}>${t("leaderboard")}</a>
   <//>`;
 }
 

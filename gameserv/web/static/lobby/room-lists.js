@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { pageOf, request, roomPath } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
+import { asPerson, person } from "../lib/person.js";
 import { forgetSeat, seats } from "../lib/remembered.js";
 import { about, listOf, t } from "../texts.js";
 import { Icon } from "../widgets/icons.js";
@@ -33,6 +34,7 @@ export function OpenRooms({ games }) {
       ${open.slice(0, MOST_OPEN).map(
         (room) => html`<${RoomLink} key=${room.id} id=${room.id} games=${games} game=${room.game}>
           ${room.locked && html`<${Icon} name="lock" /> ${t("password")} · `}
+          ${room.rated && `${t("rated")} · `}
           ${room.host && html`<bdi>${room.host}</bdi> · `}
           ${`${t("players.count", { count: room.player_count })} · ${t(`status.${room.status}`)}`}
         <//>`,
@@ -43,7 +45,7 @@ export function OpenRooms({ games }) {
 
 /** @param {{games: GameInfo[]}} props */
 export function YourRooms({ games }) {
-  const { value: rooms = [] } = useLoaded(rememberedRooms, []);
+  const { value: rooms = [] } = useLoaded(yourRooms, []);
   const [all, showAll] = useState(false);
   if (rooms.length === 0) return null;
   const shown = all ? rooms : rooms.slice(0, SHOWN_AT_FIRST);
@@ -51,9 +53,9 @@ export function YourRooms({ games }) {
     <h2>${t("your_rooms")}</h2>
     <ul class="rooms">
       ${shown.map(
-        ({ id, state }) => html`<${RoomLink} key=${id} id=${id} games=${games} game=${state.game}>
-          ${urgency(state) === 0 ? html`<b>${t("your_turn")}</b>` : t(`status.${state.status}`)}
-          ${` · ${listOf(state.players.slice(0, 5).map((player) => player.label))}`}
+        (room) => html`<${RoomLink} key=${room.id} id=${room.id} games=${games} game=${room.game}>
+          ${room.your_turn ? html`<b>${t("your_turn")}</b>` : t(`status.${room.status}`)}
+          ${room.others.length > 0 && ` · ${listOf(room.others)}`}
         <//>`,
       )}
     </ul>
@@ -61,24 +63,31 @@ export function YourRooms({ games }) {
   </section>`;
 }
 
-/** Your turn comes first, and finished rooms last. @param {State} state */
-function urgency({ status, legal }) {
-  if (status === "over") return 2;
-  return status === "playing" && legal.length > 0 ? 0 : 1;
-}
+/** @typedef {{id: string, game: string, status: string, your_turn: boolean, others: string[]}} Yours */
 
-async function rememberedRooms() {
+/** Your turn comes first, and finished rooms last. @param {Yours} room */
+const urgency = ({ status, your_turn }) => (your_turn ? 0 : status === "over" ? 2 : 1);
+
+/** Your person's rooms, and those where this browser has a guest's seat. */
+async function yourRooms() {
+  /** @type {Yours[]} */
+  const own = person() ? (await asPerson("api/v1/me").catch(() => ({ rooms: [] }))).rooms : [];
   const lookups = seats()
+    .filter(([id]) => !own.some((room) => room.id === id))
     .slice(0, MOST_YOURS)
     .map(async ([id, { token }]) => {
       try {
-        return [{ id, state: /** @type {State} */ (await request(roomPath(id), { token })) }];
+        /** @type {State} */
+        const { game, status, legal, players, you } = await request(roomPath(id), { token });
+        const others = players.filter((each) => each.player !== you?.player).slice(0, 3);
+        const your_turn = status === "playing" && legal.length > 0;
+        return [{ id, game, status, your_turn, others: others.map((each) => each.label) }];
       } catch (/** @type {any} */ problem) {
         if (["unknown_token", "no_such_room"].includes(problem.code)) forgetSeat(token);
         return [];
       }
     });
-  return (await Promise.all(lookups)).flat().sort((a, b) => urgency(a.state) - urgency(b.state));
+  return [...own, ...(await Promise.all(lookups)).flat()].sort((a, b) => urgency(a) - urgency(b));
 }
 
 /** @param {{id: string, games: GameInfo[], game: string, children: any}} props */

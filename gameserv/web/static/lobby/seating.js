@@ -1,6 +1,7 @@
 // The requests that get a player a seat. Each is safe to repeat after a lost answer.
 
 import { request, roomPath } from "../client.js";
+import { asAnybody } from "../lib/person.js";
 import { keepSeat, recall, remember } from "../lib/remembered.js";
 
 /** @import { Options, State } from "../types.js" */
@@ -14,7 +15,7 @@ async function join(path, purpose, body) {
   const key =
     kept.purpose === purpose ? kept.key : crypto.getRandomValues(new Uint32Array(6)).join("-");
   remember("join", { purpose, key });
-  const seat = await request(path, { body: { ...body, key } }).catch((problem) => {
+  const seat = await asAnybody(path, { body: { ...body, key } }, body.name).catch((problem) => {
     if (problem.details.status === 409) remember("join", {});
     throw problem;
   });
@@ -30,10 +31,12 @@ export async function takeSeat(id, name, password) {
   return token;
 }
 
-/** The room's id. @param {string} game @param {string} name @param {Options} options */
-export async function quickPlay(game, name, options) {
-  const purpose = JSON.stringify([game, options]);
-  const { id, token } = await join("api/v1/quick-play", purpose, { game, name, options });
+/** The room's id.
+ * @param {string} game @param {string} name @param {Options} options @param {boolean} rated
+ */
+export async function quickPlay(game, name, options, rated) {
+  const purpose = JSON.stringify([game, options, rated]);
+  const { id, token } = await join("api/v1/quick-play", purpose, { game, name, options, rated });
   keepSeat(id, { token });
   return id;
 }

@@ -37,7 +37,8 @@ export class History {
       newest,
       (state) => state.match > match || state.status === "over",
     );
-    return { first, last: (await this.at(last)).match > match ? last - 1 : last };
+    const ending = await this.at(last).catch(() => null);
+    return { first, last: ending?.match === match ? last : last - 1 };
   }
 
   /** The next `seq` towards `end` at which the table looks different.
@@ -51,12 +52,19 @@ export class History {
     return seq;
   }
 
+  /** Whether a closed `seq` lies after the finished matches. @param {number} seq */
+  #isLate(seq) {
+    return [...this.#states.keys()].some((open) => open < seq);
+  }
+
   /** A binary search. @param {number} low @param {number} high @param {(state: State) => boolean} holds */
   async #firstWhere(low, high, holds) {
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
       const found = await this.at(middle).then(holds, (problem) => {
         if (problem.code === "trimmed") return false;
+        // The running match is closed to us, and so is the time before the first.
+        if (problem.code === "forbidden") return this.#isLate(middle);
         throw problem;
       });
       if (found) high = middle;

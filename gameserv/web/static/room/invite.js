@@ -8,7 +8,7 @@ import { t } from "../texts.js";
 /** @import { RoomContext } from "../types.js" */
 
 /** @param {{rows: string[]}} props */
-function QrCode({ rows }) {
+export function QrCode({ rows }) {
   const squares = rows.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
   );
@@ -49,6 +49,5 @@ export function Invite({ room: { id, invitation } }) {
 /** For a television, while a match is being played. @param {{room: RoomContext}} props */
 export const JoinCode = ({ room: { state, invitation } }) =>
   !invitation.local_only &&
-  state.joinable !== false &&
-  state.player_count < (state.max_players ?? Infinity) &&
+  state.has_seat &&
   html`<section class="panel join-code"><${QrCode} rows=${invitation.qr} /><h2>${t("scan_to_join")}</h2></section>`;

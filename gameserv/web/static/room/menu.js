@@ -47,6 +47,10 @@ export function Menu({ room }) {
     ${hosting && item("options", t("options"), () => open("options"))}
     ${lock && item("lock", t(lock.joinable ? "unlock" : "lock"), () => sendAndClose(lock))}
     ${item(sound ? "sound" : "muted", t("sound"), toggleSound, { "aria-pressed": sound })}
+    ${
+      state.players.some((each) => each.player === you && each.person) &&
+      item("alert", t("turn_alerts"), () => open("alerts"))
+    }
     ${you !== null && item("edit", t("rename"), () => open("rename"))}
     ${
       you === null

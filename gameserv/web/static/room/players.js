@@ -1,5 +1,6 @@
 // Who is in the room, and what the host can do about it.
 
+import { root } from "../client.js";
 import { classes, html } from "../lib/html.js";
 import { t } from "../texts.js";
 import { Icon, IconButton } from "../widgets/icons.js";
@@ -44,9 +45,11 @@ function Row({ room, player, place }) {
     sideOf(room, player),
     number === you && t("tag.you"),
     host && t("tag.host"),
+    player.wins > 0 && t("tag.wins", { count: player.wins }),
     bot ? t("tag.bot") : !connected && t("tag.away"),
   ];
-  const standIn = offer("stand_in", { player: number }) || (hosting && !connected && !bot);
+  const standIn =
+    offer("stand_in", { player: number }) || (hosting && !connected && !bot && !state.rated);
   const arranging =
     hosting && state.status !== "playing" && state.players.length === state.player_count;
 
@@ -60,7 +63,14 @@ function Row({ room, player, place }) {
     <span class="avatar" style=${{ "--hue": number * 67 + 15 }} aria-hidden="true">
       ${bot ? html`<${Icon} name="bot" />` : [...name][0]}
     </span>
-    <span class="name"><bdi>${name}</bdi><small>${facts.filter(Boolean).join(" · ")}</small></span>
+    <span class="name">
+      ${
+        state.rated && player.person
+          ? html`<a href=${`${root}?person=${player.person}`} target="_blank"><bdi>${name}</bdi></a>`
+          : html`<bdi>${name}</bdi>`
+      }
+      <small>${facts.filter(Boolean).join(" · ")}</small>
+    </span>
     ${
       standIn &&
       html`<${IconButton} icon="bot" label=${t("stand_in.for", { name })}
@@ -70,6 +80,7 @@ function Row({ room, player, place }) {
     ${
       hosting &&
       number !== you &&
+      !(state.rated && state.status === "playing") &&
       html`<${IconButton} icon="close" label=${t("remove", { name })} onClick=${() => open("remove", number)} />`
     }
   </li>`;

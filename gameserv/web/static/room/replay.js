@@ -1,6 +1,6 @@
 // Steps through one finished match, showing what this viewer could see at the time.
 
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { useChoice, useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { explain, t } from "../texts.js";
@@ -17,7 +17,11 @@ const refuse = async () => false;
 export function Replay({ room, onClose }) {
   const { id, credentials, state } = room;
   const history = useMemo(() => new History(id, credentials), []);
-  const [match, setMatch] = useState(state.match);
+  const finished = state.match - (state.status === "playing" ? 1 : 0);
+  // A link from a list of past games names the `seq` at which its match ended.
+  const linked = Number(new URLSearchParams(location.search).get("review"));
+  const { value: ending } = useLoaded(async () => (linked ? history.at(linked - 1) : null), []);
+  const [match, setMatch] = useChoice(ending?.match || finished, ending);
   const { value: range, error: noRange } = useLoaded(
     () => history.range(match, state.seq),
     [match],
@@ -47,7 +51,7 @@ export function Replay({ room, onClose }) {
 
   return html`<section class="panel replay" aria-label=${t("review")} data-shown=${past?.seq}>
       <div class="row">
-        <${MatchMenu} count=${state.match} match=${match} onChoose=${setMatch} />
+        <${MatchMenu} count=${finished} match=${match} onChoose=${setMatch} />
         <input type="range" aria-label=${t("review.step")} min=${first} max=${last} value=${seq}
           onChange=${(/** @type {any} */ { target }) => go(target.valueAsNumber)} />
       </div>

@@ -1,12 +1,23 @@
 // How a match ended, and the way to the next one.
 
+import { useLoaded } from "../lib/hooks.js";
 import { classes, html } from "../lib/html.js";
+import { asPerson } from "../lib/person.js";
 import { formatNumber, listOf, t } from "../texts.js";
 import { Scores } from "../widgets/status.js";
 import { saveRecord } from "./menu.js";
-import { awaitedBetweenMatches, headline, namesOf, reason, sideOf } from "./wording.js";
+import {
+  awaitedBetweenMatches,
+  headline,
+  namesOf,
+  ratingChange,
+  reason,
+  sideOf,
+} from "./wording.js";
 
 /** @import { RoomContext } from "../types.js" */
+
+const MOST_IN_SERIES = 4;
 
 /** A strip above the table, or with room to spare a panel beside it.
  * @param {{room: RoomContext, compact: boolean}} props
@@ -21,7 +32,7 @@ export function Result({ room, compact }) {
   }));
   return html`<section class=${classes("result", compact && "compact")} aria-label=${t("result")}>
     <h2>${headline(room)}</h2>
-    <p class="reason">${reason(room)}</p>
+    <p class="reason">${reason(room)} <${Series} room=${room} /> <${NewRating} room=${room} /></p>
     ${
       compact
         ? html`<${Scores} rows=${rows} label=${t("standings")} />`
@@ -32,6 +43,29 @@ export function Result({ room, compact }) {
       ${!room.big && html`<button onClick=${() => open("result")}>${t("details")}</button>`}
     </div>
   </section>`;
+}
+
+/** The running score of this room's matches. @param {{room: RoomContext}} props */
+function Series({ room: { state } }) {
+  const winners = state.players.filter(({ wins }) => wins > 0 || state.player_count === 2);
+  const score = winners
+    .sort((a, b) => b.wins - a.wins)
+    .slice(0, MOST_IN_SERIES)
+    .map(({ label, wins }) => `${label} ${wins}`);
+  return (
+    state.match > 1 && score.length > 0 && html`<b>${t("series", { score: score.join(", ") })}</b>`
+  );
+}
+
+/** @param {{room: RoomContext}} props */
+function NewRating({ room: { id, state, you } }) {
+  const { value } = useLoaded(
+    async () => state.rated && you !== null && asPerson("api/v1/me/matches"),
+    [state.match],
+  );
+  const match = value?.matches?.find((/** @type {any} */ each) => each.room === id);
+  const change = match?.ratings.find((/** @type {any} */ each) => each.player === you);
+  return change && html`<b>${t("your_rating", { change: ratingChange(change) })}</b>`;
 }
 
 /** Partners with the same rank and score share a row, which saves space on a phone.

@@ -1,6 +1,6 @@
 // The shell around every game's table.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { request, roomPath } from "../client.js";
 import { useChange, useChoice, useLoaded, useMedia } from "../lib/hooks.js";
 import { classes, html } from "../lib/html.js";
@@ -122,6 +122,7 @@ function Layout(props) {
   // A replay ends when the live room moves on, so it never hides a match or a result.
   const stage = `${state.match} ${state.status}`;
   const [replaying, setReplaying] = useChoice(/** @type {boolean} */ (false), stage);
+  useEffect(() => setReplaying(new URLSearchParams(location.search).has("review")), []);
   /** @type {RoomContext["open"]} */
   const open = (name, detail) => setSheet({ name, detail });
   function review() {

@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { request, roomPath, root } from "../client.js";
+import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { forgetSeat, remember } from "../lib/remembered.js";
 import { about, t } from "../texts.js";
@@ -32,6 +33,7 @@ const SHEETS = {
   scores: () => [t("score_sheet"), ScoreSheet],
   result: ({ room }) => [room.state.result ? headline(room) : "", ResultDetails],
   options: () => [t("options"), Options],
+  alerts: () => [t("turn_alerts"), Alerts],
   rename: () => [t("rename"), Rename],
   seats: () => [t("pick_seat"), SeatPicker],
   bot: () => [t("add_bot"), AddBot],
@@ -58,6 +60,11 @@ function HowToPlay({ room: { game, table, gameTexts } }) {
     ? gameTexts("how_to_play")
     : (table.howToPlay ?? [about(game, "summary")]);
   return html`<ol class="steps">${steps.map((step) => html`<li>${step}</li>`)}</ol>`;
+}
+
+function Alerts() {
+  const { value: push } = useLoaded(() => import("../people/push.js"), []);
+  return push && html`<${push.TurnAlerts} />`;
 }
 
 /** @param {SheetProps} props */

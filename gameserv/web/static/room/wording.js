@@ -43,6 +43,13 @@ export function departure({ nameOf, you }, { label: name, removed_by, by }) {
   return t(by === you ? "removed.by_you" : "removed.by", { name, by: nameOf(by) });
 }
 
+/** "1605", or while it is provisional "1605?". @param {{rating: number, provisional: boolean}} of */
+export const ratingOf = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
+
+/** @param {{rating: number, provisional: boolean, change: number}} of */
+export const ratingChange = (of) =>
+  `${ratingOf(of)} (${of.change < 0 ? "−" : "+"}${Math.abs(of.change)})`;
+
 /** @param {Standing[]} standings */
 const countSides = (standings) => new Set(standings.map((each) => each.team ?? each.player)).size;
 

@@ -1,6 +1,7 @@
 import { html } from "../lib/html.js";
 
 const ICONS = {
+  alert: "M6 17V11a6 6 0 0 1 12 0v6l2 2H4zM10 22h4",
   back: "M15 5l-7 7 7 7",
   bot: "M5 8h14v11H5zM12 8V4M9 12v1.5M15 12v1.5M9.5 16.5h5M2 12v3M22 12v3",
   chat: "M4 4h16v12H10l-6 5z",
@@ -21,6 +22,7 @@ const ICONS = {
   menu: "M4 6h16M4 12h16M4 18h16",
   muted: "M3 9v6h4l5 4V5L7 9zM16 9l6 6M22 9l-6 6",
   options: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0M9 15a2 2 0 1 0 .01 0",
+  person: "M12 3a4.5 4.5 0 1 0 .01 0M4 21c0-4 3.5-6 8-6s8 2 8 6",
   players:
     "M9 4a3.5 3.5 0 1 0 .01 0M2 20c0-4 3-6 7-6s7 2 7 6M16 4.5a3.3 3.3 0 0 1 0 6M19 14.5c2 1 3 3 3 5.5",
   scores: "M5 3h14v18H5zM9 8h6M9 12h6M9 16h3",

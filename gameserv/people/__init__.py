@@ -1,0 +1,1 @@
+"""People: an optional identity across devices, with ratings and alerts."""

@@ -1,0 +1,98 @@
+"""Erasing a person from rooms, records and ratings."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from attrs import evolve
+
+from gameserv.engine import operations
+from gameserv.engine.erasure import without_players
+from gameserv.engine.errors import Refusal
+from gameserv.engine.names import ERASED_NAME
+from gameserv.rooms import chat
+from gameserv.rooms.archive import ROWS_AT_ONCE
+from gameserv.rooms.registry import Rooms
+from gameserv.store import matches, outbox, people, ratings, rewriting, seats
+from gameserv.store.base import Store
+
+_SECOND_PASS_SECONDS = 30
+_AT_ONCE = 20
+
+
+class Eraser:
+    """A second pass follows the first, since a crash or another node may interfere."""
+
+    def __init__(self, rooms: Rooms, rate: Callable[[], Awaitable[None]]) -> None:
+        self._rooms = rooms
+        self._rate = rate
+        rooms.tasks.with_store_every(_SECOND_PASS_SECONDS, self._finish_all)
+
+    async def erase(self, person: str) -> None:
+        await self._rooms.with_store(lambda store: people.begin_erasure(store, person))
+        await self._pass(person)
+
+    async def _finish_all(self) -> None:
+        def due(store: Store) -> list[str]:
+            before = store.wall_clock() - _SECOND_PASS_SECONDS
+            return people.erased_before(store, before, _AT_ONCE)
+
+        for person in await self._rooms.read(due):
+            await self._rooms.with_store(partial(people.postpone_erasure, id=person))
+            await self._pass(person)
+            await self._rooms.with_store(partial(people.end_erasure, id=person))
+
+    async def _pass(self, person: str) -> None:
+        rooms = self._rooms
+        by_room: dict[str, list[int]] = defaultdict(list)
+        for seat in await rooms.with_store(partial(seats.of_person, person=person)):
+            by_room[seat.room].append(seat.player)
+        for id, players in by_room.items():
+            await self._leave(id, players)
+            await self._rewrite(id, players)
+        # Leaving may have ended a rated match, and the rival's win must count first.
+        await self._rate()
+        forget = partial(matches.forget, person=person, limit=ROWS_AT_ONCE)
+        while not await rooms.with_store(forget):
+            pass
+        await rooms.with_store(partial(ratings.forget, person=person))
+
+    async def _leave(self, id: str, players: list[int]) -> None:
+        try:
+            room = await self._rooms.get(id, visit=False)
+            await room.ask(operations.erase(players))
+        except Refusal as refusal:
+            # A room that cannot be opened is only rewritten.
+            if refusal.code == "unavailable":
+                raise
+
+    async def _rewrite(self, id: str, players: list[int]) -> None:
+        rewrite = partial(without_players, players)
+        for table in "entries", "snapshots":
+            after: int | None = -1
+            while after is not None:
+                after = await self._rooms.with_store(
+                    partial(
+                        rewriting.rewrite_some,
+                        table=table,
+                        room=id,
+                        after=after,
+                        limit=ROWS_AT_ONCE if table == "entries" else _AT_ONCE,
+                        rewrite=rewrite,
+                    )
+                )
+
+        def rewrite_the_rest(store: Store) -> None:
+            outbox.rewrite_webhooks(store, id, rewrite)
+            store.execute(*(seats.rename(id, each, ERASED_NAME) for each in players))
+            # The lines keep their place, so that no id is used twice.
+            lines = [
+                evolve(line, name=ERASED_NAME, text="…")
+                if line.player in players
+                else line
+                for line in chat.read(id, store)
+            ]
+            if lines:
+                chat.write(store, id, lines)
+
+        await self._rooms.with_store(rewrite_the_rest)

@@ -1,0 +1,85 @@
+// A person's devices: adding one, signing in on one, and revoking one.
+
+import { useState } from "preact/hooks";
+import { request, root } from "../client.js";
+import { html } from "../lib/html.js";
+import { asPerson, deviceLabel, keepPerson, person } from "../lib/person.js";
+import { remember } from "../lib/remembered.js";
+import { QrCode } from "../room/invite.js";
+import { texts } from "../texts.js";
+import { Form, TextField } from "../widgets/forms.js";
+import { IconButton } from "../widgets/icons.js";
+import { dateOf } from "./matches.js";
+import { addPasskey, allowsPasskeys, signInWithPasskey } from "./passkeys.js";
+
+const t = texts("people");
+
+/** @param {{listed: {devices: any[], passkeys: any[]}, act: (work: Promise<unknown>) => void}} props */
+export function Devices({ listed: { devices, passkeys }, act }) {
+  const [link, setLink] = useState(/** @type {any} */ (null));
+  /** @param {string} path @param {string} name @param {string} note @param {boolean} [own] */
+  const row = (path, name, note, own) =>
+    html`<li key=${path}>
+      <span><bdi>${name}</bdi><small>${note}</small></span>
+      ${
+        !own &&
+        html`<${IconButton} icon="close" label=${t("revoke", { name })}
+          onClick=${() => act(asPerson(`api/v1/me/${path}`, { method: "DELETE" }))} />`
+      }
+    </li>`;
+
+  return html`<section class="panel stack">
+    <h2>${t("devices")}</h2>
+    <ul class="people-list">
+      ${devices.map(({ id, label, seen, current }) =>
+        row(
+          `devices/${id}`,
+          label || t("device"),
+          current ? t("this_device") : t("last_used", { date: dateOf(seen) }),
+          current,
+        ),
+      )}
+      ${passkeys.map(({ id, label, created }) =>
+        row(`passkeys/${id}`, t("passkey", { label }), dateOf(created)),
+      )}
+    </ul>
+    ${
+      link &&
+      html`<div class="link-code">
+        <${QrCode} rows=${link.qr} />
+        <p>${t("link.help")}</p>
+        <code role="status">${link.code.replace(/^..../, "$&-")}</code>
+      </div>`
+    }
+    <div class="row actions">
+      <button onClick=${() => act(asPerson("api/v1/me/links", { method: "POST" }).then(setLink))}>${t("link")}</button>
+      ${allowsPasskeys && html`<button onClick=${() => act(addPasskey())}>${t("passkey.add")}</button>`}
+    </div>
+    ${allowsPasskeys && passkeys.length === 0 && html`<small>${t("passkey.help")}</small>`}
+  </section>`;
+}
+
+/** A code in the address is only filled in, or a stranger's link could swap your person. */
+export function SignIn() {
+  /** @param {Record<string, string>} fields @param {string} button */
+  async function signIn({ code }, button) {
+    const body = { code, device: deviceLabel() };
+    keepPerson(
+      await (button === "passkey" ? signInWithPasskey() : request("api/v1/people/link", { body })),
+    );
+    remember("alerts", false);
+    remember("name", (await asPerson("api/v1/me")).name);
+    const room = new URLSearchParams(location.search).get("me");
+    location.assign(room ? new URL(`r/${encodeURIComponent(room)}`, root) : root);
+  }
+  const buttons = html`<button class="primary">${t("sign_in.code")}</button>
+    ${allowsPasskeys && html`<button value="passkey" formnovalidate>${t("sign_in.passkey")}</button>`}`;
+  return html`<section class="panel">
+    <h2>${t("sign_in")}</h2>
+    <${Form} action=${signIn} gameTexts=${t} buttons=${buttons}>
+      <p>${t("sign_in.help")} ${person() && html`<b>${t("sign_in.replaces")}</b>`}</p>
+      <${TextField} label=${t("code")} name="code" required defaultValue=${location.hash.slice(1)}
+        autocomplete="one-time-code" autocapitalize="off" spellcheck=${false} />
+    <//>
+  </section>`;
+}

@@ -1,0 +1,51 @@
+"""A person's calls, for any server that has `request`."""
+
+RESIGN = {"type": "resign"}
+
+
+class Person:
+    def __init__(self, server, name="Ana", made=None):
+        made = made or server.request("POST", "/api/v1/people", {"name": name}).json
+        self.server, self.name, self.id, self.key = (
+            server,
+            name,
+            made["id"],
+            made["key"],
+        )
+
+    def call(self, method, path, body=None):
+        headers = {"Person-Key": self.key}
+        return self.server.request(method, f"/api/v1/{path}", body, headers=headers)
+
+    def get(self, path):
+        answer = self.call("GET", path)
+        assert answer.status == 200, answer.body
+        return answer.json
+
+    def try_join(self, room):
+        return self.call("POST", f"rooms/{room}/players", {"name": self.name})
+
+    def join(self, room):
+        answer = self.try_join(room)
+        assert answer.status == 201, answer.body
+        return answer.json["token"]
+
+    def on_another_device(self):
+        code = self.call("POST", "me/links").json["code"]
+        made = self.server.request("POST", "/api/v1/people/link", {"code": code})
+        return Person(self.server, self.name, made.json)
+
+    def rating(self):
+        return next((each["rating"] for each in self.get("me")["ratings"]), None)
+
+
+def duel(server, black, white, rated=True, **options):
+    """A room of Go for two, and both tokens."""
+    room = server.create("go", options={"duel": True, **options}, rated=rated)
+    return room, black.join(room), white.join(room)
+
+
+def beat(winner, loser):
+    room, _, token = duel(winner.server, winner, loser)
+    winner.server.command(room, token, RESIGN)
+    return room

@@ -1,0 +1,132 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browser import DESKTOP, BrowserTest, button, menu, result
+from tests.support.people import RESIGN, Person
+from tests.support.process import until
+
+MARKUP = "<img src=x>"
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name)
+
+
+class People(BrowserTest):
+    def test_a_rated_game_goes_on_from_a_second_device_and_into_history(self):
+        self.expected = "401|403"
+        server, phone = self.open_server(), self.page()
+        button(phone, re.compile("^Go Surround")).click()
+        phone.get_by_text("More", exact=True).click()
+        phone.get_by_label("Rated").check()
+        self.enter(phone, "Ana")
+        room = phone.url.rpartition("/")[2]
+        rival = Person(server, MARKUP).join(room)
+
+        laptop = self.page(f"/r/{room}", DESKTOP)
+        link(laptop, "from another device").click()
+        phone.goto(self.base)
+        link(phone, "Profile").click()
+        button(phone, "Add a device").click()
+        code = phone.locator(".link-code code").inner_text()
+        self.review(phone, "people-link")
+        laptop.get_by_label("Code").fill(code)
+        button(laptop, "Use this code").click()
+        expect(laptop).to_have_title("● Your turn · Go")
+
+        server.command(room, rival, RESIGN)
+        expect(result(laptop)).to_contain_text("Your rating: 1605? (+105)")
+        server.command(room, rival, "rematch")
+        button(laptop, "Play again").click()
+        phone.goto(f"{self.base}/r/{room}")
+        menu(phone, "Resign")
+        button(phone, "Yes, resign").click()
+        expect(result(phone)).to_contain_text(f"Games won: Ana 1, {MARKUP} 1")
+        expect(result(phone)).to_contain_text("(−")
+        self.review(phone, "people-result")
+        server.command(room, rival, "rematch")
+        button(phone, "Play again").click()
+        expect(phone).to_have_title("● Your turn · Go")
+
+        phone.goto(self.base)
+        expect(link(phone, f"Your turn · {MARKUP}")).to_be_visible()
+        expect(phone.get_by_text("Go · Lost")).to_be_visible()
+        link(phone, "Review").last.scroll_into_view_if_needed()
+        self.review(phone, "people-lobby")
+        link(phone, "Review").last.click()
+        expect(phone.get_by_label("Which game")).to_have_value("1")
+        expect(phone.locator(".past .go-board")).to_be_visible()
+
+        phone.goto(f"{self.base}/?leaderboard=go")
+        expect(phone.get_by_role("listitem")).to_have_count(2)
+        self.review(phone, "people-leaderboard")
+        link(phone, "Ana").click()
+        expect(phone.get_by_role("img", name="went from 1500")).to_be_visible()
+        self.review(phone, "people-profile")
+
+        phone.goto(f"{self.base}/?me")
+        button(phone, re.compile("^Remove")).click()
+        expect(laptop.get_by_role("alert")).to_have_text("Your seat here is gone.")
+        with phone.expect_download() as saved:
+            button(phone, "Download my data").click()
+        self.assertEqual(len(json.loads(saved.value.path().read_text())["matches"]), 2)
+        button(phone, "Erase my profile").click()
+        button(phone, "Yes, erase everything").click()
+        expect(phone.get_by_role("heading", name="What shall we play?")).to_be_visible()
+        self.assertNotIn("Ana", str(server.state(room)))
+
+
+class SecureContext(BrowserTest):
+    def setUp(self):
+        super().setUp()
+        self.base = self.open_server().url.replace("127.0.0.1", "localhost")
+        self.room = self.server.create("go", options={"duel": True})
+        self.ana = self.join(self.room, "Ana")
+        self.devtools = self.ana.context.new_cdp_session(self.ana)
+
+    def test_a_passkey_brings_back_a_browser_that_forgot_everything(self):
+        page = self.ana
+        authenticator = {
+            "protocol": "ctap2",
+            "transport": "internal",
+            "hasResidentKey": True,
+            "hasUserVerification": True,
+            "isUserVerified": True,
+        }
+        self.devtools.send("WebAuthn.enable")
+        self.devtools.send(
+            "WebAuthn.addVirtualAuthenticator", {"options": authenticator}
+        )
+        page.goto(f"{self.base}/?me")
+        button(page, "Add a passkey").click()
+        expect(page.get_by_text("Passkey (Chrome, Linux)")).to_be_visible()
+        page.evaluate("localStorage.clear()")
+        page.reload()
+        with page.expect_request("**/people/passkey") as signing_in:
+            button(page, "Use a passkey").click()
+        expect(link(page, "Waiting to start")).to_be_visible()
+        body = signing_in.value.post_data_json
+        replayed = self.server.request("POST", "/api/v1/people/passkey", body)
+        self.assertEqual(replayed.json["code"], "wrong_passkey")
+
+    def test_the_manifest_is_valid_and_the_worker_shows_a_push(self):
+        page = self.ana
+        manifest = self.devtools.send("Page.getAppManifest")
+        self.assertEqual(
+            (manifest["errors"], manifest["manifest"]["scope"]), ([], f"{self.base}/")
+        )
+        with page.context.expect_event("serviceworker") as started:
+            page.evaluate("void navigator.serviceWorker.register('/web/worker.js?hr')")
+        worker = started.value
+        until(lambda: worker.evaluate("Boolean(self.onpush)"), "the worker")
+        # No push service is at hand, and a headless browser shows no notifications.
+        shown = worker.evaluate("""() => new Promise((shown) => {
+            registration.showNotification = (title, options) => shown([title, options]);
+            const data = JSON.stringify({ room: "abc", game: "go", title: "Go" });
+            onpush({ data: new PushEvent("push", { data }).data, waitUntil() {} });
+        })""")
+        self.assertEqual(
+            (shown[0], shown[1]["data"]), ("Ti si na redu", f"{self.base}/r/abc")
+        )
