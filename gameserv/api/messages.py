@@ -86,12 +86,30 @@ class Signal:
 
 
 @frozen
+class NewReport:
+    player: int
+    reason: Annotated[str, Length(0, 500)] = ""
+
+
+@frozen
+class Reported:
+    reported: int
+
+
+@frozen
+class Announcement:
+    text: Annotated[str, "From the server's operator; empty if there is none"]
+    seconds_left: float
+
+
+@frozen
 class Hello:
     """The first message on a WebSocket. Without a token it makes a spectator."""
 
     token: str | None = None
     password: Password = None
-    legal: Annotated[bool, "Whether states carry `legal`"] = False
+    legal: Annotated[bool, "Whether states carry `legal` and `may`"] = False
+    deltas: Annotated[bool, "Whether a `patch` may stand for the next state"] = False
 
 
 @frozen
@@ -210,6 +228,7 @@ class PlayerInfo:
     host: bool
     team: str | None
     role: str | None
+    muted: Annotated[bool, "Whether the host has stopped their chat"]
     person: Annotated[str | None, "A person's id; null for a guest or a bot"]
     wins: Annotated[int, "Of the matches in this room"]
 

@@ -49,6 +49,28 @@ class Metrics(Collector):
         yield GaugeMetricFamily(
             "gameserv_store_healthy", "1 if the last commit worked", journal.healthy
         )
+        yield from self._bounds()
+
+    def _bounds(self) -> Iterator[Metric]:
+        rooms = self._server.rooms
+        usage, meter = rooms.space.usage, rooms.journal.meter
+        yield GaugeMetricFamily("gameserv_players", "Connected players", meter.players)
+        yield GaugeMetricFamily("gameserv_store_bytes", "The store's size", usage.bytes)
+        if usage.free_bytes is not None:
+            yield GaugeMetricFamily(
+                "gameserv_disk_free_bytes", "On the store's disk", usage.free_bytes
+            )
+        yield GaugeMetricFamily(
+            "gameserv_store_low", "1 while new rooms are refused", rooms.space.is_low
+        )
+        yield CounterMetricFamily(
+            "gameserv_evictions", "Idle rooms unloaded to save memory", meter.evictions
+        )
+        yield CounterMetricFamily(
+            "gameserv_over_share",
+            "Requests past their address's share",
+            rooms.shares.refusals,
+        )
 
     def _by_game(self) -> Iterator[Metric]:
         rooms = self._server.rooms
@@ -60,12 +82,16 @@ class Metrics(Collector):
         refusals = CounterMetricFamily(
             "gameserv_refusals", "What was turned down", labels=["game", "code"]
         )
+        faults = CounterMetricFamily(
+            "gameserv_faults", "Exceptions in a game's code", labels=["game"]
+        )
         for game in rooms.games:
+            faults.add_metric([game], meter.faults[game])
             live.add_metric([game], len(meter.rooms[game]))
             commands.add_metric([game], meter.commands[game])
             for code, count in meter.refusals[game].items():
                 refusals.add_metric([game, str(code)], count)
-        yield from (live, commands, refusals)
+        yield from (live, commands, refusals, faults)
 
 
 def _histogram(name: str, meaning: str, timings: Timings) -> Metric:

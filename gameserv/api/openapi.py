@@ -107,7 +107,8 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
 
 def _operation(operation: Operation) -> dict[str, Any]:
     names = [*re.findall(r"{(\w+)}", operation.path), *operation.parameters]
-    refusals = {400, 408, 429, 431, 503, *operation.refusals}
+    refusals = {400, 403, 408, 429, 431, 503, *operation.refusals}
+    refusals |= {507} if operation.method == "post" else set()
     refusals |= {404} if "{" in operation.path else set()
     refusals |= {401} if operation.security else set()
     refusals |= {422} if operation.parameters else set()

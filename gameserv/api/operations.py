@@ -121,6 +121,18 @@ OPERATIONS = {
         security=TOKEN_OR_NONE,
         refusals=[403],
     ),
+    "report": Operation(
+        "post",
+        f"{_ROOM}/reports",
+        "Report a player to the server's operator, with the chat that you can see",
+        m.Reported,
+        201,
+        m.NewReport,
+        security=TOKEN,
+    ),
+    "announcement": Operation(
+        "get", "/api/v1/announcement", "The operator's announcement", m.Announcement
+    ),
     "socket": Operation(
         "get",
         f"{_ROOM}/ws",

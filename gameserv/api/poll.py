@@ -42,7 +42,7 @@ class LongPoll:
         if self._room.committed.seq > self._after and not self._done.called:
             self._done.callback(encoder)
 
-    def check_token(self) -> None:
+    def check_access(self) -> None:
         """The route does that before it answers."""
 
     def dismiss(self, why: Refusal) -> None:

@@ -24,6 +24,7 @@ from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.http.compressed import Compressed
 from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
+from gameserv.net.websocket.fanout import Fanout
 from gameserv.people.identity import Identities
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import Applicant, player_for, seat_bot
@@ -33,6 +34,11 @@ from gameserv.store.journal import unavailable
 _ROOM = "/api/v1/rooms/<room>"
 _PAGE_SIZE, _LARGEST_PAGE = 50, 200
 _MOST_LEGAL = 10_000
+
+
+def _announce_to(sockets: list[NativeSocket]) -> None:
+    for socket in sockets:
+        socket.announce()
 
 
 class NativeApi:
@@ -46,6 +52,8 @@ class NativeApi:
         self._matchmaker = Matchmaker(server)
         self._qr_codes = QrCodes(server.rooms.clock, server.settings.limits)
         self._metrics = Metrics(server)
+        self._announcing = Fanout(server.rooms.clock, _announce_to)
+        server.moderation.on_announcement.append(self._announce)
         games = openapi.describe_games(server.rooms.games, server.settings.games)
         self._games = Compressed(codec.encode(games), b"application/json")
         self._openapi = codec.encode(openapi.document(server.rooms.games))
@@ -223,11 +231,28 @@ class NativeApi:
         lines = await self._talk.read(found, player)
         return answer_json(request, messages.ChatLog(lines))
 
+    @app.route(f"{_ROOM}/reports", methods=["POST"])
+    async def report(self, request: Request, room: str) -> bytes:
+        found, player = await self._as_player(request, room)
+        asked = read_json(request, messages.NewReport)
+        await self._talk.report(found, player, asked, request.address)
+        return answer_json(request, messages.Reported(asked.player), 201)
+
+    @app.route("/api/v1/announcement", methods=["GET"])
+    def announcement(self, request: Request) -> bytes:
+        current = self._server.moderation.announcement()
+        return answer_json(request, messages.Announcement(*current))
+
     @app.route(f"{_ROOM}/ws", methods=["GET"])
     async def socket(self, request: Request, room: str) -> IResource:
         found = await self._server.find_room(room, request.address)
         socket = NativeSocket(found, self._server, self._talk)
         return self._server.sockets.accept(request, socket)
+
+    def _announce(self) -> None:
+        self._announcing.add(
+            each for each in self._server.sockets.open if isinstance(each, NativeSocket)
+        )
 
     def _page_of(self, room: Room, request: Request, base: str | None = None) -> str:
         return f"{self._server.public_url(request, base)}/r/{room.id}"
@@ -239,6 +264,7 @@ class NativeApi:
         if http.header(request, b"person-key") is None:
             return Applicant(name, key, token)
         caller = await caller_of(request, self._identities)
+        self._server.moderation.check_person(caller.person.id)
         return Applicant(name, caller.key, token, caller.person.id, caller.device.id)
 
     async def _as_player(self, request: Request, id: str) -> tuple[Room, int]:

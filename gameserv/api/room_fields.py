@@ -29,7 +29,6 @@ def shared_fields(
     setup, labels = meta.setup(rules.game), room_labels(meta)
     most = MOST_OF_A_LARGE_CROWD if meta.players.count > LARGE_CROWD else MOST_PLAYERS
     return {
-        "type": "state",
         "game": rules.name,
         "status": meta.status,
         "options": meta.options,
@@ -43,6 +42,7 @@ def shared_fields(
                 "host": player.id == meta.host,
                 "team": _team(rules, room_state, player) if teams else None,
                 "role": player.role,
+                "muted": player.muted,
                 "person": player.person,
                 "wins": meta.wins.get(player.id, 0),
             }

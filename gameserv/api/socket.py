@@ -1,16 +1,20 @@
 """The native WebSocket."""
 
+from collections.abc import Hashable
 from functools import lru_cache, partial
 from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
 
+from gameserv.api.deltas import Parts, patch_between
 from gameserv.api.messages import FROM_CLIENT, Chat, Command, Hello, Ping, Signal
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.subscribers import NativeSubscribers
 from gameserv.api.talk import Talk
 from gameserv.engine import codec, operations
+from gameserv.engine.commands import Rename
 from gameserv.engine.errors import Refusal
+from gameserv.net.merging import Merger
 from gameserv.net.websocket.protocol import NORMAL, POLICY, Socket, frame
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.joining import player_for
@@ -18,7 +22,19 @@ from gameserv.rooms.preparing import is_slow
 from gameserv.rooms.room import Outcome, Room
 
 _MESSAGES = codec.Tagged(FROM_CLIENT)
+_MERGE_SECONDS = 0.1
 _shared_frame = lru_cache(1)(frame)
+
+
+def merge_key(room: Room, command: Any) -> Hashable:
+    """What a command shares with those that it replaces; or None."""
+    if type(command) is Rename:
+        return Rename
+    hook = room.rules.hooks.merge_key
+    if hook is None or type(command) in room.rules.room_commands:
+        return None
+    with room.calling_game():
+        return hook(command)
 
 
 class NativeSocket(Socket):
@@ -26,12 +42,15 @@ class NativeSocket(Socket):
         "_ack",
         "_attached",
         "_hello_timer",
+        "_merger",
         "_missed_a_state",
+        "_parts",
         "_room",
         "_server",
         "_subscribers",
         "_talk",
         "_token",
+        "_wants_deltas",
         "_wants_legal",
         "player",
     )
@@ -41,6 +60,10 @@ class NativeSocket(Socket):
         self._room = room
         self._talk = talk
         self._token = ""
+        self._wants_deltas = False
+        self._parts: Parts | None = None
+        """The last state that was sent, if the client takes deltas."""
+        self._merger: Merger[tuple[Any, Command]] | None = None
         self._server = server
         self.player: int | None = None
         self._subscribers: NativeSubscribers | None = None
@@ -57,6 +80,8 @@ class NativeSocket(Socket):
 
     def closed(self) -> None:
         self._stop_hello_timer()
+        if self._merger is not None:
+            self._merger.flush()
         if self._subscribers is not None:
             self._subscribers.remove(self)
         if self._attached:
@@ -83,11 +108,13 @@ class NativeSocket(Socket):
     def show(self, encoder: StateEncoder) -> None:
         self._missed_a_state = self.backed_up
         shared = self.player is None and encoder.for_spectators
-        if shared and not (self.backed_up or self._wants_legal):
+        if shared and not (self.backed_up or self._wants_legal or self._wants_deltas):
             self.flush(_shared_frame(shared))
             return
         ack, self._ack = self._ack, None
-        if not self.backed_up:
+        if not self.backed_up and self._wants_deltas:
+            self._show_patch(encoder.parts(self.player, self._wants_legal), ack)
+        elif not self.backed_up:
             state = encoder.state(self.player, self._wants_legal, ack and ack[0])
             self.send_frames(frame(state))
         elif ack is not None:
@@ -101,16 +128,38 @@ class NativeSocket(Socket):
         self._send_error(None, why)
         self.close(NORMAL)
 
-    def check_token(self) -> None:
-        try:
-            player_for(self._room, self._token)
-        except Refusal as refusal:
-            self.dismiss(refusal)
+    def check_access(self) -> None:
+        if self._token:
+            self._server.player_for(self._room, self._token)
+
+    def announce(self) -> None:
+        text, seconds = self._server.moderation.announcement()
+        if self._attached:
+            fields = {"type": "announcement", "text": text, "seconds_left": seconds}
+            self.send(codec.encode(fields))
+
+    def _show_patch(self, parts: Parts, ack: tuple[int, int] | None) -> None:
+        """Or the whole state, if it is the first or is no longer than the patch."""
+        earlier, self._parts = self._parts, parts
+        acked = b',"ack":%d' % ack[0] if ack else b""
+        patch = None if earlier is None else patch_between(earlier, parts)
+        if patch is None or len(patch) >= sum(map(len, parts)):
+            self.send(b'{"type":"state"%b%b}' % (b"".join(parts), acked))
+        else:
+            self.send(b'{"type":"patch","patch":[%b]%b}' % (patch, acked))
 
     def _handle(self, message: Hello | Command | Chat | Signal | Ping) -> None:
         room, player = self._room, self.player
         if isinstance(message, Command) and player is not None and self._attached:
             command = room.rules.commands.structure(message.command, "command")
+            if (key := merge_key(room, command)) is not None:
+                self._merger = self._merger or Merger(
+                    room.clock, _MERGE_SECONDS, self._propose_last
+                )
+                self._merger.add(key, (command, message))
+                return
+            if self._merger is not None:
+                self._merger.flush()
             if is_slow(command):
                 self.finish_first(self._propose_slowly(player, command, message))
             else:
@@ -118,7 +167,10 @@ class NativeSocket(Socket):
                     operations.command(player, command, message.id, None, message.turn),
                     partial(self._answer, message.id),
                 )
-        elif isinstance(message, Hello):
+            return
+        if self._merger is not None:
+            self._merger.flush()
+        if isinstance(message, Hello):
             if self._attached:
                 raise Refusal("already_greeted", "To say hello again, connect again.")
             self.finish_first(self._greet(message))
@@ -141,11 +193,15 @@ class NativeSocket(Socket):
             if hello.token is None:
                 await self._server.check_password(room, hello.password, self.address)
             else:
-                self.player, self._token = player_for(room, hello.token), hello.token
+                self.player, self._token = (
+                    self._server.player_for(room, hello.token),
+                    hello.token,
+                )
             if not self.alive:
                 return
             self._stop_hello_timer()
             self._attached, self._wants_legal = True, hello.legal
+            self._wants_deltas = hello.deltas
             room.presence.attach(self.player)
             await room.settled()
             if why := room.why_closed():
@@ -159,6 +215,8 @@ class NativeSocket(Socket):
             self._subscribers = NativeSubscribers.of(room)
             self._subscribers.add(self, self.player)
             self.show(self._subscribers.encoder())
+            if self._server.moderation.announcement()[0]:
+                self.announce()
 
     def _stop_hello_timer(self) -> None:
         timer, self._hello_timer = self._hello_timer, None
@@ -176,6 +234,21 @@ class NativeSocket(Socket):
         else:
             self._room.propose(operation, partial(self._answer, id))
 
+    def _propose_last(self, run: list[tuple[Any, Command]]) -> None:
+        """The commands that it replaces get the same answer."""
+        *replaced, (command, last) = run
+
+        def answer(outcome: Outcome) -> None:
+            for _, asked in replaced:
+                if isinstance(outcome, Refusal):
+                    self._send_error(asked.id, outcome)
+                else:
+                    self._send_ack(asked.id, outcome.seq)
+            self._answer(last.id, outcome)
+
+        operation = operations.command(self.player, command, last.id, None, last.turn)
+        self.share.run_now(self._room.propose, operation, answer)
+
     def _answer(self, id: int | None, outcome: Outcome) -> None:
         subscribers = self._subscribers
         if isinstance(outcome, Refusal):
@@ -192,6 +265,8 @@ class NativeSocket(Socket):
 
     def _refuse_in_turn(self, raw: object, refusal: Refusal) -> None:
         self._server.rooms.journal.meter.refused(self._room.rules.name, refusal.code)
+        if self._merger is not None:
+            self._merger.flush()
         id = raw.get("id") if isinstance(raw, dict) else None
         self._room.in_turn(
             partial(self._send_error, id if type(id) is int else None, refusal)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, Protocol
 
+from gameserv.api.deltas import Parts
 from gameserv.api.room_fields import absent_players, have_same_fields, shared_fields
 from gameserv.engine import allowed, codec
 from gameserv.engine.audiences import channels_of
@@ -21,7 +22,7 @@ MOST_COMMANDS = 100
 _NOT_MINE = b'"mine":null}'
 _YOU = b'{"player":%d,"last_id":%d}'
 _PROGRESS = b',"seq":%d,"match":%d,"turn":"%d","seconds_left":%b,"absent":%b,"undo":%b'
-_OWN_PART = b'%b,"you":%b,"view":%b%b}'
+_STATE = b'{"type":"state"%b%b,"you":%b,"view":%b%b}'
 _ERROR = b',"error":"game_error"'
 
 
@@ -81,7 +82,7 @@ class StateEncoder:
         if room_state.due is not None:
             now = past.at if past else room.now()
             seconds_left = b"%.3f" % max(room_state.due - now, 0)
-        self._common = self._shared + _PROGRESS % (
+        self._progress = _PROGRESS % (
             room_state.seq,
             room_state.meta.match,
             room_state.turn,
@@ -94,6 +95,20 @@ class StateEncoder:
             self._last_own, self._last_legal = earlier._last_own, earlier._last_legal
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
+        you, view, more = self._own(player, legal)
+        if ack is not None:
+            more += b',"ack":%d' % ack
+        state = _STATE % (self._shared, self._progress, you, view, more)
+        if player is None and not legal and ack is None:
+            self.for_spectators = state
+        return state
+
+    def parts(self, player: int | None, legal: bool) -> Parts:
+        """The same state, in groups of members that change or are shared together."""
+        you, view, more = self._own(player, legal)
+        return self._shared, self._progress, b',"you":' + you, b',"view":' + view, more
+
+    def _own(self, player: int | None, legal: bool) -> tuple[bytes, bytes, bytes]:
         """If the game fails, the view is empty, so that players can still leave."""
         room_state = self._room_state
         you, viewer = b"null", None
@@ -115,12 +130,7 @@ class StateEncoder:
         except BaseException as error:
             self._note(error)
             view, more = b"{}", self._after_fault(player, legal)
-        if ack is not None:
-            more += b',"ack":%d' % ack
-        state = _OWN_PART % (self._common, you, view, more)
-        if player is None and not legal and ack is None:
-            self.for_spectators = state
-        return state
+        return you, view, more
 
     def _note(self, error: BaseException) -> None:
         self._room.report(error)
@@ -137,7 +147,7 @@ class StateEncoder:
         except BaseException as error:
             self._note(error)
             fields = shared_fields(room.rules, room_state, room.presence, teams=False)
-        return codec.encode(fields)[:-1]
+        return b"," + codec.encode(fields)[1:-1]
 
     def _absences(self) -> bytes:
         try:

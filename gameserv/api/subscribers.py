@@ -13,7 +13,7 @@ from gameserv.engine.events import ROSTER_EVENTS, DeviceChanged
 from gameserv.engine.game import Private
 from gameserv.engine.state import Change
 from gameserv.net.websocket.fanout import SLICE, Fanout
-from gameserv.net.websocket.protocol import Socket, frame
+from gameserv.net.websocket.protocol import RESTART, Socket, frame
 from gameserv.rooms.chat import ChatMessage, Signal
 from gameserv.rooms.room import Room
 from gameserv.rooms.subscribers import Subscribers
@@ -31,8 +31,8 @@ class Watcher(Protocol):
 
     def dismiss(self, why: Refusal) -> None: ...
 
-    def check_token(self) -> None:
-        """One of the player's devices was revoked."""
+    def check_access(self) -> None:
+        """Raise `Refusal` if its token no longer works."""
 
 
 class NativeSubscribers(Subscribers[Watcher]):
@@ -93,6 +93,11 @@ class NativeSubscribers(Subscribers[Watcher]):
         else:
             self._show(self.players)
 
+    def moved(self) -> None:
+        for watcher in self:
+            if isinstance(watcher, Socket):
+                watcher.close(RESTART, "The room has moved; connect again.")
+
     def said(self, message: ChatMessage) -> None:
         self._pass_on(message, {"type": "chat", **codec.fields_of(shown(message))})
 
@@ -115,7 +120,10 @@ class NativeSubscribers(Subscribers[Watcher]):
         for event in change.events:
             if isinstance(event, DeviceChanged) and not event.token_hash:
                 for watcher in self.of_player(event.player):
-                    watcher.check_token()
+                    try:
+                        watcher.check_access()
+                    except Refusal as refusal:
+                        watcher.dismiss(refusal)
         password = change.after.meta.password_hash
         if password and password != change.before.meta.password_hash:
             why = Refusal("wrong_password", "This room has a new password.")

@@ -1,18 +1,22 @@
-"""Chat and signals from native clients: their limits, and who may see them."""
+"""Chat and signals from native clients: their limits, audiences and reports."""
 
 from functools import partial
 from typing import Any
 
-from gameserv.api.messages import Said
+from gameserv.api.messages import NewReport, Said
 from gameserv.engine import codec
 from gameserv.engine.audiences import audience_of
+from gameserv.engine.errors import Refusal
 from gameserv.engine.game import Chat
 from gameserv.net.limits import RateLimiters
 from gameserv.rooms import chat
 from gameserv.rooms.chat import Audience, ChatMessage, Signal
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Listener, Room
+from gameserv.store import moderation
 from gameserv.store.journal import unavailable
+
+_REPORTS_PER_HOUR = 20
 
 
 class Talk:
@@ -23,9 +27,14 @@ class Talk:
             lines = signals = 0
         self._rooms = rooms
         self._lines = RateLimiters(rooms.clock, "chat messages", lines, 60)
+        self._reports = RateLimiters(
+            rooms.clock, "reports", lines and _REPORTS_PER_HOUR, 3600
+        )
         self._signals = RateLimiters(rooms.clock, "signals", signals)
 
     def say(self, room: Room, player: int, text: str, channel: str | None) -> None:
+        if (speaker := room.committed.meta.players.get(player)) and speaker.muted:
+            raise Refusal("muted", "The host has muted you.")
         audience = _audience(room, player, Chat(text, channel))
         self._lines.charge((room.id, player))
         room.say(player, text, audience, channel)
@@ -48,6 +57,35 @@ class Talk:
     async def read(self, room: Room, player: int | None) -> tuple[Said, ...]:
         stored = await self._rooms.read(partial(chat.read, room.id))
         return tuple(shown(each) for each in stored if each.is_for(player))
+
+    async def report(
+        self, room: Room, reporter: int, asked: NewReport, address: str | None
+    ) -> None:
+        meta = room.committed.meta
+        known = {each.player: (each.name, each.person) for each in meta.left}
+        lines = await self.read(room, reporter)
+        for player in {reporter, asked.player, *(line.player for line in lines)}:
+            if seated := meta.players.get(player):
+                known[player] = seated.name, seated.person
+        if asked.player not in known:
+            raise Refusal("no_such_player", f"There is no player {asked.player} here.")
+        self._rooms.space.check()
+        self._reports.charge(address)
+        details = {
+            "game": room.rules.name,
+            "reporter": reporter,
+            "reason": asked.reason,
+            "players": [
+                {"player": player, "name": name, "person": person}
+                for player, (name, person) in known.items()
+            ],
+            "chat": lines,
+        }
+        fields = room.id, reporter, asked.player, codec.encode(details)
+        if not await self._rooms.with_store(
+            lambda it: moderation.add_report(it, *fields)
+        ):
+            raise Refusal("store_full", "The operator has too many reports to read.")
 
     def signal(self, room: Room, player: int, raw: object) -> None:
         self._signals.charge((room.id, player))

@@ -1,6 +1,6 @@
 """What bots and background work need of a live room, and a task that runs in one."""
 
-from collections.abc import Callable, Coroutine, Hashable, Sequence
+from collections.abc import Coroutine, Hashable, Sequence
 from random import Random
 from typing import Any, Protocol, TypeVar
 
@@ -13,6 +13,7 @@ from gameserv.bots.pool import Pool
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.operations import Operation
 from gameserv.engine.state import Change, RoomState
+from gameserv.ops.shares import Share, payer
 
 Result = TypeVar("Result")
 
@@ -28,6 +29,9 @@ class LiveRoom(Protocol):
 
     @property
     def attended(self) -> bool: ...
+
+    @property
+    def payer(self) -> Share | None: ...
 
     def now(self) -> float: ...
 
@@ -45,9 +49,13 @@ class BotServices:
     clock: IReactorTime
     random: Random
     pool: Pool
-    share_key: Callable[[LiveRoom], Hashable]
     think_seconds: float
     budget_seconds: float
+
+    @staticmethod
+    def share_key(room: LiveRoom) -> Hashable:
+        """The pool serves addresses in turn, however many rooms each has."""
+        return room.payer or room.id
 
     @property
     def limit_seconds(self) -> float:
@@ -75,7 +83,11 @@ class RoomTask:
             self._awaited.cancel()
 
     async def sleep(self, seconds: float) -> None:
+        """It wakes in the turn of the room's address, which pays for what follows."""
         await self.wait_for(deferLater(self._clock, seconds))
+        if (share := self._room.payer) is not None:
+            payer.set(share)
+            await self.wait_for(share.call(lambda: None))
 
     async def wait_for(self, result: Deferred[Result]) -> Result:
         self._awaited = result

@@ -1,6 +1,5 @@
 """Keeps each live room's bots and background work running."""
 
-from collections.abc import Callable, Hashable
 from random import Random
 
 from twisted.internet.interfaces import IReactorTime
@@ -17,10 +16,7 @@ _DEFAULT_BUDGET = Budget()
 
 
 class BotScheduler:
-    """Makes the runner of each room. With no pool, bots run in this process.
-
-    `share_key` says whose share of the pool a room's jobs use: by default its own.
-    """
+    """Makes the runner of each room. With no pool, bots run in this process."""
 
     def __init__(
         self,
@@ -29,12 +25,9 @@ class BotScheduler:
         random: Random,
         pool: Pool | None = None,
         budget_seconds: float = _DEFAULT_BUDGET.seconds,
-        share_key: Callable[[LiveRoom], Hashable] = lambda room: room.id,
     ) -> None:
         pool = pool or InlinePool()
-        self._services = BotServices(
-            clock, random, pool, share_key, think_seconds, budget_seconds
-        )
+        self._services = BotServices(clock, random, pool, think_seconds, budget_seconds)
 
     def for_room(self, room: LiveRoom) -> "RoomRunner":
         return RoomRunner(room, self._services)

@@ -81,6 +81,14 @@ class GameRooms:
         """The changes of the latest match, or of the one `back` before that."""
         return self._rooms.history.match_changes(room, back)
 
+    def check_space(self) -> None:
+        """Refuse while the store is too full for uploads."""
+        self._rooms.space.check()
+
+    async def read_key_values(self, use: Callable[[KeyValueStore], T]) -> T:
+        """`with_key_values` for calls that change nothing, which delay no commit."""
+        return await self._rooms.with_key_values(self._rules, use, writes=False)
+
     async def with_key_values(self, use: Callable[[KeyValueStore], T]) -> T:
         """Run `use` on the game's stored keys and values, in the order asked."""
         return await self._rooms.with_key_values(self._rules, use)

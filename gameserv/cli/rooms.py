@@ -13,7 +13,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
-from gameserv.api.admin import reports
+from gameserv.api.admin import summaries
 from gameserv.cli import add_room_argument, open_store, say, stores
 from gameserv.engine import codec
 from gameserv.engine.catalog import installed_games
@@ -22,6 +22,7 @@ from gameserv.ops.settings import read_settings
 from gameserv.rooms.admin_queue import AdminRequest, QueuedRequest, carry_out
 from gameserv.rooms.archive import ROWS_AT_ONCE
 from gameserv.rooms.registry import Rooms
+from gameserv.store import moderation
 from gameserv.store.base import RoomInfo, Store
 
 PATIENCE_SECONDS = 15
@@ -49,7 +50,7 @@ def add_to(parser: ArgumentParser) -> None:
 
     removing = actions.add_parser("remove", help="remove a player from a room")
     add_room_argument(removing)
-    removing.add_argument("player", metavar="PLAYER", type=int, help="his number")
+    removing.add_argument("player", metavar="PLAYER", type=int, help="their number")
     removing.add_argument(
         "--config", type=Path, help="the server's settings, in case it is not running"
     )
@@ -64,8 +65,8 @@ def _list(arguments: Namespace) -> None:
         now = store.clock()
         if not arguments.json:
             say(_COLUMNS.format("room", "game", "status", "seq", "idle", "").rstrip())
-        for info in reports.every_room(store, arguments.game):
-            room = reports.summary_of(info, now)
+        for info in summaries.every_room(store, arguments.game):
+            room = summaries.summary_of(info, now)
             if arguments.json:
                 say(_as_json(room))
                 continue
@@ -78,24 +79,26 @@ def _list(arguments: Namespace) -> None:
 def _inspect(arguments: Namespace) -> None:
     with open_store(arguments) as store:
         id = _stored(store, arguments.room).id
-        say(_as_json(reports.details(store, installed_games(), id, store.clock()), 1))
+        say(_as_json(summaries.details(store, installed_games(), id, store.clock()), 1))
 
 
 def _close(arguments: Namespace) -> None:
     def erase() -> bool:
         while not store.erase(request.room, ROWS_AT_ONCE):
             pass
+        store.execute(moderation.log("close", request.room))
         return store.room(request.room) is None  # or a node has just taken it
 
     with open_store(arguments) as store:
         request = AdminRequest(_stored(store, arguments.room).id)
+        store.use_reserve()  # in case the disk is full; a server makes it again
         _have_done(request, store, stores.find(arguments.store), erase)
     say(f"Closed room {request.room}")
 
 
 def _remove(arguments: Namespace) -> None:
     if not 0 <= arguments.player < 2**63:
-        raise Refusal("no_such_player", "a player is named by his number")
+        raise Refusal("no_such_player", "a player is named by their number")
     place = stores.find(arguments.store)
     with open_store(arguments) as store:
         request = AdminRequest(_stored(store, arguments.room).id, arguments.player)

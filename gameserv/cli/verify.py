@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from tqdm import tqdm
 
 from gameserv.api.admin.audit import RULES_CHANGED, problem_with
-from gameserv.api.admin.reports import every_room
+from gameserv.api.admin.summaries import every_room
 from gameserv.cli import open_store, say
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import Refusal

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from copy import deepcopy
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
+from gameserv.client.patch import apply_patch
 from gameserv.client.rest import ANSWER_SECONDS, Retries, call, error_in, refusal_in
 from gameserv.engine.errors import Refusal
 
@@ -41,6 +43,7 @@ class Seat:
         self._socket: ClientConnection | None = None
         self._open = ExitStack()
         self._closed = False
+        self._base: Json = {}
         self._last_id = 0
         self._acked_seq = 0
         self._shown: Json | None = None
@@ -152,6 +155,12 @@ class Seat:
         if message["type"] == "error":
             self._last_id = max(self._last_id, message.get("last_id", 0))
             raise refusal_in(message)
+        if message["type"] == "patch":
+            apply_patch(self._base, message.pop("patch"))
+            # A copy, since the caller may change what it is given.
+            message = deepcopy(self._base) | message | {"type": "state"}
+        elif message["type"] == "state":
+            self._base = {k: deepcopy(v) for k, v in message.items() if k != "ack"}
         if message["type"] == "state":
             self.state = message
             if message["you"]:
@@ -188,7 +197,7 @@ class Seat:
             socket = opening.enter_context(
                 connect(url, max_size=None, max_queue=_QUEUED_MESSAGES, close_timeout=1)
             )
-            socket.send(json.dumps({"type": "hello", **hello}))
+            socket.send(json.dumps({"type": "hello", "deltas": True, **hello}))
             while self._read(socket, ANSWER_SECONDS)["type"] != "state":
                 pass
             self._socket, self._open = socket, opening.pop_all()

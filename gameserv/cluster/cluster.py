@@ -7,6 +7,7 @@ from gameserv.cluster import messages
 from gameserv.cluster.node import Node
 from gameserv.engine.errors import Refusal
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.room import Room
 from gameserv.store.base import Store
 from gameserv.store.postgres.leases import Lease
 from gameserv.store.postgres.store import PostgresStore
@@ -24,6 +25,10 @@ class Cluster:
         self.leaving = False
         self.subscriptions: dict[str, tuple[int, int]] = {}
         """By room, the leader that this node last subscribed to, and the number."""
+        self.newly_led: set[str] = set()
+        """Rooms that this node leads, and has not yet compared with the ring."""
+        self.arriving: dict[str, list[int | None]] = {}
+        """Who is present in the rooms that are being handed to this node."""
         self._adopting = False
         self._unscheduled = False
         """Whether this node may hold deadlines that its scheduler does not know."""
@@ -32,6 +37,18 @@ class Cluster:
         self, peer: int, room: str, subscription: int, message: messages.RoomMessage
     ) -> None:
         self.node.links.send(peer, *messages.write(room, subscription, message))
+
+    def take_newly_led(self) -> list[Room]:
+        ids, self.newly_led = self.newly_led, set()
+        rooms = [room for id in ids if (room := self.rooms.cache.peek(id))]
+        self.newly_led = {
+            room.id for room in rooms if room.committed.seq < 0 and not room.stopped
+        }
+        return [room for room in rooms if room.committed.seq >= 0]
+
+    def reschedule(self) -> None:
+        """Another node may have given this one rooms with deadlines."""
+        self._unscheduled = True
 
     async def lease_of(
         self, id: str, games: Sequence[str] | None = None, take: bool = True

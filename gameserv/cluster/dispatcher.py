@@ -6,6 +6,7 @@ from typing import Any
 from twisted.internet.task import deferLater
 
 from gameserv.cluster import messages as m
+from gameserv.cluster.balancer import Balancer
 from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.follower import Follower, follow
 from gameserv.cluster.followers import followers_of
@@ -18,7 +19,8 @@ _RETRY_SECONDS = 0.25
 
 
 class Dispatcher:
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, balancer: Balancer) -> None:
+        self._balancer = balancer
         self._cluster = cluster
         self._node = cluster.node
         self._rooms = cluster.rooms
@@ -28,6 +30,9 @@ class Dispatcher:
         return self._rooms.now()
 
     def received(self, peer: int, message: Sequence[Any]) -> None:
+        if message[0] in ("adopt", "adopted"):
+            self._balancer.received(peer, message)
+            return
         envelope = m.read(peer, message)
         if not envelope.for_leader:
             room = self._rooms.cache.peek(envelope.room)
@@ -39,6 +44,7 @@ class Dispatcher:
             self._inboxes[envelope.room].put(self._serve, envelope)
 
     def lost(self, peer: int) -> None:
+        self._cluster.reschedule()
         orphans = []
         for room in self._rooms.cache.open():
             if followers := followers_of(room):
@@ -76,6 +82,7 @@ class Dispatcher:
 
     async def _load_and_subscribe(self, envelope: m.Envelope) -> None:
         node, epoch, room = self._node, self._node.epoch, None
+        answer: m.RoomMessage = m.Moved()
 
         def still_wanted() -> bool:
             gone = self._cluster.leaving or node.links.is_gone(envelope.peer)
@@ -83,10 +90,11 @@ class Dispatcher:
 
         while still_wanted():
             try:
-                room = await self._rooms.get(envelope.room, visit=False)
+                room = await self._own_room(envelope.room)
                 break
             except Refusal as refusal:
                 if refusal.code != "unavailable":
+                    answer = m.Gone()
                     break
             await deferLater(node.clock, _RETRY_SECONDS)
         if not still_wanted():
@@ -95,5 +103,17 @@ class Dispatcher:
             followers.handle(envelope)
         else:
             self._cluster.send(
-                envelope.peer, envelope.room, envelope.subscription, m.Gone()
+                envelope.peer, envelope.room, envelope.subscription, answer
             )
+
+    async def _own_room(self, id: str) -> Room | None:
+        """None if it is another node's. Following that node here could deadlock."""
+        room = self._rooms.cache.use(id)
+        if room is None or not followers_of(room):
+            lease = await self._cluster.lease_of(id)
+            if lease is not None and lease.epoch != self._node.epoch:
+                return None
+            room = self._rooms.cache.peek(id)
+            if room is not None and isinstance(room.role, Follower):
+                room.role.take_over()
+        return await self._rooms.get(id, visit=False)

@@ -25,9 +25,10 @@ from gameserv.engine import codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.operations import Operation
 from gameserv.engine.state import Change
+from gameserv.ops.shares import Share, payer
 from gameserv.rooms.chat import Audience, ChatMessage, Signal
 from gameserv.rooms.presence import HERE, Who
-from gameserv.rooms.room import Reply, Room
+from gameserv.rooms.room import Outcome, Reply, Room
 
 _RETRY_SECONDS = 0.25
 _PATIENCE_LEASES = 2
@@ -35,6 +36,8 @@ _PATIENCE_LEASES = 2
 _PAGE = 500
 _MOST_REQUESTS = 100_000
 _MOST_UNSENT_CHAT = 100
+# What an address is charged for an entry that another node judges and stores.
+_ENTRY_BYTES, _ENTRY_SECONDS = 200, 0.0001
 
 _CLOSED = "This room has been closed."
 
@@ -50,6 +53,11 @@ def follow(room: Room, cluster: Cluster) -> "Follower":
         room.unlisten(followers)
     room.role.stop()
     return Follower(room, cluster)
+
+
+def _paid(share: Share, reply: Reply, outcome: Outcome) -> None:
+    share.answered(_ENTRY_SECONDS)
+    reply(outcome)
 
 
 class Follower:
@@ -84,6 +92,11 @@ class Follower:
         """Ask the store who leads the room, which may make this node the leader."""
         self._reset()
         in_background(self._insist(self._find_leader))
+
+    def take_over(self) -> None:
+        """The store names this node as the leader, which this role may not know yet."""
+        if self.leader is not None:
+            self.find_leader()
 
     def send(self, message: m.RoomMessage) -> None:
         if self.leader is not None:
@@ -121,6 +134,9 @@ class Follower:
         ):
             self.in_turn(partial(reply, self._room.why_closed() or no_leader()))
             return
+        if share := payer.get():
+            share.wrote(_ENTRY_BYTES)
+            reply = partial(_paid, share, reply)
         request = self._requests.add(operation, raw, reply)
         self._pin()
         if self._confirmed:
@@ -192,6 +208,8 @@ class Follower:
                 room.set_time(subscribed.now)
                 replica.note_all(subscribed.present, subscribed.absences)
                 return self._insist(partial(self._begin, subscribed.seq))
+            case m.Moved():
+                self.find_leader()
             case m.Gone():
                 self._give_up(_CLOSED)
         return None

@@ -26,7 +26,10 @@ def lead(room: Room, cluster: Cluster, shift: float) -> Leader:
     """Make this node the room's leader. `resume` then sets the room going."""
     room.set_time(cluster.rooms.now() + shift)
     followers = Followers(room, cluster)
-    followers.presumed.take_over(others_may_follow=not cluster.node.alone)
+    alone = cluster.node.alone
+    followers.presumed.take_over(not alone, cluster.arriving.get(room.id, ()))
+    if not alone:
+        cluster.newly_led.add(room.id)
     return Leader(room, cluster.rooms.services, followers)
 
 
@@ -94,6 +97,10 @@ class Followers(Listener):
             self._confirmed.pop(node, None)
             self.presumed.lose(node)
             self._cluster.rooms.cache.pin(self._room, bool(self._subscriptions))
+
+    def tell_moved(self) -> None:
+        for node, subscription in self._subscriptions.items():
+            self._send(node, subscription, m.Moved())
 
     # For the leader.
 

@@ -104,6 +104,10 @@ class Gone(NamedTuple):
     pass
 
 
+class Moved(NamedTuple):
+    """The store names another leader now."""
+
+
 TO_LEADER: dict[str, Any] = {
     "subscribe": Subscribe,
     "unsubscribe": Unsubscribe,
@@ -126,6 +130,7 @@ TO_FOLLOWER: dict[str, Any] = {
     "said": Said,
     "signalled": Signalled,
     "gone": Gone,
+    "moved": Moved,
 }
 _KINDS = TO_LEADER | TO_FOLLOWER
 _NAMES = {kind: name for name, kind in _KINDS.items()}

@@ -1,7 +1,8 @@
 """One server's lease: renewed while it can be, and replaced once it has run out."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -22,6 +23,7 @@ _LONGEST_BEAT_SECONDS = 0.5
 _TRUSTED_PART = 0.9
 """Of a lease, since two clocks may differ in speed."""
 _WAIT_SECONDS = 1
+_LONGEST_STALL_SECONDS = 30
 _MOST_BACKLOG = 500_000
 
 _log = Logger()
@@ -68,6 +70,7 @@ class Node:
         self._leases = leases
         self._worker = worker
         self._good_until = -math.inf
+        self._beat_at = clock.seconds()
         self._cut_off = False
         self._ended = False
         self._closed = False
@@ -102,9 +105,28 @@ class Node:
         if not self.is_sound():
             raise unavailable()
 
-    def roll_call(self, then: Callable[[], None]) -> None:
+    def roll_call(self, then: Callable[[], None], peers: Iterable[int] = ()) -> None:
         """Do `then` once all that other nodes have sent so far has arrived."""
-        self._roll_calls.call(self._live - {self.epoch}, then)
+        self._roll_calls.call(peers or self._live - {self.epoch}, then)
+
+    def renew_if_late(self) -> None:
+        """For another thread. It keeps the lease while the reactor is too busy to.
+
+        A reactor that hangs must lose its rooms in the end, so this has a limit.
+        """
+        epoch, asked_at = self.epoch, self.clock.seconds()
+        late = asked_at - self._beat_at
+        if (
+            self._closed
+            or self._ended
+            or not self.seconds / 3 < late < _LONGEST_STALL_SECONDS
+        ):
+            return
+        with suppress(StoreError):
+            if self._leases.renew(epoch, self.seconds, self._listener.now()) and (
+                epoch == self.epoch and not (self._closed or self._ended)
+            ):
+                self._good_until = asked_at + self.seconds * _TRUSTED_PART
 
     async def close(self) -> None:
         """End the lease, so that others take its rooms at once."""
@@ -152,7 +174,7 @@ class Node:
             )
 
     async def _beat(self) -> None:
-        self._next_beat = None
+        self._next_beat, self._beat_at = None, self.clock.seconds()
         try:
             if not self._ended:
                 await self._renew()

@@ -11,6 +11,7 @@ from twisted.internet.task import deferLater
 
 from gameserv.cluster import locks
 from gameserv.cluster import messages as m
+from gameserv.cluster.balancer import Balancer
 from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.dispatcher import Dispatcher
 from gameserv.cluster.follower import Follower
@@ -34,11 +35,19 @@ class ClusterOwnership:
         self.cluster = cluster
         self._node = cluster.node
         self._rooms = cluster.rooms
+        self._balancer = Balancer(cluster)
 
     def start(self) -> None:
         self._rooms.ownership = self
         self._rooms.tasks.every(IDLE_SECONDS, self.unsubscribe_from_unloaded)
-        self._node.start(Dispatcher(self.cluster))
+        self._node.start(Dispatcher(self.cluster, self._balancer))
+
+    def serve_at(self, address: str) -> None:
+        if not self._node.alone:
+            self._balancer.start(self._rooms.settings.cluster.name or address)
+
+    async def drain(self) -> None:
+        await self._balancer.drain()
 
     def is_healthy(self) -> bool:
         return self._node.is_sound() and self._node.relay.reached

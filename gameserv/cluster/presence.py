@@ -28,10 +28,10 @@ class PresumedPresence:
         self._timers = Timers(clock)
         self._batches: dict[Who, object] = {}
 
-    def take_over(self, others_may_follow: bool) -> None:
+    def take_over(self, others_may_follow: bool, reported: Iterable[Who]) -> None:
         """Until the other nodes report, presume what was last known."""
         presence, meta = self._presence, self._room.committed.meta
-        known = presence.everybody()
+        known = presence.everybody().union(reported)
         if others_may_follow:
             known |= {each.id for each in meta.players if each.hold is not Hold.TOKEN}
         presumed = self._presume(known.difference(presence.connections(HERE)), meta)

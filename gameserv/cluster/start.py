@@ -63,7 +63,6 @@ class PostgresBackend:
         store, leases = PostgresStore(self._url), Leases(Database(self._url))
         schema.migrate(store.db)
         worker = WorkerThread(reactor, "lease")
-        reactor.callWhenRunning(worker.start)
         alone, seconds = (
             self._relay_address is None,
             self._settings.cluster.lease_seconds,
@@ -72,6 +71,8 @@ class PostgresBackend:
         if not node.begin(store.clock()):
             raise self._in_use()
         store.epoch = node.epoch
+        worker.when_idle(seconds / 6, node.renew_if_late)
+        reactor.callWhenRunning(worker.start)
         reader = PostgresStore(self._url), read_worker
         rooms = Rooms(games, self._settings, store, reactor, reader=reader, **options)
         ClusterOwnership(Cluster(node, rooms, store)).start()

@@ -78,6 +78,14 @@ class PickSeat:
 
 
 @frozen
+class Mute:
+    """The host stops a player's chat, or allows it again."""
+
+    player: int
+    muted: bool = True
+
+
+@frozen
 class Undo:
     """Ask to take back your last move, or agree to another player's request."""
 
@@ -94,6 +102,7 @@ REPLACEABLE_COMMANDS = (
     StandIn,
     SetJoinable,
     PickSeat,
+    Mute,
     Undo,
     DeclineUndo,
 )

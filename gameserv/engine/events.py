@@ -121,6 +121,12 @@ class Undone:
 
 
 @frozen
+class MuteChanged:
+    player: int
+    muted: bool
+
+
+@frozen
 class DeviceChanged:
     """A person's device gets a token for their seat, or with "" loses it."""
 
@@ -151,6 +157,7 @@ ROSTER_EVENTS = (
     HostChanged,
     Arranged,
     SeatPicked,
+    MuteChanged,
 )
 STORED_NAMES: dict[type, str] = {
     Opened: "room.opened",
@@ -170,6 +177,7 @@ STORED_NAMES: dict[type, str] = {
     UndoAsked: "room.undo_asked",
     UndoDeclined: "room.undo_declined",
     Undone: "room.undone",
+    MuteChanged: "room.mute_changed",
     DeviceChanged: "room.device_changed",
     Anonymised: "room.anonymised",
     Closed: "room.closed",

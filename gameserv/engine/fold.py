@@ -229,6 +229,9 @@ def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
         case events.StandInChanged(player, bot):
             players = players.replace(evolve(players[player], bot=bot))
             return evolve(meta, players=players, away=meta.away - {player})
+        case events.MuteChanged(player, muted):
+            changed = evolve(players[player], muted=muted)
+            return evolve(meta, players=players.replace(changed))
         case events.SeatPicked(player, team, role):
             picked = evolve(players[player], team=team, role=role)
             return evolve(meta, players=players.replace(picked))

@@ -235,6 +235,13 @@ class Game(Generic[State]):
         """
         return None
 
+    def merge_key(self, command: Any) -> Hashable:
+        """For a command that makes earlier ones with the same key pointless, or None.
+
+        Of a quick run of such commands from one connection, only the last is done.
+        """
+        return None
+
     def side(self, state: State, player: int) -> str | int | None:
         """A team's name, `player` for one who plays alone, or None without sides.
 

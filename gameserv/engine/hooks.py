@@ -27,4 +27,5 @@ class Hooks:
         self.audience: Callable[..., Iterable[int] | None] | None = own("audience")
         self.undoable: Callable[[Any, Any], bool] | None = own("undoable")
         self.restore: Callable[[Any, Any, Context], Any] | None = own("restore")
+        self.merge_key: Callable[[Any], Hashable] | None = own("merge_key")
         self.signals: Sequence[type] = game.signals

@@ -35,6 +35,7 @@ class Player:
     """Of the key that the join carried, so that a repeated join finds this seat."""
     team: str | None = None
     role: str | None = None
+    muted: bool = False
     person: str | None = None
     """The id of the person whose seat this is; "" once that person is erased."""
     devices: Map[str, str] = Map()

@@ -83,6 +83,13 @@ def set_joinable(entry: Entry, player: int, joinable: bool) -> None:
         entry.emit(events.JoinableChanged(joinable))
 
 
+def mute(entry: Entry, by: int, player: int, muted: bool) -> None:
+    entry.require_host(by, "mute a player")
+    entry.require_seated(player)
+    if muted != entry.meta.players[player].muted:
+        entry.emit(events.MuteChanged(player, muted))
+
+
 def require_room_for_bot(meta: RoomMeta) -> None:
     if meta.rated:
         raise persons.rated("A rated room takes no bots.")

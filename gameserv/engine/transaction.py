@@ -214,6 +214,8 @@ class Transaction(Entry):
                 self.emit(events.PlayerRenamed(player, name))
             case commands.SetJoinable(joinable):
                 seating.set_joinable(self, player, joinable)
+            case commands.Mute(other, muted):
+                seating.mute(self, player, other, muted)
             case commands.PickSeat():
                 teams.pick_seat(self, player, command)
             case commands.Resign():

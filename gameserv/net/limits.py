@@ -91,6 +91,9 @@ class Occupancy:
             raise Refusal("server_full", "The server is full; try again later.")
         self._add(address, 1)
 
+    def of(self, address: str | None) -> int:
+        return self._open[address]
+
     def leave(self, address: str | None) -> None:
         self._add(address, -1)
 

@@ -29,6 +29,9 @@ class Meter:
         self.faults: Counter[str] = Counter()
         self.commits = Timings()
         self.failed_commits = 0
+        self.evictions = 0
+        self.players = 0
+        """Those with a connection to this node."""
         self.moves = Timings()
 
     def refused(self, game: str, code: str) -> None:

@@ -56,6 +56,20 @@ class Limits:
     idle_seconds: Annotated[
         float, Between(0), "How long an idle HTTP connection is kept open"
     ] = 75
+    time_share: Annotated[
+        float,
+        Between(0, 1),
+        "Of the server's time, for one address while others use it",
+    ] = 0.5
+    stored_megabytes_per_hour: Annotated[
+        float, Between(0), "What one address may add to the store"
+    ] = 300
+    rooms_per_address: Annotated[Count, "Rooms in use that one address made"] = 1000
+    rooms_in_memory: Annotated[Count, "Past this, idle rooms are unloaded"] = 20_000
+    store_megabytes: Annotated[float, Between(0), "The largest size of the store"] = 0
+    free_megabytes: Annotated[
+        float, Between(0), "Disk space to leave free beside a SQLite store"
+    ] = 500
     chat_per_minute: Annotated[Count, "Lines of chat that one player may send"] = 30
     signals_per_second: Annotated[Count, "Signals that one player may send"] = 30
     game_seconds: Annotated[
@@ -142,7 +156,7 @@ class Expiry:
 
 @frozen
 class Admin:
-    key: Annotated[str, "Opens the routes under `/api/v1/admin`; off if empty"] = field(
+    key: Annotated[str, "Opens `/admin` and its routes; off if empty"] = field(
         default="", repr=False
     )
 
@@ -198,6 +212,9 @@ class Cluster:
     relay: Annotated[
         str, "A `redis://` or `rediss://` URL; needs `--store postgresql://...`"
     ] = field(default="", repr=False)
+    name: Annotated[
+        str, "This node's `server` in nginx, such as `10.0.0.1:8080`; it places rooms"
+    ] = ""
     lease_seconds: Annotated[
         float, Between(0.5), "How long a silent node keeps its rooms"
     ] = 3

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Protocol, TypeVar
 
+from gameserv.ops.shares import Shares
 from gameserv.rooms.cache import RoomCache
 from gameserv.rooms.joining import Passwords
 from gameserv.rooms.ownership import Ownership
@@ -16,13 +17,12 @@ class RoomAccess(Protocol):
     cache: RoomCache
     ownership: Ownership
     passwords: Passwords
+    shares: Shares
 
     async def get(self, id: str, visit: bool = True) -> Room: ...
 
     async def with_store(self, use: Callable[[Store], T]) -> T: ...
 
     async def read(self, use: Callable[[Store], T]) -> T: ...
-
-    async def compute(self, job: Callable[[], T]) -> T: ...
 
     async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool: ...

@@ -1,5 +1,6 @@
 """What the operator can do to a room, by the admin API or a `gameserv` command."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -10,7 +11,10 @@ from gameserv.engine.errors import Refusal
 from gameserv.engine.transaction import Transaction
 from gameserv.rooms.archive import no_such_room
 from gameserv.rooms.registry import Rooms
+from gameserv.store import moderation
 from gameserv.store.base import CLOSED
+
+_TRIES = 10
 
 _log = Logger()
 
@@ -26,11 +30,12 @@ def _expel(transaction: Transaction, player: int) -> None:
 
 
 async def close_room(rooms: Rooms, id: str) -> None:
-    """Tell those in the room, and delete it, even if it is damaged."""
+    """Tell those in the room, and delete it, even if it is damaged or the disk full."""
     info = await rooms.with_store(lambda store: store.room(id))
     if info is None:
         raise no_such_room()
-    if info.status != CLOSED:
+
+    async def mark_closed() -> None:
         try:
             room = await rooms.get(id, visit=False)
             await room.ask(close("The server's operator closed this room."))
@@ -40,9 +45,25 @@ async def close_room(rooms: Rooms, id: str) -> None:
             mark = partial(rooms.with_store, lambda store: store.erase(id, 0))
             if not await rooms.as_owner(id, mark):
                 raise
+
+    if info.status != CLOSED:
+        await _even_if_full(rooms, mark_closed)
     _log.info("The operator closed room {id}", id=id)
     with suppress(Refusal):  # the next sweep tries again
-        await rooms.erase(id)
+        await _even_if_full(rooms, partial(rooms.erase, id))
+        await rooms.with_store(lambda store: store.execute(moderation.log("close", id)))
+
+
+async def _even_if_full(rooms: Rooms, work: Callable[[], Awaitable[object]]) -> None:
+    """Deleting needs space too, and each try gets further."""
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            await work()
+            return
+        except Refusal as refusal:
+            if refusal.code != "unavailable" or not tries_left:
+                raise
+        await rooms.with_store(lambda store: store.use_reserve())
 
 
 async def remove_player(rooms: Rooms, id: str, player: int) -> None:
@@ -50,3 +71,6 @@ async def remove_player(rooms: Rooms, id: str, player: int) -> None:
         raise no_such_room()  # or asking would open a standing room
     await (await rooms.get(id, visit=False)).ask(_expel(player))
     _log.info("The operator removed {player} from room {id}", player=player, id=id)
+    action = moderation.log("remove", id, f"player {player}")
+    with suppress(Refusal):
+        await rooms.with_store(lambda store: store.execute(action))

@@ -1,7 +1,8 @@
 """Reading a room back from the store, whose past may be trimmed or damaged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
@@ -10,6 +11,9 @@ from gameserv.engine.events import STORED_NAMES, MatchStarted
 from gameserv.engine.state import RoomState
 from gameserv.store.base import Store, StoredRoom
 
+T = TypeVar("T")
+
+SLICE = 20
 ROWS_AT_ONCE = 500
 """How many rows one call deletes or scans, since a commit may have to wait for it."""
 _ENTRIES_AT_ONCE = 1000
@@ -38,18 +42,36 @@ def cause_of(error: BaseException) -> str:
 
 def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool = False) -> RoomState:
     """Replay the entries over the snapshot. Raises if anything is unreadable."""
+    return replay(rules, first_state(rules, stored, from_base), stored.entries)
+
+
+def first_state(rules: Rulebook, stored: StoredRoom, from_base: bool) -> RoomState:
     snapshot = stored.snapshot
+    if not snapshot and not stored.entries:
+        raise ValueError("it has no entries")
     # Other snapshots of an old version are skipped, but a base has no replacement.
     if from_base and snapshot is not None:
         snapshot = records.renew_snapshot(rules, snapshot)
-    room_state = records.read_snapshot(rules, snapshot) if snapshot else RoomState()
-    for seq, body in stored.entries:
+    return records.read_snapshot(rules, snapshot) if snapshot else RoomState()
+
+
+def replay(
+    rules: Rulebook, room_state: RoomState, entries: Sequence[tuple[int, bytes]]
+) -> RoomState:
+    for seq, body in entries:
         if seq != room_state.seq + 1:
             raise ValueError(f"entry {room_state.seq + 1} is missing")
         room_state = records.replay(rules, room_state, body)
-    if room_state.seq < 0:
-        raise ValueError("it has no entries")
     return room_state
+
+
+def slices(entries: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Parts that are quick enough to replay on the reactor.
+
+    A thread would not help: it would hold the interpreter's lock for longer.
+    """
+    for first in range(0, len(entries), SLICE):
+        yield entries[first : first + SLICE]
 
 
 def pages(first: int, last: int) -> Iterator[tuple[int, int]]:

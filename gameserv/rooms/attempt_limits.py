@@ -25,6 +25,8 @@ class Secrets:
 
     def __init__(self, rooms: Rooms, limits: Limits) -> None:
         tries = limits.password_attempts_per_minute
+        key = rooms.settings.admin.key
+        self._admin_key = key and credentials.hash_secret(key)
         self._clock = rooms.clock
         self._passwords = rooms.passwords
         self._wrong_passwords = RateLimiters(rooms.clock, "wrong passwords", tries, 60)
@@ -37,6 +39,14 @@ class Secrets:
     ) -> None:
         """Raise unless this opens the room. An open room takes any password."""
         locked = room.head.meta.password_hash or room.committed.meta.password_hash
+        if (
+            locked
+            and password
+            and self._admin_key
+            and credentials.secret_matches(password, self._admin_key)
+        ):
+            self._wrong_passwords.check(address)
+            return  # so that the operator can watch any room
         if not (locked and password):
             await self._passwords.check(room, password)
             return
@@ -83,7 +93,7 @@ class RoomFinder:
     """An unlisted room's id is all that keeps strangers out, and some ids are short.
 
     Asking again for the same id is no guess, so a guesser locks no neighbour out of
-    his room, and neither does a display that keeps polling a room that is gone.
+    their room, and neither does a display that keeps polling a room that is gone.
     """
 
     def __init__(self, rooms: Rooms, limits: Limits) -> None:

@@ -1,5 +1,6 @@
 """The rooms that are in memory."""
 
+from collections.abc import Iterator
 from weakref import WeakValueDictionary
 
 from gameserv.rooms.room import Room
@@ -20,6 +21,9 @@ class RoomCache:
     def __contains__(self, id: str) -> bool:
         return id in self._live
 
+    def __len__(self) -> int:
+        return len(self._live)
+
     def add(self, room: Room) -> None:
         self._live[room.id] = self._recent[room.id] = room
 
@@ -31,6 +35,7 @@ class RoomCache:
         room = self._live.get(id)
         if room is None or not _is_open(room):
             return None
+        self._recent.pop(id, None)  # so that they are in the order of use
         self._recent[id] = room
         return room
 
@@ -51,6 +56,15 @@ class RoomCache:
     def age(self) -> None:
         """Release the rooms that nobody has asked for since the call before last."""
         self._older, self._recent = self._recent, {}
+
+    def idle(self) -> Iterator[Room]:
+        """The rooms that nobody is using, the longest unused first."""
+        used = self._older | self._recent
+        ordered = [room for id, room in self._live.items() if id not in used]
+        ordered += [room for id, room in self._older.items() if id not in self._recent]
+        for room in [*ordered, *self._recent.values()]:
+            if _is_open(room) and room.is_idle and room not in self.pinned:
+                yield room
 
 
 def _is_open(room: Room) -> bool:

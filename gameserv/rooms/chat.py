@@ -1,5 +1,6 @@
 """What players send each other outside the journal: chat, and signals."""
 
+from collections.abc import Callable
 from typing import Any
 
 from attrs import evolve, frozen
@@ -68,6 +69,12 @@ class ChatBatch:
 def read(room: str, store: Store) -> list[ChatMessage]:
     stored = KeyValueStore.of_server(store).get(f"chat/{room}") or b"[]"
     return [codec.structure(each, ChatMessage) for each in codec.parse(stored)]
+
+
+def rewrite(store: Store, room: str, change: Callable[[bytes], bytes]) -> None:
+    values = KeyValueStore.of_server(store)
+    if stored := values.get(f"chat/{room}"):
+        values.put(f"chat/{room}", change(stored), room)
 
 
 def write(store: Store, room: str, messages: list[ChatMessage]) -> None:

@@ -34,7 +34,7 @@ class Directory:
     async def stored(
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> list[tuple[int, StoredListing]]:
-        rows = await self._rooms.with_store(
+        rows = await self._rooms.read(
             lambda store: store.listed(game, after, limit, newest_first)
         )
         return [
@@ -43,7 +43,7 @@ class Directory:
 
     async def number_of(self, room: Room) -> int:
         """The number that `listed` gives this room."""
-        info = await self._rooms.with_store(lambda store: store.room(room.id))
+        info = await self._rooms.read(lambda store: store.room(room.id))
         if info is None:
             raise no_such_room()
         return info.number

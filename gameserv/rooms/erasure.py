@@ -4,16 +4,22 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from attrs import evolve
-
-from gameserv.engine import operations
+from gameserv.engine import codec, operations
 from gameserv.engine.erasure import without_players
 from gameserv.engine.errors import Refusal
 from gameserv.engine.names import ERASED_NAME
 from gameserv.rooms import chat
 from gameserv.rooms.archive import ROWS_AT_ONCE
 from gameserv.rooms.registry import Rooms
-from gameserv.store import matches, outbox, people, ratings, rewriting, seats
+from gameserv.store import (
+    matches,
+    moderation,
+    outbox,
+    people,
+    ratings,
+    rewriting,
+    seats,
+)
 from gameserv.store.base import Store
 
 _SECOND_PASS_SECONDS = 30
@@ -52,6 +58,7 @@ class Eraser:
             await self._rewrite(id, players)
         # Leaving may have ended a rated match, and the rival's win must count first.
         await self._rate()
+        await rooms.with_store(partial(_erase_from_reports, person))
         forget = partial(matches.forget, person=person, limit=ROWS_AT_ONCE)
         while not await rooms.with_store(forget):
             pass
@@ -85,14 +92,16 @@ class Eraser:
         def rewrite_the_rest(store: Store) -> None:
             outbox.rewrite_webhooks(store, id, rewrite)
             store.execute(*(seats.rename(id, each, ERASED_NAME) for each in players))
-            # The lines keep their place, so that no id is used twice.
-            lines = [
-                evolve(line, name=ERASED_NAME, text="…")
-                if line.player in players
-                else line
-                for line in chat.read(id, store)
-            ]
-            if lines:
-                chat.write(store, id, lines)
+            chat.rewrite(store, id, rewrite)
 
         await self._rooms.with_store(rewrite_the_rest)
+
+
+def _erase_from_reports(person: str, store: Store) -> None:
+    """A report outlives its room's seats, so it names its people itself."""
+    for id, reported, details in moderation.all_details(store):
+        if person.encode() in details:
+            parties = codec.parse(details)["players"]
+            players = [each["player"] for each in parties if each["person"] == person]
+            erased = without_players(players, details)
+            moderation.rewrite(store, id, erased, keep_address=reported not in players)

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from twisted.internet.defer import Deferred
 
+from gameserv.engine.errors import Refusal
 from gameserv.net.descriptors import most_connections, raise_file_limit
 from gameserv.net.http import root_of
 from gameserv.net.http.request import Request
@@ -17,6 +18,7 @@ from gameserv.rooms.admin_queue import carry_out_queued
 from gameserv.rooms.attempt_limits import RoomFinder, Secrets
 from gameserv.rooms.expiry import Expirer
 from gameserv.rooms.joining import player_for
+from gameserv.rooms.moderation import Moderation
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.room import Room
 
@@ -39,6 +41,8 @@ class Gateway:
         self.settings = settings
         self.expirer = Expirer(rooms)
         rooms.tasks.with_store_every(1, partial(carry_out_queued, rooms))
+        self.moderation = Moderation(rooms)
+        self.moderation.on_bans.append(self._dismiss_the_banned)
         self.listening_on: str | None = None
         # A client that is being sent a file holds that file open too.
         files_each = 2 if settings.web.client_dir else 1
@@ -54,10 +58,15 @@ class Gateway:
         self.find_room = RoomFinder(rooms, limits).find
 
     def admit(self, room: Room, token: str) -> int:
-        """A request's player. It counts against his limit, and as his presence."""
-        player = player_for(room, token)
+        """A request's player. It counts against their limit, and as their presence."""
+        player = self.player_for(room, token)
         self.requests.charge((room.id, player))
         room.presence.touch(player)
+        return player
+
+    def player_for(self, room: Room, token: str) -> int:
+        player = player_for(room, token)
+        self.moderation.check_person(room.committed.meta.players[player].person)
         return player
 
     def public_url(self, request: Request, dialled: str | None = None) -> str:
@@ -70,3 +79,11 @@ class Gateway:
         await self.rooms.close()
         self.sessions.close()
         await self.sockets.close()
+
+    def _dismiss_the_banned(self) -> None:
+        for socket in list(self.sockets.open):
+            try:
+                self.moderation.check_address(socket.address)
+                socket.check_access()
+            except Refusal as refusal:
+                socket.dismiss(refusal)

@@ -1,4 +1,4 @@
-"""A live room's past, read from the journal off the reactor."""
+"""A live room's past, replayed from the journal on the share of whoever asks."""
 
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
@@ -30,7 +30,9 @@ class History:
         """`state_at` for a client, who may not look into a running match."""
         if not 0 <= seq <= room.committed.seq:
             raise Refusal("no_such_seq", f"This room is at seq {room.committed.seq}.")
-        past, now = await self.state_at(room.id, seq), room.committed.meta
+        async with self._rooms.shares.current().replaying():
+            past = await self.state_at(room.id, seq)
+        now = room.committed.meta
         running = now.status is Status.PLAYING and past.meta.match in (0, now.match)
         if running and not room.rules.game.open_past:
             raise Refusal("forbidden", "A match's history opens when it is over.")
@@ -44,15 +46,18 @@ class History:
 
         The first begins the match. The last begins the next one, if there is one.
         """
-        first, last = await self._find_match(room, back)
-        state = await self.state_at(room.id, first - 1) if first else RoomState()
-        for start in range(first, last + 1, ENTRIES_AT_ONCE):
-            end = min(start + ENTRIES_AT_ONCE - 1, last)
-            bodies = await self._entries(room, start, end)
-            changes = await self._rooms.compute(partial(_replay, room, state, bodies))
-            for change in changes:
-                state = change.after
-                yield change
+        share = self._rooms.shares.current()
+        async with share.replaying():
+            first, last = await self._find_match(room, back)
+            state = await self.state_at(room.id, first - 1) if first else RoomState()
+            for start in range(first, last + 1, ENTRIES_AT_ONCE):
+                end = min(start + ENTRIES_AT_ONCE - 1, last)
+                for bodies in archive.slices(await self._entries(room, start, end)):
+                    for change in await share.call(
+                        partial(_replay, room, state, bodies)
+                    ):
+                        state = change.after
+                        yield change
 
     async def _find_match(self, room: Room, back: int) -> tuple[int, int]:
         """It reads from the end, since a standing room's past may be long."""
@@ -72,7 +77,7 @@ class History:
         def read(store: Store) -> Sequence[bytes]:
             return store.entries(room.id, first, last)
 
-        return await self._rooms.with_store(read)
+        return await self._rooms.read(read)
 
 
 def _replay(room: Room, state: RoomState, bodies: Sequence[bytes]) -> list[Change]:

@@ -11,13 +11,14 @@ from gameserv.engine.events import PlayerJoined
 from gameserv.engine.game import Context
 from gameserv.engine.operations import Operation
 from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change
+from gameserv.engine.state import PLAYING, Change, RoomMeta
 from gameserv.engine.transaction import Transaction
 from gameserv.rooms.absence import Absence
 from gameserv.rooms.chat import Audience, ChatBatch, Signal
 from gameserv.rooms.presence import HERE, Source, Who
 from gameserv.rooms.room import Outcome, Reply, Room, game_error
 from gameserv.rooms.services import Services
+from gameserv.rooms.space import store_full
 from gameserv.rooms.timers import Timers
 from gameserv.rooms.watchdog import GameTimeout
 from gameserv.rooms.writes import WriteBuilder
@@ -97,7 +98,12 @@ class Leader:
         room = self._room
         self._run_timeouts()
         speaker = room.head.meta.players.get(player)
-        if speaker is not None and not room.stopped and self._may_write():
+        if (
+            speaker is not None
+            and not speaker.muted
+            and not room.stopped
+            and self._may_write()
+        ):
             batch = self._services.journal.batch(room.id, ChatBatch, self)
             index = batch.add(speaker, text, audience, channel)
             room.await_commit(None, lambda: room.pass_on(batch.messages[index]))
@@ -207,6 +213,8 @@ class Leader:
             operation(transaction)
         finally:
             self._meter.commands[room.rules.name] += transaction.commands
+        if transaction.meta is not meta and self._services.space.is_full:
+            _refuse_new_match(meta, transaction.meta)
         return transaction.finish()
 
     def _fail(self, error: BaseException, reply: Reply) -> Refusal:
@@ -264,6 +272,13 @@ class Leader:
             if isinstance(event, PlayerJoined) and event.player.hold is not Hold.BOT:
                 by_request = event.player.hold is Hold.TOKEN
                 self._room.presence.arrive(event.player.id, by_request, source)
+
+
+def _refuse_new_match(before: RoomMeta, after: RoomMeta) -> None:
+    """A player may still leave, even if the others then have a rematch."""
+    begins = before.status is not PLAYING and after.status is PLAYING
+    if begins and after.players.count >= before.players.count:
+        raise store_full()
 
 
 def _from_the_room(outcome: Outcome) -> None:

@@ -7,6 +7,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from attrs import frozen
+from twisted.internet.defer import CancelledError
 from twisted.logger import Logger
 
 from gameserv.engine.catalog import Catalog, Rulebook
@@ -39,7 +40,7 @@ class Loader:
         self, id: str, upto: int | None = None, snapshots: bool = True
     ) -> Loaded | None:
         """A room as it is, or as it was at `upto`. None if there is no such room."""
-        info, stored = await self._rooms.with_store(partial(_read, id, upto, snapshots))
+        info, stored = await self._rooms.read(partial(_read, id, upto, snapshots))
         if stored is None or (info is not None and info.game not in self._games):
             return None
         if info is not None and upto is not None and upto < info.base:
@@ -50,9 +51,9 @@ class Loader:
             if isinstance(stored, StoreDamaged):
                 raise stored
             rules = self._games[stored.game]
-            rebuild = partial(archive.rebuild, rules, stored, from_base=not snapshots)
-            # Older snapshots are few, so the past may take a while.
-            state = rebuild() if upto is None else await self._rooms.compute(rebuild)
+            state = await self._rebuild(rules, stored, from_base=not snapshots)
+        except CancelledError:
+            raise
         except (Exception, GameTimeout) as error:
             if snapshots and (isinstance(stored, StoreDamaged) or stored.snapshot):
                 return await self.load(id, upto, snapshots=False)
@@ -68,6 +69,15 @@ class Loader:
         self.unreadable.add(id)
         _log.error("Room {id} is set aside: {why}", id=id, why=_hangs(rules))
         await self._set_aside(id, _hangs(rules))
+
+    async def _rebuild(
+        self, rules: Rulebook, stored: StoredRoom, from_base: bool
+    ) -> RoomState:
+        share = self._rooms.shares.current()
+        state = archive.first_state(rules, stored, from_base)
+        for entries in archive.slices(stored.entries):
+            state = await share.call(partial(archive.replay, rules, state, entries))
+        return state
 
     async def _note_damage(
         self, id: str, upto: int | None, info: RoomInfo | None, error: BaseException

@@ -41,6 +41,12 @@ class Ownership(Protocol):
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         """Keeps other servers out. Entering may refuse."""
 
+    def serve_at(self, address: str) -> None:
+        """The server is listening, and so can take its share of rooms."""
+
+    async def drain(self) -> None:
+        """Hand the rooms to other servers, before a planned stop."""
+
     async def before_close(self) -> None: ...
 
     async def after_close(self) -> None: ...
@@ -82,6 +88,12 @@ class SoleOwnership:
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         return nullcontext()
+
+    def serve_at(self, address: str) -> None:
+        pass
+
+    async def drain(self) -> None:
+        pass
 
     async def before_close(self) -> None:
         pass

@@ -50,7 +50,7 @@ class Preparer:
     async def prepare(self, room: Room, options: Any) -> None:
         """Run the game's `prepare`, so that a match can start with these options."""
         if prepare := room.rules.prepare:
-            made = await self._rooms.with_store(
+            made = await self._rooms.read(
                 lambda store: prepare(options, KeyValueStore(store, room.rules.name))
             )
             current = room.head.meta.options

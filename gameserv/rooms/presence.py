@@ -6,8 +6,13 @@ from typing import Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
+from gameserv.ops.metrics import Meter
+from gameserv.ops.shares import Share, payer
+
 LINGER_SECONDS = 30
 """How long a request counts as presence."""
+
+_MOST_ADDRESSES = 1000
 
 Who = int | None
 """A player, or None for spectators."""
@@ -41,7 +46,13 @@ class Presence:
         clock: IReactorTime,
         changed: Callable[[Who], None],
         longest_linger: float = LINGER_SECONDS,
+        meter: Meter | None = None,
     ) -> None:
+        self._meter = meter or Meter()
+        self.last_share: Share | None = None
+        """Of whoever came last."""
+        self.addresses: dict[int, str] = {}
+        """Of the players who came through this node, for reports."""
         self._linger_seconds = min(longest_linger, LINGER_SECONDS)
         self._clock = clock
         self._changed = changed
@@ -86,6 +97,7 @@ class Presence:
         """A connection opens."""
         if self.upstream is not None and source == HERE:
             self.upstream.attached(player)
+        self._note_payer(player)
         was_connected = self.connected(player)
         self._count(player, PRESUMED, -1)
         self._count(player, source, 1)
@@ -104,6 +116,7 @@ class Presence:
 
     def touch(self, player: int) -> None:
         """A request came with this player's token."""
+        self._note_payer(player)
         if self.upstream is not None:
             self.upstream.touched(player)
             return
@@ -113,10 +126,11 @@ class Presence:
 
     def arrive(self, player: int, by_request: bool, source: Source = HERE) -> None:
         """A player joins. The entry shows that, so `changed(player)` is not called."""
+        self._note_payer(player)
         if by_request:
             self._linger(player)
-        else:
-            self._sources.setdefault(source, {})[player] = 1
+        elif not self.connected_at(player, source):
+            self._count(player, source, 1)
         self.version += 1
         self._report(None, False)
 
@@ -146,10 +160,21 @@ class Presence:
 
     def _count(self, player: Who, source: Source, change: int) -> None:
         counts = self._sources.pop(source, {})
-        if (count := counts.pop(player, 0) + change) > 0:
+        before = counts.pop(player, 0)
+        if (count := max(before + change, 0)) > 0:
             counts[player] = count
+        if source == HERE and player is not None:
+            self._meter.players += bool(count) - bool(before)
         if counts:
             self._sources[source] = counts
+
+    def _note_payer(self, player: Who) -> None:
+        if (share := payer.get()) is not None and share.address is not None:
+            self.last_share = share
+            if player is not None:
+                self.addresses[player] = share.address
+                if len(self.addresses) > _MOST_ADDRESSES:
+                    del self.addresses[next(iter(self.addresses))]
 
     def _remove(self, player: int) -> None:
         for source, counts in list(self._sources.items()):

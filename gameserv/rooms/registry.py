@@ -19,9 +19,11 @@ from gameserv.engine.operations import Operation
 from gameserv.engine.state import RoomState
 from gameserv.engine.transaction import Transaction
 from gameserv.ops.settings import Settings
+from gameserv.ops.shares import AGE_SECONDS, Shares
 from gameserv.rooms import archive
 from gameserv.rooms.archive import no_such_room as no_such_room
 from gameserv.rooms.cache import RoomCache
+from gameserv.rooms.capacity import Capacity
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.directory import Directory
 from gameserv.rooms.history import History
@@ -32,9 +34,10 @@ from gameserv.rooms.periodic import PeriodicTasks
 from gameserv.rooms.preparing import Preparer
 from gameserv.rooms.room import Environment, Room
 from gameserv.rooms.services import NoBots, RoomBots, Services
+from gameserv.rooms.space import CHECK_SECONDS, Space
 from gameserv.rooms.visits import Visits
 from gameserv.store import credentials
-from gameserv.store.base import CLOSED, Store
+from gameserv.store.base import CLOSED, Store, Usage
 from gameserv.store.journal import Journal, Worker, call_store, unavailable
 from gameserv.store.keyvalue import KeyValueStore
 
@@ -73,12 +76,16 @@ class Rooms:
         time = RoomClock(clock, store.clock())
         self.journal = Journal(store, store_worker, clock, time.now)
         self.scheduler = Scheduler(clock, time, self._wake)
+        self.shares = Shares(clock, settings.limits)
+        self.space = Space(settings.limits, self.shares, store.usage())
+        self._store = store
         self.services = Services(
             clock,
             time,
             self.scheduler,
             self.journal,
             random or SystemRandom(),
+            self.space,
             bots,
             self._quarantine,
         )
@@ -91,7 +98,7 @@ class Rooms:
         self.preparer = Preparer(self)
         self.visits = Visits(self, time.now)
         self.tasks = PeriodicTasks(clock, self._can_store)
-        self._hash_worker = hash_worker
+        self.capacity = Capacity(self.cache, settings.limits, self.journal.meter)
         self._environment = Environment(
             settings, clock, time, self.journal.meter, self.history.latest_match
         )
@@ -102,6 +109,10 @@ class Rooms:
             self.scheduler.book(id, due)
         self.tasks.every(_TICK_SECONDS, self._tick)
         self.tasks.every(IDLE_SECONDS, self.cache.age)
+        self.tasks.every(AGE_SECONDS, self.shares.age)
+        self.tasks.with_store_every(CHECK_SECONDS, self._check_space)
+        if not self.space.is_low:
+            store.keep_reserve()
         self.tasks.every(IDLE_SECONDS, self.loader.unreadable.clear)
         self.tasks.with_store_every(_TICK_SECONDS, self.visits.store)
 
@@ -130,13 +141,17 @@ class Rooms:
         rated: bool = False,
     ) -> Room:
         """A new room, once it is stored. `then` is done in its first entry too."""
+        self.space.check()
+        self.capacity.check(share := self.shares.current())
         opened = Opened(
             options, listed, await self.passwords.hash(password), rated=rated
         )
         while True:
             id = credentials.new_room_id(rules.game.id_length)
             if not await self._is_stored(id) and id not in self.cache:
-                return await self._open(id, rules, opened, then)
+                room = await self._open(id, rules, opened, then)
+                self.capacity.count(room, share)
+                return room
 
     async def get(self, id: str, visit: bool = True) -> Room:
         """The room, showing all that was acknowledged. A `visit` delays its expiry."""
@@ -148,6 +163,9 @@ class Rooms:
                     self.visits.add(room.id)
                 return room
         raise unavailable()
+
+    def is_in_memory(self, id: str) -> bool:
+        return id in self.cache or id in self._loading
 
     async def erase(self, id: str) -> bool:
         """Delete the room if it is closed. False if another node must do that."""
@@ -195,19 +213,19 @@ class Rooms:
         if self._reader is None or self.closed:
             return await self.with_store(use)
         await self.ownership.check()
-        return await call_store(*self._reader, use)
+        store, worker = self._reader
+        return await call_store(store, partial(self.shares.current().read, worker), use)
+
+    def read_at_start(self, use: Callable[[Store], T]) -> T:
+        """This blocks, so it is only for before the reactor runs."""
+        return use(self._store)
 
     async def with_key_values(
-        self, rules: Rulebook, use: Callable[[KeyValueStore], T]
+        self, rules: Rulebook, use: Callable[[KeyValueStore], T], writes: bool = True
     ) -> T:
-        return await self.with_store(
+        return await (self.with_store if writes else self.read)(
             lambda store: use(KeyValueStore(store, rules.name))
         )
-
-    async def compute(self, job: Callable[[], T]) -> T:
-        """Run slow work where it holds up neither the reactor nor a commit."""
-        result: T = await self._hash_worker(job)
-        return result
 
     async def close(self) -> None:
         """Commit what is on its way, and store nothing after it."""
@@ -224,7 +242,15 @@ class Rooms:
         await self.ownership.after_close()
 
     async def _is_stored(self, id: str) -> bool:
-        return bool(await self.with_store(lambda store: store.room(id)))
+        return bool(await self.read(lambda store: store.room(id)))
+
+    async def _check_space(self) -> None:
+        def check(store: Store) -> Usage:
+            if not self.space.is_low:
+                store.keep_reserve()
+            return store.usage()
+
+        self.space.note(await self.read(check))
 
     async def _open(
         self, id: str, rules: Rulebook, opened: Opened, then: Operation | None = None
@@ -300,6 +326,7 @@ class Rooms:
     ) -> Room:
         room = Room(id, rules, room_state, self._environment)
         room.snapshot_seq -= replayed
+        self.capacity.make_space()
         self.cache.add(room)
         give_role(room)
         if self.closed:

@@ -19,9 +19,10 @@ from gameserv.engine.operations import Operation
 from gameserv.engine.state import Change, RoomState
 from gameserv.ops.metrics import Meter
 from gameserv.ops.settings import Settings
+from gameserv.ops.shares import Share
 from gameserv.rooms.chat import Audience, ChatMessage, Signal
 from gameserv.rooms.clock import RoomClock
-from gameserv.rooms.presence import Presence, Who
+from gameserv.rooms.presence import HERE, Presence, Who
 from gameserv.rooms.timers import Timers
 from gameserv.store.journal import unavailable
 
@@ -47,6 +48,9 @@ class Listener:
 
     def signalled(self, signal: Signal) -> None:
         """A player sent a signal."""
+
+    def moved(self) -> None:
+        """Another node leads the room now, and a client that reconnects goes there."""
 
     def closed(self, why: Refusal) -> None:
         """The room has ended. Called in place of `changed`, and last."""
@@ -119,7 +123,10 @@ class Room:
         """What will be stored if the commits succeed. Commands are judged on this."""
         self.time = environment.time
         self.presence = Presence(
-            clock, self._presence_changed, server_settings.absence.seconds
+            clock,
+            self._presence_changed,
+            server_settings.absence.seconds,
+            environment.meter,
         )
         self.number: int | None = None
         """The store's number, where a cluster must tell two rooms of one id apart."""
@@ -146,6 +153,21 @@ class Room:
     @property
     def attended(self) -> bool:
         return self.presence.attended
+
+    @property
+    def payer(self) -> Share | None:
+        """Whose share its bots use: that of whoever came last."""
+        return self.presence.last_share
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it could be unloaded with nobody noticing."""
+        return not (self.subscribers or self._outbox or self.presence.connections(HERE))
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether nothing awaits a commit."""
+        return not self._outbox
 
     def now(self) -> float:
         return self.time.now()
@@ -265,6 +287,9 @@ class Room:
 
     def set_time(self, now: float) -> None:
         self.time = RoomClock(self.clock, max(now, self.committed.at))
+
+    def ask_to_reconnect(self) -> None:
+        self._tell_listeners(lambda listener: listener.moved())
 
     def pass_on(self, message: ChatMessage | Signal) -> None:
         if isinstance(message, Signal):

@@ -10,6 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 from gameserv.engine.state import Change
 from gameserv.rooms.clock import RoomClock, Scheduler
 from gameserv.rooms.room import Room
+from gameserv.rooms.space import Space
 from gameserv.store.journal import Journal
 
 
@@ -48,6 +49,7 @@ class Services:
     scheduler: Scheduler
     journal: Journal
     random: Random
+    space: Space
     bots: Callable[[Room], RoomBots]
     quarantine: Callable[[Room], None]
     """Takes a room whose game does not return out of service."""

@@ -1,5 +1,6 @@
 """Routes each request to the native API, a classic wire, a page or a file."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pkgutil import resolve_name
@@ -22,12 +23,19 @@ from gameserv.web.pages import ClassicAddress, Pages
 
 _API_SEGMENTS = ("api", "healthz", "metrics")
 _PAGE_SEGMENTS = ("", "r", "web")
+_OPEN_TO_ALL = re.compile(rb"/(|admin|healthz|metrics)$|/(r|web|api/v1/admin)/")
 
 
 def make_site(server: Gateway, poster: Poster, featured: str | None = None) -> Site:
     """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
     router = _Router(server, poster, featured)
-    return Site(router, server.rooms.clock, server.settings, server.occupancy)
+    return Site(
+        router,
+        server.rooms.clock,
+        server.settings,
+        server.occupancy,
+        server.rooms.shares,
+    )
 
 
 class _Answer(Resource):
@@ -45,6 +53,11 @@ class _Router(Resource):
     def __init__(self, server: Gateway, poster: Poster, featured: str | None) -> None:
         super().__init__()
         self._settings = server.settings
+        self._moderation = server.moderation
+        self._page_segments = (
+            *_PAGE_SEGMENTS,
+            *["admin"] * bool(server.settings.admin.key),
+        )
         self._wires: dict[str, ClassicWire] = {
             name: resolve_name(rules.game.classic)(server, rules)
             for name, rules in server.rooms.games.items()
@@ -102,6 +115,14 @@ class _Router(Resource):
             return page
         return self._resources[self._featured] if self._featured else self._pages
 
+    def admit(self, request: Request) -> None:
+        """A banned address still gets the pages. It may even be the operator's."""
+        try:
+            self._moderation.check_address(request.address)
+        except Refusal:
+            if http.wants_socket(request) or not _OPEN_TO_ALL.match(request.path):
+                raise
+
     def body_limit(self, request: Request) -> int:
         wire, path = self._wire_for(request)
         own = wire.body_limit(request.method.decode(), path) if wire else None
@@ -137,7 +158,7 @@ class _Router(Resource):
         ):
             client = None
         file = client.file(segments) if client else None
-        if file is None and first not in _PAGE_SEGMENTS:
+        if file is None and first not in self._page_segments:
             if wire and self._resources[wire].has_route(segments):
                 return None
             request.setHeader(b"Vary", b"Accept")

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from random import SystemRandom
+from socket import gethostname
 from typing import Any
 
 import segno
@@ -146,6 +147,11 @@ class GameService(Service):
             store=str(self._backend),
         )
         self._server.listening_on = host_of(bound)
+        host = host_of(bound)
+        machine = gethostname() if host is None or host in ALL_INTERFACES else host
+        self._server.rooms.ownership.serve_at(
+            f"{machine}:{getattr(bound, 'port', url)}"
+        )
         shared = self._settings.web.public_url or for_others(url, host_of(bound))
         if shared != url:
             _log.info("Others can join at {url}", url=shared)
@@ -162,10 +168,11 @@ class GameService(Service):
             )
 
     async def _stop(self) -> None:
-        """Stops within five seconds, whatever the clients and the store do."""
-        self._hash_thread.dismiss()
+        """Once rooms are handed over, it takes five seconds at most, whatever happens."""
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
+        await self._server.rooms.ownership.drain()
+        self._hash_thread.dismiss()
         close_sockets = self._reactor.callLater(_COMMIT_SECONDS, self._close_sockets)
         closed: Deferred[None] = Deferred()
         Deferred.fromCoroutine(self._close()).chainDeferred(closed)

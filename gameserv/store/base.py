@@ -45,6 +45,9 @@ TABLES = {
         *("id", "channel", "room", "player", "device", "body"),
         *("created", "expires", "due", "attempts"),
     ),
+    "bans": ("target", "kind", "reason", "created", "until"),
+    "reports": ("id", "room", "player", "address", "created", "details"),
+    "actions": ("number", "at", "action", "target", "detail", "until"),
 }
 """With the room time, all that a store holds. A table follows those it references."""
 
@@ -112,6 +115,14 @@ class StoredRoom:
     """Those after the snapshot, by `seq`."""
 
 
+@frozen
+class Usage:
+    bytes: int
+    free_bytes: int | None = None
+    """On the store's disk, if that is known."""
+    disk_bytes: int = 0
+
+
 class Store(Sql, Protocol):
     """Calls block, and come one at a time. Each may raise `StoreError`."""
 
@@ -145,6 +156,14 @@ class Store(Sql, Protocol):
 
     def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
         """Likewise of all, by number, from past number `after`."""
+
+    def usage(self) -> Usage: ...
+
+    def keep_reserve(self) -> None:
+        """Hold a little disk space back, if the store can."""
+
+    def use_reserve(self) -> None:
+        """Free that space, so that something can be deleted from a full disk."""
 
     def clock(self) -> float:
         """Room time at the last commit."""

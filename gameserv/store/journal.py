@@ -1,6 +1,6 @@
 """Group commit: one transaction stores what all rooms produced since the last."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from secrets import token_bytes, token_hex
 from typing import Any, Protocol, TypeVar
 
@@ -11,6 +11,7 @@ from twisted.python.failure import Failure
 
 from gameserv.engine.errors import Refusal
 from gameserv.ops.metrics import Meter
+from gameserv.ops.shares import Share, payer
 from gameserv.store.base import Store, StoreError, Write
 from gameserv.store.keyvalue import KeyValueStore
 
@@ -20,6 +21,8 @@ Worker = Callable[[Callable[[], Any]], Deferred[Any]]
 """Runs a blocking function somewhere that keeps the reactor free."""
 
 _PROBE_BYTES = 256 * 1024
+# What an address is charged for a row and its index, and for a line of chat.
+_ROW_BYTES, _BATCH_BYTES = 50, 600
 
 _log = Logger()
 
@@ -32,7 +35,11 @@ def restarting() -> Refusal:
     return Refusal("unavailable", "The server is restarting; try again soon.")
 
 
-async def call_store(store: Store, worker: Worker, function: Callable[[Store], T]) -> T:
+async def call_store(
+    store: Store,
+    worker: Callable[[Any], Awaitable[Any]],
+    function: Callable[[Store], T],
+) -> T:
     try:
         result: T = await worker(lambda: function(store))
     except StoreError as error:
@@ -65,7 +72,7 @@ class Journal:
         self._clock = clock
         self._now = now
         self._writes: list[Write] = []
-        self._writers: list[Writer] = []
+        self._writers: list[tuple[Writer, Share | None]] = []
         self._scheduled: IDelayedCall | None = None
         self._committing = False
         self._when_drained: list[Deferred[None]] = []
@@ -85,15 +92,13 @@ class Journal:
 
     def append(self, write: Write, writer: Writer) -> None:
         self._writes.append(write)
-        self._writers.append(writer)
-        self.commit_soon()
+        self._add(writer, _ROW_BYTES + len(write.body) + len(write.snapshot or b""))
 
     def batch(self, room: str, make: Callable[[str], Batch], writer: Writer) -> Batch:
         """A room's other data for the next commit. Each call counts as one write."""
         if room not in self._batches:
             self._batches[room] = make(room)
-        self._writers.append(writer)
-        self.commit_soon()
+        self._add(writer, _BATCH_BYTES)
         batch: Batch = self._batches[room]
         return batch
 
@@ -123,6 +128,12 @@ class Journal:
         await self.drained()
         await self._worker(self._store.close)
 
+    def _add(self, writer: Writer, size: int) -> None:
+        if share := payer.get():
+            share.wrote(size)
+        self._writers.append((writer, share))
+        self.commit_soon()
+
     def _commit(self) -> None:
         writes, writers, now = self._writes, self._writers, self._now()
         batches, probe = self._batches, self._probe_due
@@ -141,7 +152,9 @@ class Journal:
 
         self._worker(commit).addBoth(self._settle, writers)
 
-    def _settle(self, outcome: Failure | bool, writers: list[Writer]) -> None:
+    def _settle(
+        self, outcome: Failure | bool, writers: list[tuple[Writer, Share | None]]
+    ) -> None:
         self.meter.commits.add(self._now() - self._began_at)
         if isinstance(outcome, Failure):
             self._fail(outcome, writers)
@@ -150,22 +163,32 @@ class Journal:
             if outcome:
                 _log.info("The store works again")
                 self.recovered = True
-            for writer in writers:
+            seconds = self._clock.seconds
+            began = seconds()
+            for writer, share in writers:
                 _guarded(writer.on_commit)
+                began, spent = (now := seconds()), now - began
+                if share is not None:
+                    share.answered(spent)
         self._committing = False
         if self._writers:
             self.commit_soon()
         while self._when_drained and not self._writers:
             self._when_drained.pop().callback(None)
 
-    def _fail(self, failure: Failure, writers: list[Writer]) -> None:
+    def _fail(
+        self, failure: Failure, writers: list[tuple[Writer, Share | None]]
+    ) -> None:
         if self.recovered:
             _log.error("The store cannot commit: {error}", error=failure.value)
         self.healthy = self.recovered = False
         self._probe_due = True
         self.meter.failed_commits += 1
         # What is queued may build on what was lost.
-        everybody = dict.fromkeys(writers + self._writers)
+        everybody = dict(writers + self._writers)
+        for _, share in writers + self._writers:
+            if share is not None:
+                share.answered(0)
         self._writes, self._writers, self._batches = [], [], {}
         # One room's answer can set off a command in another, at once.
         for writer in everybody:

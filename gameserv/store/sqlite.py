@@ -1,12 +1,15 @@
 """The store in one SQLite file."""
 
+import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from gameserv.engine.errors import CannotStart
+from gameserv.store import reserve
 from gameserv.store.base import (
     CLOSED,
     SNAPSHOT_STRIDE,
@@ -17,6 +20,7 @@ from gameserv.store.base import (
     StoreDamaged,
     StoredRoom,
     StoreError,
+    Usage,
     Write,
 )
 from gameserv.store.schema import check_sqlite_version, damage_in, migrate
@@ -45,6 +49,8 @@ class SqliteStore:
         """
         check_sqlite_version()
         self.wall_clock: Callable[[], float] = time.time
+        self._file = None if path == ":memory:" else Path(path)
+        self._checkpoints = checkpoints
         pages = _CHECKPOINT_PAGES if checkpoints else 0
         try:
             # Opened here, then used by the journal's one thread alone.
@@ -119,14 +125,43 @@ class SqliteStore:
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:
         past, order = ("<", "DESC") if newest_first else (">", "ASC")
+        source = (
+            "rooms_listed_of_game WHERE game = ? AND" if game else "rooms_listed WHERE"
+        )
         return self._rows(
-            "SELECT number, listing FROM rooms INDEXED BY rooms_listed "
-            f"WHERE listing IS NOT NULL AND damage IS NULL AND number {past} ? "
-            f"AND game = coalesce(?, game) ORDER BY number {order} LIMIT ?",
+            f"SELECT number, listing FROM rooms INDEXED BY {source} "
+            f"listing IS NOT NULL AND damage IS NULL AND number {past} ? "
+            f"ORDER BY number {order} LIMIT ?",
+            *([game] if game else []),
             after or (_LARGEST if newest_first else 0),
-            game,
             limit,
         )
+
+    def usage(self) -> Usage:
+        query = (
+            "SELECT (page_count - freelist_count) * page_size "
+            "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        )
+        used = self._rows(query)[0][0]
+        if self._file is None:
+            return Usage(used)
+        try:
+            disk = shutil.disk_usage(self._file.parent)
+        except OSError as error:
+            raise StoreError(str(error)) from None
+        return Usage(used, disk.free, disk.total)
+
+    def keep_reserve(self) -> None:
+        if self._file is not None:
+            reserve.keep(self._file)
+
+    def use_reserve(self) -> None:
+        if self._file is not None:
+            reserve.release(self._file)
+        if self._checkpoints:
+            # After a whole checkpoint the log is written again from its start.
+            with suppress(StoreError):
+                self._rows("PRAGMA wal_checkpoint(RESTART)")
 
     def room(self, room: str) -> RoomInfo | None:
         found = self._rows(f"{_INFO} WHERE id = ?", room)

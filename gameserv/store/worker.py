@@ -1,7 +1,7 @@
 """A thread for blocking work, at less cost a job than Twisted's pool."""
 
 from collections.abc import Callable
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
@@ -21,6 +21,8 @@ class WorkerThread:
         self._reactor = reactor
         self._jobs: SimpleQueue[tuple[Job, Deferred[Any]]] = SimpleQueue()
         self._dismissed = False
+        self._idle_seconds: float | None = None
+        self._idle_job: Job = lambda: None
         self._thread = Thread(target=self._work, name=name, daemon=True)
 
     def __call__(self, job: Job) -> Deferred[Any]:
@@ -31,13 +33,20 @@ class WorkerThread:
     def start(self) -> None:
         self._thread.start()
 
+    def when_idle(self, seconds: float, job: Job) -> None:
+        """Do `job` whenever no other has come for so long. It must not raise."""
+        self._idle_seconds, self._idle_job = seconds, job
+
     def dismiss(self) -> None:
         """Refuse every job that has not begun."""
         self._dismissed = True
 
     def _work(self) -> None:
         while True:
-            self._do(*self._jobs.get())
+            try:
+                self._do(*self._jobs.get(timeout=self._idle_seconds))
+            except Empty:
+                self._idle_job()
 
     def _do(self, job: Job, done: Deferred[Any]) -> None:
         try:

@@ -80,6 +80,12 @@ class Pages:
     def room_with_a_slash(self, request: Request, id: str) -> bytes:
         return http.answer_redirect(request, f"../{quote(id, safe='')}")
 
+    @app.route("/admin", methods=["GET"])
+    def admin(self, request: Request) -> bytes:
+        if not self._server.settings.admin.key:
+            raise Refusal("not_found", "There is nothing at this address.")
+        return answer_page(request, "./web/", main="./web/admin/main.js")
+
     @app.route("/web/texts.json", methods=["GET"])
     def texts(self, request: Request) -> bytes:
         languages = (http.argument(request, "languages") or "").split(",")

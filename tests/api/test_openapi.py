@@ -62,6 +62,7 @@ class OpenApi(ServerTest):
             "join": {"name": "Cy"},
             "add_bot": {"level": None},
             "command": {"id": 1, "command": {"type": "pass"}},
+            "report": {"player": 0},
             "chat": {"text": "hi"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}

@@ -141,6 +141,7 @@ class States(ServerTest):
                 "role": None,
                 "person": None,
                 "wins": 0,
+                "muted": False,
                 "connected": True,
                 "bot": False,
                 "host": True,

@@ -89,11 +89,13 @@ def hang_up(port):
 
 class Connection(asyncio.Protocol):
     closed = False
+    source = None
+    """The address to dial from, if it must be a certain one."""
     _buffer = b""
 
     async def dial(self, port):
         self.port = port
-        source = "127.1.{}.{}".format(*next(_sources))
+        source = self.source or "127.1.{}.{}".format(*next(_sources))
         await asyncio.get_running_loop().create_connection(
             lambda: self, "127.0.0.1", port, local_addr=(source, 0)
         )
@@ -131,6 +133,10 @@ class Socket(Connection):
         self.send_bytes(payload, _BINARY)
 
     def send_bytes(self, payload, opcode=_TEXT):
+        self.transport.write(self.frame(payload, opcode))
+
+    @staticmethod
+    def frame(payload, opcode=_TEXT):
         size = len(payload)
         mask = int.from_bytes((_MASK * (size // 4 + 1))[:size])
         head = (
@@ -138,9 +144,7 @@ class Socket(Connection):
             if size < 126
             else struct.pack("!BBH", opcode, 0xFE, size)
         )
-        self.transport.write(
-            head + _MASK + (int.from_bytes(payload) ^ mask).to_bytes(size)
-        )
+        return head + _MASK + (int.from_bytes(payload) ^ mask).to_bytes(size)
 
     def data_received(self, data):
         buffer = self._buffer + data
@@ -183,11 +187,11 @@ class Http(Connection):
     requests = 0
     _answer = None
 
-    def ask(self, method, path, body=b""):
+    def ask(self, method, path, body=b"", headers=""):
         """A future of the answer's body, which must be a success."""
         self.requests += 1
         self._answer = asyncio.get_running_loop().create_future()
-        head = f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        head = f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}"
         if method != "GET":
             head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
         self.transport.write(head.encode() + b"\r\n" + body)
@@ -214,16 +218,18 @@ class Http(Connection):
         assert self.closed or idle, f"The server dropped a request: {error}"
 
 
-async def fetch(port, path, body=None):
+async def fetch(port, path, body=None, token=None, person=None):
     """The JSON that a GET answers, or with a body a POST."""
     spare = _spare[port]
     while spare and time.monotonic() - spare[-1].answered_at > _KEEP_ALIVE_SECONDS:
         spare.pop().close()
     http = spare.pop() if spare else await Http().dial(port)
+    headers = f"Authorization: Bearer {token}\r\n" if token else ""
+    headers += f"Person-Key: {person}\r\n" if person else ""
     if body is None:
-        answer = await http.ask("GET", path)
+        answer = await http.ask("GET", path, headers=headers)
     else:
-        answer = await http.ask("POST", path, orjson.dumps(body))
+        answer = await http.ask("POST", path, orjson.dumps(body), headers)
     if http.requests < _REQUESTS_AN_ADDRESS:
         spare.append(http)
     else:

@@ -5,7 +5,19 @@
 - `targets(figures)` gives a list of `Target`.
 """
 
-from tests.bench import broadcast, cluster, crowd, drags, games, growth, idle, moves
+from tests.bench import (
+    broadcast,
+    cluster,
+    crowd,
+    deltas,
+    drags,
+    games,
+    growth,
+    idle,
+    moves,
+    people,
+    shares,
+)
 
 PARTS = {
     "moves": moves,
@@ -15,5 +27,8 @@ PARTS = {
     "growth": growth,
     "games": games,
     "drags": drags,
+    "deltas": deltas,
+    "shares": shares,
+    "people": people,
     "cluster": cluster,
 }

@@ -83,6 +83,7 @@ class Seating(BotTest):
                 "role": None,
                 "person": None,
                 "wins": 0,
+                "muted": False,
                 "connected": True,
                 "bot": True,
                 "host": False,

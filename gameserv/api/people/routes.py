@@ -22,6 +22,7 @@ from gameserv.store import passkeys, people, seats, subscriptions
 _ME, _PEOPLE = "/api/v1/me", "/api/v1/people"
 _TICK_SECONDS, _TICKS_WHEN_QUIET = 0.5, 4
 _SWEEP_SECONDS = 600
+_PERSON_BYTES = 400
 
 
 def serves(segments: list[bytes]) -> bool:
@@ -56,6 +57,8 @@ class PeopleApi:
     async def create_person(self, request: Request) -> bytes:
         asked = read_json(request, m.NewPerson)
         self._count(request)
+        self._rooms.space.check()
+        self._rooms.shares.current().stored(_PERSON_BYTES)
         made = await self._identities.create(asked.name, asked.device)
         return answer_json(request, m.PersonKey(*made), 201)
 
@@ -68,6 +71,7 @@ class PeopleApi:
     @app.route(f"{_PEOPLE}/passkey/options", methods=["POST"])
     async def sign_in_options(self, request: Request) -> bytes:
         self._count(request)
+        self._rooms.space.check()
         options = await self._passkeys.request_options(self._origin(request))
         return answer(request, options.encode())
 

@@ -109,6 +109,11 @@ class Memory(Game[State]):
         """Nobody waits for long: a turn passes by itself, and a rush has no turns."""
         return True
 
+    def merge_key(self, command: Any) -> int | type | None:
+        if isinstance(command, m.Drag):
+            return command.card
+        return m.Recolour if isinstance(command, m.Recolour) else None
+
     def may(self, state: State, player: int) -> Iterable[m.Drag | m.Recolour]:
         """One example of each, which changes nothing."""
         place = state.places[0]

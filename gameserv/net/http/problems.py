@@ -16,7 +16,9 @@ _STATUSES = {
     "too_deep": 400,
     "unknown_token": 401,
     "unknown_person": 401,
+    "banned": 403,
     "forbidden": 403,
+    "muted": 403,
     "person_required": 403,
     "rated": 403,
     "removed": 403,
@@ -41,6 +43,7 @@ _STATUSES = {
     "unreadable": 500,
     "server_full": 503,
     "unavailable": 503,
+    "store_full": 507,
     "uploads_full": 507,
 }
 

@@ -83,8 +83,23 @@ class Request(server.Request):
             why = "The path must begin with / and be UTF-8."
             channel.refuse(Refusal("bad_request", why))
         else:
-            channel.begin_answer()
-            self.set_common_headers()
+            self._await_turn()
+
+    def _await_turn(self) -> None:
+        channel = self.channel
+        share = channel.site.shares.of(self.address)
+        try:
+            channel.site.router.admit(self)
+            share.check()
+        except Refusal as refusal:
+            channel.refuse(refusal)
+            return
+        channel.begin_answer()
+        self.set_common_headers()
+        share.run(self._process)
+
+    def _process(self) -> None:
+        if self.channel is not None:  # or the client has gone meanwhile
             super().process()
 
     def render(self, resrc: Any) -> None:

@@ -12,6 +12,7 @@ from gameserv.net.http.channel import Channel
 from gameserv.net.http.request import Request
 from gameserv.net.limits import Occupancy
 from gameserv.ops.settings import Settings
+from gameserv.ops.shares import Shares
 
 __all__ = ["Request", "Router", "Site"]
 
@@ -23,6 +24,9 @@ class Router(Protocol):
 
     def body_limit(self, request: Request) -> int:
         """The largest body in bytes, or 0 for no limit."""
+
+    def admit(self, request: Request) -> None:
+        """Raise `Refusal` if this client may not be served."""
 
     def refuse(self, request: Request, refusal: Refusal) -> bytes:
         """Set its status and headers, and return the body."""
@@ -40,6 +44,7 @@ class Site(server.Site):
         clock: IReactorTime,
         settings: Settings,
         occupancy: Occupancy,
+        shares: Shares,
     ) -> None:
         root: Any = router
         # Every byte would reset Twisted's timeout, so the channel has its own.
@@ -50,6 +55,7 @@ class Site(server.Site):
         self.limits = settings.limits
         self.proxies = Proxies(settings.web.trusted_proxies)
         self.occupancy = occupancy
+        self.shares = shares
         self.uploads = Occupancy("uploads at once", _UPLOADS_EACH, _UPLOADS_IN_ALL)
         self.rejected = 0
         self._logs_access = settings.log.access

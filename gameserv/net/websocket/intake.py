@@ -1,54 +1,52 @@
-"""Stops a flood of messages on one connection from delaying the others."""
+"""Stops a flood of messages from delaying other connections."""
 
 from collections.abc import Callable
 from typing import Any
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from gameserv.ops.shares import Share
 
 SLICE_BYTES = 512
 """This much is quick to process, whatever it holds."""
-
-_TURN_SECONDS = 0.003
-_REST_SECONDS = 0.03
+_LAST_BYTES = 2 * SLICE_BYTES
 
 
 class Intake:
-    """One read may hold ten thousand messages, and each costs time even if refused.
+    """Bytes that wait for their address's turn, which processes them a slice at a time.
 
-    This processes them for a few milliseconds, then pauses reading for a while.
+    One read may hold ten thousand messages, and each costs time even if refused.
     """
 
+    __slots__ = ("_paused", "_read", "_share", "_transport", "unread")
+
     def __init__(
-        self, clock: IReactorTime, transport: Any, read: Callable[[bytes], None]
+        self, share: Share, transport: Any, read: Callable[[bytes], None]
     ) -> None:
-        self._clock = clock
+        self._share = share
         self._transport = transport
         self._read = read
-        self._unread = b""
-        self._timer: IDelayedCall | None = None
+        self._paused = False
+        self.unread = b""
 
     def add(self, data: bytes) -> None:
-        self._unread += data
-        if self._timer is None:
-            self._work()
+        was_waiting, self.unread = bool(self.unread), self.unread + data
+        if not was_waiting:
+            self._share.run(self._read_slice)
+        if len(self.unread) > SLICE_BYTES and not self._paused:
+            self._paused = True
+            self._transport.pauseProducing()
 
-    def stop(self) -> None:
-        self._unread = b""
-        if self._timer is not None:
-            self._timer.cancel()
-            self._timer = None
+    def finish(self) -> None:
+        """The connection is lost. Its last few messages count; a flood does not."""
+        last, self.unread, self._paused = self.unread, b"", False
+        if 0 < len(last) <= _LAST_BYTES:
+            self._share.run_now(self._read, last)
 
-    def _work(self) -> None:
-        until = self._clock.seconds() + _TURN_SECONDS
-        while self._unread:
-            data, self._unread = self._unread[:SLICE_BYTES], self._unread[SLICE_BYTES:]
+    def _read_slice(self) -> None:
+        data, self.unread = self.unread[:SLICE_BYTES], self.unread[SLICE_BYTES:]
+        if self.unread:
+            self._share.later(self._read_slice)
+        if data:
             self._read(data)
-            if self._unread and self._clock.seconds() > until:
-                self._transport.pauseProducing()
-                self._timer = self._clock.callLater(_REST_SECONDS, self._go_on)
-                return
-
-    def _go_on(self) -> None:
-        self._timer = None
-        self._transport.resumeProducing()
-        self._work()
+        if self._paused and not self.unread:
+            self._paused = False
+            self._transport.resumeProducing()

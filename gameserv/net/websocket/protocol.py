@@ -22,6 +22,7 @@ from gameserv.net.websocket.fanout import Fanout
 from gameserv.net.websocket.intake import SLICE_BYTES, Intake
 from gameserv.ops.metrics import Timings
 from gameserv.ops.settings import Limits
+from gameserv.ops.shares import Share
 
 NORMAL, NOT_JSON, POLICY, FAULT, RESTART = 1000, 1007, 1008, 1011, 1012
 
@@ -65,9 +66,11 @@ class Socket(shortcuts.LeanProtocol):
         "address",
         "backed_up",
         "pending",
+        "share",
     )
 
     factory: "Sockets"
+    share: Share
     # Autobahn's own timers run on the global reactor, so we use our own.
     openHandshakeTimeout = closeHandshakeTimeout = 0
     failByDrop = False
@@ -99,6 +102,9 @@ class Socket(shortcuts.LeanProtocol):
 
     def received_too_deep(self, refusal: Refusal) -> None:
         """Dropped unparsed, like any message that a classic wire cannot read."""
+
+    def check_access(self) -> None:
+        """Raise `Refusal` if a new ban shuts this client's player out."""
 
     def caught_up(self) -> None:
         """The client is no longer backed up."""
@@ -176,7 +182,7 @@ class Socket(shortcuts.LeanProtocol):
         if self._abort is not None and self._abort.active():
             self._abort.cancel()
         if self._intake is not None:
-            self._intake.stop()
+            self._intake.finish()
             self._intake = None
         super().connectionLost(reason)
         self.factory.lost(self, self.address)
@@ -184,14 +190,16 @@ class Socket(shortcuts.LeanProtocol):
             self.closed()
 
     def dataReceived(self, data: bytes) -> None:
-        if self._intake is None:
-            if len(data) <= SLICE_BYTES or not (
-                self._begun and self.factory.limits.messages_per_second
-            ):
-                self._read(data)
-                return
-            self._intake = Intake(self.factory.clock, self.transport, self._read)
-        self._intake.add(data)
+        share, intake = self.share, self._intake
+        if (intake is None or not intake.unread) and (
+            (share.is_free and len(data) <= SLICE_BYTES)
+            or not (self._begun and self.factory.limits.messages_per_second)
+        ):
+            share.run_now(self._read, data)
+            return
+        if intake is None:
+            intake = self._intake = Intake(share, self.transport, self._read)
+        intake.add(data)
 
     def _read(self, data: bytes) -> None:
         self._silent_sweeps = 0
@@ -308,6 +316,7 @@ class Sockets(WebSocketServerFactory):
         if not wants_socket(request):
             raise Refusal("bad_request", "Connect to this address with a WebSocket.")
         socket.factory, socket.address = self, request.address
+        socket.share = request.site.shares.of(request.address)
         return WebSocketResource(_Prepared(socket))
 
     def flush(self) -> None:

@@ -22,6 +22,15 @@ class Lease:
     due: float | None
 
 
+@frozen
+class Member:
+    """A node that takes its share of rooms."""
+
+    epoch: int
+    name: str
+    games: list[str]
+
+
 class Leases:
     """Calls block. `now` is the asking node's own time."""
 
@@ -57,6 +66,28 @@ class Leases:
             "SELECT epoch, alone FROM leases "
             "WHERE NOT ended AND expires > clock_timestamp()"
         )
+
+    def enrol(self, epoch: int, name: str | None, games: list[str]) -> None:
+        """With no name, the node leaves the ring."""
+        query = "UPDATE leases SET name = %s, games = %s WHERE epoch = %s"
+        self._db.rows(query, name, games, epoch)
+
+    def members(self) -> list[Member]:
+        query = (
+            "SELECT epoch, name, games FROM leases WHERE NOT ended AND name IS NOT NULL"
+        )
+        return [Member(*row) for row in self._db.rows(query)]
+
+    def owned(self, epoch: int, after: int, most: int) -> list[tuple[int, str, str]]:
+        """The number, id and game of a lease's rooms, from past number `after`."""
+        return self._db.rows(
+            "SELECT number, id, game FROM rooms WHERE epoch = %s AND number > %s "
+            "ORDER BY number LIMIT %s",
+            *(epoch, after, most),
+        )
+
+    def give(self, rooms: list[str], epoch: int, now: float, taker: int) -> None:
+        self._db.rows("SELECT give_rooms(%s, %s, %s, %s)", epoch, now, taker, rooms)
 
     def find(
         self, room: str, games: Sequence[str], epoch: int | None, now: float

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from gameserv.store.base import TABLES, RoomInfo, StoredRoom, Write
+from gameserv.store.base import TABLES, RoomInfo, StoredRoom, Usage, Write
 from gameserv.store.postgres.commits import Commits
 from gameserv.store.postgres.connection import Database, Query, for_psycopg, without_nul
 from gameserv.store.postgres.leases import Leases
@@ -18,6 +18,8 @@ _RENUMBER = """
         (SELECT max(number) FROM rooms), (SELECT max(room_number) FROM matches)
     )), setval(
         pg_get_serial_sequence('matches', 'number'), (SELECT max(number) FROM matches)
+    ), setval(
+        pg_get_serial_sequence('actions', 'number'), (SELECT max(number) FROM actions)
     )
 """
 _INFO = (
@@ -103,16 +105,28 @@ class PostgresStore:
         self, game: str | None, after: int, limit: int, newest_first: bool
     ) -> Sequence[tuple[int, bytes]]:
         past, order = ("<", "DESC") if newest_first else (">", "ASC")
+        of_game = "game = %s AND" if game else ""
         return self.db.rows(
-            "SELECT number, listing FROM rooms "
-            f"WHERE listing IS NOT NULL AND damage IS NULL AND number {past} %s "
-            f"AND game = coalesce(%s, game) ORDER BY number {order} LIMIT %s",
-            *(
-                after or (_LARGEST if newest_first else 0),
-                game and without_nul(game),
-                limit,
-            ),
+            f"SELECT number, listing FROM rooms WHERE {of_game} "
+            f"listing IS NOT NULL AND damage IS NULL AND number {past} %s "
+            f"ORDER BY number {order} LIMIT %s",
+            *([without_nul(game)] if game else []),
+            *(after or (_LARGEST if newest_first else 0), limit),
         )
+
+    def usage(self) -> Usage:
+        """The database's disk is on another machine, as far as we know."""
+        query = (
+            "SELECT sum(pg_total_relation_size(oid)) FROM pg_class "
+            "WHERE relnamespace = 'gameserv'::regnamespace AND relkind = 'r'"
+        )
+        return Usage(int(self.db.value(query) or 0))
+
+    def keep_reserve(self) -> None:
+        pass
+
+    def use_reserve(self) -> None:
+        pass
 
     def room(self, room: str) -> RoomInfo | None:
         found = self.db.rows(f"{_INFO} WHERE id = %s", without_nul(room))
@@ -238,7 +252,7 @@ class PostgresStore:
             with connection.cursor().copy(f"COPY {table} ({names}) FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(tuple(map(_filled, columns, row)))
-            if table in ("rooms", "matches"):
+            if table in ("rooms", "matches", "actions"):
                 connection.execute(_RENUMBER)
 
     def close(self) -> None:

@@ -33,7 +33,7 @@ function start() {
       (problem) => {
         // The translations may be what failed to load.
         render(html`<p class="banner" role="alert">${problem.message}</p>`, app);
-        setTimeout(start, RETRY_MS);
+        if (problem.code !== "banned") setTimeout(start, RETRY_MS);
       },
     );
 }

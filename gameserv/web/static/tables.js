@@ -41,7 +41,7 @@ async function loadFolder(path) {
 }
 
 /** @param {string} href */
-const addStyles = (href) =>
+export const addStyles = (href) =>
   new Promise((done) => {
     const link = { rel: "stylesheet", href, onload: done, onerror: done };
     document.head.append(Object.assign(document.createElement("link"), link));

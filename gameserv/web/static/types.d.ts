@@ -185,6 +185,9 @@ export interface RoomContext {
   receivedAt: number;
   you: number | null;
   hosting: boolean;
+  /** The players whom you have muted for yourself. */
+  hidden: number[];
+  hide: (player: number, hide: boolean) => void;
   big: boolean;
   nameOf: (player: number) => string;
   /** The command of this type in `legal` or `may`, if the server offers one. */

@@ -103,17 +103,18 @@ class Mixed(WireTest):
         self.server.command(self.room, self.token, "rematch")
         self.assertEqual(only(self.classic.take(), "initBoard", "cardCount"), [(6,)])
 
-    def test_each_drag_reaches_classic_clients_and_native_ones_get_them_merged(self):
+    def test_a_native_drag_is_stored_ten_times_a_second_and_ends_in_its_place(self):
+        before = self.server.state(self.room)["seq"]
         for x in range(100):
             self.native.send(native_drag(x))
             self.server.advance(0.01)
-        self.server.advance(0.05)
+        self.server.advance(0.15)
         messages = self.native.take()
         states = [m for m in messages if m["type"] == "state"]
-        self.assertIn(len(states), range(15, 23))
+        self.assertEqual(states[-1]["seq"] - before, 11)
         self.assertEqual(states[-1]["view"]["cards"][0]["x"], 99)
         self.assertEqual(len(messages) - len(states), 100)
-        self.assertEqual(len(only(self.classic.take(), "cardMove")), 100)
+        self.assertEqual(len(only(self.classic.take(), "cardMove")), 11)
 
     def test_a_flip_does_not_wait_for_merged_drags(self):
         self.classic.send(drag(0, 0, 0))

@@ -53,7 +53,7 @@ class DeckRoutes:
         self._wire.count_request(request.address)
         decks = [
             {"id": deck.id, "name": deck.name, "official": deck.official}
-            for deck in reversed(await self._with_library(Library.public))
+            for deck in reversed(await self._read(Library.public))
         ]
         return http.answer_json(request, {"decks": decks})
 
@@ -66,14 +66,14 @@ class DeckRoutes:
                 raise no_such_deck(id)
             return library.deck(id)
 
-        deck = await self._with_library(read)
+        deck = await self._read(read)
         return http.answer_json(request, json_format.write(id, deck))
 
     async def room_list(self, request: Request, id: str) -> bytes:
         room = (await self._seat(request, id)).room
         self._wire.count_request(request.address)
         chosen = room.committed.meta.options.decks
-        decks = await self._with_library(lambda all: all.offered_to(room.id, chosen))
+        decks = await self._read(lambda all: all.offered_to(room.id, chosen))
         return http.answer_json(request, {"decks": decks})
 
     async def upload(self, request: Request, id: str) -> bytes:
@@ -84,6 +84,7 @@ class DeckRoutes:
         meta = room.committed.meta
         if len(meta.options.decks) >= MOST_DECKS:
             raise Refusal("too_many_decks", f"A room has {MOST_DECKS} decks at most.")
+        self._wire.rooms.check_space()
         self._uploads.charge(request.address)
         upload = _upload_in(request)
         if _is_dry_run(request):
@@ -138,6 +139,9 @@ class DeckRoutes:
         rooms = self._wire.rooms
         room = await rooms.find(id, request.address)
         return rooms.seat(room, self._wire.player_of(room, request))
+
+    async def _read(self, use: Callable[[Library], T]) -> T:
+        return await self._wire.rooms.read_key_values(lambda it: use(Library(it)))
 
     async def _with_library(self, use: Callable[[Library], T]) -> T:
         return await self._wire.rooms.with_key_values(lambda it: use(Library(it)))

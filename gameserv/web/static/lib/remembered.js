@@ -55,6 +55,20 @@ export function keepLastRead(id, message) {
   remember("read", [[id, message], ...readMarks().filter(([room]) => room !== id)].slice(0, 50));
 }
 
+/** @returns {[string, number[]][]} */
+const hiddenPlayers = () => recall("hidden", []);
+
+/** The players whose chat you do not want to see. @param {string} id */
+export const hiddenIn = (id) => new Map(hiddenPlayers()).get(id) ?? [];
+
+/** @param {string} id @param {number[]} players */
+export function keepHidden(id, players) {
+  remember(
+    "hidden",
+    [[id, players], ...hiddenPlayers().filter(([room]) => room !== id)].slice(0, 50),
+  );
+}
+
 /** A spectator's password lasts as long as the tab. @param {string} id */
 export function watchingPassword(id) {
   try {

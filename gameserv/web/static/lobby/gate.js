@@ -67,7 +67,7 @@ export function Gate({ id, games }) {
 
   /** @param {Problem} problem @param {string} [by] the name of whoever removed the player */
   function onEnded(problem, by) {
-    forgetSeat(credentials?.token);
+    if (problem.code !== "banned") forgetSeat(credentials?.token);
     keepWatchingPassword(id, "");
     setEnded({ note: farewell(problem, by) });
     enter(undefined);

@@ -1,11 +1,13 @@
 // The front page: pick a game, or find a room.
 
 import { useState } from "preact/hooks";
+import { request } from "../client.js";
+import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { PastMatches } from "../people/matches.js";
 import { about, t } from "../texts.js";
 import { Icon } from "../widgets/icons.js";
-import { LanguageMenu, Logo, Picture } from "../widgets/page.js";
+import { Announcement, LanguageMenu, Logo, Picture } from "../widgets/page.js";
 import { JoinByCode } from "./lost.js";
 import { NewRoom } from "./new-room.js";
 import { OpenRooms, YourRooms } from "./room-lists.js";
@@ -15,6 +17,7 @@ import { OpenRooms, YourRooms } from "./room-lists.js";
 /** @param {{games: GameInfo[]}} props */
 export function Lobby({ games }) {
   const [chosen, choose] = useState(/** @type {GameInfo | null} */ (null));
+  const { value: announcement } = useLoaded(() => request("api/v1/announcement"), []);
   // A classic protocol sends lost players here. Anybody can write its message, so we show our own.
   const lost = new URLSearchParams(location.search).has("errmsg");
   return html`<header class="bar"><${Logo} /><strong>gameserv</strong>
@@ -27,6 +30,7 @@ export function Lobby({ games }) {
         <p>${t("welcome.help")}</p>
       </section>
       ${lost && html`<p class="problem" role="alert">${t("game_not_here")}</p>`}
+      <${Announcement} announcement=${announcement} />
       <${YourRooms} games=${games} />
       <ul class="games">
         ${games.map(

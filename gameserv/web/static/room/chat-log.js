@@ -113,9 +113,9 @@ class ChatLog {
 /**
  * @param {string} id @param {Credentials} credentials
  * @param {{online: boolean, onChat: (handler: (line: ChatLine) => void) => () => void}} connection
- * @param {number | null} you @param {boolean} visible whether the chat is on the screen
+ * @param {{you: number | null, hidden: number[]}} room @param {boolean} visible whether the chat is on the screen
  */
-export function useChat(id, credentials, { online, onChat }, you, visible) {
+export function useChat(id, credentials, { online, onChat }, { you, hidden }, visible) {
   const [, redraw] = useState({});
   const log = useMemo(() => new ChatLog(id, credentials, you, () => redraw({})), []);
   useEffect(() => onChat((line) => log.merge([line])), []);
@@ -125,10 +125,11 @@ export function useChat(id, credentials, { online, onChat }, you, visible) {
   if (visible && log.newest > (log.read ?? Infinity)) log.markRead();
   const isUnread = (/** @type {ChatLine} */ line) =>
     line.id > (log.read ?? Infinity) && line.player !== you;
+  const lines = log.lines.filter(({ player }) => !hidden.includes(player));
   return {
-    lines: log.lines,
+    lines,
     unsent: log.unsent,
-    unread: log.lines.filter(isUnread).length,
+    unread: lines.filter(isUnread).length,
     say: log.say.bind(log),
   };
 }

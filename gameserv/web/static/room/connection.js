@@ -33,6 +33,7 @@ export function useConnection(id, credentials, refused, ended) {
     /** @type {{state?: State, receivedAt: number}} */ ({ receivedAt: 0 }),
   );
   const [online, link] = useState(false);
+  const [announcement, announce] = useState({ text: "", seconds_left: 0 });
   const connection = useMemo(() => {
     const [chat, signals] = [topic(), topic()];
     /** @type {State["players"]} */
@@ -44,6 +45,7 @@ export function useConnection(id, credentials, refused, ended) {
       },
       chat: chat.publish,
       signal: signals.publish,
+      announcement: announce,
       refused,
       link,
       ended: (problem) =>
@@ -52,5 +54,5 @@ export function useConnection(id, credentials, refused, ended) {
     return { socket, onChat: chat.subscribe, onSignal: signals.subscribe };
   }, []);
   useEffect(() => () => connection.socket.close(), []);
-  return { ...connection, ...latest, online };
+  return { ...connection, ...latest, online, announcement };
 }

@@ -46,6 +46,7 @@ function Row({ room, player, place }) {
     number === you && t("tag.you"),
     host && t("tag.host"),
     player.wins > 0 && t("tag.wins", { count: player.wins }),
+    (player.muted || room.hidden.includes(number)) && t("tag.muted"),
     bot ? t("tag.bot") : !connected && t("tag.away"),
   ];
   const standIn =
@@ -75,6 +76,11 @@ function Row({ room, player, place }) {
       standIn &&
       html`<${IconButton} icon="bot" label=${t("stand_in.for", { name })}
         onClick=${() => call("bots", { body: { player: number } })} />`
+    }
+    ${
+      number !== you &&
+      !bot &&
+      html`<${IconButton} icon="flag" label=${t("moderate", { name })} onClick=${() => open("moderate", number)} />`
     }
     ${arranging && place > 0 && html`<${IconButton} icon="up" label=${t("move_up", { name })} onClick=${moveUp} />`}
     ${

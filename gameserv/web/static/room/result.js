@@ -53,7 +53,7 @@ function Series({ room: { state } }) {
     .slice(0, MOST_IN_SERIES)
     .map(({ label, wins }) => `${label} ${wins}`);
   return (
-    state.match > 1 && score.length > 0 && html`<b>${t("series", { score: score.join(", ") })}</b>`
+    state.match > 1 && score.length > 0 && html`<b>${t("series", { score: score.join(", ") })}.</b>`
   );
 }
 

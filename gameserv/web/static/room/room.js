@@ -4,9 +4,10 @@ import { useEffect, useState } from "preact/hooks";
 import { request, roomPath } from "../client.js";
 import { useChange, useChoice, useLoaded, useMedia } from "../lib/hooks.js";
 import { classes, html } from "../lib/html.js";
+import { hiddenIn, keepHidden } from "../lib/remembered.js";
 import { loadTable } from "../tables.js";
 import { t, texts } from "../texts.js";
-import { MessagePage } from "../widgets/page.js";
+import { Announcement, MessagePage } from "../widgets/page.js";
 import { Alerts, useAlerts, useNews } from "./alerts.js";
 import { Bar } from "./bar.js";
 import { Chat } from "./chat.js";
@@ -63,6 +64,7 @@ function useRoomContext(props, { open, review }) {
   const acted = useDoubleTapGuard();
   const { send, pending } = useCommands(socket, state, warn, acted);
   const you = state.you?.player ?? null;
+  const [hidden, setHidden] = useState(() => hiddenIn(id));
   const may = state.may ?? [];
   /** @param {number} player */
   const nameOf = (player) => nameIn(state, player);
@@ -83,6 +85,12 @@ function useRoomContext(props, { open, review }) {
     credentials,
     warn,
     gameTexts: texts(game.name),
+    hidden,
+    hide(player, hide) {
+      const players = [...hidden.filter((each) => each !== player), ...(hide ? [player] : [])];
+      keepHidden(id, players);
+      setHidden(players);
+    },
     hosting: state.players.some((player) => player.host && player.player === you),
     offer: (type, fields = {}) =>
       offers.find(
@@ -135,11 +143,12 @@ function Layout(props) {
   });
 
   const room = useRoomContext(props, { open, review });
-  const chat = useChat(id, credentials, connection, room.you, wide || sheet.name === "chat");
+  const chat = useChat(id, credentials, connection, room, wide || sheet.name === "chat");
   useNews(room);
   // Behind an open sheet the page is dimmed, and silent for screen readers.
   const banners = html`<${Alerts} alerts=${alerts} online=${connection.online} />`;
-  const news = html`<${Notices} room=${room} />
+  const news = html`<${Announcement} announcement=${connection.announcement} />
+    <${Notices} room=${room} />
     ${state.status === "over" && (wide || !replaying) && html`<${Result} room=${room} compact=${!wide} />`}`;
 
   return html`<div class=${classes("room", wide && "wide", big && "big")}>

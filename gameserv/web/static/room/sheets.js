@@ -13,6 +13,7 @@ import { OptionFields } from "../widgets/options.js";
 import { Chat } from "./chat.js";
 import { Invite } from "./invite.js";
 import { Menu } from "./menu.js";
+import { Moderate } from "./moderate.js";
 import { Players } from "./players.js";
 import { ResultDetails } from "./result.js";
 import { SeatPicker } from "./waiting.js";
@@ -39,6 +40,7 @@ const SHEETS = {
   bot: () => [t("add_bot"), AddBot],
   resign: () => [t("resign.ask"), Resign],
   leave: () => [t("leave.ask"), Leave],
+  moderate: ({ room, detail }) => [t("moderate", { name: room.nameOf(detail) }), Moderate],
   remove: ({ room, detail }) => [t("remove.ask", { name: room.nameOf(detail) }), Remove],
 };
 

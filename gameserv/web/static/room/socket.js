@@ -1,6 +1,7 @@
 // A room's WebSocket, which resends commands and reconnects.
 
 import { Problem, request, roomPath, root } from "../client.js";
+import { applyPatch } from "../lib/patch.js";
 
 /** @import { ChatLine, Command, Credentials, State } from "../types.js" */
 
@@ -13,6 +14,7 @@ const STALE_TAP_MS = 15000;
  * @property {(state: State) => void} state
  * @property {(line: ChatLine) => void} chat
  * @property {(message: Command, player: number) => void} signal
+ * @property {(announcement: {text: string, seconds_left: number}) => void} announcement
  * @property {(online: boolean) => void} link
  * @property {(problem: Problem) => void} refused a refusal of something other than a tap
  * @property {(problem: Problem) => void} ended reconnecting would be refused
@@ -26,11 +28,12 @@ const STALE_TAP_MS = 15000;
  * @property {(problem: Problem) => void} reject
  */
 
-const FINAL = ["unknown_token", "wrong_password", "kicked", "left", "no_such_room"];
+const FINAL = ["unknown_token", "wrong_password", "kicked", "left", "no_such_room", "banned"];
 
 export class RoomSocket {
   /** @type {WebSocket | undefined} */ #socket;
   /** @type {Tap[]} Only the first is in flight, which makes resending safe. */ #taps = [];
+  /** @type {any} What the next patch applies to. */ #base;
   #online = false;
   #lastId = 0;
   #failures = 0;
@@ -111,7 +114,7 @@ export class RoomSocket {
   #connect() {
     const url = new URL(`${roomPath(this.#id)}/ws`, root).href.replace(/^http/, "ws");
     this.#socket = new WebSocket(url);
-    this.#socket.onopen = () => this.#write({ type: "hello", legal: true, ...this.#credentials });
+    this.#socket.onopen = () => this.#write({ type: "hello", legal: true, deltas: true, ...this.#credentials });
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = () => this.#lost();
     this.#after(2 * ANSWER_MS, () => this.#lost());
@@ -131,7 +134,11 @@ export class RoomSocket {
     if (this.#taps[0]?.id === undefined) this.#awaitQuiet();
     if (message.type === "chat") this.#listener.chat(message);
     if (message.type === "signal") this.#listener.signal(message.signal, message.player);
-    if (message.type === "state") this.#show(message);
+    if (message.type === "announcement") this.#listener.announcement(message);
+    if (message.type === "state") this.#base = message;
+    if (message.type === "patch") applyPatch(this.#base, message.patch);
+    // A copy, since a table may change what it is given.
+    if (["state", "patch"].includes(message.type)) this.#show(structuredClone(this.#base));
     const problem = message.type === "error" && new Problem(message.code, message.detail, message);
     const answered = message.ack ?? message.id;
     if (problem && FINAL.includes(problem.code)) this.#end(problem);

@@ -1,10 +1,12 @@
 // The small parts that every page shares.
 
+import { useEffect } from "preact/hooks";
 import { root } from "../client.js";
+import { useChoice } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { recall, remember } from "../lib/remembered.js";
 import { t } from "../texts.js";
-import { Icon } from "./icons.js";
+import { Icon, IconButton } from "./icons.js";
 
 const LANGUAGES = { en: "English", hr: "Hrvatski" };
 
@@ -28,6 +30,20 @@ export const MessagePage = ({ title, children }) =>
     ${children}
     <a class="button" href=${root.href}>${t("see_all_games")}</a>
   </main>`;
+
+/** From the server's operator. @param {{announcement?: {text: string, seconds_left: number}}} props */
+export function Announcement({ announcement }) {
+  const [closed, close] = useChoice(/** @type {boolean} */ (false), announcement?.text);
+  useEffect(() => {
+    const timer = setTimeout(() => close(true), 1000 * (announcement?.seconds_left ?? 0));
+    return () => clearTimeout(timer);
+  }, [announcement]);
+  if (closed || !announcement?.text) return null;
+  return html`<section class="room-notice">
+    <p role="status"><b>${t("announcement")}</b> <bdi>${announcement.text}</bdi></p>
+    <${IconButton} icon="close" label=${t("dismiss")} onClick=${() => close(true)} />
+  </section>`;
+}
 
 export function LanguageMenu() {
   /** @param {any} event */

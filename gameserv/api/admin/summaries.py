@@ -1,5 +1,6 @@
 """Rooms as the operator sees them, read from the store alone. Calls block."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from gameserv.rooms import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store
 
 _ROOMS_AT_ONCE = 500
+_MOST_FOUND = 50
 
 
 @frozen
@@ -31,6 +33,20 @@ def every_room(store: Store, game: str | None = None) -> Iterator[RoomInfo]:
         after = page[-1].number
 
 
+def search(store: Store, text: str) -> list[RoomInfo]:
+    """The newest rooms with this game, status or start of an id, or this person."""
+    text = text.strip().lower()
+    word = re.sub(r"[\\%_]", r"\\\g<0>", text)
+    found = store.select(
+        "SELECT id FROM rooms WHERE game = ? OR status = ? OR id LIKE ? ESCAPE '\\' "
+        "OR id IN (SELECT room FROM seats "
+        "WHERE person = ? OR lower(name) LIKE ? ESCAPE '\\') "
+        "ORDER BY number DESC LIMIT ?",
+        *(text, text, f"{word.rpartition('/')[2]}%", text, f"%{word}%", _MOST_FOUND),
+    )
+    return [info for (id,) in found if (info := store.room(id))]
+
+
 def summary_of(info: RoomInfo, now: float) -> Summary:
     idle = max(int(now - info.seen), 0)
     return Summary(info.id, info.game, info.status, info.seq, idle, info.damage)
@@ -45,7 +61,7 @@ def details(store: Store, games: Catalog, id: str, now: float) -> dict[str, Any]
     if (rules := games.get(info.game)) is None:
         return report
     try:
-        return report | _of_table(rules, _room_state(store, rules, info))
+        return report | _of_room(rules, _room_state(store, rules, info))
     except Exception as error:  # a game's own code may raise anything
         return report | {"damage": archive.cause_of(error)}
 
@@ -63,7 +79,7 @@ def _room_state(store: Store, rules: Rulebook, info: RoomInfo) -> RoomState:
         return rebuild(snapshots=False)
 
 
-def _of_table(rules: Rulebook, room_state: RoomState) -> dict[str, Any]:
+def _of_room(rules: Rulebook, room_state: RoomState) -> dict[str, Any]:
     meta = room_state.meta
     return {
         "listed": meta.listed,

@@ -127,3 +127,34 @@ CREATE TABLE outbox (
 );
 CREATE INDEX outbox_due ON outbox (channel, due);
 CREATE INDEX outbox_expiring ON outbox (expires);
+
+CREATE INDEX rooms_listed_of_game ON rooms (game, number) WHERE listing IS NOT NULL;
+
+CREATE TABLE bans (
+    target TEXT PRIMARY KEY, -- an address, a network or a person's id
+    kind TEXT NOT NULL, -- 'address' or 'person'
+    reason TEXT NOT NULL,
+    created REAL NOT NULL,
+    until REAL -- NULL for good
+) WITHOUT ROWID;
+
+-- A report outlives its room.
+CREATE TABLE reports (
+    id TEXT PRIMARY KEY,
+    room TEXT NOT NULL,
+    player INTEGER NOT NULL,
+    address TEXT, -- of the reported player
+    created REAL NOT NULL,
+    details BLOB NOT NULL -- JSON: both players, the reason and the chat
+);
+CREATE INDEX reports_by_time ON reports (created);
+
+CREATE TABLE actions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    at REAL NOT NULL,
+    action TEXT NOT NULL,
+    target TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    until REAL -- of an announcement
+);
+CREATE INDEX actions_by_kind ON actions (action, number);

@@ -1,0 +1,82 @@
+"""The difference between two states, as a JSON Patch (RFC 6902).
+
+It has only `add`, `remove` and `replace`, so that a client applies it in a few lines.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from gameserv.engine import codec
+
+Parts = tuple[bytes, ...]
+"""A state's members in groups, each as `,"name":value` and so on."""
+
+
+def patch_between(old: Parts, new: Parts) -> bytes:
+    """The operations, without the brackets of their array."""
+    changed = (pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+    return b",".join(filter(None, (_patch_of_part(*pair) for pair in changed)))
+
+
+@lru_cache(maxsize=32)
+def _patch_of_part(old: bytes, new: bytes) -> bytes:
+    """Cached, since a crowd shares most parts."""
+    before, after = (codec.parse(b"{%b}" % part[1:]) for part in (old, new))
+    return b",".join(_of_members(before, after, ""))
+
+
+def operations(old: Any, new: Any, path: str) -> list[bytes]:
+    if _same(old, new):
+        return []
+    whole = [_operation("replace", path, new)]
+    if type(old) is type(new) is dict:
+        parts = list(_of_members(old, new, path))
+    elif type(old) is type(new) is list:
+        parts = list(_of_items(old, new, path))
+    else:
+        return whole
+    return parts if sum(map(len, parts)) < len(whole[0]) else whole
+
+
+def _of_members(old: dict[str, Any], new: dict[str, Any], path: str) -> Iterator[bytes]:
+    def place(name: str) -> str:
+        return f"{path}/{name.replace('~', '~0').replace('/', '~1')}"
+
+    kept = [name for name in old if name in new]
+    if path and kept != list(new)[: len(kept)]:
+        # A client may draw members in their order, which `add` cannot restore.
+        yield _operation("replace", path, new)
+        return
+    for name in old.keys() - new.keys():
+        yield codec.encode({"op": "remove", "path": place(name)})
+    for name, value in new.items():
+        if name in old:
+            yield from operations(old[name], value, place(name))
+        else:
+            yield _operation("add", place(name), value)
+
+
+def _of_items(old: list[Any], new: list[Any], path: str) -> Iterator[bytes]:
+    """Items are matched from both ends, so one insertion costs one operation."""
+    shortest, tail = min(len(old), len(new)), 0
+    while len(old) != len(new) and tail < shortest and _same(old[~tail], new[~tail]):
+        tail += 1
+    paired = shortest - tail
+    for index in range(paired):
+        before, after = old[index], new[index]
+        if before != after or type(before) is not int or type(after) is not int:
+            yield from operations(before, after, f"{path}/{index}")
+    for _ in range(len(old) - shortest):
+        yield codec.encode({"op": "remove", "path": f"{path}/{paired}"})
+    for index in range(paired, len(new) - tail):
+        yield _operation("add", f"{path}/{index}", new[index])
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Python finds true equal to 1, and JSON does not."""
+    return bool(one == other) and codec.encode(one) == codec.encode(other)
+
+
+def _operation(name: str, path: str, value: Any) -> bytes:
+    return codec.encode({"op": name, "path": path, "value": value})

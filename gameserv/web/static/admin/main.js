@@ -1,0 +1,109 @@
+// The operator's page. It is in English only, like the log and the commands.
+
+import { render } from "preact";
+import { useState } from "preact/hooks";
+import { html } from "../lib/html.js";
+import { addStyles } from "../tables.js";
+import { loadTexts } from "../texts.js";
+import { Form, TextField } from "../widgets/forms.js";
+import { Logo } from "../widgets/page.js";
+import { adminKey, call, keepAdminKey, usePolled } from "./api.js";
+import { Charts, megabytes } from "./charts.js";
+import { Announce, BanDialog, Bans, Log, Reports } from "./moderation.js";
+import { Rooms } from "./rooms.js";
+import { Listing } from "./table.js";
+
+function Admin() {
+  const [key, setKey] = useState(adminKey());
+  /** @param {string} next */
+  function use(next) {
+    keepAdminKey(next);
+    setKey(next);
+  }
+  /** @param {Record<string, string>} fields */
+  const signIn = ({ key: token }) =>
+    call("stats", { token }).then(
+      () => use(token),
+      ({ code, message }) =>
+        Promise.reject({ message: code === "unknown_token" ? "That is not the key." : message }),
+    );
+  if (key) return html`<${Overview} onSignOut=${() => use("")} />`;
+  return html`<main class="gate panel stack">
+    <h1>Operator</h1>
+    <${Form} action=${signIn} buttons=${html`<button class="primary">Sign in</button>`}>
+      <${TextField} label="The setting admin.key" name="key" type="password" required autofocus />
+    <//>
+  </main>`;
+}
+
+/** @param {{onSignOut: () => void}} props */
+function Overview({ onSignOut }) {
+  const [version, setVersion] = useState(0);
+  const [problem, setProblem] = useState(/** @type {any} */ (null));
+  const [banning, ban] = useState(/** @type {string | null} */ (null));
+  const { value: stats, error } = usePolled("stats", 2);
+  const { value: lists } = usePolled("moderation", 5, version);
+  const refresh = () => setVersion((count) => count + 1);
+  /** @param {Promise<unknown>} work */
+  const act = (work) => work.then(() => setProblem(null), setProblem).then(refresh);
+  function closeBan() {
+    ban(null);
+    refresh();
+  }
+  const warning =
+    stats?.refusing_new_rooms && "The store is nearly full, so new rooms are refused.";
+  const trouble = (error ?? problem)?.message ?? warning;
+
+  return html`<header class="bar">
+      <${Logo} /><h1>Operator</h1><button onClick=${onSignOut}>Sign out</button>
+    </header>
+    <main class="lobby admin">
+      ${trouble && html`<p class="problem" role="alert">${trouble}</p>`}
+      ${stats && html`<${Charts} stats=${stats} />`}
+      ${lists && html`<${Reports} reports=${lists.reports} act=${act} ban=${ban} />`}
+      <${Rooms} version=${version} act=${act} />
+      <div class="admin-columns">
+        ${stats && html`<${Addresses} nodes=${stats.nodes} ban=${ban} /><${Faults} nodes=${stats.nodes} />`}
+        ${lists && html`<${Bans} bans=${lists.bans} act=${act} ban=${ban} />`}
+        <${Announce} act=${act} />
+      </div>
+      ${lists && html`<${Log} log=${lists.log} />`}
+    </main>
+    ${banning !== null && html`<${BanDialog} target=${banning} onClose=${closeBan} />`}`;
+}
+
+/** @param {{nodes: any[], ban: (target: string) => void}} props */
+function Addresses({ nodes, ban }) {
+  /** @type {Map<string, number[]>} */
+  const totals = new Map();
+  for (const { address, seconds, stored_bytes, connections } of nodes.flatMap((n) => n.addresses)) {
+    const [a, b, c] = totals.get(address) ?? [0, 0, 0];
+    totals.set(address, [a + seconds, b + stored_bytes, c + connections]);
+  }
+  const rows = [...totals]
+    .sort(([, a], [, b]) => b[0] - a[0])
+    .map(([address, [seconds, bytes, connections]]) => [
+      address,
+      `${seconds.toFixed(2)} s`,
+      megabytes(bytes),
+      connections,
+      html`<button onClick=${() => ban(address)} aria-label=${`Ban the address ${address}`}>Ban</button>`,
+    ]);
+  return html`<${Listing} title="Heaviest addresses this minute" rows=${rows} empty="Nobody is here."
+    headings=${["Address", "Time", "Stored", "Connections", "Actions"]} />`;
+}
+
+/** @param {{nodes: any[]}} props */
+function Faults({ nodes }) {
+  const games = new Set(nodes.flatMap((node) => Object.keys(node.faults)));
+  const rows = [...games].map((game) => [
+    game,
+    nodes.reduce((sum, n) => sum + (n.faults[game] ?? 0), 0),
+  ]);
+  return html`<${Listing} title="Faults by game" headings=${["Game", "Faults since the start"]}
+    rows=${rows} empty="No game has failed." />`;
+}
+
+document.title = "Operator · gameserv";
+await Promise.all([loadTexts(), addStyles(new URL("admin.css", import.meta.url).href)]);
+render(html`<${Admin} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

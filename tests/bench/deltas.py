@@ -1,0 +1,46 @@
+"""The bytes that a native spectator gets for a move, with and without deltas."""
+
+import json
+from random import Random
+
+from tests.bench.figures import Target, table
+from tests.support.memory import MemoryServer
+
+GAMES = {
+    "19×19 Go": ("go", {"duel": True, "size": 19}),
+    "memory, 40 pairs": ("memory", {"pairs": 40, "card_set": "palette"}),
+}
+
+
+def sizes(game, options, moves):
+    server, random = MemoryServer("limits.messages_per_second=0"), Random(1)
+    room, tokens = server.table(game, **options)
+    watchers = {deltas: server.hello(room, deltas=deltas) for deltas in (False, True)}
+    for watcher in watchers.values():
+        watcher.take()
+    for _ in range(moves):
+        states = ((token, server.state(room, token)) for token in tokens)
+        token, state = next(each for each in states if each[1]["legal"])
+        server.command(room, token, random.choice(state["legal"][1:]))
+    return [
+        sum(len(json.dumps(m, separators=",:")) for m in watcher.take()) / moves
+        for watcher in watchers.values()
+    ]
+
+
+async def measure(small, runs):
+    return {
+        "sizes": {k: sizes(*game, 5 if small else 100) for k, game in GAMES.items()}
+    }
+
+
+def describe(figures):
+    rows = [[name, *map(round, found)] for name, found in figures["sizes"].items()]
+    return table(["bytes a move", "whole states", "deltas"], rows)
+
+
+def targets(figures):
+    return [
+        Target(f"Bytes of deltas ÷ whole states, {name}", [deltas / whole], 0.2)
+        for name, (whole, deltas) in figures["sizes"].items()
+    ]
