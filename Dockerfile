@@ -1,9 +1,9 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 COPY . /src
 RUN python -m venv /opt/gameserv \
     && /opt/gameserv/bin/pip install --no-cache-dir '/src[cluster]'
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/gameserv /opt/gameserv
 RUN useradd --uid 10001 gameserv && install -d -o gameserv /data
 ENV PATH=/opt/gameserv/bin:$PATH PORT=8080

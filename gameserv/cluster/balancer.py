@@ -45,7 +45,7 @@ class Balancer:
         self._is_routed = bool(cluster.rooms.settings.cluster.name)
         self._ring = Ring(())
         self._scanned: int | None = None
-        """How far this node's stored rooms are checked against the ring; None if all."""
+        """How far our stored rooms are checked against the ring; None if all are."""
         self._lock = DeferredLock()
         self._progress_at = 0.0
         self._numbers = count()

@@ -30,7 +30,7 @@ _TURN_BYTES = 64 * 1024
 _TIME_BURST_SECONDS = 2
 _BYTES_BURST_SECONDS = 600
 _CONTENDED_SECONDS = 2
-_PATIENCE_SECONDS = 1
+_LONGEST_DEBT_SECONDS, _LONGEST_QUEUE_SECONDS = 0.5, 3
 _COMMIT_SECONDS = 0.25
 _MOST_REPLAYS_WAITING = 32
 _NEARLY_FULL_FACTOR = 20
@@ -112,10 +112,13 @@ class Share:
         """Refuse a request that would have to wait long."""
         if self._queue:
             now = self._now()
-            wait = max(now - self._queue[0][0], self._debt(now))
-            if wait > _PATIENCE_SECONDS:
+            wait, queued = self._debt(now), now - self._queue[0][0]
+            is_contended = now - self._shares.contended_at < _CONTENDED_SECONDS
+            if wait > _LONGEST_DEBT_SECONDS or (
+                is_contended and queued > _LONGEST_QUEUE_SECONDS
+            ):
                 self._shares.refusals += 1
-                raise _too_much(wait)
+                raise _too_much(max(wait, 1))
 
     def charge(self, seconds: float) -> None:
         self.seconds += seconds

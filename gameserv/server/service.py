@@ -168,7 +168,7 @@ class GameService(Service):
             )
 
     async def _stop(self) -> None:
-        """Once rooms are handed over, it takes five seconds at most, whatever happens."""
+        """After any handover it takes five seconds at most, whatever happens."""
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
         await self._server.rooms.ownership.drain()

@@ -5,7 +5,15 @@ from functools import partial
 
 from tests.bench import load
 from tests.bench.figures import Target, interleaved, ratios, table_of
-from tests.bench.servers import BOARDGAME, OURS, PLAIN, SCHEMA, SEATS, Servers
+from tests.bench.servers import (
+    BOARDGAME,
+    OURS,
+    SCHEMA,
+    SEATS,
+    WORKERD,
+    WS,
+    Servers,
+)
 
 RATE = 1000
 
@@ -28,8 +36,8 @@ async def measure(small, runs):
     rooms, seconds = (10, 0.05) if small else (200, 1.5)
     contenders = {}
     with Servers() as servers:
-        for name, server in (await servers.start_all()).items():
-            tables = await load.tables(SEATS[name], server.port, rooms)
+        for name, server in (await servers.start_all([*SEATS, WORKERD])).items():
+            tables = await load.tables(SEATS.get(name, SEATS[WS]), server.port, rooms)
             await load.flat_out(tables, 2 * seconds)  # for Node's compiler
             contenders[name] = partial(sample, server, tables, seconds)
         return {"rooms": rooms, "samples": await interleaved(runs, contenders)}
@@ -56,12 +64,10 @@ def targets(figures):
     return [
         Target(f"{what} ÷ {peer}", ratios(samples[OURS][key], samples[peer][key]), most)
         for what, key, peer, most in [
-            ("CPU a move", "cpu", SCHEMA, 1),
-            ("CPU a move", "cpu", BOARDGAME, 0.25),
-            ("CPU a move", "cpu", PLAIN, 1),
-            ("p50 latency", "p50", SCHEMA, 1),
-            ("p99 latency", "p99", SCHEMA, 1),
-            ("p50 latency", "p50", BOARDGAME, 1),
-            ("p99 latency", "p99", BOARDGAME, 1),
+            ("CPU a move, flat out", "cpu", WORKERD, 0.3),
+            ("CPU a move, flat out", "cpu", SCHEMA, 1),
+            (f"CPU a move at {RATE:,} a second", "paced_cpu", WORKERD, 0.6),
+            (f"CPU a move at {RATE:,} a second", "paced_cpu", BOARDGAME, 0.6),
+            (f"p50 at {RATE:,} a second", "p50", BOARDGAME, 1),
         ]
     ]

@@ -13,9 +13,11 @@ from tests.bench import (
     drags,
     games,
     growth,
+    handover,
     idle,
     moves,
     people,
+    relay,
     shares,
 )
 
@@ -31,4 +33,6 @@ PARTS = {
     "shares": shares,
     "people": people,
     "cluster": cluster,
+    "handover": handover,
+    "relay": relay,
 }

@@ -22,7 +22,7 @@ ROOMS_EACH = 20
 
 
 def fill(file, people, matches):
-    """A hundredth of the people play half the matches, and they are the ones who ask."""
+    """A hundredth of the people play half the matches, and only they ask."""
     SqliteStore(str(file)).close()
     random, keen, now = Random(1), max(people // 100, 2), time.time()
     played = [0] * people

@@ -18,7 +18,7 @@ from tests.bench.parts import PARTS
 from tests.bench.servers import PEERS
 
 _BLOCK = re.compile(r"(<!-- bench: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_NPM = ("@colyseus/core", "boardgame.io", "ws")
+_NPM = ("@colyseus/core", "boardgame.io", "ws", "workerd")
 
 
 def machine():

@@ -1,6 +1,7 @@
 """The servers under test: starting them, and reading their CPU time and memory."""
 
 import asyncio
+import re
 import signal
 import sys
 import tempfile
@@ -13,7 +14,7 @@ import psutil
 from tests.bench import seats
 from tests.bench.connections import hang_up
 from tests.support.paths import BIN, ROOT
-from tests.support.process import Process, environment, install_game
+from tests.support.process import Process, environment, install_game, until
 from tests.support.programs import require_packages
 
 PEERS = Path(__file__).with_name("peers")
@@ -29,6 +30,8 @@ SEATS = {
     WS: seats.Ws,
     SOCKETIO: seats.PythonSocketIo,
 }
+WORKERD = "workerd"
+"""It stores each move too, and takes part only where moves are measured."""
 _PEER_COMMANDS = {
     SCHEMA: ["node", PEERS / "colyseus.js"],
     PLAIN: ["node", PEERS / "colyseus.js"],
@@ -71,6 +74,15 @@ class Server(Process):
         return super().stop(how)
 
 
+class Workerd(Server):
+    def await_address(self):
+        found = until(
+            lambda: self.check_alive() or re.search(r'"port":(\d+)', self.log),
+            "workerd",
+        )
+        self.url = f"http://127.0.0.1:{found[1]}"
+
+
 class Servers(ExitStack):
     """Starts servers in a scratch folder, and stops them at the end."""
 
@@ -83,6 +95,10 @@ class Servers(ExitStack):
         if name == OURS:
             return await self.gameserv()
         require_packages(PEERS)
+        if name == WORKERD:
+            (program,) = PEERS.glob("node_modules/@cloudflare/workerd-*/bin/workerd")
+            command = [program, "serve", PEERS / "workerd.capnp", "--control-fd=1"]
+            return await self._run(command, self.folder(), None, Workerd)
         env = environment(NODE_ENV="production")
         return await self._run(_PEER_COMMANDS[name], self.folder(), env)
 
@@ -99,8 +115,8 @@ class Servers(ExitStack):
         command += [*options, *(f"--set={setting}" for setting in settings)]
         return await self._run(command, folder or games, env)
 
-    async def _run(self, command, folder, env):
-        server = Server(command, folder, env)
+    async def _run(self, command, folder, env, kind=Server):
+        server = kind(command, folder, env)
         self.callback(self._finish, server)
         await asyncio.to_thread(server.await_address)
         return server

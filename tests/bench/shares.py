@@ -12,7 +12,7 @@ import orjson
 
 from tests.bench import load
 from tests.bench.connections import Connection, Socket, each, fetch
-from tests.bench.figures import interleaved
+from tests.bench.figures import Target, interleaved, table_of
 from tests.bench.generator import Generator
 from tests.bench.seats import Native
 from tests.bench.servers import Servers
@@ -121,11 +121,17 @@ class Heavy:
                 card_set="palette",
                 max_players=21,
             )
-            for _ in range(20):
-                await fetch(port, f"{path}/bots", {}, token)
             await enter(port, path, None)
+            return path, token
 
-        await each(fill, range(bots // 20))
+        async def seat_bots(room):
+            for _ in range(20):
+                await fetch(port, f"{room[0]}/bots", {}, room[1])
+            # The address that came last pays for a room's bots.
+            head = f"GET {room[0]} HTTP/1.1\r\nAuthorization: Bearer {room[1]}"
+            (await Asker().dial(port)).transport.write(f"{head}\r\n\r\n".encode())
+
+        await each(seat_bots, await each(fill, range(bots // 20)))
 
 
 async def long_game(port, moves):

@@ -41,7 +41,7 @@ class UnderPlay(ProcessTest):
         self.cluster = cluster = Cluster(self.folder, store, *settings)
         self.addCleanup(cluster.close)
         cluster.start(3)
-        self.assertEqual(sql(store, "SELECT version FROM migrations"), [(1,)])
+        self.assertEqual(sql(store, "SELECT version FROM migrations"), [(1,), (2,)])
         self.front = cluster.front()
 
         with Party(self.front.url) as self.party:

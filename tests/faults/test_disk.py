@@ -71,6 +71,7 @@ class Failing(ProcessTest):
     def test_a_timeout_waits_for_the_disk_and_a_full_one_does_not_stop_a_stop(self):
         server = self.serve("gameserv", "go.round_seconds=1")
         room, token, socket = self.seat(server)
+        server.join(room, "Bo")  # or the one vote would end the round at once
         voted = server.command(room, token, VOTE, 1)
         allow(server, 0)
         until(lambda: health(server) == 503, "the store to fail")

@@ -60,6 +60,7 @@ class Cluster(ExitStack):
         settings = [
             f"cluster.relay={relay or self.redis.url()}",
             "web.trusted_proxies=127.0.0.1",
+            f"cluster.name=127.0.0.1:{port}",
             *self._settings,
         ]
         command = [BIN / "twistd", "-n", "gameserv", f"--listen={port}"]

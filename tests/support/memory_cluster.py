@@ -159,6 +159,8 @@ class MemoryCluster:
         self.db.rows(
             "WITH a AS (DELETE FROM entries), b AS (DELETE FROM snapshots), "
             "c AS (DELETE FROM shelf), d AS (DELETE FROM counters), "
+            "f AS (DELETE FROM people), g AS (DELETE FROM matches), "
+            "h AS (DELETE FROM actions), i AS (DELETE FROM bans), "
             "e AS (DELETE FROM leases WHERE epoch > 0) DELETE FROM rooms"
         )
         self.db.rows("ALTER TABLE rooms ALTER number RESTART")

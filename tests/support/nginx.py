@@ -47,7 +47,8 @@ class Nginx(Remote):
         # With no master there is no change of user, so root runs it like anybody.
         (self.folder / "nginx.conf").write_text(
             "daemon off; master_process off; pid nginx.pid; error_log stderr;\n"
-            f"events {{}}\nhttp {{\naccess_log access.log;\n{temps}{body}\n}}\n"
+            "events { worker_connections 16384; }\n"
+            f"http {{\naccess_log access.log;\n{temps}{body}\n}}\n"
         )
         with self.log_file.open("w") as log:
             self.process = subprocess.Popen(
