@@ -18,7 +18,6 @@ setup(
         "": ["web/*.*", "web/*/*.*"],
         "gameserv": ["py.typed"],
         "gameserv.games.cardsity.decks": ["*.txt"],
-        "gameserv.cli.dev": ["static/*"],
         "gameserv.store": ["migrations/*.sql"],
         "gameserv.store.postgres": ["migrations/*.sql"],
         "gameserv.cli.starter": ["*.in"],

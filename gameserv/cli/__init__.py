@@ -1,4 +1,4 @@
-"""The `gameserv` command. Its subcommands come from `tools/`, and from games.
+"""The `gameserv` command. Its subcommands come from this folder, and from games.
 
 Each entry point in the group `gameserv.commands` names a function that is given its
 subcommand's parser. It adds arguments, and sets the default `run` to a function of

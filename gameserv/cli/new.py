@@ -25,9 +25,10 @@ _FILES = {
 _NEXT = """\
 Wrote ./$name; its rules are in $name/src/$package/rules.py. Next:
 
+  gameserv dev $name
+  gameserv check ./$name
   pip install --editable ./$name
   python -m unittest discover $name/tests
-  gameserv check $name
   twistd -n gameserv-$name"""
 
 

@@ -1,7 +1,17 @@
 """A game author's test kit. docs/writing-a-game.md shows how to use it."""
 
 from gameserv.engine.codec import encode
-from gameserv.engine.commands import Arrange, Configure, Rematch, Start
+from gameserv.engine.commands import (
+    Arrange,
+    Claim,
+    Configure,
+    DeclineUndo,
+    PickSeat,
+    Rematch,
+    Resign,
+    Start,
+    Undo,
+)
 from gameserv.engine.state import Status
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.play import random_play
@@ -9,12 +19,17 @@ from gameserv.testing.sandbox import Sandbox
 
 __all__ = [
     "Arrange",
+    "Claim",
     "Configure",
+    "DeclineUndo",
     "GameLaws",
+    "PickSeat",
     "Rematch",
+    "Resign",
     "Sandbox",
     "Start",
     "Status",
+    "Undo",
     "encode",
     "random_play",
 ]

@@ -56,7 +56,7 @@ _PAGE = """<!doctype html>
 _POLICY = (
     "default-src 'none'; script-src 'self' 'sha256-{imports}'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "manifest-src 'self'; frame-ancestors '{ancestors}'"
+    "manifest-src 'self'; frame-src '{frames}'; frame-ancestors '{frames}'"
 )
 
 
@@ -67,15 +67,15 @@ def answer_page(
     main: str | None = None,
     footer: str = "",
     status: int = 200,
-    framed: bool = False,
+    frames: bool = False,
 ) -> bytes:
     """`web` is the relative address of the client's files, and `main` of the script.
 
-    A `framed` page may be shown inside another page of this server.
+    With `frames`, pages of this server may be shown inside each other.
     """
     imports = codec.encode({"imports": {k: web + v for k, v in _MODULES.items()}})
     digest = b64encode(hashlib.sha256(imports).digest()).decode()
-    policy = _POLICY.format(imports=digest, ancestors="self" if framed else "none")
+    policy = _POLICY.format(imports=digest, frames="self" if frames else "none")
     http.set_headers(
         request,
         {

@@ -8,18 +8,13 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
-from twisted.internet.task import Clock
-
-from gameserv.api.state_encoder import StateEncoder
 from gameserv.bots.driver import BotDriver
 from gameserv.bots.levels import driver_for
-from gameserv.engine import codec
+from gameserv.cli.native_state import native_state
 from gameserv.engine.bot import SEARCH, Bot, Budget, Turn, levels_by_name
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.state import RoomState
-from gameserv.ops.settings import Settings
-from gameserv.rooms.presence import Presence
 
 Report = Callable[[Exception], None]
 Entrant = Callable[[int, Random, Report], BotDriver]
@@ -78,28 +73,5 @@ class _FunctionDriver(BotDriver):
         self._function = function
 
     def _ask(self, room_state: RoomState, turn: Turn) -> Any:
-        state = StateEncoder(_OfflineRoom(self._rules, room_state)).state(
-            self.player, legal=True
-        )
-        command = self._function(codec.parse(state))
+        command = self._function(native_state(self._rules, room_state, self.player))
         return self._rules.commands.structure(command, "command")
-
-
-class _OfflineRoom:
-    """A room where all are present and no time passes between moves."""
-
-    server_settings = Settings()
-    unviewable_match: int | None = None
-
-    def __init__(self, rules: Rulebook, room_state: RoomState) -> None:
-        self.rules = rules
-        self.committed = room_state
-        self.presence = Presence(Clock(), lambda player: None)
-        for player in room_state.meta.players:
-            self.presence.attach(player.id)
-
-    def now(self) -> float:
-        return self.committed.at
-
-    def report(self, error: BaseException) -> None:
-        raise error

@@ -12,7 +12,12 @@ export function applyPatch(document, patch) {
       delete parent[last];
     } else {
       // Not an assignment, since a player may name something "__proto__".
-      Object.defineProperty(parent, last, { value, enumerable: true, writable: true, configurable: true });
+      Object.defineProperty(parent, last, {
+        value,
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
     }
   }
 }

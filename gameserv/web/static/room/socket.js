@@ -114,7 +114,8 @@ export class RoomSocket {
   #connect() {
     const url = new URL(`${roomPath(this.#id)}/ws`, root).href.replace(/^http/, "ws");
     this.#socket = new WebSocket(url);
-    this.#socket.onopen = () => this.#write({ type: "hello", legal: true, deltas: true, ...this.#credentials });
+    this.#socket.onopen = () =>
+      this.#write({ type: "hello", legal: true, deltas: true, ...this.#credentials });
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = () => this.#lost();
     this.#after(2 * ANSWER_MS, () => this.#lost());

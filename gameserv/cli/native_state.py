@@ -1,0 +1,38 @@
+"""The state that the native API would send, for a room with no server."""
+
+from typing import Any
+
+from twisted.internet.task import Clock
+
+from gameserv.api.state_encoder import StateEncoder
+from gameserv.engine import codec
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.state import RoomState
+from gameserv.ops.settings import Settings
+from gameserv.rooms.presence import Presence
+
+
+def native_state(rules: Rulebook, room_state: RoomState, player: int | None) -> Any:
+    """This raises whatever the game's code raises."""
+    encoder = StateEncoder(_OfflineRoom(rules, room_state))
+    return codec.parse(encoder.state(player, legal=True))
+
+
+class _OfflineRoom:
+    """A room where all are present and no time passes between moves."""
+
+    server_settings = Settings()
+    unviewable_match: int | None = None
+
+    def __init__(self, rules: Rulebook, room_state: RoomState) -> None:
+        self.rules = rules
+        self.committed = room_state
+        self.presence = Presence(Clock(), lambda player: None)
+        for player in room_state.meta.players:
+            self.presence.attach(player.id)
+
+    def now(self) -> float:
+        return self.committed.at
+
+    def report(self, error: BaseException) -> None:
+        raise error
