@@ -54,6 +54,7 @@ setup(
             *CLUSTER,
             "aiohttp>=3.10",
             "build>=1.2",
+            "grimp>=3",
             "hypothesis>=6.112",
             "jsonpatch>=1.33",
             "jsonschema>=4.23",

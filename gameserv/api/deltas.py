@@ -3,8 +3,10 @@
 It has only `add`, `remove` and `replace`, so that a client applies it in a few lines.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import lt
 from typing import Any
 
 from gameserv.engine import codec
@@ -59,6 +61,9 @@ def _of_members(old: dict[str, Any], new: dict[str, Any], path: str) -> Iterator
 
 def _of_items(old: list[Any], new: list[Any], path: str) -> Iterator[bytes]:
     """Items are matched from both ends, so one insertion costs one operation."""
+    if _is_ascending(old) and _is_ascending(new):
+        yield from _of_ascending(old, new, path)
+        return
     shortest, tail = min(len(old), len(new)), 0
     while len(old) != len(new) and tail < shortest and _same(old[~tail], new[~tail]):
         tail += 1
@@ -71,6 +76,18 @@ def _of_items(old: list[Any], new: list[Any], path: str) -> Iterator[bytes]:
         yield codec.encode({"op": "remove", "path": f"{path}/{paired}"})
     for index in range(paired, len(new) - tail):
         yield _operation("add", f"{path}/{index}", new[index])
+
+
+def _is_ascending(items: list[Any]) -> bool:
+    return set(map(type, items)) == {int} and all(map(lt, items, items[1:]))
+
+
+def _of_ascending(old: list[int], new: list[int], path: str) -> Iterator[bytes]:
+    """A sorted set of numbers, such as a board's free points, changes anywhere."""
+    for gone in sorted(set(old) - set(new), reverse=True):
+        yield codec.encode({"op": "remove", "path": f"{path}/{bisect_left(old, gone)}"})
+    for come in sorted(set(new) - set(old)):
+        yield _operation("add", f"{path}/{bisect_left(new, come)}", come)
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -83,13 +83,17 @@ class RoomTask:
             self._awaited.cancel()
 
     async def sleep(self, seconds: float) -> None:
-        """It wakes in the turn of the room's address, which pays for what follows."""
         await self.wait_for(deferLater(self._clock, seconds))
-        if (share := self._room.payer) is not None:
-            payer.set(share)
-            await self.wait_for(share.call(lambda: None))
 
     async def wait_for(self, result: Deferred[Result]) -> Result:
+        """It wakes in the turn of the room's address, which pays for what follows."""
+        value = await self._cancellable(result)
+        if (share := self._room.payer) is not None:
+            payer.set(share)
+            await self._cancellable(share.call(lambda: None))
+        return value
+
+    async def _cancellable(self, result: Deferred[Result]) -> Result:
         self._awaited = result
         if self._stopped:
             result.cancel()

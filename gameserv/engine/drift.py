@@ -11,7 +11,9 @@ from zlib import crc32
 from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.events import STORED_NAMES, MatchEnded, MatchStarted
-from gameserv.engine.game import Game, Move
+from gameserv.engine.game import Game, Move, is_optional
+from gameserv.engine.result import Reason, Result
+from gameserv.engine.standings import named_winners
 from gameserv.engine.state import PLAYING, Change
 from gameserv.engine.values import is_offered
 
@@ -57,9 +59,11 @@ class DriftCheck:
         game, state = self._game, change.before.state
         for event in change.events:
             if type(event) is Move:
-                player = event.player
-                offers = list(game.legal(state, player))
-                if not is_offered(event.command, offers):
+                player, command = event.player, event.command
+                if not (
+                    is_offered(command, game.legal(state, player))
+                    or is_optional(game, state, player, command)
+                ):
                     return f"player {player}'s move is not legal any more"
                 state = game.evolve(state, event)
             elif type(event) is MatchEnded:
@@ -71,7 +75,11 @@ class DriftCheck:
 def _other_ending(result: Any, ended: MatchEnded) -> str | None:
     if result is None:
         return "the match ended, but it would go on"
-    winners = list(result)
-    if set(winners) == set(ended.winners):
+    if isinstance(result, Result):
+        # None where the scores decide, which the checksum covers.
+        winners = named_winners(result, result.reason or Reason.PLAYED)
+    else:
+        winners = tuple(result)
+    if winners is None or set(winners) == set(ended.winners):
         return None
     return f"the winners were {sorted(ended.winners)}, but would be {sorted(winners)}"

@@ -214,8 +214,7 @@ class Game(Generic[State]):
         """
         legal = [] if player is None else list(self.legal(state, player))
         if player is not None and (
-            is_offered(command, legal)
-            or is_offered(command, _optional(self, state, player))
+            is_offered(command, legal) or is_optional(self, state, player, command)
         ):
             return [Move(player, command)]
         if player is None or not legal:
@@ -337,6 +336,6 @@ def own_hook(game: Game[Any], name: str) -> Any:
     return method
 
 
-def _optional(game: Game[Any], state: Any, player: int) -> Iterable[Any]:
+def is_optional(game: Game[Any], state: Any, player: int, command: Any) -> bool:
     may = own_hook(game, "may")
-    return may(state, player) if may else ()
+    return bool(may) and is_offered(command, may(state, player))

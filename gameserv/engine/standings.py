@@ -26,7 +26,7 @@ def match_ended(
     entry: Entry, result: Result, reason: Reason, losers: Iterable[int] = ()
 ) -> MatchEnded:
     """The event for `result`. `losers` come last whatever their score."""
-    winners = _named_winners(result, reason)
+    winners = named_winners(result, reason)
     rows = _rows(entry, result, winners or (), frozenset(losers))
     if winners is None:
         winners = _best(rows)
@@ -72,7 +72,7 @@ def _finite(score: float | None) -> float | None:
     return score
 
 
-def _named_winners(result: Result, reason: Reason) -> tuple[int, ...] | None:
+def named_winners(result: Result, reason: Reason) -> tuple[int, ...] | None:
     if reason is Reason.ABORTED:
         return ()
     if result.ranks:

@@ -22,6 +22,9 @@ LEAVES = st.sampled_from([0, 1, True, False, None, 1.5, "x" * 200])
 VALUES = st.recursive(
     LEAVES, lambda inner: st.lists(inner, max_size=5) | st.dictionaries(NAMES, inner)
 )
+POINTS = st.sets(st.integers(0, 361), max_size=4).map(
+    lambda taken: [point for point in range(361) if point not in taken]
+)
 IN_NODE = """
 const cases = JSON.parse(require("fs").readFileSync(0));
 import("data:text/javascript," + encodeURIComponent(process.argv[1])).then((module) => {
@@ -48,7 +51,10 @@ class Deltas(ServerTest):
         cases, expected = [], []
 
         @settings(max_examples=400, derandomize=True, deadline=None, database=None)
-        @given(VALUES.flatmap(lambda old: st.tuples(st.just(old), edited(old))))
+        @given(
+            VALUES.flatmap(lambda old: st.tuples(st.just(old), edited(old)))
+            | st.tuples(POINTS, POINTS)
+        )
         def holds(pair):
             old, new = (json.loads(json.dumps({"view": each})) for each in pair)
             parts = ((b"," + codec.encode(each)[1:-1],) for each in (old, new))

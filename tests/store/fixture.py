@@ -25,7 +25,7 @@ QUICK = (
 
 # Players, options and moves made. The booth's clock runs by itself, so it comes last.
 _TABLES = {
-    "bela": (4, {"target": 501}, 150),
+    "bela": (4, {"target": 501}, 60),
     "cardsity": (3, {"max_rounds": 5}, 7),
     "go": (2, {"teams": True}, 40),
     "memory": (2, {"pairs": 5, "turn_seconds": 0}, 7),

@@ -81,9 +81,6 @@ class GameSource:
         }
         if self._class_name in games:
             return games[self._class_name]
-        if self._class_name:
-            problem = f"pyproject.toml names the game class {self._class_name}"
-            raise Refusal("no_game", f"{problem}, but {self.file} does not have it")
         defined = [game for game in games.values() if game.__module__ == self.module]
         if not defined:
             raise Refusal("no_game", f"{self.file} defines no subclass of Game")
