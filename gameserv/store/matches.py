@@ -71,12 +71,6 @@ def of_person(store: Sql, person: str, before: int, limit: int) -> list[MatchRec
     return _read(store, found)
 
 
-def latest_of_room(store: Sql, room: str) -> MatchRecord | None:
-    return next(
-        iter(_read(store, store.select(f"SELECT {_NEWEST_OF_ROOM}", room))), None
-    )
-
-
 def pending(store: Sql, limit: int) -> list[MatchRecord]:
     """The oldest rated matches that no rating counts yet."""
     query = "SELECT number FROM matches WHERE pending = 1 ORDER BY number LIMIT ?"

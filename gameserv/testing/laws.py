@@ -15,6 +15,7 @@ from gameserv.engine.errors import Refusal
 from gameserv.engine.game import Game
 from gameserv.engine.secrecy import has_secrets
 from gameserv.engine.state import Change, Status
+from gameserv.testing.fairness import check_fairness
 from gameserv.testing.leaks import LeakFinder, check_classic_messages
 from gameserv.testing.play import arbitrary_command, refused_though_legal
 from gameserv.testing.purity import watched
@@ -26,6 +27,9 @@ _MOST_PLAYERS = 6
 _TRIES_A_STEP = 4
 _FIRST_STATES = 4
 """In these and in the last, secrecy is checked for every viewer, not only for one."""
+
+_FAIRNESS_EVERY = 5
+"""One step in so many, since each is tried four times for each player."""
 
 
 class GameLaws:
@@ -119,6 +123,14 @@ class GameLaws:
             for sandbox in steps:
                 if sandbox.table.meta.status is not Status.WAITING:
                     _check_view(sandbox, random.choice([None, *sandbox.players]))
+
+        self.holds(law)
+
+    def test_no_removal_or_absence_makes_a_winner(self) -> None:
+        def law(steps: Iterator[Sandbox], random: Random) -> None:
+            for sandbox in steps:
+                if random.randrange(_FAIRNESS_EVERY) == 0:
+                    check_fairness(sandbox)
 
         self.holds(law)
 

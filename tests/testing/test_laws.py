@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Game, Map, Refusal, Setup
+from gameserv import Dropped, Game, Map, Refusal, Setup
 from gameserv.testing import GameLaws
 from tests.support import highcard
 from tests.support.highcard import HighCard, Play
@@ -30,6 +30,11 @@ class Pile:
     cards: list[int]
 
 
+@frozen
+class Gone:
+    player: int
+
+
 class BrokenGames(SynchronousTestCase):
     def breaks(self, broken, law, message):
         class Laws(GameLaws):
@@ -46,6 +51,27 @@ class BrokenGames(SynchronousTestCase):
                 return super().decide(state, player, command, context)
 
         self.breaks(Fussy, "whatever_legal_lists_is_accepted", "Not that one")
+
+    def test_a_win_because_the_opponent_lost_their_connection(self):
+        class Ruthless(HighCard):
+            hears = (Dropped,)
+            events = (*HighCard.events, Gone)
+
+            def decide(self, state, player, command, context):
+                if isinstance(command, Dropped):
+                    return [Gone(player)]
+                return super().decide(state, player, command, context)
+
+            def evolve(self, state, event):
+                if isinstance(event, Gone):
+                    return evolve(state, hands=state.hands.without(event.player))
+                return super().evolve(state, event)
+
+            def result(self, state):
+                alone = len(state.hands) == 1
+                return list(state.hands) if alone else super().result(state)
+
+        self.breaks(Ruthless, "no_removal_or_absence_makes_a_winner", "that alone ends")
 
     def test_a_state_changed_in_place(self):
         class Careless(Game[Pile]):
