@@ -11,7 +11,7 @@ from tests.support.paths import ROOT
 PATIENCE = 1200
 
 parser = argparse.ArgumentParser("make bench ARGS=")
-parser.add_argument("--only", choices=[*PARTS, "bots"], action="append")
+parser.add_argument("--only", choices=PARTS, action="append")
 parser.add_argument("--small", action="store_true", help="only show that it runs")
 parser.add_argument("--runs", type=int, help="how many interleaved runs; 5 by default")
 parser.add_argument(
@@ -39,13 +39,8 @@ if arguments.publish:
     parser.exit()
 
 folder.mkdir(parents=True, exist_ok=True)
-for name in arguments.only or [*PARTS, "bots"]:
+for name in arguments.only or PARTS:
     print(f"## {name}\n", flush=True)
-    if name == "bots":
-        from tests.bench import bots  # it installs Twisted's reactor
-
-        bots.report(small)
-        continue
     part, start = PARTS[name], time.monotonic()
     figures = connections.run(part.measure(small, runs), PATIENCE * max(runs / 5, 1))
     figures |= {"machine": publish.machine()}

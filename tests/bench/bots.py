@@ -1,133 +1,76 @@
-"""How long bots hold the reactor at a time, with several tables of them at work."""
+"""A human table's latency while many tables of searching bots keep the workers busy."""
 
-import gc
+import asyncio
 import time
-from random import Random
+from functools import partial
 
-from twisted.internet import reactor
-from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
-from twisted.internet.task import Cooperator
+import orjson
 
-from gameserv.bots.runner import BotScheduler
-from gameserv.engine.allowed import legal
-from gameserv.engine.catalog import installed_games
-from gameserv.engine.state import Status
-from gameserv.ops.settings import read_settings
-from gameserv.rooms.joining import Applicant, seat_bot
-from gameserv.rooms.registry import Rooms
-from gameserv.rooms.room import Listener
-from gameserv.store.sqlite import SqliteStore
+from tests.bench import load
+from tests.bench.connections import Socket, each, fetch
+from tests.bench.figures import Target, interleaved, table_of
+from tests.bench.seats import Native
+from tests.bench.servers import Servers
+from tests.bench.shares import room_of
 
-TARGET_MS = 5
-PATIENCE = 240
-SETTINGS = ["bela.pause_seconds=0", "cardsity.pause_seconds=0", "booth.speed=100"]
-# The heaviest options of each game, and how many bots sit with the one person.
-TABLES = {
-    "bela": ({}, 3),
-    "booth": ({}, 1),
-    "cardsity": ({"max_players": 15}, 14),
-    "go": ({"size": 19, "teams": True}, 1),
-    "memory": ({"pairs": 40, "card_set": "palette"}, 20),
-}
-SMALL_TABLES = {"memory": ({}, 2)}
+RATE = 50
+QUIET, BUSY = "no bots", "searching bots"
 
 
-class TimingClock:
-    """Times each call in which bots work, by the processor and by the wall.
+class Host(Socket):
+    """Answers at once, so that its table is nearly always waiting for a bot."""
 
-    The garbage collector is kept out of those calls: its pauses are the whole server's.
-    """
+    moves = 0
+    _answered = None
 
-    seconds = staticmethod(time.monotonic)
-
-    def __init__(self):
-        self.holds = []
-
-    def callLater(self, delay, action, *arguments):
-        def timed():
-            gc.disable()
-            cpu, wall = time.thread_time(), time.perf_counter()
-            action()
-            self.holds.append((time.thread_time() - cpu, time.perf_counter() - wall))
-            gc.enable()
-
-        if isinstance(getattr(action, "__self__", None), Cooperator):
-            return reactor.callLater(delay, timed)
-        return reactor.callLater(delay, action, *arguments)
+    def received(self, payload):
+        state = orjson.loads(payload)
+        if state.get("legal") and state["seq"] != self._answered:
+            self._answered = state["seq"]
+            self.moves += 1
+            self.send({"type": "command", "command": state["legal"][0]})
 
 
-class Host(Listener):
-    """The person without whom bots would not play. He moves at random."""
-
-    def __init__(self, room):
-        self.done = Deferred()
-        self._room = room
-        self._random = Random(0)
-        room.presence.attach(0)
-        room.listen(self)
-
-    def changed(self, change=None):
-        room = self._room
-        if room.committed.meta.status is Status.OVER:
-            room.unlisten(self)
-            self.done.callback(None)
-        elif commands := list(legal(room.rules, room.head, 0)):
-            command = self._random.choice(commands)
-            room.propose(lambda transaction: transaction.command(0, command))
+async def against_a_bot(port, _):
+    path, (token,) = await room_of(port, "go", 1, duel=True)
+    await fetch(port, f"{path}/bots", {"level": "search"}, token)
+    host = await Host().connect(port, f"{path}/ws")
+    host.send({"type": "hello", "token": token, "legal": True})
+    return host
 
 
-async def play(rooms, game, options, bots):
-    rules = rooms.rules_for(game)
-    room = await rooms.create(rules, rules.read_options(options))
-    await Applicant("Host").join(room)
-    *_, strongest = "", *rules.bot.levels
-    for _ in range(bots):
-        await seat_bot(room, 0, strongest, None)
-    host = Host(room)
-    host.changed()
-    await host.done
+async def measure(small, runs):
+    seconds, tables = (0.2, 2) if small else (10, 50)
+
+    async def sample(count):
+        with Servers() as servers:
+            server = await servers.gameserv("bots.think_seconds=0")
+            human = await load.tables(Native, server.port, 1)
+            hosts = await each(partial(against_a_bot, server.port), range(count))
+            while any(host.moves < 2 for host in hosts):  # until each bot has answered
+                await asyncio.sleep(0.1)
+            before, start = sum(host.moves for host in hosts), time.monotonic()
+            latencies = await load.paced(human, seconds, RATE)
+            moves = sum(host.moves for host in hosts) - before
+            rate = moves / (time.monotonic() - start)
+            return load.percentiles(latencies) | {"bot_moves": rate}
+
+    contenders = {QUIET: partial(sample, 0), BUSY: partial(sample, tables)}
+    return {"tables": tables, "samples": await interleaved(min(runs, 3), contenders)}
 
 
-async def measure(tables, copies):
-    games, clock = installed_games(), TimingClock()
-    settings = read_settings(games, assignments=SETTINGS)
-    store = SqliteStore(":memory:")
-    rooms = Rooms(
-        games,
-        settings,
-        store,
-        clock,
-        maybeDeferred,
-        maybeDeferred,
-        Random(0),
-        BotScheduler(clock, 0, Random(0)).for_room,
-    )
-    print("| bots of | holds | median ms | 99% ms | longest ms | by the wall | 5 ms |")
-    print("|---|---|---|---|---|---|---|")
-    for game, (options, bots) in tables.items():
-        clock.holds.clear()
-        matches = [play(rooms, game, options, bots) for _ in range(copies)]
-        await gatherResults(map(Deferred.fromCoroutine, matches))
-        cpu, wall = (
-            sorted(1000 * each for each in c) for c in zip(*clock.holds, strict=True)
-        )
-        print(
-            f"| {game} | {len(cpu)} | {cpu[len(cpu) // 2]:.2f} "
-            f"| {cpu[len(cpu) * 99 // 100]:.2f} | {cpu[-1]:.2f} | {wall[-1]:.2f} "
-            f"| {'met' if cpu[-1] <= TARGET_MS else 'missed'} |"
-        )
-    await rooms.close()
+def describe(figures):
+    columns = {
+        "p50": "human p50 ms",
+        "p99": "human p99 ms",
+        "bot_moves": "bots' moves a second",
+    }
+    return table_of(figures["samples"], f"{figures['tables']} tables of Go", columns)
 
 
-def report(small):
-    failures = []
-
-    def begin():
-        work = measure(SMALL_TABLES, 1) if small else measure(TABLES, 2)
-        running = Deferred.fromCoroutine(work).addTimeout(PATIENCE, reactor)
-        running.addErrback(failures.append).addBoth(lambda _: reactor.stop())
-
-    reactor.callWhenRunning(begin)
-    reactor.run(installSignalHandlers=False)
-    if failures:
-        failures[0].raiseException()
+def targets(figures):
+    quiet, busy = (figures["samples"][who]["p99"] for who in (QUIET, BUSY))
+    over = [beside - 2 * alone for alone, beside in zip(quiet, busy, strict=True)]
+    return [
+        Target("Beside searching bots: ms of p99 over twice the quiet p99", over, 10)
+    ]

@@ -6,6 +6,7 @@
 """
 
 from tests.bench import (
+    bots,
     broadcast,
     cluster,
     crowd,
@@ -31,6 +32,7 @@ PARTS = {
     "drags": drags,
     "deltas": deltas,
     "shares": shares,
+    "bots": bots,
     "people": people,
     "cluster": cluster,
     "handover": handover,

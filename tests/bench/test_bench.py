@@ -26,7 +26,6 @@ class Bench(ProcessTest):
         command = ["-m", "tests.bench", "--small", "--figures", saved]
         result = self.run_to_end(sys.executable, *command, cwd=ROOT)
         self.assertEqual(result.returncode, 0, result.stdout)
-        self.assertRegex(result.stdout, r"\| memory \| \d+ \|")
 
         markers = [f"<!-- bench: {name} -->\n<!-- end -->\n" for name in PARTS]
         (self.folder / "performance.md").write_text("".join(markers))

@@ -48,10 +48,11 @@ class HandingOver(ClusterTest):
         ]
         give = self.one.store.leases.give
 
-        def give_while_they_move(*arguments):
-            for socket in sockets:
-                socket.send(command(1), command(2))
-            give(*arguments)
+        def give_while_they_move(rooms, *arguments):
+            if room in rooms:
+                for socket in sockets:
+                    socket.send(command(1), command(2))
+            give(rooms, *arguments)
 
         self.patch(self.one.store.leases, "give", give_while_they_move)
         self.enrol()

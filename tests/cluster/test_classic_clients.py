@@ -25,7 +25,7 @@ class ThroughNginx(ProcessTest):
         require_packages(test_bela.CLIENTS)
         cluster = Cluster(self.folder, new_database(), *SETTINGS)
         self.addCleanup(cluster.close)
-        self.nodes, self.front = cluster.start(2), cluster.front()
+        self.nodes, self.front = cluster.start(2), cluster.front(round_robin=True)
         for play in self.bela, self.booth, self.cardsity, self.go, self.memory:
             play()
         forwarded = (

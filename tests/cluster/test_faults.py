@@ -68,7 +68,8 @@ class UnderPlay(ProcessTest):
                 self.assertGreater(found.counts[game, what], 0, (game, what))
         self.assertGreater(found.counts["resends"], 0)
         [(forwarded,)] = sql(store, "SELECT count(origin) FROM entries")
-        self.assertGreater(forwarded, found.counts["moves"] / 4)
+        # nginx finds the owners, so moves are forwarded only around a fault.
+        self.assertGreater(forwarded, 0)
         for node in cluster.all_ever:
             for secret in "Traceback", postgres.PASSWORD, redis.PASSWORD:
                 self.assertNotIn(secret, node.log)

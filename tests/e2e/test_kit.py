@@ -55,7 +55,7 @@ class NewGame(ProcessTest):
     def test_editable_it_passes_its_tests_and_check_sees_an_edit(self):
         self.install("--editable")
         self.assertIn(
-            "Ran 10", self.succeed("-m", "unittest", "discover", "dice/tests")
+            "Ran 11", self.succeed("-m", "unittest", "discover", "dice/tests")
         )
         self.assertIn(
             "ok  no secret leaks",

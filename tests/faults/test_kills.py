@@ -58,13 +58,13 @@ class Kills(ProcessTest):
             self.check_that_the_audit_can_fail(party.record, store)
 
     def check_that_the_audit_can_fail(self, whole, store):
-        """On a room of one vote: opened, joined, voted, timed out."""
+        """On a room of one vote: opened, joined twice, voted, timed out."""
         vote = next(
             move
             for move in whole.moves
-            if move.seq == 2
+            if move.seq == 3
             and (move.room, 0, "Drifter") in whole.joins
-            and len(store.load(move.room, None, False).entries) == 4
+            and len(store.load(move.room, None, False).entries) == 5
         )
         record = evolve(whole, rooms={vote.room: "go"}, moves=[vote])
 
@@ -76,12 +76,12 @@ class Kills(ProcessTest):
             return entry | {"at": entry["at"] + 60, "receipt": [0, 2, ""]}
 
         finds("the join of player 0 is lost", lambda e: e[:1])
-        finds("is lost: the journal has it at []", lambda e: e[:2])
-        finds("is doubled, at [2, 3]", lambda e: [*e[:3], e[2]])
-        finds("fired early or twice", lambda e: [*e, e[3]])
-        finds("fired early or twice", lambda e: [*e[:3], e[3] | {"at": e[2]["at"]}])
-        finds("the last timeout never fired", lambda e: e[:3], later=60)
-        finds("the timeout before 3 never fired", lambda e: [*e[:3], delayed(e[2])])
+        finds("is lost: the journal has it at []", lambda e: e[:3])
+        finds("is doubled, at [3, 4]", lambda e: [*e[:4], e[3]])
+        finds("fired early or twice", lambda e: [*e, e[4]])
+        finds("fired early or twice", lambda e: [*e[:4], e[4] | {"at": e[3]["at"]}])
+        finds("the last timeout never fired", lambda e: e[:4], later=60)
+        finds("the timeout before 4 never fired", lambda e: [*e[:4], delayed(e[3])])
         finds("never sent the move 1", record=evolve(record, moves=[]))
         refused = evolve(vote, seq=None, refusal="occupied", overtaken=False)
         finds("was refused, but is stored", record=evolve(record, moves=[refused]))

@@ -167,9 +167,7 @@ class Rates(Strict):
         client = self.visitor.socket(f"/memory/ws?g={room}")
         frame = b'\x81\x8c\0\0\0\0{"chat":"x"}'
         client.connection.socket.sendall(frame * 2000)
-        self.assertEqual(
-            close_of(client), (1008, "Too many messages await their turn.")
-        )
+        self.assertEqual(close_of(client), (1008, "Too many messages are waiting."))
 
     def test_socket_io_refuses_an_event_past_the_rate(self):
         wish = {"action": "JOIN_ROOM", "roomCapacity": 4}
@@ -361,7 +359,7 @@ class AccessLog(Strict):
                 "POST /booth/reset 200",
                 *(f"{method} /socket.io/ 200" for method in ("GET", "POST", "GET")),
                 "GET /go/ws 101",
-                "GET - 400",
+                "GET / 400",
                 f"POST {ROOMS} 413",
                 "GET /r/a%0AFORGED%22%7Bclient%7D 404",
             ],

@@ -8,10 +8,12 @@ import json
 import os
 import subprocess
 from base64 import b64decode
+from contextlib import suppress
 from itertools import count
 from shutil import which
 
 from selenium import webdriver
+from selenium.common import NoSuchFrameException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from websockets.sync.client import connect
 
@@ -139,7 +141,9 @@ class WebKit(_Engine):
         self._driver.get(url)
 
     def evaluate(self, expression):
-        return self._driver.execute_script(f"return {expression}")
+        """None if the page was replaced meanwhile, so that the caller asks again."""
+        with suppress(NoSuchFrameException):
+            return self._driver.execute_script(f"return {expression}")
 
     def click_at(self, x, y):
         actions = ActionBuilder(self._driver, duration=0)

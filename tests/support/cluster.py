@@ -40,8 +40,10 @@ class Cluster(ExitStack):
         self.nodes[index].await_address()
         return self.nodes[index]
 
-    def front(self, listen=None):
+    def front(self, listen=None, round_robin=False):
         shipped = (ROOT / "deploy/nginx-cluster.conf").read_text()
+        if round_robin:
+            shipped = shipped.replace("hash $gameserv_room consistent;", "")
         ours = "".join(rf"\g<1>127.0.0.1:{port}\g<2>" for port in self._ports)
         body = re.sub(r"(?:( +server )10\.[\d.]+:8080(.*\n))+", ours, shipped)
 

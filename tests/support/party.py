@@ -203,6 +203,7 @@ class _Drifter(_Client):
     def play(self):
         room = self.create("go", {})
         seat = self.sit(room, "Drifter")
+        self.sit(room, "Idler")  # a round ends at once if everybody has voted
         move = Move(room, seat["player"], 1, {"type": "vote", "point": 40})
         self.record.moves.append(move)
         self.post(move, seat["token"])

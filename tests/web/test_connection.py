@@ -58,7 +58,9 @@ class BadLinks(BrowserTest):
             path = route.request.url.removeprefix(self.base)
             headers = route.request.headers
             token = headers.get("authorization", "").removeprefix("Bearer ")
-            self.server.request("POST", path, route.request.post_data_json, token)
+            person = {k: v for k, v in headers.items() if k == "person-key"}
+            body = route.request.post_data_json
+            self.server.request("POST", path, body, token, headers=person)
             lost.append(route.request.url)
             return route.abort()
 
@@ -69,8 +71,7 @@ class BadLinks(BrowserTest):
         ana.get_by_label("Your name").fill("Ana")
         ana.keyboard.press("Enter")
         expect(ana.get_by_role("alert")).to_contain_text("cannot be reached")
-        ana.reload()  # the room is now full, with her own seat
-        self.enter(ana, "Ana")
+        ana.reload()  # the room is now full, but she is led to her own seat
         open_sheet(ana, "Chat")
         for text in "one", "two":
             ana.get_by_label("Message").fill(text)

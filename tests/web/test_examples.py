@@ -91,6 +91,6 @@ class InTheBrowser(BrowserTest):
 
         board = self.server.state(room, self.token(bo))["view"]["board"]
         (black,) = [c["word"] for row in board for c in row if c["colour"] == "black"]
-        button(ana, re.compile(rf"\b{black}$", re.IGNORECASE)).click()
+        button(ana, re.compile(rf"^{black}\b", re.IGNORECASE)).click()
         expect(result(cy)).to_contain_text("You win!")
         self.review(cy, "wordhunt-over")

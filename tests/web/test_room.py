@@ -135,10 +135,14 @@ class Room(BrowserTest):
         expect(ana.get_by_role("dialog")).to_have_count(0)
         bo.reload()
         bo.get_by_label("Password").fill("open")
-        self.enter(bo, "Bo")
+        button(bo, "Join").click()
+        expect(bo.get_by_role("alert")).to_contain_text("cannot come back")
+        cy = self.page(f"/r/{room}")
+        cy.get_by_label("Password").fill("open")
+        self.enter(cy, "Cy")
         menu(ana, "Leave the room")
         button(ana, "Yes, leave").click()
-        expect(bo.get_by_text("You are now the host.")).to_be_visible()
+        expect(cy.get_by_text("You are now the host.")).to_be_visible()
 
 
 class Party(BrowserTest):

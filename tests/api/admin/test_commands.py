@@ -93,7 +93,7 @@ class Rooms(StoreTest):
             ("close go", "has no room go"),
             ("inspect absent", "has no room absent"),
             (f"remove {self.room} 7", "no player 7"),
-            (f"remove {self.room} {2**70}", "by his number"),
+            (f"remove {self.room} {2**70}", "by their number"),
             (f"remove {self.room} 0 --set go.round=1", "go.round_seconds"),
         ]:
             (said,) = self.command(f"rooms {line}", 1).splitlines()

@@ -42,6 +42,7 @@ class OnPostgres(ServingTest):
         go, bela, cardsity, memory = (
             self.games[game]["room"] for game in ("go", "bela", "cardsity", "memory")
         )
+        migrated = set(self.stored())
         self.command(f"rooms close {cardsity}")
         self.assertNotIn("room ", self.command("deck list"))
         self.assertIn("the next one to start", self.command(f"rooms remove {bela} 3"))
@@ -58,9 +59,7 @@ class OnPostgres(ServingTest):
         server.join(memory)
         server.stop(signal.SIGKILL)
         self.command(f"rooms close {memory}")
-        self.assertEqual(
-            self.stored().keys(), {"go", bela, self.games["booth"]["room"]}
-        )
+        self.assertEqual(self.stored().keys(), migrated - {cardsity, go, memory})
         self.command("verify")
 
     def test_a_move_that_fails_leaves_no_store(self):

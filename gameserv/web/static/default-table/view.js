@@ -97,7 +97,7 @@ function Board({ part: { name, items = [], columns = 1 }, words, taps = [], onTa
         return html`<button type="button" class=${marks} aria-disabled=${!taps[index]}
           aria-label=${t("cell", { ...place, cell: label || t("empty") })}
           onClick=${() => taps[index] && onTap?.(taps[index])}>
-          <span>${face}</span>${note && html`<small>${note}</small>`}
+          <span>${face}</span> ${note && html`<small>${note}</small>`}
         </button>`;
       })}
     <//>
@@ -113,7 +113,7 @@ function Cards({ part: { name, items = [] }, words, taps = [], onTap }) {
       ({ face, note, marks, label }, index) => html`<${Card} label=${label || t("hidden")}
         class=${marks} faceDown=${items[index] === null} playable=${Boolean(taps[index])}
         onClick=${taps[index] && (() => onTap?.(taps[index]))}>
-        <span>${face}</span>${note && html`<small>${note}</small>`}
+        <span>${face}</span> ${note && html`<small>${note}</small>`}
       <//>`,
     )}
   <//>`;
