@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# The newest that works, since each is faster than the last. Some are only shims.
+PYTHON ?= $(shell for each in python3.14 python3.13 python3.12; do \
+	$$each -c 'import ensurepip' 2>/dev/null && echo $$each && exit; done; echo python3)
 BIN := .venv/bin
 WEB_BIN := tests/web/node_modules/.bin
 

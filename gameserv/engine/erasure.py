@@ -29,9 +29,8 @@ def _erase(value: Any, players: Collection[int]) -> bool:
     if type(number) is int and number in players and "name" in value:
         value["name"] = ERASED_NAME
         value |= {field: "" for field in ("person", "key_hash") if value.get(field)}
-        if (
-            "text" in value
-        ):  # a line of chat keeps its place, so that no id is used twice
+        # A line of chat keeps its place, so that no id is used twice.
+        if "text" in value:
             value["text"] = "…"
     if barred := value.get("barred"):
         value["barred"] = {k: v for k, v in barred.items() if int(k) not in players}

@@ -120,13 +120,13 @@ class Listing(ServerTest):
 class States(ServerTest):
     def test_a_player_sees_his_own_hand_and_a_spectator_none(self):
         room, (ana, bo) = self.server.table("highcard")
-        mine, his = self.server.state(room, ana), self.server.state(room, bo)
+        mine, theirs = self.server.state(room, ana), self.server.state(room, bo)
         self.assertEqual(mine["you"], {"player": 0, "last_id": 0})
         self.assertEqual(
             mine["legal"], [{"type": "play", "card": c} for c in mine["view"]["hand"]]
         )
-        self.assertEqual(len({*mine["view"]["hand"], *his["view"]["hand"]}), 6)
-        self.assertEqual((his["legal"], his["seconds_left"]), ([], 30))
+        self.assertEqual(len({*mine["view"]["hand"], *theirs["view"]["hand"]}), 6)
+        self.assertEqual((theirs["legal"], theirs["seconds_left"]), ([], 30))
         public = self.server.state(room)
         self.assertEqual(
             (public["you"], public["view"]["hand"], public["legal"]), (None, None, [])

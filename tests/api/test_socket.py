@@ -92,11 +92,11 @@ class Greeting(ServerTest):
 class Commands(SocketTest):
     def test_the_ack_rides_in_the_state_that_results(self):
         self.ana.send(command(7))
-        (mine,), (his,) = self.ana.take(), self.bo.take()
+        (mine,), (theirs,) = self.ana.take(), self.bo.take()
         self.assertEqual(
             (mine["ack"], mine["you"]["last_id"], mine["view"]), (7, 7, {"total": 1})
         )
-        self.assertEqual((his.get("ack"), his["seq"]), (None, mine["seq"]))
+        self.assertEqual((theirs.get("ack"), theirs["seq"]), (None, mine["seq"]))
 
     def test_only_the_asking_connection_gets_the_ack(self):
         second = self.server.hello(self.room, self.tokens[0])

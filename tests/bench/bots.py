@@ -71,6 +71,4 @@ def describe(figures):
 def targets(figures):
     quiet, busy = (figures["samples"][who]["p99"] for who in (QUIET, BUSY))
     over = [beside - 2 * alone for alone, beside in zip(quiet, busy, strict=True)]
-    return [
-        Target("Beside searching bots: ms of p99 over twice the quiet p99", over, 10)
-    ]
+    return [Target("Beside bots: ms of p99 over twice the quiet p99", over, 10)]

@@ -11,6 +11,7 @@ from functools import partial
 
 import psutil
 
+from gameserv.cluster.ring import Ring
 from tests.bench import crowd, load, seats
 from tests.bench.connections import each, fetch
 from tests.bench.figures import Target, each_of, interleaved, table_of
@@ -20,6 +21,9 @@ from tests.bench.voters import ROOM
 from tests.support import redis
 from tests.support.postgres import Postgres, sql
 
+_NAMES = "one", "two"
+_RING = Ring(_NAMES)
+_OWNER = _RING.owner_of("go")
 _METERS = {
     "owner": "owner",
     "other": "other node",
@@ -29,7 +33,7 @@ _METERS = {
 
 
 class Nodes:
-    """The first owns the standing room of Go, and whatever rooms are made on it."""
+    """`owner` is the one to which the ring gives the standing room of Go."""
 
     _asked = 0
 
@@ -46,9 +50,10 @@ class Nodes:
             *crowd.settings(voters),
             options=[f"--store={self._store}"],
         )
-        self.owner = await start()
+        (other,) = set(_NAMES) - {_OWNER}
+        self.owner = await start(f"cluster.name={_OWNER}")
         await fetch(self.owner.port, ROOM)
-        self.other = await start()
+        self.other = await start(f"cluster.name={other}")
         servers.callback(lambda: sys.stderr.writelines(self.ended_leases()))
         return self
 
@@ -105,7 +110,10 @@ async def _sample(tables, seconds, cpu, stored=dict):
 
 async def _tables(owner, node, rooms):
     async def open_(_):
-        table = load.Table(seats.Native, await seats.Native.make_room(owner.port))
+        room = await seats.Native.make_room(owner.port)
+        while _RING.owner_of(room[0].rpartition("/")[2]) != _OWNER:
+            room = await seats.Native.make_room(owner.port)
+        table = load.Table(seats.Native, room)
         for _ in range(2):
             await table.seat(node.port)
         return table

@@ -42,9 +42,8 @@ class Crowd:
             )
         )
         await self._all("enter")
-        if (
-            wire == "classic"
-        ):  # he joins with his first vote, in a round that is not timed
+        if wire == "classic":
+            # These voters join with their first vote, in a round that is not timed.
             await self._all("vote", 0, [PASS] * self._share)
             await self._settled()
 
@@ -80,6 +79,12 @@ class Crowd:
             waits = [end - at for at, end in moves if at <= last and end >= deadline]
             found["beside"] = max(waits, default=0) * 1e3
         return found
+
+    async def bare_round(self, server):
+        """The bare server counts a vote of each in memory, and sends the result."""
+        spent = server.cpu
+        await self._all("vote", 0, [40] * self._share)
+        return {"vote": (server.cpu - spent) / self.voters * 1e6} | await self.relay(0)
 
     async def relay(self, size):
         """A bare broadcast of the classic result, padded to `size` bytes."""
@@ -161,10 +166,11 @@ async def _go(servers, wire, voters):
 
 
 async def bare(servers, voters):
-    crowd = Crowd(servers, [(await servers.start(WS)).port], voters)
+    server = await servers.start(WS)
+    crowd = Crowd(servers, [server.port], voters)
     await crowd.gather(None)
-    await crowd.relay(0)  # for Node's compiler
-    return crowd
+    await crowd.bare_round(server)  # for Node's compiler
+    return crowd, server
 
 
 async def measure(small, runs):
@@ -173,7 +179,7 @@ async def measure(small, runs):
     crowds |= {f"{w}, a tenth": (w, voters if small else voters // 10) for w in WIRES}
     distinct = list(dict.fromkeys(crowds.values()))
     with Servers() as servers:
-        ws, *rounds = await asyncio.gather(
+        (ws, node), *rounds = await asyncio.gather(
             bare(servers, voters), *(_go(servers, *each) for each in distinct)
         )
         contenders = {who: rounds[distinct.index(each)] for who, each in crowds.items()}
@@ -186,7 +192,7 @@ async def measure(small, runs):
             return found
 
         contenders["native"] = native
-        contenders |= {WS: partial(ws.relay, 0), PADDED: lambda: ws.relay(size)}
+        contenders |= {WS: partial(ws.bare_round, node), PADDED: lambda: ws.relay(size)}
         return {"voters": voters, "samples": await interleaved(runs, contenders)}
 
 
@@ -212,6 +218,11 @@ def targets(figures):
         all_, tenth = samples[wire], samples[f"{wire}, a tenth"]
         found += [
             Target(f"Go, {wire}: votes not counted", all_["lost"], 0, max),
+            Target(
+                f"Go, {wire}: CPU a vote ÷ {WS}",
+                ratios(all_["vote"], samples[WS]["vote"]),
+                2,
+            ),
             Target(f"Go, {wire}: result ÷ {WS}", ratios(all_["result"], bare), 1.2),
             Target(
                 f"Go, {wire}: move beside it ÷ {WS}", ratios(all_["beside"], bare), 0.25

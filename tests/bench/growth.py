@@ -1,7 +1,7 @@
 """Whether a move or a load costs more with many rooms, or in a room that is old.
 
 The rooms play solitaire: 10,000 of them need only 10,000 sockets, and one player can
-send his moves in bursts, which makes a room old in seconds.
+send moves in bursts, which makes a room old in seconds.
 """
 
 from functools import partial

@@ -59,7 +59,7 @@ class TicTacToe(Game[Grid]):
 
 
 class Solitaire(TicTacToe):
-    """One player takes both sides, so he can send moves without waiting for any."""
+    """One player takes both sides, and so can send moves without waiting for any."""
 
     setup = Setup(players=1, rematch=Rematch.AUTOMATIC)
 

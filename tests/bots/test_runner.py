@@ -259,7 +259,7 @@ class StandingIn(BotTest):
 
 class BuiltIn(BotTest):
     def play_out(self):
-        """The host takes his first legal command whenever he has one."""
+        """The host sends the first legal command whenever there is one."""
         for _ in range(500):
             if (state := self.state(self.host))["status"] == "over":
                 return state

@@ -155,9 +155,16 @@ class UnanimousRematch(ServerTest):
 class DefaultDecide(ServerTest):
     def test_it_accepts_only_what_is_legal(self):
         room, (ana, bo) = self.server.table("highcard")
-        his = {"type": "play", "card": self.server.state(room, bo)["view"]["hand"][0]}
-        self.assertProblem(self.server.try_command(room, bo, his), 409, "not_your_turn")
-        self.assertProblem(self.server.try_command(room, ana, his), 409, "illegal_move")
+        theirs = {
+            "type": "play",
+            "card": self.server.state(room, bo)["view"]["hand"][0],
+        }
+        self.assertProblem(
+            self.server.try_command(room, bo, theirs), 409, "not_your_turn"
+        )
+        self.assertProblem(
+            self.server.try_command(room, ana, theirs), 409, "illegal_move"
+        )
 
 
 class ExactlyOnce(ServerTest):

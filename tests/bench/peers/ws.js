@@ -16,7 +16,7 @@ server.on("listening", () => announce(server));
 server.on("connection", (socket, request) => {
   const [, id, place] = request.url.split("/");
   const seat = Number.parseInt(place, 10);
-  if (!rooms.has(id)) rooms.set(id, { grid: START, sockets: new Set() });
+  if (!rooms.has(id)) rooms.set(id, { grid: START, sockets: new Set(), votes: new Map() });
   const room = rooms.get(id);
   room.sockets.add(socket);
   socket.on("error", console.error);
@@ -24,6 +24,11 @@ server.on("connection", (socket, request) => {
   socket.on("message", (data) => {
     const message = JSON.parse(data);
     if (message.relay) return broadcast(room, message.relay);
+    if (message.type === "submit move") {
+      room.votes.set(socket, message.move);
+      const answer = { type: "move confirmed", move: message.move, accepted: true };
+      return socket.send(JSON.stringify(answer));
+    }
     const grid = mark(room.grid, seat, message.cell);
     if (!grid) return socket.send('{"error":"illegal"}');
     room.grid = grid;
