@@ -75,7 +75,8 @@ class Secrecy(SynchronousTestCase):
 
     def unchecked(self, *arguments, **named):
         laws_for(*arguments, **named).test_no_secret_leaks()
-        return "".join(each["message"] for each in self.flushWarnings())
+        ours = [w for w in self.flushWarnings() if w["category"] is UserWarning]
+        return "".join(each["message"] for each in ours)
 
     def test_a_secret_of_any_type_that_is_the_same_in_every_match(self):
         for kind, value in [
