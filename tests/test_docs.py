@@ -30,8 +30,16 @@ class Docs(SynchronousTestCase):
         self.assertEqual({page.stem for page in ROOT.glob("docs/games/*.md")}, built_in)
 
     def test_every_link_leads_somewhere(self):
+        broken = []
         for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-                self.assertTrue(
-                    (page.parent / target).exists(), f"{page.name}: {target}"
-                )
+            for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text()):
+                path, _, anchor = link.partition("#")
+                target = page.parent / path if path else page
+                if not target.exists() or (anchor and anchor not in anchors(target)):
+                    broken.append(f"{page.name}: {link}")
+        self.assertEqual(broken, [])
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gameserv import Bot, Random
-from gameserv.engine.bot import Turn
+from gameserv import Bot, Random, Turn
 from gameserv.games.bela import bot_rules
 from gameserv.games.bela import model as m
 from gameserv.games.bela.expert.choices import Expert

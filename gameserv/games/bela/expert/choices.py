@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
-from gameserv.engine.bot import Turn
+from gameserv import Turn
 from gameserv.games.bela import model as m
 from gameserv.games.bela.bot_rules import (
     STRENGTH_TO_CALL,

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from gameserv import Refusal
 from gameserv.cli import open_key_values
-from gameserv.engine.errors import Refusal
 from gameserv.games.cardsity.decks import json_format, table_format
 from gameserv.games.cardsity.decks.deck import MOST_BYTES, DeckWarning
 from gameserv.games.cardsity.decks.library import Library, Summary

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from gameserv.engine.errors import Refusal
+from gameserv import Refusal
 
 MOST_CARDS = 50_000
 MOST_FILES = 20

@@ -9,9 +9,8 @@ from weakref import WeakValueDictionary
 
 from attrs import frozen
 
+from gameserv import Map, Refusal
 from gameserv.engine import codec
-from gameserv.engine.errors import Refusal
-from gameserv.engine.values import Map
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.decks.reading import File, read_deck
 from gameserv.games.cardsity.model import Deck

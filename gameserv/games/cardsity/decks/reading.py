@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from attrs import frozen
 
-from gameserv.engine.errors import Refusal
+from gameserv import Refusal
 from gameserv.games.cardsity.decks import (
     cells,
     json_format,
