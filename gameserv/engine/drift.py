@@ -12,7 +12,7 @@ from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.events import STORED_NAMES, MatchEnded, MatchStarted
 from gameserv.engine.game import Game, Move, is_optional
-from gameserv.engine.result import Reason, Result
+from gameserv.engine.result import Reason, as_result
 from gameserv.engine.standings import named_winners
 from gameserv.engine.state import PLAYING, Change
 from gameserv.engine.values import is_offered
@@ -72,14 +72,12 @@ class DriftCheck:
         return "the match would end, but it went on" if ends else None
 
 
-def _other_ending(result: Any, ended: MatchEnded) -> str | None:
-    if result is None:
+def _other_ending(reported: Any, ended: MatchEnded) -> str | None:
+    if reported is None:
         return "the match ended, but it would go on"
-    if isinstance(result, Result):
-        # None where the scores decide, which the checksum covers.
-        winners = named_winners(result, result.reason or Reason.PLAYED)
-    else:
-        winners = tuple(result)
+    result = as_result(reported)
+    # None where the scores decide, which the checksum covers.
+    winners = named_winners(result, result.reason or Reason.PLAYED)
     if winners is None or set(winners) == set(ended.winners):
         return None
     return f"the winners were {sorted(ended.winners)}, but would be {sorted(winners)}"

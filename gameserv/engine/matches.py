@@ -7,7 +7,7 @@ from gameserv.engine import events
 from gameserv.engine.entry import Entry
 from gameserv.engine.errors import Refusal
 from gameserv.engine.game import Began
-from gameserv.engine.result import Reason, Result
+from gameserv.engine.result import Reason, as_result
 from gameserv.engine.room_setup import RematchPolicy, Setup, StartPolicy
 from gameserv.engine.standings import match_ended
 from gameserv.engine.state import PLAYING, RoomMeta, Status
@@ -30,7 +30,7 @@ def end_if_decided(
         return
     reported = entry.game.result(entry.state)
     if reported is not None:
-        result = reported if isinstance(reported, Result) else Result(reported)
+        result = as_result(reported)
         reason = cause if cause is Reason.ABORTED else result.reason or cause
         entry.emit(match_ended(entry, result, reason, losers))
 

@@ -40,6 +40,11 @@ class Result:
     """By default the room tells it from what ended the match."""
 
 
+def as_result(reported: Result | Iterable[int]) -> Result:
+    """A game's `result` may return just the winners."""
+    return reported if isinstance(reported, Result) else Result(reported)
+
+
 @frozen
 class Standing:
     """One player's place in a finished match."""

@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from gameserv.bots.search.simulator import Simulator
-from gameserv.engine.result import Result
+from gameserv.engine.result import Reason, Result, as_result
+from gameserv.engine.standings import named_winners
 
 _MOST_STEPS = 2000
 _LONG_MATCH = 200
@@ -37,20 +38,16 @@ class Rewards:
         result = self._game.result(last)
         if result is None:
             return self._by_change_of_lead(first, last)
-        winners = self._winners(result, last)
+        winners = self._winners(as_result(result), last)
         if not winners:
             return dict.fromkeys(self._seats, _NOBODY_WINS)
         shared = (len(winners) - 1) / max(len(self._seats) - 1, 1)
         worth = 1 - shared * (1 - _EVERYBODY_WINS)
         return {seat: worth * (seat in winners) for seat in self._seats}
 
-    def _winners(self, result: Any, state: Any) -> Collection[int]:
-        if not isinstance(result, Result):
-            return tuple(result)
-        if result.ranks:
-            return [player for player, rank in result.ranks.items() if rank == 1]
-        if result.winners is not None:
-            return result.winners
+    def _winners(self, result: Result, state: Any) -> Collection[int]:
+        if (named := named_winners(result, Reason.PLAYED)) is not None:
+            return named
         scores = {**self._scores(state), **result.scores}
         return [player for player in scores if scores[player] == max(scores.values())]
 
