@@ -51,7 +51,7 @@ def _of_members(old: dict[str, Any], new: dict[str, Any], path: str) -> Iterator
         yield _operation("replace", path, new)
         return
     for name in old.keys() - new.keys():
-        yield codec.encode({"op": "remove", "path": place(name)})
+        yield _removal(place(name))
     for name, value in new.items():
         if name in old:
             yield from operations(old[name], value, place(name))
@@ -73,7 +73,7 @@ def _of_items(old: list[Any], new: list[Any], path: str) -> Iterator[bytes]:
         if before != after or type(before) is not int or type(after) is not int:
             yield from operations(before, after, f"{path}/{index}")
     for _ in range(len(old) - shortest):
-        yield codec.encode({"op": "remove", "path": f"{path}/{paired}"})
+        yield _removal(f"{path}/{paired}")
     for index in range(paired, len(new) - tail):
         yield _operation("add", f"{path}/{index}", new[index])
 
@@ -85,7 +85,7 @@ def _is_ascending(items: list[Any]) -> bool:
 def _of_ascending(old: list[int], new: list[int], path: str) -> Iterator[bytes]:
     """A sorted set of numbers, such as a board's free points, changes anywhere."""
     for gone in sorted(set(old) - set(new), reverse=True):
-        yield codec.encode({"op": "remove", "path": f"{path}/{bisect_left(old, gone)}"})
+        yield _removal(f"{path}/{bisect_left(old, gone)}")
     for come in sorted(set(new) - set(old)):
         yield _operation("add", f"{path}/{bisect_left(new, come)}", come)
 
@@ -97,3 +97,7 @@ def _same(one: Any, other: Any) -> bool:
 
 def _operation(name: str, path: str, value: Any) -> bytes:
     return codec.encode({"op": name, "path": path, "value": value})
+
+
+def _removal(path: str) -> bytes:
+    return codec.encode({"op": "remove", "path": path})
