@@ -135,25 +135,22 @@ class Joining(ServerTest):
 
 
 class Turns(ServerTest):
-    def send(self, room, token, command, turn):
-        body = {"command": command, "turn": turn}
-        path = f"/api/v1/rooms/{room}/commands"
-        return self.server.request("POST", path, body, token)
-
     def test_a_second_tap_does_not_pass_the_next_turn(self):
         room, (ana, bo) = self.server.table("go", duel=True)
         turn = self.server.state(room)["turn"]
-        self.assertEqual(self.send(room, ana, {"type": "pass"}, turn).status, 200)
+        first = self.server.try_command(room, ana, "pass", turn=turn)
+        self.assertEqual(first.status, 200)
         self.server.command(room, bo, {"type": "vote", "point": 3})
-        late = self.send(room, ana, {"type": "pass"}, turn)
+        late = self.server.try_command(room, ana, "pass", turn=turn)
         self.assertProblem(late, 409, "too_late")
 
     def test_simultaneous_moves_all_count(self):
         room, tokens = self.server.table("fingers", players=3)
         self.server.command(room, tokens[0], "start")
         turn = self.server.state(room)["turn"]
+        show = {"type": "show", "fingers": 2}
         for token in tokens:
-            self.send(room, token, {"type": "show", "fingers": 2}, turn)
+            self.server.try_command(room, token, show, turn=turn)
         self.assertEqual(self.server.state(room)["result"]["winners"], [0, 1, 2])
 
 

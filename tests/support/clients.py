@@ -41,10 +41,10 @@ class NativeCalls:
         assert answer.status == 200, answer.body
         return answer.json
 
-    def try_command(self, room, token, command, id=None):
+    def try_command(self, room, token, command, id=None, **fields):
         if isinstance(command, str):
             command = {"type": command}
-        body = {"id": id, "command": command}
+        body = {"id": id, "command": command, **fields}
         return self.request("POST", f"/api/v1/rooms/{room}/commands", body, token)
 
     def command(self, room, token, command, id=None):

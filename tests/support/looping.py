@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from tests.support.toys import Explode, Noted, Tally
+from gameserv import Timeout
+from tests.support.toys import Explode, Tally
 
 
 def spin():
@@ -13,15 +14,9 @@ def spin():
 
 class Looping(Tally):
     def decide(self, state, player, command, context):
-        if command == Explode("decide") or (player is None and is_due(state, context)):
+        if command == Explode("decide") or isinstance(command, Timeout):
             spin()
-        if isinstance(command, Explode):
-            return [Noted(f"break {command.place}")]
         return super().decide(state, player, command, context)
 
     def view(self, state, player):
         return spin() if state.broken == "view" else {"total": state.total}
-
-
-def is_due(state, context):
-    return state.due is not None and state.due <= context.now

@@ -13,13 +13,6 @@ class GoTest(ServerTest):
     # A bot thinks for longer than a REST player counts as present.
     settings = ("limits.messages_per_second=0", "bots.think_seconds=300")
 
-    def send_in_turn(self, room, token, command, turn):
-        path, body = (
-            f"/api/v1/rooms/{room}/commands",
-            {"command": command, "turn": turn},
-        )
-        return self.server.request("POST", path, body, token)
-
 
 class Duel(GoTest):
     def invaded(self):
@@ -38,7 +31,7 @@ class Duel(GoTest):
         self.assertEqual(state["legal"], [{"type": "accept"}])
         self.assertIn({"type": "resume"}, state["may"])
         for token in tokens:
-            answer = self.send_in_turn(room, token, {"type": "accept"}, state["turn"])
+            answer = self.server.try_command(room, token, "accept", turn=state["turn"])
             self.assertEqual(answer.status, 200)
         standings = self.server.state(room)["result"]["standings"]
         self.assertEqual(
@@ -51,7 +44,7 @@ class Duel(GoTest):
         seen = self.server.state(room, black)["turn"]
         self.server.command(room, white, {"type": "mark", "point": 41})
         self.server.command(room, white, "accept")
-        answer = self.send_in_turn(room, black, {"type": "accept"}, seen)
+        answer = self.server.try_command(room, black, "accept", turn=seen)
         self.assertProblem(answer, 409, "too_late")
 
     def test_a_restart_keeps_the_marks(self):
@@ -92,10 +85,12 @@ class Crowd(GoTest):
         room, (first, second, late) = self.server.table("go", 3)
         seen = self.server.state(room, late)["turn"]
         for token in first, second:
-            self.assertEqual(self.send_in_turn(room, token, vote(1), seen).status, 200)
+            self.assertEqual(
+                self.server.try_command(room, token, vote(1), turn=seen).status, 200
+            )
         self.server.advance(10.1)
         self.assertProblem(
-            self.send_in_turn(room, late, vote(2), seen), 409, "too_late"
+            self.server.try_command(room, late, vote(2), turn=seen), 409, "too_late"
         )
         self.server.advance(10.1)
         self.assertEqual(self.server.state(room)["view"]["moves"], 1)
