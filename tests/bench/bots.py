@@ -15,6 +15,7 @@ from tests.bench.shares import room_of
 
 RATE = 50
 QUIET, BUSY = "no bots", "searching bots"
+OPTIONS = {"go": {"duel": True}, "tictactoe": {}}
 
 
 class Host(Socket):
@@ -31,8 +32,8 @@ class Host(Socket):
             self.send({"type": "command", "command": state["legal"][0]})
 
 
-async def against_a_bot(port, _):
-    path, (token,) = await room_of(port, "go", 1, duel=True)
+async def against_a_bot(port, game, _):
+    path, (token,) = await room_of(port, game, 1, **OPTIONS[game])
     await fetch(port, f"{path}/bots", {"level": "search"}, token)
     host = await Host().connect(port, f"{path}/ws")
     host.send({"type": "hello", "token": token, "legal": True})
@@ -40,13 +41,14 @@ async def against_a_bot(port, _):
 
 
 async def measure(small, runs):
-    seconds, tables = (0.2, 2) if small else (10, 50)
+    # Beside other tests, a worker of low priority is too slow for a first move of Go.
+    seconds, tables, game = (0.2, 2, "tictactoe") if small else (10, 50, "go")
 
     async def sample(count):
         with Servers() as servers:
             server = await servers.gameserv("bots.think_seconds=0")
             human = await load.tables(Native, server.port, 1)
-            hosts = await each(partial(against_a_bot, server.port), range(count))
+            hosts = await each(partial(against_a_bot, server.port, game), range(count))
             while any(host.moves < 2 for host in hosts):  # until each bot has answered
                 await asyncio.sleep(0.1)
             before, start = sum(host.moves for host in hosts), time.monotonic()
@@ -65,7 +67,7 @@ def describe(figures):
         "p99": "human p99 ms",
         "bot_moves": "bots' moves a second",
     }
-    return table_of(figures["samples"], f"{figures['tables']} tables of Go", columns)
+    return table_of(figures["samples"], f"{figures['tables']} tables", columns)
 
 
 def targets(figures):
