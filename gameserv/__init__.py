@@ -1,4 +1,4 @@
-"""What a game's author imports. docs/writing-a-game.md shows how."""
+"""What a game's author imports. docs/authors/writing-a-game.md shows how."""
 
 from random import Random
 

@@ -9,7 +9,7 @@ from tests.support.paths import ROOT
 
 class Docs(SynchronousTestCase):
     def test_the_game_in_the_guide_passes_the_tests_in_the_guide(self):
-        page = (ROOT / "docs/writing-a-game.md").read_text()
+        page = (ROOT / "docs/authors/writing-a-game.md").read_text()
         game, tests = re.findall(r"```python\n(.*?)```", page, re.S)
         self.assertEqual(game, (ROOT / "tests/support/highcard.py").read_text())
         names = {"__name__": __name__}
@@ -27,7 +27,9 @@ class Docs(SynchronousTestCase):
             for name, rules in installed_games().items()
             if type(rules.game).__module__.startswith("gameserv.games.")
         }
-        self.assertEqual({page.stem for page in ROOT.glob("docs/games/*.md")}, built_in)
+        self.assertEqual(
+            {page.stem for page in ROOT.glob("docs/players/games/*.md")}, built_in
+        )
 
     def test_every_link_leads_somewhere(self):
         broken = []

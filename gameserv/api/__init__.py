@@ -1,1 +1,1 @@
-"""The native REST and WebSocket API, the same for every game (docs/api.md)."""
+"""The native REST and WebSocket API, the same for every game."""

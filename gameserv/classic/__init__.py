@@ -1,6 +1,6 @@
 """The kit for a wire that lets another server's clients connect unchanged.
 
-docs/classic-wires.md shows how to use it.
+docs/authors/classic-wires.md shows how to use it.
 """
 
 from gameserv.bots.jobs import JobFailed

@@ -1,4 +1,4 @@
-"""A blocking client of the native API, for plain scripts. See docs/clients.md."""
+"""A blocking client of the native API, for scripts. See docs/clients/python.md."""
 
 from gameserv.client.person import Person
 from gameserv.client.seat import Seat

@@ -1,4 +1,4 @@
-"""Entries and snapshots as they are stored. docs/storage.md gives the format."""
+"""Entries and snapshots as they are stored; see docs/contributors/storage.md."""
 
 from typing import Any
 

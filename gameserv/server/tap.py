@@ -22,7 +22,7 @@ from gameserv.server.service import GameService
 
 
 class Options(usage.Options):
-    longdesc = "Every key for --set, --config and GAMESERV_* is in docs/settings.md."
+    longdesc = "docs/operators/settings.md has every key for --set and --config."
     optFlags: ClassVar[list[list[str | None]]] = [
         ["qr", None, "Print the address for phones as a QR code"]
     ]

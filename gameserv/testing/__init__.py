@@ -1,4 +1,4 @@
-"""A game author's test kit. docs/writing-a-game.md shows how to use it."""
+"""A game author's test kit. docs/authors/writing-a-game.md shows how to use it."""
 
 from gameserv.engine.codec import encode
 from gameserv.engine.commands import (

@@ -35,7 +35,7 @@ folder = arguments.figures or ROOT / "build" / ("bench-small" if small else "ben
 if arguments.publish:
     if small or not any(folder.glob("*.json")):
         parser.error(f"--publish needs the figures of a full-size run in {folder}")
-    publish.publish(folder, ROOT / "docs")
+    publish.publish(folder, ROOT / "docs/operators")
     parser.exit()
 
 folder.mkdir(parents=True, exist_ok=True)

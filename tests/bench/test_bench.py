@@ -13,7 +13,7 @@ from tests.support.paths import ROOT
 from tests.support.process import PATIENCE, ProcessTest
 from tests.support.programs import require_packages
 
-DOCS = ROOT / "docs"
+DOCS = ROOT / "docs/operators"
 
 
 class Bench(ProcessTest):
@@ -71,7 +71,7 @@ class Figures(SynchronousTestCase):
 
     def test_the_pages_and_the_chart_show_the_kept_figures(self):
         figures = json.loads((DOCS / "performance.json").read_text())
-        for file in DOCS.glob("*.md"):
+        for file in DOCS.parent.glob("*/*.md"):
             page = file.read_text("utf-8")
             self.assertEqual(page, publish.page(page, figures), file.name)
         self.assertEqual(

@@ -28,7 +28,7 @@ class Clients(ProcessTest):
         return self.assertRaises(Refusal, action, *arguments).code
 
     def test_the_bot_in_the_guide_plays_across_a_restart_and_under_the_limit(self):
-        page = (ROOT / "docs/clients.md").read_text()
+        page = (ROOT / "docs/clients/python.md").read_text()
         (code,) = re.findall(r"```python\n(.*?)```", page, re.S)
         self.assertLessEqual(len([line for line in code.splitlines() if line]), 15)
         (self.folder / "mybot.py").write_text(code)

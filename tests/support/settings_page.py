@@ -1,4 +1,4 @@
-"""Rewrites the table in docs/settings.md: python -m tests.support.settings_page"""
+"""Rewrites the table in docs/operators/settings.md: python -m tests.support.settings_page"""
 
 import json
 
@@ -6,7 +6,7 @@ from gameserv.engine.catalog import installed_games
 from gameserv.ops.settings import reference
 from tests.support.paths import ROOT
 
-PAGE = ROOT / "docs/settings.md"
+PAGE = ROOT / "docs/operators/settings.md"
 _HEADING = "| key | default | meaning |\n|---|---|---|\n"
 
 

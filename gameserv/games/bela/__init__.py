@@ -1,1 +1,1 @@
-"""Bela, the Croatian Belote, for four players or three (docs/games/bela.md)."""
+"""Bela, the Croatian Belote, for four players or three."""

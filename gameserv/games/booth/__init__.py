@@ -1,1 +1,1 @@
-"""A carnival booth: build the animal that suits a habitat (docs/games/booth.md)."""
+"""A carnival booth: build the animal that suits a habitat."""

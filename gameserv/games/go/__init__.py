@@ -1,1 +1,1 @@
-"""Go for two players, for two teams, or for a crowd that votes (docs/games/go.md)."""
+"""Go for two players, for two teams, or for a crowd that votes."""

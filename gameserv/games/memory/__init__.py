@@ -1,1 +1,1 @@
-"""Pairs on a shared table whose cards can be dragged (docs/games/memory.md)."""
+"""Pairs on a shared table whose cards can be dragged."""

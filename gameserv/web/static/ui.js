@@ -1,4 +1,4 @@
-// What a game's table imports, as "gameserv". All of it is public: see docs/tables.md.
+// What a table imports, as "gameserv". All of it is public: see docs/authors/tables.md.
 
 export { useEffect, useMemo, useRef, useState } from "preact/hooks";
 export { request } from "./client.js";
