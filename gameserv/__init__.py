@@ -2,10 +2,9 @@
 
 from random import Random
 
-from gameserv.engine.bot import Bot, Budget, Turn
-from gameserv.engine.clock import FischerClock
-from gameserv.engine.errors import Refusal
-from gameserv.engine.game import (
+from gameserv.engine.contract.bot import Bot, Budget, Turn
+from gameserv.engine.contract.clock import FischerClock
+from gameserv.engine.contract.game import (
     Attended,
     Began,
     Chat,
@@ -22,11 +21,12 @@ from gameserv.engine.game import (
     Streamed,
     Timeout,
 )
-from gameserv.engine.result import Reason, Result
-from gameserv.engine.room_setup import RematchPolicy as Rematch
-from gameserv.engine.room_setup import Role, Seats, Setup
-from gameserv.engine.room_setup import StartPolicy as Start
-from gameserv.engine.values import Between, Free, Length, Map, Secret, evolve
+from gameserv.engine.contract.result import Reason, Result
+from gameserv.engine.contract.room_setup import RematchPolicy as Rematch
+from gameserv.engine.contract.room_setup import Role, Seats, Setup
+from gameserv.engine.contract.room_setup import StartPolicy as Start
+from gameserv.engine.contract.values import Between, Free, Length, Map, Secret, evolve
+from gameserv.engine.errors import Refusal
 
 __all__ = [
     "Attended",

@@ -9,7 +9,7 @@ from functools import lru_cache
 from operator import lt
 from typing import Any
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 
 Parts = tuple[bytes, ...]
 """A state's members in groups, each as `,"name":value` and so on."""

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.sides import has_sides
-from gameserv.engine.state import PLAYING, Status
+from gameserv.engine.room.sides import has_sides
+from gameserv.engine.room.state import PLAYING, Status
 from gameserv.people.ratings import NEWCOMER, rate_pending
+from gameserv.rooms.admission.joining import Applicant, Seated
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.joining import Applicant, Seated
-from gameserv.rooms.room import Room
+from gameserv.rooms.live.room import Room
 from gameserv.store import ratings
 from gameserv.store.keyvalue import KeyValueStore
 

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from attrs import field, frozen
 
-from gameserv.engine.codec import ValidationError
-from gameserv.engine.commands import Name, Password
-from gameserv.engine.listing import Listing
-from gameserv.engine.names import clean_name
-from gameserv.engine.result import MatchResult
-from gameserv.engine.state import Status
-from gameserv.engine.values import Between, Length
+from gameserv.engine.contract.result import MatchResult
+from gameserv.engine.contract.values import Between, Length
+from gameserv.engine.encoding.codec import ValidationError
+from gameserv.engine.room.commands import Name, Password
+from gameserv.engine.room.listing import Listing
+from gameserv.engine.room.names import clean_name
+from gameserv.engine.room.state import Status
 
 # As far as JavaScript counts exactly.
 CommandId = Annotated[int | None, Between(0, 2**53 - 1), "Raise it with each command"]

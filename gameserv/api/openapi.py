@@ -10,9 +10,9 @@ from gameserv.api import messages as m
 from gameserv.api import operations
 from gameserv.api.operation import Operation
 from gameserv.api.people import operations as people
-from gameserv.engine.bot import offered_levels
 from gameserv.engine.catalog import Catalog, Rulebook
-from gameserv.engine.schema import Schema, one_of, schema_of, tagged_schema
+from gameserv.engine.contract.bot import offered_levels
+from gameserv.engine.encoding.schema import Schema, one_of, schema_of, tagged_schema
 from gameserv.net.http.problems import CONTENT_TYPE, Problem
 
 _NATURAL = {"type": "integer", "minimum": 0, "maximum": 10**18 - 1}

@@ -5,7 +5,7 @@ from twisted.internet.defer import Deferred
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.subscribers import NativeSubscribers
 from gameserv.engine.errors import Refusal
-from gameserv.rooms.room import Room
+from gameserv.rooms.live.room import Room
 
 POLL_SECONDS = 25
 

@@ -14,11 +14,12 @@ from gameserv.api.qr import QrCodes
 from gameserv.api.socket import NativeSocket
 from gameserv.api.state_encoder import StateEncoder, tagged
 from gameserv.api.talk import Talk
-from gameserv.engine import allowed, codec, operations
-from gameserv.engine.bot import fallback_notice
-from gameserv.engine.codec import ValidationError
-from gameserv.engine.errors import Refusal
-from gameserv.engine.seating import why_no_seat
+from gameserv.engine.contract.bot import fallback_notice
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.codec import ValidationError
+from gameserv.engine.errors import Refusal, unavailable
+from gameserv.engine.room import allowed, operations
+from gameserv.engine.room.seating import why_no_seat
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.http.compressed import Compressed
@@ -26,10 +27,9 @@ from gameserv.net.http.request import Request
 from gameserv.net.lan import is_local
 from gameserv.net.websocket.fanout import Fanout
 from gameserv.people.identity import Identities
+from gameserv.rooms.admission.joining import Applicant, player_for, seat_bot
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.joining import Applicant, player_for, seat_bot
-from gameserv.rooms.room import Room
-from gameserv.store.journal import unavailable
+from gameserv.rooms.live.room import Room
 
 _ROOM = "/api/v1/rooms/<room>"
 _PAGE_SIZE, _LARGEST_PAGE = 50, 200

@@ -3,16 +3,16 @@
 from itertools import islice
 from typing import Any
 
-from gameserv.engine.attendance import can_be_away
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.labels import room_labels
-from gameserv.engine.room_setup import RematchPolicy
-from gameserv.engine.roster import Hold, Leaver, Player
-from gameserv.engine.seating import why_no_seat
-from gameserv.engine.sides import team_of
-from gameserv.engine.standings import result_of
-from gameserv.engine.state import PLAYING, RoomMeta, RoomState, Status
-from gameserv.rooms.presence import Presence
+from gameserv.engine.contract.room_setup import RematchPolicy
+from gameserv.engine.room.attendance import can_be_away
+from gameserv.engine.room.labels import room_labels
+from gameserv.engine.room.roster import Hold, Leaver, Player
+from gameserv.engine.room.seating import why_no_seat
+from gameserv.engine.room.sides import team_of
+from gameserv.engine.room.standings import result_of
+from gameserv.engine.room.state import PLAYING, RoomMeta, RoomState, Status
+from gameserv.rooms.live.presence import Presence
 
 MOST_PLAYERS = 100
 LARGE_CROWD, MOST_OF_A_LARGE_CROWD = 1000, 10

@@ -11,15 +11,16 @@ from gameserv.api.messages import FROM_CLIENT, Chat, Command, Hello, Ping, Signa
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.subscribers import NativeSubscribers
 from gameserv.api.talk import Talk
-from gameserv.engine import codec, operations
-from gameserv.engine.commands import Rename
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room import operations
+from gameserv.engine.room.commands import Rename
 from gameserv.net.merging import Merger
 from gameserv.net.websocket.protocol import NORMAL, POLICY, Socket, frame
+from gameserv.rooms.admission.joining import player_for
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.joining import player_for
-from gameserv.rooms.preparing import is_slow
-from gameserv.rooms.room import Outcome, Room
+from gameserv.rooms.live.preparing import is_slow
+from gameserv.rooms.live.room import Outcome, Room
 
 _MESSAGES = codec.Tagged(FROM_CLIENT)
 _MERGE_SECONDS = 0.1

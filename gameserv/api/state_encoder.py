@@ -6,16 +6,17 @@ from typing import Any, Protocol
 
 from gameserv.api.deltas import Parts
 from gameserv.api.room_fields import absent_players, have_same_fields, shared_fields
-from gameserv.engine import allowed, codec
-from gameserv.engine.audiences import channels_of
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import LoggableError
-from gameserv.engine.fold import awaits
-from gameserv.engine.forfeits import why_no_claim
-from gameserv.engine.state import PLAYING, RoomState
+from gameserv.engine.room import allowed
+from gameserv.engine.room.audiences import channels_of
+from gameserv.engine.room.fold import awaits
+from gameserv.engine.room.forfeits import why_no_claim
+from gameserv.engine.room.state import PLAYING, RoomState
 from gameserv.ops.settings import Settings
-from gameserv.rooms.presence import Presence
-from gameserv.rooms.watchdog import GameTimeout
+from gameserv.rooms.live.presence import Presence
+from gameserv.rooms.live.watchdog import GameTimeout
 
 MOST_COMMANDS = 100
 

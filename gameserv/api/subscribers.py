@@ -7,16 +7,16 @@ from twisted.internet.interfaces import IDelayedCall
 
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.talk import shown
-from gameserv.engine import codec
+from gameserv.engine.contract.game import Private
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import ROSTER_EVENTS, DeviceChanged
-from gameserv.engine.game import Private
-from gameserv.engine.state import Change
+from gameserv.engine.room.events import ROSTER_EVENTS, DeviceChanged
+from gameserv.engine.room.state import Change
 from gameserv.net.websocket.fanout import SLICE, Fanout
 from gameserv.net.websocket.protocol import RESTART, Socket, frame
-from gameserv.rooms.chat import ChatMessage, Signal
-from gameserv.rooms.room import Room
-from gameserv.rooms.subscribers import Subscribers
+from gameserv.rooms.live.chat import ChatMessage, Signal
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.live.subscribers import Subscribers
 
 CROWD = 50
 """With more players or watchers than this, states are merged."""

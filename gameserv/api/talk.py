@@ -4,17 +4,16 @@ from functools import partial
 from typing import Any
 
 from gameserv.api.messages import NewReport, Said
-from gameserv.engine import codec
-from gameserv.engine.audiences import audience_of
-from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Chat
+from gameserv.engine.contract.game import Chat
+from gameserv.engine.encoding import codec
+from gameserv.engine.errors import Refusal, unavailable
+from gameserv.engine.room.audiences import audience_of
 from gameserv.net.limits import RateLimiters
-from gameserv.rooms import chat
-from gameserv.rooms.chat import Audience, ChatMessage, Signal
+from gameserv.rooms.live import chat
+from gameserv.rooms.live.chat import Audience, ChatMessage, Signal
+from gameserv.rooms.live.room import Listener, Room
 from gameserv.rooms.registry import Rooms
-from gameserv.rooms.room import Listener, Room
 from gameserv.store import moderation
-from gameserv.store.journal import unavailable
 
 _REPORTS_PER_HOUR = 20
 

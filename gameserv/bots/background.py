@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from gameserv.bots.jobs import JobFailed
 from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import PLAYING
-from gameserv.engine.transaction import Transaction
+from gameserv.engine.room.state import PLAYING
+from gameserv.engine.room.transaction import Transaction
+from gameserv.workers.jobs import JobFailed
 
 LIMIT_SECONDS = 10
 

@@ -7,12 +7,12 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from gameserv.engine import allowed
-from gameserv.engine.bot import Bot, Budget, Turn
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.commands import Resign
-from gameserv.engine.game import Game
-from gameserv.engine.state import RoomState, Status
+from gameserv.engine.contract.bot import Bot, Budget, Turn
+from gameserv.engine.contract.game import Game
+from gameserv.engine.room import allowed
+from gameserv.engine.room.commands import Resign
+from gameserv.engine.room.state import RoomState, Status
 
 _MOST_LEGAL = 1000
 """A game may offer commands without end."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from gameserv.bots.driver import BotDriver
 from gameserv.bots.search.driver import SearchDriver
-from gameserv.engine.bot import SEARCH, Bot, Budget
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.bot import SEARCH, Bot, Budget
 
 
 def driver_for(

@@ -9,11 +9,11 @@ from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
-from gameserv.bots.pool import Pool
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.operations import Operation
-from gameserv.engine.state import Change, RoomState
+from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.state import Change, RoomState
 from gameserv.ops.shares import Share, payer
+from gameserv.workers.pool import Pool
 
 Result = TypeVar("Result")
 

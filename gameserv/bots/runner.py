@@ -6,11 +6,11 @@ from twisted.internet.interfaces import IReactorTime
 
 from gameserv.bots.background import BackgroundRunner
 from gameserv.bots.live_room import BotServices, LiveRoom
-from gameserv.bots.pool import InlinePool, Pool
 from gameserv.bots.seat import BotSeat
-from gameserv.engine.bot import Budget, levels_by_name
-from gameserv.engine.game import Game
-from gameserv.engine.state import Change
+from gameserv.engine.contract.bot import Budget, levels_by_name
+from gameserv.engine.contract.game import Game
+from gameserv.engine.room.state import Change
+from gameserv.workers.pool import InlinePool, Pool
 
 _DEFAULT_BUDGET = Budget()
 

@@ -7,16 +7,16 @@ from attrs import evolve
 from twisted.logger import Logger
 
 from gameserv.bots.driver import legal_commands, optional_commands, takes_notes
-from gameserv.bots.jobs import JobFailed, JobUnsendable
 from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
-from gameserv.bots.pool import InlinePool
 from gameserv.bots.seat_job import Question, SeatJob, States
-from gameserv.engine import allowed
-from gameserv.engine.bot import Budget
+from gameserv.engine.contract.bot import Budget
 from gameserv.engine.errors import Refusal
-from gameserv.engine.roster import Hold, Roster
-from gameserv.engine.state import PLAYING, RoomMeta, RoomState
-from gameserv.engine.transaction import Transaction
+from gameserv.engine.room import allowed
+from gameserv.engine.room.roster import Hold, Roster
+from gameserv.engine.room.state import PLAYING, RoomMeta, RoomState
+from gameserv.engine.room.transaction import Transaction
+from gameserv.workers.jobs import JobFailed, JobUnsendable
+from gameserv.workers.pool import InlinePool
 
 MOST_FAILURES = 3
 """After this many failed jobs in a row, the seat moves at random for the match."""

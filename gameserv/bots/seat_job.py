@@ -9,11 +9,11 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.bots.driver import BotDriver, legal_commands
-from gameserv.bots.jobs import Fault
 from gameserv.bots.levels import driver_for
-from gameserv.engine.bot import Budget
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.state import RoomState
+from gameserv.engine.contract.bot import Budget
+from gameserv.engine.room.state import RoomState
+from gameserv.workers.jobs import Fault
 
 
 @frozen(eq=False)

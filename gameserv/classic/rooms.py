@@ -5,14 +5,14 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
 from gameserv.classic.seat import Seat
-from gameserv.engine import operations
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.listing import Listing
-from gameserv.engine.operations import Operation
-from gameserv.engine.state import Change
-from gameserv.rooms.archive import no_such_room
+from gameserv.engine.room import operations
+from gameserv.engine.room.listing import Listing
+from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.state import Change
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.room import Room
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.stored.archive import no_such_room
 from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")

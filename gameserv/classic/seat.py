@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from gameserv.engine import operations
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Change
-from gameserv.rooms.preparing import Preparer
-from gameserv.rooms.room import Reply, Room, ignore
+from gameserv.engine.room import operations
+from gameserv.engine.room.state import Change
+from gameserv.rooms.live.preparing import Preparer
+from gameserv.rooms.live.room import Reply, Room, ignore
 
 
 class Seat:

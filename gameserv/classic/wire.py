@@ -13,9 +13,9 @@ from gameserv.net.http.request import Request
 from gameserv.net.socketio.endpoint import Endpoint
 from gameserv.net.socketio.session import Handler, Session
 from gameserv.net.websocket.protocol import Socket
-from gameserv.rooms.archive import no_such_room
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.room import Room
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.stored.archive import no_such_room
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from gameserv.cli import installed_game, say
 from gameserv.cli.dev.source import GameSource
-from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.testing.report import check, describe_error
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gameserv.cli import add_room_argument, open_store
-from gameserv.engine import codec, records
+from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from gameserv.api.admin.messages import Announcement, NewBan
 from gameserv.cli import open_store, say
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.rooms.moderation import read_target
 from gameserv.store import moderation

@@ -5,11 +5,11 @@ from typing import Any
 from twisted.internet.task import Clock
 
 from gameserv.api.state_encoder import StateEncoder
-from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.state import RoomState
+from gameserv.engine.encoding import codec
+from gameserv.engine.room.state import RoomState
 from gameserv.ops.settings import Settings
-from gameserv.rooms.presence import Presence
+from gameserv.rooms.live.presence import Presence
 
 
 def native_state(rules: Rulebook, room_state: RoomState, player: int | None) -> Any:

@@ -9,14 +9,15 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.cli import installed_game, say
-from gameserv.engine import allowed, codec, events, records
+from gameserv.engine.contract.game import Move
+from gameserv.engine.contract.result import Reason, Standing
+from gameserv.engine.encoding import codec, records
+from gameserv.engine.encoding.wording import as_json, in_words
 from gameserv.engine.errors import CannotStart, Refusal
-from gameserv.engine.fold import Fold
-from gameserv.engine.game import Move
-from gameserv.engine.result import Reason, Standing
-from gameserv.engine.roster import Leaver
-from gameserv.engine.state import RoomState
-from gameserv.engine.wording import as_json, in_words
+from gameserv.engine.room import allowed, events
+from gameserv.engine.room.fold import Fold
+from gameserv.engine.room.roster import Leaver
+from gameserv.engine.room.state import RoomState
 from gameserv.ops.text import text_of
 
 

@@ -15,13 +15,13 @@ from twisted.python.failure import Failure
 
 from gameserv.api.admin import summaries
 from gameserv.cli import add_room_argument, open_store, say, stores
-from gameserv.engine import codec
 from gameserv.engine.catalog import installed_games
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.ops.settings import read_settings
 from gameserv.rooms.admin_queue import AdminRequest, QueuedRequest, carry_out
-from gameserv.rooms.archive import ROWS_AT_ONCE
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.stored.archive import ROWS_AT_ONCE
 from gameserv.store import moderation
 from gameserv.store.base import RoomInfo, Store
 

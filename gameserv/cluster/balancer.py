@@ -20,8 +20,8 @@ from gameserv.cluster.followers import followers_of
 from gameserv.cluster.inbox import in_background
 from gameserv.cluster.ring import Ring
 from gameserv.engine.errors import Refusal
-from gameserv.rooms.joining import shielded
-from gameserv.rooms.room import Room
+from gameserv.rooms.admission.joining import shielded
+from gameserv.rooms.live.room import Room
 from gameserv.store.postgres.leases import Member
 
 LONGEST_DRAIN_SECONDS = 30

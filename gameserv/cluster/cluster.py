@@ -6,8 +6,8 @@ from contextlib import suppress
 from gameserv.cluster import messages
 from gameserv.cluster.node import Node
 from gameserv.engine.errors import Refusal
+from gameserv.rooms.live.room import Room
 from gameserv.rooms.registry import Rooms
-from gameserv.rooms.room import Room
 from gameserv.store.base import Store
 from gameserv.store.postgres.leases import Lease
 from gameserv.store.postgres.store import PostgresStore

@@ -12,7 +12,7 @@ from gameserv.cluster.follower import Follower, follow
 from gameserv.cluster.followers import followers_of
 from gameserv.cluster.inbox import Inbox, Work, in_background
 from gameserv.engine.errors import Refusal
-from gameserv.rooms.room import Room
+from gameserv.rooms.live.room import Room
 
 _TAKEN_AT_ONCE = 100
 _RETRY_SECONDS = 0.25

@@ -21,14 +21,14 @@ from gameserv.cluster.followers import followers_of, lead
 from gameserv.cluster.inbox import Inbox, Work, in_background
 from gameserv.cluster.operations import write_operation
 from gameserv.cluster.replica import Replica, no_leader
-from gameserv.engine import codec, records
+from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
-from gameserv.engine.operations import Operation
-from gameserv.engine.state import Change
+from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.state import Change
 from gameserv.ops.shares import Share, payer
-from gameserv.rooms.chat import Audience, ChatMessage, Signal
-from gameserv.rooms.presence import HERE, Who
-from gameserv.rooms.room import Outcome, Reply, Room
+from gameserv.rooms.live.chat import Audience, ChatMessage, Signal
+from gameserv.rooms.live.presence import HERE, Who
+from gameserv.rooms.live.room import Outcome, Reply, Room
 
 _RETRY_SECONDS = 0.25
 _PATIENCE_LEASES = 2

@@ -10,15 +10,15 @@ from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.inbox import Work
 from gameserv.cluster.operations import Forwarded
 from gameserv.cluster.presence import PresumedPresence
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import PlayerJoined
-from gameserv.engine.operations import Operation
-from gameserv.engine.state import Change
-from gameserv.rooms.chat import ChatMessage, Signal
-from gameserv.rooms.leader import Leader
-from gameserv.rooms.presence import HERE, Source, Who
-from gameserv.rooms.room import Listener, Outcome, Room
+from gameserv.engine.room.events import PlayerJoined
+from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.state import Change
+from gameserv.rooms.live.chat import ChatMessage, Signal
+from gameserv.rooms.live.leader import Leader
+from gameserv.rooms.live.presence import HERE, Source, Who
+from gameserv.rooms.live.room import Listener, Outcome, Room
 from gameserv.store.base import Write
 
 

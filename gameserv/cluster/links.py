@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 
 Message = Sequence[Any]
 

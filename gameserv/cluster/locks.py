@@ -8,9 +8,8 @@ from twisted.internet.task import deferLater
 
 from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.inbox import in_background
-from gameserv.engine.errors import Refusal
+from gameserv.engine.errors import Refusal, unavailable
 from gameserv.store.base import Store
-from gameserv.store.journal import unavailable
 from gameserv.store.keyvalue import KeyValueStore
 
 _POLL_SECONDS = 0.01

@@ -7,7 +7,7 @@ subscription, and then its fields in order. Names and field order are the protoc
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gameserv.rooms.presence import Who
+from gameserv.rooms.live.presence import Who
 
 
 class Subscribe(NamedTuple):

@@ -12,8 +12,9 @@ from twisted.logger import Logger
 from gameserv.cluster.inbox import in_background
 from gameserv.cluster.links import Links, Message, Relay
 from gameserv.cluster.roll import RollCalls
+from gameserv.engine.errors import unavailable
 from gameserv.store.base import StoreError
-from gameserv.store.journal import Worker, unavailable
+from gameserv.store.journal import Worker
 from gameserv.store.postgres.leases import Leases
 
 T = TypeVar("T")

@@ -5,11 +5,16 @@ from typing import Any
 import attrs
 from orjson import Fragment
 
-from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.operations import REGISTERED, NamedOperation, Operation, refuse
-from gameserv.engine.transaction import Transaction
+from gameserv.engine.room.operations import (
+    REGISTERED,
+    NamedOperation,
+    Operation,
+    refuse,
+)
+from gameserv.engine.room.transaction import Transaction
 
 
 def write_operation(operation: Operation) -> Fragment:

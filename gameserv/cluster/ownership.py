@@ -18,9 +18,9 @@ from gameserv.cluster.follower import Follower
 from gameserv.cluster.followers import followers_of, lead
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Status
+from gameserv.engine.room.state import Status
+from gameserv.rooms.live.room import Room
 from gameserv.rooms.registry import IDLE_SECONDS
-from gameserv.rooms.room import Room
 from gameserv.store.base import CLOSED
 from gameserv.store.postgres.leases import Lease
 

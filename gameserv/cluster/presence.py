@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 from twisted.internet.interfaces import IReactorTime
 
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import RoomMeta
-from gameserv.rooms.presence import HERE, LINGER_SECONDS, PRESUMED, Who
-from gameserv.rooms.room import Room
-from gameserv.rooms.timers import Timers
+from gameserv.engine.room.roster import Hold
+from gameserv.engine.room.state import RoomMeta
+from gameserv.ops.timers import Timers
+from gameserv.rooms.live.presence import HERE, LINGER_SECONDS, PRESUMED, Who
+from gameserv.rooms.live.room import Room
 
 GATHER_SECONDS = 5
 """How long other nodes have to report their connections again after a failure."""

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from gameserv.cluster import messages as m
 from gameserv.cluster.requests import Requests
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import PlayerJoined
-from gameserv.engine.roster import Hold
-from gameserv.engine.state import Change
-from gameserv.rooms.presence import HERE, Who
-from gameserv.rooms.room import Outcome, Reply, Room, ignore
+from gameserv.engine.room.events import PlayerJoined
+from gameserv.engine.room.roster import Hold
+from gameserv.engine.room.state import Change
+from gameserv.rooms.live.presence import HERE, Who
+from gameserv.rooms.live.room import Outcome, Reply, Room, ignore
 
 LEADER = "leader"
 """The source of presence that stands for all that the leader counts."""

@@ -8,8 +8,8 @@ from secrets import randbits
 from attrs import define
 from orjson import Fragment
 
-from gameserv.engine.operations import Operation
-from gameserv.rooms.room import Reply
+from gameserv.engine.room.operations import Operation
+from gameserv.rooms.live.room import Reply
 
 # Stored with the entry, so no two processes may use the same.
 _ids = count(randbits(62))

@@ -10,12 +10,12 @@ from typing import Any, get_args, get_origin
 
 import attrs
 
-from gameserv.engine import codec
-from gameserv.engine.bot import Bot, read_level
-from gameserv.engine.commands import REPLACEABLE_COMMANDS, RESERVED_COMMANDS
+from gameserv.engine.contract.bot import Bot, read_level
+from gameserv.engine.contract.game import Game
+from gameserv.engine.contract.hooks import Hooks
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import CannotStart
-from gameserv.engine.game import Game
-from gameserv.engine.hooks import Hooks
+from gameserv.engine.room.commands import REPLACEABLE_COMMANDS, RESERVED_COMMANDS
 
 # A game's name is also a path, a room id and a section of the settings.
 _RESERVED = {

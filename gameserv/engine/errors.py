@@ -21,3 +21,11 @@ class CannotStart(Exception):
 
 class LoggableError(Exception):
     """Base of errors whose text holds no secret, and so may go into the log."""
+
+
+def unavailable() -> Refusal:
+    return Refusal("unavailable", "The server cannot reach its store; try again soon.")
+
+
+def restarting() -> Refusal:
+    return Refusal("unavailable", "The server is restarting; try again soon.")

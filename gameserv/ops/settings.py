@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal
 
 from attrs import field, fields, frozen
 
-from gameserv.engine import codec
 from gameserv.engine.catalog import Catalog
+from gameserv.engine.contract.values import Between
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.schema import Schema, schema_of
 from gameserv.engine.errors import CannotStart
-from gameserv.engine.schema import Schema, schema_of
-from gameserv.engine.values import Between
 from gameserv.ops.settings_file import SettingsFile
 
 Count = Annotated[int, Between(0)]

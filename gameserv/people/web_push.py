@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid, b64urldecode
 
-from gameserv.engine.codec import ValidationError
+from gameserv.engine.encoding.codec import ValidationError
 from gameserv.net.http.outgoing import Address, is_public
 from gameserv.ops.settings import Settings
 from gameserv.store.base import Store, StoreAccess

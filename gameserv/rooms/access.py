@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from typing import Protocol, TypeVar
 
 from gameserv.ops.shares import Shares
+from gameserv.rooms.admission.joining import Passwords
 from gameserv.rooms.cache import RoomCache
-from gameserv.rooms.joining import Passwords
+from gameserv.rooms.live.room import Room
 from gameserv.rooms.ownership import Ownership
-from gameserv.rooms.room import Room
 from gameserv.store.base import Store
 
 T = TypeVar("T")

@@ -6,11 +6,11 @@ from functools import partial
 
 from twisted.logger import Logger
 
-from gameserv.engine import operations
 from gameserv.engine.errors import Refusal
-from gameserv.engine.transaction import Transaction
-from gameserv.rooms.archive import no_such_room
+from gameserv.engine.room import operations
+from gameserv.engine.room.transaction import Transaction
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.stored.archive import no_such_room
 from gameserv.store import moderation
 from gameserv.store.base import CLOSED
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from attrs import frozen
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.rooms.admin import close_room, remove_player
 from gameserv.rooms.registry import Rooms

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from weakref import WeakValueDictionary
 
-from gameserv.rooms.room import Room
+from gameserv.rooms.live.room import Room
 
 
 class RoomCache:

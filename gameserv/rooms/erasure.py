@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from gameserv.engine import codec, operations
-from gameserv.engine.erasure import without_players
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.erasure import without_players
 from gameserv.engine.errors import Refusal
-from gameserv.engine.names import ERASED_NAME
-from gameserv.rooms import chat
-from gameserv.rooms.archive import ROWS_AT_ONCE
+from gameserv.engine.room import operations
+from gameserv.engine.room.names import ERASED_NAME
+from gameserv.rooms.live import chat
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.stored.archive import ROWS_AT_ONCE
 from gameserv.store import (
     matches,
     moderation,

@@ -15,12 +15,12 @@ from gameserv.net.limits import Occupancy, RateLimiters
 from gameserv.net.socketio.sessions import Sessions
 from gameserv.net.websocket.protocol import Sockets
 from gameserv.rooms.admin_queue import carry_out_queued
-from gameserv.rooms.attempt_limits import RoomFinder, Secrets
-from gameserv.rooms.expiry import Expirer
-from gameserv.rooms.joining import player_for
+from gameserv.rooms.admission.attempt_limits import RoomFinder, Secrets
+from gameserv.rooms.admission.joining import player_for
+from gameserv.rooms.live.room import Room
 from gameserv.rooms.moderation import Moderation
 from gameserv.rooms.registry import Rooms
-from gameserv.rooms.room import Room
+from gameserv.rooms.upkeep.expiry import Expirer
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from twisted.logger import Logger
 
-from gameserv.engine.codec import ValidationError
+from gameserv.engine.encoding.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.net.addresses import counted_as
 from gameserv.rooms.registry import Rooms

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.rooms.cache import RoomCache
-from gameserv.rooms.leader import Leader
-from gameserv.rooms.room import Room
-from gameserv.rooms.services import Services
+from gameserv.rooms.live.leader import Leader
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.live.services import Services
 
 
 class Ownership(Protocol):

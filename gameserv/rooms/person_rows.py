@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from gameserv.engine import codec, events
-from gameserv.engine.fold import awaits
-from gameserv.engine.result import MatchResult, Reason, Standing
-from gameserv.engine.roster import SMALL_ROOM, Leaver, Player
-from gameserv.engine.sides import has_sides
-from gameserv.engine.state import PLAYING, Change, RoomState
-from gameserv.rooms.room import Room
+from gameserv.engine.contract.result import MatchResult, Reason, Standing
+from gameserv.engine.encoding import codec
+from gameserv.engine.room import events
+from gameserv.engine.room.fold import awaits
+from gameserv.engine.room.roster import SMALL_ROOM, Leaver, Player
+from gameserv.engine.room.sides import has_sides
+from gameserv.engine.room.state import PLAYING, Change, RoomState
+from gameserv.rooms.live.room import Room
 from gameserv.store import matches, outbox, seats
 from gameserv.store.matches import Participant
 from gameserv.store.sql import Statement

@@ -13,32 +13,32 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.python.failure import Failure
 
 from gameserv.engine.catalog import Catalog, Rulebook
-from gameserv.engine.errors import Refusal
-from gameserv.engine.events import Opened
-from gameserv.engine.operations import Operation
-from gameserv.engine.state import RoomState
-from gameserv.engine.transaction import Transaction
+from gameserv.engine.errors import Refusal, unavailable
+from gameserv.engine.room.events import Opened
+from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.state import RoomState
+from gameserv.engine.room.transaction import Transaction
+from gameserv.ops.periodic import PeriodicTasks
 from gameserv.ops.settings import Settings
 from gameserv.ops.shares import AGE_SECONDS, Shares
-from gameserv.rooms import archive
-from gameserv.rooms.archive import no_such_room as no_such_room
+from gameserv.rooms.admission.joining import Passwords
 from gameserv.rooms.cache import RoomCache
-from gameserv.rooms.capacity import Capacity
-from gameserv.rooms.clock import RoomClock, Scheduler
-from gameserv.rooms.directory import Directory
-from gameserv.rooms.history import History
-from gameserv.rooms.joining import Passwords
-from gameserv.rooms.loader import Loader, faulty
+from gameserv.rooms.live.clock import RoomClock, Scheduler
+from gameserv.rooms.live.preparing import Preparer
+from gameserv.rooms.live.room import Environment, Room
+from gameserv.rooms.live.services import NoBots, RoomBots, Services
 from gameserv.rooms.ownership import Ownership, SoleOwnership
-from gameserv.rooms.periodic import PeriodicTasks
-from gameserv.rooms.preparing import Preparer
-from gameserv.rooms.room import Environment, Room
-from gameserv.rooms.services import NoBots, RoomBots, Services
-from gameserv.rooms.space import CHECK_SECONDS, Space
-from gameserv.rooms.visits import Visits
+from gameserv.rooms.stored import archive
+from gameserv.rooms.stored.archive import no_such_room as no_such_room
+from gameserv.rooms.stored.directory import Directory
+from gameserv.rooms.stored.history import History
+from gameserv.rooms.stored.loader import Loader, faulty
+from gameserv.rooms.upkeep.capacity import Capacity
+from gameserv.rooms.upkeep.space import CHECK_SECONDS, Space
+from gameserv.rooms.upkeep.visits import Visits
 from gameserv.store import credentials
 from gameserv.store.base import CLOSED, Store, Usage
-from gameserv.store.journal import Journal, Worker, call_store, unavailable
+from gameserv.store.journal import Journal, Worker, call_store
 from gameserv.store.keyvalue import KeyValueStore
 
 T = TypeVar("T")

@@ -16,7 +16,6 @@ from twisted.internet.protocol import Factory
 from twisted.logger import Logger
 from zope.interface import implementer
 
-from gameserv.bots.pool import ProcessPool
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart, Refusal
@@ -29,11 +28,12 @@ from gameserv.net.tuning import tune
 from gameserv.net.websocket.protocol import RESTART
 from gameserv.ops.settings import Settings
 from gameserv.rooms.gateway import Gateway
-from gameserv.rooms.watchdog import Watchdog
+from gameserv.rooms.live.watchdog import Watchdog
 from gameserv.server.backend import find_backend
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.worker import WorkerThread
+from gameserv.workers.pool import ProcessPool
 
 _log = Logger(namespace="gameserv")
 

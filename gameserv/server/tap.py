@@ -13,8 +13,8 @@ from twisted.logger import ILogObserver
 from twisted.python import usage
 
 from gameserv.engine.catalog import installed_games
+from gameserv.engine.contract.game import Game
 from gameserv.engine.errors import CannotStart
-from gameserv.engine.game import Game
 from gameserv.net.listen import parse_listen
 from gameserv.ops import logs
 from gameserv.ops.settings import Log, read_settings

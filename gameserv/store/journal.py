@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.engine.errors import Refusal
+from gameserv.engine.errors import unavailable
 from gameserv.ops.metrics import Meter
 from gameserv.ops.shares import Share, payer
 from gameserv.store.base import Store, StoreError, Write
@@ -25,14 +25,6 @@ _PROBE_BYTES = 256 * 1024
 _ROW_BYTES, _BATCH_BYTES = 50, 600
 
 _log = Logger()
-
-
-def unavailable() -> Refusal:
-    return Refusal("unavailable", "The server cannot reach its store; try again soon.")
-
-
-def restarting() -> Refusal:
-    return Refusal("unavailable", "The server is restarting; try again soon.")
 
 
 async def call_store(

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from gameserv.engine.names import ERASED_NAME
-from gameserv.engine.result import MatchResult, Reason, Standing
+from gameserv.engine.contract.result import MatchResult, Reason, Standing
+from gameserv.engine.room.names import ERASED_NAME
 from gameserv.store.base import CLOSED
 from gameserv.store.sql import NOW, Sql, Statement, marks, sql
 

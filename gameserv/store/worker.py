@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorFromThreads
 from twisted.python.failure import Failure
 
-from gameserv.store.journal import restarting
+from gameserv.engine.errors import restarting
 
 Job = Callable[[], Any]
 

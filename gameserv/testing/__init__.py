@@ -1,7 +1,7 @@
 """A game author's test kit. docs/authors/writing-a-game.md shows how to use it."""
 
-from gameserv.engine.codec import encode
-from gameserv.engine.commands import (
+from gameserv.engine.encoding.codec import encode
+from gameserv.engine.room.commands import (
     Arrange,
     Claim,
     Configure,
@@ -12,7 +12,7 @@ from gameserv.engine.commands import (
     Start,
     Undo,
 )
-from gameserv.engine.state import Status
+from gameserv.engine.room.state import Status
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.play import random_play
 from gameserv.testing.sandbox import Sandbox

@@ -14,9 +14,9 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.game import Game
+from gameserv.engine.contract.game import Game
+from gameserv.engine.encoding import codec
 from gameserv.testing.generate import without_marks
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import TimeOut

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from copy import copy
 
+from gameserv.engine.contract.game import Dropped
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import MatchEnded
-from gameserv.engine.game import Dropped
-from gameserv.engine.state import PLAYING
+from gameserv.engine.room.events import MatchEnded
+from gameserv.engine.room.state import PLAYING
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import Away, Leave, StandIn, Step, Tell
 

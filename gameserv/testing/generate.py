@@ -7,9 +7,9 @@ from string import ascii_lowercase
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.schema import Schema, tagged_schema
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.schema import Schema, tagged_schema
 
 _AWKWARD = "aZ7 <é'\"ß字🎲"
 _LONGEST = 200

@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 
 from attrs import evolve
 
-from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.game import Game
+from gameserv.engine.contract.secrecy import has_secrets
+from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Game
-from gameserv.engine.secrecy import has_secrets
-from gameserv.engine.state import Change, Status
+from gameserv.engine.room.state import Change, Status
 from gameserv.testing.fairness import check_fairness
 from gameserv.testing.leaks import LeakFinder, check_classic_messages
 from gameserv.testing.play import arbitrary_command, refused_though_legal

@@ -6,11 +6,12 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.engine import allowed, codec
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.secrecy import secret_fields, secret_marks
-from gameserv.engine.state import Change, RoomState
-from gameserv.engine.wording import as_json
+from gameserv.engine.contract.secrecy import secret_fields, secret_marks
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.wording import as_json
+from gameserv.engine.room import allowed
+from gameserv.engine.room.state import Change, RoomState
 from gameserv.testing.twins import Field, Twin, Twins, known_items, name_of
 
 ClassicMessages = Callable[[Change, int], object]

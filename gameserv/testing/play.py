@@ -7,12 +7,12 @@ from typing import Any
 
 import attrs
 
+from gameserv.engine.contract.game import Attended, Deserted, Dropped, Returned
+from gameserv.engine.contract.values import free_fields
+from gameserv.engine.encoding.wording import in_words
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Attended, Deserted, Dropped, Returned
-from gameserv.engine.state import Status
-from gameserv.engine.transaction import Transaction
-from gameserv.engine.values import free_fields
-from gameserv.engine.wording import in_words
+from gameserv.engine.room.state import Status
+from gameserv.engine.room.transaction import Transaction
 from gameserv.testing.generate import hints_in, random_command, refilled
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut

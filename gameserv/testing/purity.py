@@ -8,9 +8,9 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from gameserv.engine import codec
+from gameserv.engine.contract.game import Context, Game
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Context, Game
 
 _FUNCTIONS = (
     *("start", "legal", "decide", "evolve", "view"),

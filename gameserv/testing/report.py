@@ -8,8 +8,8 @@ from traceback import extract_tb
 from typing import Any, ClassVar
 
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.game import Game
-from gameserv.engine.secrecy import has_secrets
+from gameserv.engine.contract.game import Game
+from gameserv.engine.contract.secrecy import has_secrets
 from gameserv.testing.coverage import Coverage
 from gameserv.testing.laws import GameLaws
 from gameserv.testing.sandbox import Sandbox

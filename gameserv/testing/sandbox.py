@@ -6,17 +6,24 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.engine import allowed, audiences, commands
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.game import (
+    Attended,
+    Context,
+    Deserted,
+    Dropped,
+    Game,
+    Returned,
+)
+from gameserv.engine.contract.result import MatchResult
 from gameserv.engine.errors import Refusal
-from gameserv.engine.events import Opened
-from gameserv.engine.game import Attended, Context, Deserted, Dropped, Game, Returned
-from gameserv.engine.operations import Operation
-from gameserv.engine.result import MatchResult
-from gameserv.engine.roster import Hold
-from gameserv.engine.standings import result_of
-from gameserv.engine.state import Change, RoomState, Status
-from gameserv.engine.transaction import Transaction
+from gameserv.engine.room import allowed, audiences, commands
+from gameserv.engine.room.events import Opened
+from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.roster import Hold
+from gameserv.engine.room.standings import result_of
+from gameserv.engine.room.state import Change, RoomState, Status
+from gameserv.engine.room.transaction import Transaction
 from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.sqlite import SqliteStore
 from gameserv.testing.steps import (

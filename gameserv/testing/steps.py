@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from attrs import frozen
 
-from gameserv.engine.wording import in_words
+from gameserv.engine.encoding.wording import in_words
 
 
 class Step(Protocol):

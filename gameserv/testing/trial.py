@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from gameserv.engine.game import Game
+from gameserv.engine.contract.game import Game
 from gameserv.testing.play import RandomPlay, scripted_play
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import Step

@@ -9,15 +9,15 @@ from typing import Any, Literal, get_args, get_origin
 import attrs
 from attrs import frozen
 
-from gameserv.engine import codec
-from gameserv.engine.schema import schema_of
-from gameserv.engine.secrecy import (
+from gameserv.engine.contract.secrecy import (
     hidden_keys,
     replace_secrets,
     secret_items,
     with_items,
 )
-from gameserv.engine.values import Map, Secret
+from gameserv.engine.contract.values import Map, Secret
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.schema import schema_of
 from gameserv.testing.generate import random_json, random_word, without_marks
 
 Field = tuple[type, str]

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
-from gameserv.engine import codec
 from gameserv.engine.catalog import Catalog
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.net.http.compressed import Compressed
 from gameserv.net.http.site import Request

@@ -3,7 +3,7 @@
 import hashlib
 from base64 import b64encode
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.net import http
 from gameserv.net.http.site import Request
 from gameserv.web.assets import SHELL

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from gameserv.api.deltas import patch_between
 from gameserv.client.patch import apply_patch
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.web.assets import SHELL
 from tests.support.memory import GAMES, ServerTest
 from tests.support.programs import require

@@ -2,8 +2,8 @@ from attrs import evolve
 
 from gameserv import Bot, Rematch
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.transaction import MOST_BOTS
-from gameserv.rooms.presence import LINGER_SECONDS
+from gameserv.engine.room.transaction import MOST_BOTS
+from gameserv.rooms.live.presence import LINGER_SECONDS
 from tests.support.highcard import HighCard
 from tests.support.memory import GAMES, MemoryServer, ServerTest
 from tests.support.toys import Fingers, Show

@@ -11,8 +11,8 @@ from gameserv.bots.search.simulator import Simulator
 from gameserv.bots.search.survey import survey
 from gameserv.cli.arena.contest import Contest, Outcome
 from gameserv.cli.starter.rules import Rules as Dice
-from gameserv.engine import commands
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.room import commands
 from gameserv.games.bela.cards import PACK
 from gameserv.games.bela.model import Phase
 from gameserv.games.bela.rules import Bela

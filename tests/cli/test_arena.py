@@ -9,7 +9,7 @@ from gameserv.api.messages import State
 from gameserv.cli import main
 from gameserv.cli.arena import contest
 from gameserv.cli.arena.rates import interval
-from gameserv.engine.schema import schema_of
+from gameserv.engine.encoding.schema import schema_of
 
 STATES = []
 

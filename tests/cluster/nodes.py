@@ -1,6 +1,6 @@
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from tests.support.memory_cluster import MemoryCluster, MemoryNode
 
 ADD = {"type": "add"}

@@ -3,7 +3,7 @@
 from twisted.internet.defer import Deferred, maybeDeferred
 
 from gameserv.cluster.presence import GATHER_SECONDS
-from gameserv.engine import operations
+from gameserv.engine.room import operations
 from gameserv.store.base import StoreError
 from gameserv.store.postgres.connection import Unanswered
 from tests.cluster.nodes import ClusterTest, answers, command

@@ -1,7 +1,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.engine import codec
-from gameserv.engine.clock import FischerClock
+from gameserv.engine.contract.clock import FischerClock
+from gameserv.engine.encoding import codec
 
 DAY = 86_400
 

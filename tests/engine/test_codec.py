@@ -6,8 +6,8 @@ from jsonschema import Draft202012Validator
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Between, Length, Map
-from gameserv.engine import codec
-from gameserv.engine.schema import schema_of
+from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.schema import schema_of
 
 
 class Suit(Enum):

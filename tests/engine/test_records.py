@@ -6,7 +6,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Game, Setup, Start
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.roster import Hold, Player, Roster
+from gameserv.engine.room.roster import Hold, Player, Roster
 from tests.support.memory import MemoryServer, ServerTest
 from tests.support.seeded import seeded
 

@@ -5,7 +5,7 @@ from random import Random
 
 from attrs import evolve
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.store.sqlite import SqliteStore
 from tests.support.audit import audit
 from tests.support.effort import sized, tell

@@ -12,7 +12,7 @@ from itertools import cycle
 import psutil
 from websockets.frames import Frame, Opcode
 
-from gameserv.rooms.presence import LINGER_SECONDS
+from gameserv.rooms.live.presence import LINGER_SECONDS
 from tests.faults.test_stopping import UNLIMITED, UPGRADE
 from tests.support.effort import SOAK, sized, tell
 from tests.support.process import PATIENCE, ProcessTest, install_game, until

@@ -1,6 +1,6 @@
 """How much slow hashing a flood can queue."""
 
-from gameserv.rooms import joining
+from gameserv.rooms.admission import joining
 from gameserv.store import credentials
 from tests.support.memory import ServerTest
 

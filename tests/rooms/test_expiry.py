@@ -3,7 +3,8 @@ import weakref
 
 from twisted.logger import capturedLogs
 
-from gameserv.rooms import admin, expiry
+from gameserv.rooms import admin
+from gameserv.rooms.upkeep import expiry
 from tests.store.writes import everything
 from tests.support.memory import MemoryServer, ServerTest
 from tests.support.socketio import Client

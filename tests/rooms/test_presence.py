@@ -1,4 +1,4 @@
-from gameserv.engine.roster import Hold
+from gameserv.engine.room.roster import Hold
 from tests.support.memory import ServerTest
 
 

@@ -1,5 +1,5 @@
 from gameserv import Refusal
-from gameserv.engine.roster import Hold
+from gameserv.engine.room.roster import Hold
 from tests.support.memory import ServerTest
 
 

@@ -1,5 +1,6 @@
-from gameserv.engine import records
-from gameserv.rooms import archive, snapshots, writes
+from gameserv.engine.encoding import records
+from gameserv.rooms.live import snapshots, writes
+from gameserv.rooms.stored import archive
 from tests.support.memory import ServerTest
 
 

@@ -5,10 +5,10 @@ from random import Random
 from gameserv import Rematch, Setup, Start, cli
 from gameserv.api.admin.audit import problem_with
 from gameserv.bots.driver import BotDriver
-from gameserv.engine import operations
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.state import Status
-from gameserv.rooms import trimming
+from gameserv.engine.room import operations
+from gameserv.engine.room.state import Status
+from gameserv.rooms.upkeep import trimming
 from gameserv.store.base import StoreError
 from tests.engine.test_records import walker
 from tests.support.command import CommandTest

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 from attrs import Factory, define
 
-from gameserv.engine import codec, records
 from gameserv.engine.catalog import installed_games
-from gameserv.engine.events import HostChanged, Opened, PlayerJoined
-from gameserv.engine.state import RoomState
+from gameserv.engine.encoding import codec, records
+from gameserv.engine.room.events import HostChanged, Opened, PlayerJoined
+from gameserv.engine.room.state import RoomState
 from tests.support.party import lasting
 
 _NEWS_OF_PRESENCE = {"go": ("clock_set",), "memory": ("absence_noted", "clock_set")}

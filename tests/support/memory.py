@@ -17,7 +17,6 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
-from gameserv.bots.pool import InlinePool
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Rulebook, installed_games
 from gameserv.ops.settings import read_settings
@@ -26,6 +25,7 @@ from gameserv.rooms.registry import Rooms
 from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.sqlite import SqliteStore
+from gameserv.workers.pool import InlinePool
 from tests.support.clients import Answer, NativeCalls
 from tests.support.highcard import HighCard
 from tests.support.toys import Fingers, Tally

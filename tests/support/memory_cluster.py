@@ -5,7 +5,6 @@ from functools import cache
 
 from twisted.internet.task import Clock
 
-from gameserv.bots.pool import InlinePool
 from gameserv.bots.runner import BotScheduler
 from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.follower import follow
@@ -20,6 +19,7 @@ from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database
 from gameserv.store.postgres.leases import Leases
 from gameserv.store.postgres.store import PostgresStore
+from gameserv.workers.pool import InlinePool
 from tests.support import memory
 from tests.support.memory import GAMES, MemoryServer, Poster, Worker
 from tests.support.postgres import new_database

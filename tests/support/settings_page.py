@@ -1,4 +1,4 @@
-"""Rewrites the table in docs/operators/settings.md: python -m tests.support.settings_page"""
+"""Rewrites the table of settings in the docs: python -m tests.support.settings_page"""
 
 import json
 

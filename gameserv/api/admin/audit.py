@@ -1,10 +1,10 @@
 """Replaying a stored room from its beginning, to see that all of it agrees."""
 
-from gameserv.engine import codec, records
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.drift import DriftCheck
-from gameserv.engine.state import RoomState
-from gameserv.rooms import archive
+from gameserv.engine.encoding import codec, records
+from gameserv.engine.encoding.drift import DriftCheck
+from gameserv.engine.room.state import RoomState
+from gameserv.rooms.stored import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store, StoreDamaged, StoreError
 
 RULES_CHANGED = "the rules have changed since it was played"

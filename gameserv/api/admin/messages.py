@@ -4,7 +4,7 @@ from typing import Annotated
 
 from attrs import frozen
 
-from gameserv.engine.values import Between, Length
+from gameserv.engine.contract.values import Between, Length
 
 
 @frozen

@@ -6,7 +6,7 @@ from typing import TypeVar
 from gameserv.api.admin import summaries
 from gameserv.api.admin.messages import Announcement, NewBan
 from gameserv.api.admin.stats import Stats
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.site import Request

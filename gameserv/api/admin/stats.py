@@ -5,7 +5,7 @@ import socket
 from secrets import token_hex
 from typing import Any
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.ops.metrics import BOUNDS
 from gameserv.rooms.gateway import Gateway
 from gameserv.store.base import Store

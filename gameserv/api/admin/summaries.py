@@ -6,10 +6,10 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.engine import codec
 from gameserv.engine.catalog import Catalog, Rulebook
-from gameserv.engine.state import RoomState
-from gameserv.rooms import archive
+from gameserv.engine.encoding import codec
+from gameserv.engine.room.state import RoomState
+from gameserv.rooms.stored import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store
 
 _ROOMS_AT_ONCE = 500

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from attrs import field, frozen
 
-from gameserv.engine.commands import Name
-from gameserv.engine.names import clean_name
-from gameserv.engine.result import MatchResult
-from gameserv.engine.values import Length
+from gameserv.engine.contract.result import MatchResult
+from gameserv.engine.contract.values import Length
+from gameserv.engine.room.commands import Name
+from gameserv.engine.room.names import clean_name
 from gameserv.store.seats import SeatedRoom
 
 Label = Annotated[str, Length(0, 60), "What to call this device in your list"]

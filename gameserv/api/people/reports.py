@@ -7,7 +7,7 @@ from gameserv.api.people import messages as m
 from gameserv.engine.errors import Refusal
 from gameserv.people.identity import Caller
 from gameserv.people.ratings import is_provisional, shown
-from gameserv.rooms import chat
+from gameserv.rooms.live import chat
 from gameserv.store import matches, passkeys, people, ratings, seats, subscriptions
 from gameserv.store.base import Store
 from gameserv.store.matches import MatchRecord

@@ -5,8 +5,9 @@ from functools import partial
 from gameserv.api.people import messages as m
 from gameserv.api.people import reports
 from gameserv.api.qr import QrCodes
-from gameserv.engine import codec, operations
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room import operations
 from gameserv.net import http
 from gameserv.net.http import answer, answer_json, read_json
 from gameserv.net.http.request import Request

@@ -8,8 +8,8 @@ from gameserv.bots.search.sampler import Sampler
 from gameserv.bots.search.simulator import CannotSearch, Simulator
 from gameserv.bots.search.survey import survey
 from gameserv.bots.search.tree import Tree
-from gameserv.engine.bot import Bot, Turn
-from gameserv.engine.state import RoomState
+from gameserv.engine.contract.bot import Bot, Turn
+from gameserv.engine.room.state import RoomState
 
 
 class SearchDriver(BotDriver):

@@ -12,8 +12,8 @@ import attrs
 
 from gameserv.bots.search.prior import Field, parts_of
 from gameserv.bots.search.simulator import CannotSearch, Simulator
-from gameserv.engine.secrecy import secret_items, secret_marks, with_items
-from gameserv.engine.values import Map
+from gameserv.engine.contract.secrecy import secret_items, secret_marks, with_items
+from gameserv.engine.contract.values import Map
 
 _STARTS, _STEPS, _MOST_VARIANTS = 6, 24, 40
 

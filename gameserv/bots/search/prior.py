@@ -7,13 +7,13 @@ from typing import Any
 import attrs
 from attrs import Factory, frozen
 
-from gameserv.engine.secrecy import (
+from gameserv.engine.contract.secrecy import (
     hidden_keys,
     replace_secrets,
     secret_items,
     secret_marks,
 )
-from gameserv.engine.values import Map, Secret
+from gameserv.engine.contract.values import Map, Secret
 
 Field = tuple[Any, ...]
 """A class and the name of its field. A public tuple of tuples adds an index."""

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from gameserv.bots.search.simulator import Simulator
-from gameserv.engine.result import Reason, Result, as_result
-from gameserv.engine.standings import named_winners
+from gameserv.engine.contract.result import Reason, Result, as_result
+from gameserv.engine.room.standings import named_winners
 
 _MOST_STEPS = 2000
 _LONG_MATCH = 200

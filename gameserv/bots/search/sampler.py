@@ -12,13 +12,13 @@ from attrs import frozen
 
 from gameserv.bots.search.prior import Field, Prior, parts_of
 from gameserv.bots.search.simulator import CannotSearch, Simulator
-from gameserv.engine.secrecy import (
+from gameserv.engine.contract.secrecy import (
     hidden_keys,
     replace_secrets,
     secret_items,
     with_items,
 )
-from gameserv.engine.values import Secret
+from gameserv.engine.contract.values import Secret
 
 CouldHold = Callable[[str, Any, Any], bool]
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from attrs import evolve
 
-from gameserv.engine import matches
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.game import Context, Streamed, Timeout
 from gameserv.engine.errors import LoggableError
-from gameserv.engine.game import Context, Streamed, Timeout
-from gameserv.engine.roster import Roster
-from gameserv.engine.state import RoomMeta, RoomState
-from gameserv.engine.transaction import Transaction
+from gameserv.engine.room import matches
+from gameserv.engine.room.roster import Roster
+from gameserv.engine.room.state import RoomMeta, RoomState
+from gameserv.engine.room.transaction import Transaction
 
 _MOST_LEGAL = 1000
 _MOST_TIMEOUTS = 100

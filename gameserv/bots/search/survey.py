@@ -10,10 +10,10 @@ from typing import Any
 from gameserv.bots.search.leaks import find_leaks
 from gameserv.bots.search.prior import Prior, learn
 from gameserv.bots.search.simulator import CannotSearch, Simulator
-from gameserv.engine import codec
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.secrecy import has_secrets
-from gameserv.engine.state import RoomState
+from gameserv.engine.contract.secrecy import has_secrets
+from gameserv.engine.encoding import codec
+from gameserv.engine.room.state import RoomState
 
 _STARTS = 100
 _STEPS, _STEPS_IN_A_MATCH = 400, 80

@@ -12,8 +12,8 @@ from attrs import define
 
 from gameserv.bots.search.rewards import Rewards
 from gameserv.bots.search.simulator import CannotSearch, Simulator
-from gameserv.engine import codec
-from gameserv.engine.bot import Budget
+from gameserv.engine.contract.bot import Budget
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 
 _EXPLORATION = 0.8

@@ -14,8 +14,8 @@ from gameserv.cli.arena.contest import Contest, Outcome
 from gameserv.cli.arena.entrants import entrant_named, is_function
 from gameserv.cli.arena.parallel import playing
 from gameserv.cli.arena.rates import interval
-from gameserv.engine import codec
-from gameserv.engine.bot import Budget, fallback_notice
+from gameserv.engine.contract.bot import Budget, fallback_notice
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.ops.settings import read_settings
 

@@ -10,11 +10,11 @@ from attrs import frozen
 
 from gameserv.bots.driver import BotDriver, optional_commands
 from gameserv.cli.arena.entrants import Report, entrant_named
-from gameserv.engine import commands
-from gameserv.engine.bot import Budget
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.bot import Budget
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import Status
+from gameserv.engine.room import commands
+from gameserv.engine.room.state import Status
 from gameserv.testing import Sandbox
 
 _MOST_STEPS = 20_000

@@ -11,10 +11,10 @@ from typing import Any
 from gameserv.bots.driver import BotDriver
 from gameserv.bots.levels import driver_for
 from gameserv.cli.native_state import native_state
-from gameserv.engine.bot import SEARCH, Bot, Budget, Turn, levels_by_name
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.bot import SEARCH, Bot, Budget, Turn, levels_by_name
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import RoomState
+from gameserv.engine.room.state import RoomState
 
 Report = Callable[[Exception], None]
 Entrant = Callable[[int, Random, Report], BotDriver]

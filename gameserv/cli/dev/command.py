@@ -11,7 +11,7 @@ from gameserv.cli import say
 from gameserv.cli.dev.routes import make_site
 from gameserv.cli.dev.session import TICK_SECONDS, Session, Table
 from gameserv.cli.dev.source import GameSource
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 
 

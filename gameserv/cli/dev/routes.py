@@ -12,9 +12,10 @@ from gameserv.cli.dev.saving import save_test
 from gameserv.cli.dev.session import Session, Table
 from gameserv.cli.dev.snapshot import snapshot
 from gameserv.cli.dev.timeline import GAME_FAULTS, Action, describe
-from gameserv.engine import allowed, codec
-from gameserv.engine.audiences import audience_of
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room import allowed
+from gameserv.engine.room.audiences import audience_of
 from gameserv.net import http
 from gameserv.net.http.site import Request, Site
 from gameserv.net.limits import Occupancy

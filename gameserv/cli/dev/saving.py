@@ -12,7 +12,7 @@ import attrs
 
 import gameserv
 from gameserv.cli.dev.session import Session
-from gameserv.engine.values import Map
+from gameserv.engine.contract.values import Map
 from gameserv.testing.steps import Background, Do, Join, Step
 
 _TEST = """\

@@ -11,14 +11,15 @@ from gameserv.bots.driver import legal_commands, optional_commands
 from gameserv.bots.levels import driver_for
 from gameserv.cli.dev.source import GameSource
 from gameserv.cli.dev.timeline import GAME_FAULTS, NAMES, Action, Timeline, describe
-from gameserv.engine import allowed, codec
-from gameserv.engine.bot import Budget
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.commands import Start
+from gameserv.engine.contract.bot import Budget
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import RoomState, Status
+from gameserv.engine.room import allowed
+from gameserv.engine.room.commands import Start
+from gameserv.engine.room.state import RoomState, Status
 from gameserv.ops.settings import Settings
-from gameserv.rooms.watchdog import Watchdog
+from gameserv.rooms.live.watchdog import Watchdog
 from gameserv.web.assets import Assets
 
 TICK_SECONDS = 0.25

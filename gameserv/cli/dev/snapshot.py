@@ -8,10 +8,10 @@ from gameserv.api.openapi import describe_games
 from gameserv.cli.dev.session import Session
 from gameserv.cli.dev.timeline import GAME_FAULTS, describe
 from gameserv.cli.native_state import native_state
-from gameserv.engine import codec
-from gameserv.engine.bot import levels_by_name
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.state import RoomState
+from gameserv.engine.contract.bot import levels_by_name
+from gameserv.engine.encoding import codec
+from gameserv.engine.room.state import RoomState
 
 
 def snapshot(session: Session) -> dict[str, Any]:

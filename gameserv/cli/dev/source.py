@@ -9,8 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.game import Game
 from gameserv.engine.errors import Refusal
-from gameserv.engine.game import Game
 
 
 class GameSource:

@@ -9,10 +9,10 @@ from attrs import frozen
 
 import gameserv
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.encoding.wording import as_json
 from gameserv.engine.errors import Refusal
-from gameserv.engine.state import RoomState
-from gameserv.engine.wording import as_json
-from gameserv.rooms.watchdog import GameTimeout
+from gameserv.engine.room.state import RoomState
+from gameserv.rooms.live.watchdog import GameTimeout
 from gameserv.testing import Sandbox
 
 GAME_FAULTS = (Exception, GameTimeout, SystemExit)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, ClassVar
 
 from gameserv import Bot, Turn, evolve
-from gameserv.engine.commands import Resign
+from gameserv.engine.room.commands import Resign
 from gameserv.games.go import beginner, endgame, gtp
 from gameserv.games.go import model as m
 from gameserv.games.go.board import Position

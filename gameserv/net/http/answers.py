@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.net.http import problems
 from gameserv.net.http.request import Request

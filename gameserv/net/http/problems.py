@@ -5,7 +5,7 @@ from typing import Annotated
 
 from attrs import frozen
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 
 CONTENT_TYPE = b"application/problem+json"

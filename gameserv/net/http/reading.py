@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from werkzeug.http import parse_accept_header, parse_etags, unquote_etag
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.net.depth import too_deep
 from gameserv.net.http.request import Request
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 
 OPEN, CLOSE, PING, PONG, MESSAGE, UPGRADE, NOOP = "0123456"
 CONNECT, DISCONNECT, EVENT, ACK, ERROR = "01234"

@@ -12,7 +12,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.net.limits import RateLimiter
 from gameserv.net.socketio import framing as f
 from gameserv.net.socketio.framing import Message

@@ -4,7 +4,7 @@ from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Reason, Refusal
-from gameserv.engine.commands import Claim, PickSeat, Resign
+from gameserv.engine.room.commands import Claim, PickSeat, Resign
 from gameserv.games.bela import model as m
 from gameserv.games.bela.model import Options, Phase
 from gameserv.games.bela.rules import Bela

@@ -3,7 +3,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Reason, Refusal
-from gameserv.engine.commands import Resign
+from gameserv.engine.room.commands import Resign
 from gameserv.games.booth import model as m
 from gameserv.games.booth.model import Phase
 from gameserv.games.booth.rules import Booth

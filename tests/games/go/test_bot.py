@@ -6,8 +6,8 @@ from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Turn
-from gameserv.engine.bot import Budget
-from gameserv.engine.commands import Resign
+from gameserv.engine.contract.bot import Budget
+from gameserv.engine.room.commands import Resign
 from gameserv.games.go import gtp
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, WHITE

@@ -1,7 +1,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Reason, Refusal
-from gameserv.engine.commands import Claim, Resign, Undo
+from gameserv.engine.room.commands import Claim, Resign, Undo
 from gameserv.games.go.board import BLACK, WHITE
 from gameserv.games.go.model import (
     DAY,

@@ -4,7 +4,7 @@ from random import Random
 
 from sgfmill import sgf, sgf_moves
 
-from gameserv.rooms import history
+from gameserv.rooms.stored import history
 from tests.support.memory import ServerTest
 
 

@@ -4,7 +4,7 @@ from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Reason, Refusal
-from gameserv.engine.commands import Claim, Resign
+from gameserv.engine.room.commands import Claim, Resign
 from gameserv.games.memory.model import Flip, Mode, Options
 from gameserv.games.memory.rules import Memory
 from gameserv.testing import Sandbox, Start

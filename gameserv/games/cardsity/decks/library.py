@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from attrs import frozen
 
 from gameserv import Map, Refusal
-from gameserv.engine import codec
+from gameserv.engine.encoding import codec
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.decks.reading import File, read_deck
 from gameserv.games.cardsity.model import Deck

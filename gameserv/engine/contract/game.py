@@ -1,0 +1,341 @@
+"""The contract between a game's pure rules and the rooms that run them."""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from attrs import field, frozen
+
+from gameserv.engine.contract.result import Reason, Result
+from gameserv.engine.contract.room_setup import Seats, Setup
+from gameserv.engine.contract.values import is_offered
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room.roster import Hold, Roster
+
+State = TypeVar("State")
+
+
+@frozen
+class Context:
+    """All that `decide` may know besides the state."""
+
+    now: float
+    """Room time in seconds. It stands still while no server runs."""
+    random: Random
+    settings: Any
+    """The game's own section of the server's settings."""
+    host: int | None = None
+    standing: bool = False
+    """Whether this is the game's standing room."""
+    attended: bool = True
+    """Whether anybody, player or spectator, is connected."""
+    away: frozenset[int] = frozenset()
+    """The players who have been absent for the server's `absence.seconds`."""
+    _roster: Roster = field(default=Roster(), repr=False)
+
+    @property
+    def player_count(self) -> int:
+        return self._roster.count
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        """Everybody who is seated now. For a crowd, look at `player_count` first."""
+        return self._roster.seats()
+
+    def is_classic(self, player: int) -> bool:
+        """Whether a classic wire seated this player."""
+        return self._roster[player].hold in (Hold.NAME, Hold.CONNECTION)
+
+
+@frozen
+class Move:
+    """The event that the default `decide` stores: a command and who gave it."""
+
+    player: int
+    command: Any
+
+
+@frozen
+class Private:
+    """Base of events that change no view but `player`'s, so wake nobody else."""
+
+    player: int
+
+
+@frozen
+class Streamed:
+    """Base of events that come many times a second and are no move, like a drag.
+
+    They restart no turn clock, and native watchers get them merged.
+    """
+
+
+@frozen
+class Timeout:
+    """The deadline has come."""
+
+
+@frozen
+class Began:
+    """The match has just begun: the place to set its first clock."""
+
+
+@frozen
+class Joined:
+    """The player joins the running match. Only a game that hears this allows it."""
+
+    name: str
+    team: str | None = None
+    role: str | None = None
+
+
+@frozen
+class Left:
+    """The player is gone for good. If the game does not hear this, the match ends."""
+
+    removed: bool = field(default=False, eq=False)
+    """Whether the host or the operator removed them. That never decides a match."""
+
+
+@frozen
+class Forfeited:
+    """The player resigned, or was away and another claimed the match."""
+
+    reason: Reason = Reason.RESIGNED
+
+
+@frozen
+class Dropped:
+    """The player lost their connection and keeps the seat. It may come twice."""
+
+
+@frozen
+class Returned:
+    """The player is connected. It may come with no `Dropped` before it."""
+
+
+@frozen
+class Attended:
+    """Somebody has connected to the empty room."""
+
+
+@frozen
+class Deserted:
+    """Nobody is connected any more."""
+
+
+@frozen
+class Chat:
+    """A line of chat, as `audience` sees it. The room's own chat has no channel."""
+
+    text: str
+    channel: str | None = None
+
+
+@frozen
+class Nothing:
+    """The options or settings of a game that has none."""
+
+
+class Game(Generic[State]):
+    """A game's rules, as pure functions over a frozen `attrs` state.
+
+    Subclass `Game[YourState]`, list `commands`, and write `start`, `legal`, `evolve`,
+    `view` and `result`. All else has a default. Players are numbers that are never
+    reused, so a table of two need not be 0 and 1.
+    """
+
+    title: ClassVar[str] = ""
+    setup: ClassVar[Setup] = Setup()
+    """The setup of every room, or the widest one if `setup_for` narrows it."""
+
+    commands: ClassVar[Sequence[type]] = ()
+    """What players may send. On the wire a class goes by its name in snake case."""
+    events: ClassVar[Sequence[type]] = ()
+    """What `decide` may return, besides `Move`."""
+    hears: ClassVar[Sequence[type]] = ()
+    """Which of `Began` to `Deserted` are handed to `decide` as commands."""
+    anytime: ClassVar[Sequence[type]] = ()
+    """The commands, heard ones too, that still reach `decide` after the end."""
+    signals: ClassVar[Sequence[type]] = ()
+    """What players may send to each other without changing the state."""
+
+    Options: ClassVar[type] = Nothing
+    Settings: ClassVar[type] = Nothing
+    View: ClassVar[type | None] = None
+
+    version: ClassVar[int] = 1
+    """The format of stored events, states and options; see `upcast`."""
+    open_past: ClassVar[bool] = False
+    """Whether the history of a running match may be read."""
+    standing: ClassVar[Setup | None] = None
+    """The setup of the room that always exists under the game's name, if any."""
+    classic: ClassVar[str | None] = None
+    """`module:Class` of a `ClassicWire`. A name, so that rules import no Twisted."""
+    bot: ClassVar[str | None] = None
+    """`module:Class` of a `Bot` that does better than chance."""
+    prepare: ClassVar[str | None] = None
+    """`module:function` of `(options, store)`, whose result `start` gets as options.
+
+    It runs outside the rules, so may read the game's key-value store. It may refuse.
+    """
+    port: ClassVar[int] = 8080
+    """Where `twistd gameserv-NAME` listens by default."""
+    id_length: ClassVar[int] = 10
+
+    def start(self, options: Any, seats: Seats, random: Random) -> State:
+        """A match's first state, for the players in `seats`."""
+        raise NotImplementedError
+
+    def legal(self, state: State, player: int) -> Iterable[Any]:
+        """The commands now awaited from `player`. Clients see the first hundred."""
+        raise NotImplementedError
+
+    def evolve(self, state: State, event: Any) -> State:
+        """The state after `event`. Total and deterministic: it never refuses."""
+        raise NotImplementedError
+
+    def view(self, state: State, player: int | None) -> Any:
+        """All that `player`, or a spectator, may know: a dict or an attrs value."""
+        raise NotImplementedError
+
+    def result(self, state: State) -> Result | Iterable[int] | None:
+        """A `Result` or just the winners, who may be none. None while play goes on."""
+        raise NotImplementedError
+
+    def decide(
+        self, state: State, player: int | None, command: Any, context: Context
+    ) -> Iterable[Any]:
+        """The events that `command` causes; or raise `Refusal`.
+
+        `player` is None for what comes from the room itself or from a client with
+        no seat. By default the room hands `Timeout` to each awaited player.
+        """
+        legal = [] if player is None else list(self.legal(state, player))
+        if player is not None and (
+            is_offered(command, legal) or is_optional(self, state, player, command)
+        ):
+            return [Move(player, command)]
+        if player is None or not legal:
+            raise Refusal("not_your_turn", "The game awaits no move from you now.")
+        if isinstance(command, Timeout):
+            return [Move(player, legal[0])]
+        raise Refusal("illegal_move", "That is not one of your legal moves.")
+
+    def may(self, state: State, player: int) -> Iterable[Any]:
+        """The commands that `player` may send now, but that nobody waits for."""
+        return ()
+
+    def turn(self, state: State) -> Hashable:
+        """A value that changes when moves meant for earlier states become too late.
+
+        By default a turn ends with a timeout, or once all who were awaited have moved.
+        """
+        return None
+
+    def merge_key(self, command: Any) -> Hashable:
+        """For a command that makes earlier ones with the same key pointless, or None.
+
+        Of a quick run of such commands from one connection, only the last is done.
+        """
+        return None
+
+    def side(self, state: State, player: int) -> str | int | None:
+        """A team's name, `player` for one who plays alone, or None without sides.
+
+        Everybody may see it. By default it is the team picked before the match; else
+        None in a game that hears `Joined`; else `player`.
+        """
+        return None
+
+    def planned_side(
+        self, options: Any, seats: tuple[int, ...], player: int
+    ) -> str | None:
+        """The team to show before the first match, where seat order decides it."""
+        return None
+
+    def score(self, state: State, player: int) -> float | None:
+        """The player's score so far, for the standings. Higher is better."""
+        return None
+
+    def clock_decides(self, state: State) -> bool:
+        """Whether a clock deals with absent players, so that nobody may claim.
+
+        By default, whether any deadline is running.
+        """
+        return False
+
+    def channels(self, state: State, player: int) -> Iterable[str]:
+        """The chat channels that `player` may write to, besides the room's own."""
+        return ()
+
+    def audience(self, state: State, player: int, message: Any) -> Iterable[int] | None:
+        """Who gets a signal or a `Chat` line. Raise `Refusal` to stop it.
+
+        None means everybody, except on a channel: there it means player 3 for the
+        channel "player:3", and the sender's side for any other.
+        """
+        return None
+
+    def undoable(self, before: State, after: State) -> bool:
+        """Whether this move may be taken back: it showed nobody anything hidden."""
+        return False
+
+    def restore(self, earlier: State, current: State, context: Context) -> State:
+        """The state after an undo. A game with a clock sets it again here."""
+        return earlier
+
+    def deadline(self, state: State) -> float | None:
+        """The room time at which `decide` gets a `Timeout` from nobody."""
+        return None
+
+    def background(self, state: State) -> Callable[[], Any] | None:
+        """Slow, pure work that this state waits for, as a callable attrs value.
+
+        It runs in another process, once for as long as the value stays equal.
+        `decide` gets its result as a command from nobody. It may fail or never
+        finish, so the game needs a deadline too.
+        """
+        return None
+
+    def setup_for(self, options: Any) -> Setup:
+        return self.setup
+
+    def carry(self, finished: State, fresh: State) -> State:
+        """The first state of a rematch, which may keep something of the last."""
+        return fresh
+
+    def own_view(self, state: State, player: int) -> Any:
+        """For crowds: the view's last field, `mine`, which is None for a spectator.
+
+        All else must be the same for everybody, and is built and encoded once.
+        """
+        return None
+
+    def upcast(
+        self, version: int, kind: str, fields: dict[str, Any]
+    ) -> tuple[str, dict[str, Any]]:
+        """Turn what `version` stored into what the next version would have.
+
+        `kind` is "options", "state", or the name of an event or command.
+        """
+        return kind, fields
+
+
+def own_hook(game: Game[Any], name: str) -> Any:
+    """The game's own version of an optional method, or None; see `Hooks`."""
+    default, method = getattr(Game, name), getattr(game, name)
+    if not callable(method) or getattr(type(game), name) is default:
+        return None
+    arguments = list(inspect.signature(default).parameters)[1:]
+    try:
+        inspect.signature(method).bind(*arguments)
+    except TypeError:
+        return None
+    return method
+
+
+def is_optional(game: Game[Any], state: Any, player: int, command: Any) -> bool:
+    may = own_hook(game, "may")
+    return bool(may) and is_offered(command, may(state, player))

@@ -1,0 +1,1 @@
+"""Values as JSON: on the wire, in schemas and in the store."""

@@ -1,0 +1,1 @@
+"""The rules of a room: seats, matches, results and turns."""

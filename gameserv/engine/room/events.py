@@ -1,0 +1,185 @@
+"""What happens to a room besides its game. These names and fields are stored."""
+
+from typing import Any
+
+from attrs import frozen
+
+from gameserv.engine.contract.result import Reason, Standing
+from gameserv.engine.room.roster import Leaver, Player
+
+
+@frozen
+class Opened:
+    options: Any
+    listed: bool = False
+    password_hash: str = ""
+    standing: bool = False
+    rated: bool = False
+
+
+@frozen
+class Configured:
+    options: Any
+    password_hash: str
+
+
+@frozen
+class PlayerJoined:
+    player: Player
+
+
+@frozen
+class PlayerLeft:
+    player: int
+    kicked: bool = False
+    reason: str = ""
+    leaver: Leaver | None = None
+    """None in journals of version 0.1."""
+
+
+@frozen
+class PlayerRenamed:
+    player: int
+    name: str
+
+
+@frozen
+class StandInChanged:
+    """A bot of this level takes a person's seat, or with None gives it back."""
+
+    player: int
+    bot: str | None
+
+
+@frozen
+class HostChanged:
+    host: int | None
+
+
+@frozen
+class Arranged:
+    seats: tuple[int, ...]
+
+
+@frozen
+class MatchStarted:
+    state: Any
+
+
+@frozen
+class MatchEnded:
+    winners: tuple[int, ...]
+    forfeit: bool = False
+    reason: Reason | None = None
+    """None in journals of version 0.1, which have no standings either."""
+    standings: tuple[Standing, ...] = ()
+
+
+@frozen
+class RematchAgreed:
+    player: int
+
+
+@frozen
+class AwayChanged:
+    """The player has been absent for so long that the others may act, or is back."""
+
+    player: int
+    away: bool
+
+
+@frozen
+class JoinableChanged:
+    joinable: bool
+
+
+@frozen
+class SeatPicked:
+    player: int
+    team: str | None
+    role: str | None
+
+
+@frozen
+class UndoAsked:
+    """The player asks to take back their last move, or agrees to that."""
+
+    player: int
+
+
+@frozen
+class UndoDeclined:
+    player: int
+
+
+@frozen
+class Undone:
+    """The game goes back to `state`, from before the player's last move."""
+
+    player: int
+    state: Any
+
+
+@frozen
+class MuteChanged:
+    player: int
+    muted: bool
+
+
+@frozen
+class DeviceChanged:
+    """A person's device gets a token for their seat, or with "" loses it."""
+
+    player: int
+    device: str
+    token_hash: str
+
+
+@frozen
+class Anonymised:
+    """The person behind this player, who has left, is erased."""
+
+    player: int
+
+
+@frozen
+class Closed:
+    """The last event of a room, which is then deleted."""
+
+    reason: str
+
+
+ROSTER_EVENTS = (
+    PlayerJoined,
+    PlayerLeft,
+    PlayerRenamed,
+    StandInChanged,
+    HostChanged,
+    Arranged,
+    SeatPicked,
+    MuteChanged,
+)
+STORED_NAMES: dict[type, str] = {
+    Opened: "room.opened",
+    Configured: "room.configured",
+    PlayerJoined: "room.player_joined",
+    PlayerLeft: "room.player_left",
+    PlayerRenamed: "room.player_renamed",
+    StandInChanged: "room.stand_in_changed",
+    HostChanged: "room.host_changed",
+    Arranged: "room.arranged",
+    MatchStarted: "room.match_started",
+    MatchEnded: "room.match_ended",
+    RematchAgreed: "room.rematch_agreed",
+    AwayChanged: "room.away_changed",
+    JoinableChanged: "room.joinable_changed",
+    SeatPicked: "room.seat_picked",
+    UndoAsked: "room.undo_asked",
+    UndoDeclined: "room.undo_declined",
+    Undone: "room.undone",
+    MuteChanged: "room.mute_changed",
+    DeviceChanged: "room.device_changed",
+    Anonymised: "room.anonymised",
+    Closed: "room.closed",
+}
+"""Every event of a room, with its name in the journal. A name never changes."""

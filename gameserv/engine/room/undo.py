@@ -1,0 +1,96 @@
+"""Taking back a move, with the consent of everybody else."""
+
+from random import Random
+from typing import Any
+
+from gameserv.engine.contract.secrecy import has_secrets, replace_secrets
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room import events
+from gameserv.engine.room.entry import Entry
+from gameserv.engine.room.roster import SMALL_ROOM, Hold
+from gameserv.engine.room.state import PLAYING, UndoState
+
+
+class WatchedRandom(Random):
+    """Draws from another generator, and notes whether it was used."""
+
+    def __init__(self, source: Random) -> None:
+        self._source = source
+        self.gauss_next = None
+        self.used = False
+
+    def random(self) -> float:
+        self.used = True
+        return self._source.random()
+
+    def getrandbits(self, k: int, /) -> int:
+        self.used = True
+        return self._source.getrandbits(k)
+
+    def getstate(self) -> tuple[Any, ...]:
+        return self._source.getstate()
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        self._source.setstate(state)
+
+
+def is_undoable(entry: Entry) -> bool:
+    """Whether this entry, which is a player's move, can be taken back."""
+    before, undoable = entry.before, entry.rules.hooks.undoable
+    return (
+        undoable is not None
+        and entry.moved
+        and entry.meta is before.meta
+        and entry.meta.status is PLAYING
+        and entry.meta.players.count <= SMALL_ROOM
+        and isinstance(entry.random, WatchedRandom)
+        and not entry.random.used
+        and _secrets(before.state) == _secrets(entry.state)
+        and undoable(before.state, entry.state)
+    )
+
+
+def may_ask(undo: UndoState | None, player: int) -> bool:
+    """Whether the player can ask for an undo, or agree to one."""
+    if undo is None:
+        return False
+    return (
+        player in undo.checkpoints if undo.asker is None else player not in undo.agreed
+    )
+
+
+def ask(entry: Entry, player: int) -> None:
+    entry.require_playing()
+    if entry.undo is not None and player in entry.undo.agreed:
+        return
+    if not may_ask(entry.undo, player):
+        raise Refusal("cannot_undo", "You have no move that can be taken back.")
+    entry.emit(events.UndoAsked(player))
+    undo, restore = entry.undo, entry.rules.hooks.restore
+    assert undo is not None and undo.asker is not None
+    # A stand-in does not agree for its player, or anybody could undo at will.
+    people = {each.id for each in entry.meta.players if each.hold is not Hold.BOT}
+    if people <= undo.agreed:
+        state = undo.checkpoints[undo.asker]
+        if restore:
+            state = restore(state, entry.state, entry.context())
+        entry.emit(events.Undone(undo.asker, state))
+
+
+def decline(entry: Entry, player: int) -> None:
+    if entry.undo is None or entry.undo.asker is None:
+        raise Refusal("cannot_undo", "Nobody has asked to take back a move.")
+    entry.emit(events.UndoDeclined(player))
+
+
+def _secrets(state: Any) -> list[Any]:
+    """The values of the fields marked `Secret`, at any depth."""
+    found: list[Any] = []
+
+    def note(holder: Any, name: str, held: Any, mark: Any) -> Any:
+        found.append(held)
+        return held
+
+    if has_secrets(type(state)):
+        replace_secrets(state, note)
+    return found

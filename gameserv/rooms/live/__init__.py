@@ -1,0 +1,1 @@
+"""One room in memory: its writer, its presence and its listeners."""

@@ -1,0 +1,55 @@
+"""What the rooms of one server share."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Protocol
+
+from attrs import frozen
+from twisted.internet.interfaces import IReactorTime
+
+from gameserv.engine.room.state import Change
+from gameserv.rooms.live.clock import RoomClock, Scheduler
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.upkeep.space import Space
+from gameserv.store.journal import Journal
+
+
+class RoomBots(Protocol):
+    """Plays the seats that a room's roster gives to bots."""
+
+    def follow(self, change: Change) -> None:
+        """An entry is committed."""
+
+    def stir(self) -> None:
+        """The room was loaded, or somebody has come to it or left it."""
+
+    def stop(self) -> None: ...
+
+
+class NoBots:
+    """For a command that opens a store's rooms without serving them."""
+
+    def __init__(self, room: Room) -> None:
+        pass
+
+    def follow(self, change: Change) -> None:
+        pass
+
+    def stir(self) -> None:
+        pass
+
+    def stop(self) -> None:
+        pass
+
+
+@frozen
+class Services:
+    clock: IReactorTime
+    time: RoomClock
+    scheduler: Scheduler
+    journal: Journal
+    random: Random
+    space: Space
+    bots: Callable[[Room], RoomBots]
+    quarantine: Callable[[Room], None]
+    """Takes a room whose game does not return out of service."""

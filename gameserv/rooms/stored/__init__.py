@@ -1,0 +1,1 @@
+"""Reading rooms back from the store."""

@@ -1,0 +1,125 @@
+"""Rebuilds rooms from the store, and keeps damaged or faulty ones out of service."""
+
+import inspect
+from contextlib import suppress
+from functools import cache, partial
+from hashlib import blake2b
+from pathlib import Path
+
+from attrs import frozen
+from twisted.internet.defer import CancelledError
+from twisted.logger import Logger
+
+from gameserv.engine.catalog import Catalog, Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room.state import RoomState
+from gameserv.rooms.access import RoomAccess
+from gameserv.rooms.live.watchdog import GameTimeout
+from gameserv.rooms.stored import archive
+from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
+
+_log = Logger()
+
+
+@frozen
+class Loaded:
+    rules: Rulebook
+    room_state: RoomState
+    replayed: int
+    """How many entries came after the snapshot."""
+
+
+class Loader:
+    def __init__(self, games: Catalog, rooms: RoomAccess) -> None:
+        self._games = games
+        self._rooms = rooms
+        self.unreadable: set[str] = set()
+        """Lately found so. They are not replayed again until this is cleared."""
+
+    async def load(
+        self, id: str, upto: int | None = None, snapshots: bool = True
+    ) -> Loaded | None:
+        """A room as it is, or as it was at `upto`. None if there is no such room."""
+        info, stored = await self._rooms.read(partial(_read, id, upto, snapshots))
+        if stored is None or (info is not None and info.game not in self._games):
+            return None
+        if info is not None and upto is not None and upto < info.base:
+            raise archive.trimmed()
+        if info is not None and info.damage == _hangs(self._games[info.game]):
+            raise faulty()
+        try:
+            if isinstance(stored, StoreDamaged):
+                raise stored
+            rules = self._games[stored.game]
+            state = await self._rebuild(rules, stored, from_base=not snapshots)
+        except CancelledError:
+            raise
+        except (Exception, GameTimeout) as error:
+            if snapshots and (isinstance(stored, StoreDamaged) or stored.snapshot):
+                return await self.load(id, upto, snapshots=False)
+            await self._note_damage(id, upto, info, error)
+            raise archive.unreadable() from None
+        if upto is None and info is not None and info.damage is not None:
+            _log.info("Room {id} can be read again", id=id)
+            await self._set_aside(id, None)
+        return Loaded(rules, state, len(stored.entries))
+
+    async def quarantine(self, id: str, rules: Rulebook) -> None:
+        """Keep the room from being loaded until the game's code is changed."""
+        self.unreadable.add(id)
+        _log.error("Room {id} is set aside: {why}", id=id, why=_hangs(rules))
+        await self._set_aside(id, _hangs(rules))
+
+    async def _rebuild(
+        self, rules: Rulebook, stored: StoredRoom, from_base: bool
+    ) -> RoomState:
+        share = self._rooms.shares.current()
+        state = archive.first_state(rules, stored, from_base)
+        for entries in archive.slices(stored.entries):
+            state = await share.call(partial(archive.replay, rules, state, entries))
+        return state
+
+    async def _note_damage(
+        self, id: str, upto: int | None, info: RoomInfo | None, error: BaseException
+    ) -> None:
+        key = id if upto is None else f"{id} past"
+        if key not in self.unreadable and not (info and info.damage):
+            _log.error("Room {id} cannot be read: {error!r}", id=id, error=error)
+        self.unreadable.add(key)
+        if upto is None:
+            await self._set_aside(id, archive.cause_of(error))
+
+    async def _set_aside(self, id: str, damage: str | None) -> None:
+        # Another node may own it, run a newer version of the game, and read it well.
+        mark = partial(
+            self._rooms.with_store, lambda store: store.set_aside(id, damage)
+        )
+        with suppress(Refusal):
+            await self._rooms.as_owner(id, mark)
+
+
+def faulty() -> Refusal:
+    return Refusal("unreadable", "This room is stopped because of a fault in its game.")
+
+
+def _read(
+    id: str, upto: int | None, snapshots: bool, store: Store
+) -> tuple[RoomInfo | None, StoredRoom | StoreDamaged | None]:
+    info = None
+    try:
+        stored = store.load(id, upto, snapshots)
+        return store.room(id), stored
+    except StoreDamaged as error:
+        with suppress(StoreDamaged):
+            info = store.room(id)
+        return info, error
+
+
+@cache
+def _hangs(rules: Rulebook) -> str:
+    """It names a hash of the game's source files, so that a fixed game gets a try."""
+    digest = blake2b(str(rules.game.version).encode(), digest_size=4)
+    with suppress(OSError, TypeError):
+        for file in sorted(Path(inspect.getfile(type(rules.game))).parent.glob("*.py")):
+            digest.update(file.read_bytes())
+    return f"the code of {rules.name} ({digest.hexdigest()}) does not return"

@@ -1,0 +1,1 @@
+"""Keeping memory and the store within bounds."""

@@ -1,0 +1,65 @@
+"""A worker process: it does the pool's jobs, one at a time."""
+
+import faulthandler
+import os
+import pickle
+import signal
+from queue import SimpleQueue
+from threading import Thread
+
+from gameserv.engine.errors import Refusal
+from gameserv.workers import jobs
+
+NICENESS = 10
+
+
+def main() -> None:
+    # A group of its own, so that whatever a job starts is killed with the worker.
+    os.setpgid(0, 0)
+    os.nice(NICENESS)
+    for fd in jobs.JOBS_FD, jobs.ANSWERS_FD, jobs.STACKS_FD:
+        os.set_inheritable(fd, False)
+    faulthandler.enable(jobs.STACKS_FD, all_threads=False)
+    inbox: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
+    Thread(target=_receive, args=[inbox], daemon=True).start()
+    with open(jobs.ANSWERS_FD, "wb") as answers:
+
+        def send(answer: bytes) -> None:
+            answers.write(jobs.ANSWER_HEADER.pack(len(answer)) + answer)
+            answers.flush()
+
+        while True:
+            seconds, pickled = inbox.get()
+            try:
+                job = pickle.loads(pickled)
+            except Exception as error:
+                send(pickle.dumps(jobs.Fault.of(error, jobs.JobUnsendable)))
+                continue
+            send(b"")
+            # Unlike a signal handler, this also ends a loop inside C code.
+            faulthandler.dump_traceback_later(seconds, file=jobs.STACKS_FD, exit=True)
+            try:
+                answer = pickle.dumps(job())
+            except Refusal as refusal:
+                answer = pickle.dumps(
+                    jobs.Refused(refusal.code, refusal.message, refusal.details)
+                )
+            except BaseException as error:
+                answer = pickle.dumps(jobs.Fault.of(error))
+            faulthandler.cancel_dump_traceback_later()
+            send(answer)
+
+
+def _receive(inbox: SimpleQueue[tuple[float, bytes]]) -> None:
+    """Read jobs until the pipe closes, as it does however the server ends."""
+    try:
+        with open(jobs.JOBS_FD, "rb") as pipe:
+            while header := pipe.read(jobs.JOB_HEADER.size):
+                seconds, length = jobs.JOB_HEADER.unpack(header)
+                inbox.put((seconds, pipe.read(length)))
+    finally:
+        os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    main()
