@@ -1,7 +1,7 @@
 """One bot in one seat: what it is shown, its notes, and what happens if it fails."""
 
 import copyreg
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
 from random import Random
@@ -12,7 +12,7 @@ from gameserv.engine.contract.bot import Bot, Budget, Turn
 from gameserv.engine.contract.game import Game
 from gameserv.engine.room import allowed
 from gameserv.engine.room.commands import Resign
-from gameserv.engine.room.state import RoomState, Status
+from gameserv.engine.room.state import RoomState
 
 _MOST_LEGAL = 1000
 """A game may offer commands without end."""
@@ -72,26 +72,17 @@ class BotDriver:
         self._settings = rules.default_settings if settings is None else settings
         self._budget = budget
 
-    def legal(self, room_state: RoomState) -> Sequence[Any]:
-        return legal_commands(self._rules, room_state, self.player)
-
-    def see(self, room_state: RoomState) -> None:
-        if room_state.meta.status is Status.PLAYING:
-            self.remember(room_state.state)
-
-    def remember(self, state: Any) -> None:
-        """Let the bot take notes of one state of the game."""
-        if takes_notes(type(self.bot)):
-            try:
-                view = self._rules.game.view(state, self.player)
-                self.notes = self.bot.remember(self.notes, view)
-            except Exception as error:
-                self._report(error)
-
-    def choose(
-        self, room_state: RoomState, legal: Sequence[Any], may: Sequence[Any] = ()
+    def move(
+        self, unseen: Iterable[Any], room_state: RoomState, may: Sequence[Any] = ()
     ) -> Any:
-        """The bot's command, or a random legal one if the bot fails."""
+        """Catch up on the game's `unseen` states, and give the seat's command.
+
+        It is None unless the seat is awaited, and a random legal one if the bot fails.
+        """
+        self.remember(unseen)
+        legal = legal_commands(self._rules, room_state, self.player)
+        if not legal:
+            return None
         try:
             view = self._rules.game.view(room_state.state, self.player)
             turn = Turn(
@@ -101,6 +92,15 @@ class BotDriver:
         except Exception as error:
             self._report(error)
             return self._random.choice(legal)
+
+    def remember(self, states: Iterable[Any]) -> None:
+        """Let the bot take notes of these states of the game."""
+        for state in states if takes_notes(type(self.bot)) else ():
+            try:
+                view = self._rules.game.view(state, self.player)
+                self.notes = self.bot.remember(self.notes, view)
+            except Exception as error:
+                self._report(error)
 
     def _ask(self, room_state: RoomState, turn: Turn) -> Any:
         command = self.bot.choose_with(turn)

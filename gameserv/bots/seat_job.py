@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.bots.driver import BotDriver, legal_commands
+from gameserv.bots.driver import BotDriver
 from gameserv.bots.levels import driver_for
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import Budget
@@ -78,13 +78,12 @@ class SeatJob:
         )
         if self.saved is not None:
             driver.bot, driver.notes = pickle.loads(self.saved)
-        for batch in self.unseen:
-            for state in batch.states:
-                driver.remember(state)
+        unseen = (state for batch in self.unseen for state in batch.states)
         command = None
-        if question is not None:
-            legal = legal_commands(rules, question.room_state, self.player)
-            command = driver.choose(question.room_state, legal, question.may)
+        if question is None:
+            driver.remember(unseen)
+        else:
+            command = driver.move(unseen, question.room_state, question.may)
         fault = Fault.of(errors[0]) if errors else None
         return Answer(_save(driver), command, fault, driver.fallback)
 

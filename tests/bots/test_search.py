@@ -48,8 +48,7 @@ def search(sandbox, seed=0, iterations=30):
     driver = driver_for(
         sandbox.rules, "search", sandbox.settings, budget, player, random, fail
     )
-    driver.see(sandbox.table)
-    command = driver.choose(sandbox.table, sandbox.legal(player))
+    command = driver.move([sandbox.state], sandbox.table)
     return command, random.random(), driver.fallback
 
 

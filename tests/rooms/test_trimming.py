@@ -152,11 +152,8 @@ class OtherGames(ServerTest):
             bot = room.rules.bot(player, room.rules.read_level(None))
             driver = BotDriver(room.rules, bot, Random(1), room.report)
             while room.committed.meta.status is Status.PLAYING:
-                driver.see(room.committed)
-                if legal := driver.legal(room.committed):
-                    room.propose(
-                        operations.command(player, driver.choose(room.committed, legal))
-                    )
+                if command := driver.move([room.committed.state], room.committed):
+                    room.propose(operations.command(player, command))
                 server.advance(0.1)
             server.remove("memory", token, player)
         self.assertTrimmedAndSound("memory")

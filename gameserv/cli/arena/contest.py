@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.bots.driver import BotDriver, optional_commands
+from gameserv.bots.driver import BotDriver, legal_commands, optional_commands
 from gameserv.cli.arena.entrants import Report, entrant_named
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import Budget
@@ -95,22 +95,22 @@ def _step(
     sandbox: Sandbox, drivers: Sequence[BotDriver], random: Random, report: Report
 ) -> None:
     room_state = sandbox.table
+    rules = sandbox.rules
     for driver in drivers:
-        driver.see(room_state)
-    awaited = [
-        (driver, legal) for driver in drivers if (legal := driver.legal(room_state))
-    ]
+        driver.remember([room_state.state])
+    awaited = [d for d in drivers if legal_commands(rules, room_state, d.player)]
     if not awaited:
         if room_state.due is None:
             raise Refusal("stuck", "nobody can move and no clock runs")
         sandbox.time_out()
         return
-    driver, legal = random.choice(awaited)
-    may = optional_commands(sandbox.rules, room_state, driver.player, may_resign=True)
+    driver = random.choice(awaited)
+    may = optional_commands(rules, room_state, driver.player, may_resign=True)
     try:
-        sandbox.do(driver.player, driver.choose(room_state, legal, may))
+        sandbox.do(driver.player, driver.move((), room_state, may))
     except Refusal as refusal:
         report(refusal)
+        legal = legal_commands(rules, room_state, driver.player)
         sandbox.do(driver.player, random.choice(legal))
 
 

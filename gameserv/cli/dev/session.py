@@ -213,17 +213,15 @@ class Session:
         rules, match = loaded.rules, room_state.meta.match
         if room_state.meta.status is not Status.PLAYING:
             return None
+        states = [each.state for each in timeline.states if each.meta.match == match]
         for player, name in sorted(self.bots.items()):
-            level, settings = rules.read_level(name), rules.default_settings
-            driver = driver_for(
-                rules, level, settings, _BOT_BUDGET, player, Random(), _raise
-            )
-            if legal := driver.legal(room_state):
-                for earlier in timeline.states:
-                    if earlier.meta.match == match:
-                        driver.see(earlier)
+            if legal_commands(rules, room_state, player):
+                level, settings = rules.read_level(name), rules.default_settings
+                driver = driver_for(
+                    rules, level, settings, _BOT_BUDGET, player, Random(), _raise
+                )
                 may = optional_commands(rules, room_state, player, may_resign=False)
-                command = codec.tagged(driver.choose(room_state, legal, may))
+                command = codec.tagged(driver.move(states, room_state, may))
                 return Action("command", player, codec.parse(codec.encode(command)))
         return None
 
