@@ -1,29 +1,36 @@
 """Stones on a board: captures, superko, handicap and area scoring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
 from attrs import frozen
 
+from gameserv.games.go.point_sets import grid, members
+
 BLACK, WHITE, EMPTY = 1, -1, 0
 
 MARKS = {BLACK: "X", WHITE: "O", EMPTY: "."}
 _COLOURS = {mark: colour for colour, mark in MARKS.items()}
-
-
-@frozen
-class Region:
-    """Connected empty points, and the stones around them."""
-
-    points: frozenset[int]
-    border: frozenset[int]
+_AS_BITS = {
+    colour: str.maketrans({mark: str(int(mark == own)) for mark in _COLOURS})
+    for colour, own in MARKS.items()
+}
 
 
 class Group(NamedTuple):
     stones: list[int]
     liberties: set[int]
+
+
+class _Prospects(NamedTuple):
+    """What the colour on turn could do, if there were no superko."""
+
+    playable: int
+    """The set of empty points where a stone would have a liberty, or capture."""
+    captures: dict[int, int]
+    """The set of stones that a stone would take, by its point."""
 
 
 @frozen
@@ -58,53 +65,45 @@ class Position:
 
     @cached_property
     def colours(self) -> tuple[int, ...]:
-        return tuple(_COLOURS[mark] for mark in self.stones)
+        return tuple([_COLOURS[mark] for mark in self.stones])
 
     @cached_property
     def open_points(self) -> tuple[int, ...]:
         """Where the colour on turn may play; worked out once, however many ask."""
+        playable, captures = self._prospects
         stones, mark, seen = self.stones, MARKS[self.turn], self.seen
-        empty = [point for point, each in enumerate(self.colours) if each == EMPTY]
-        # A stone beside an empty point that captures nothing can break only superko.
-        beside, neighbours = set(empty), neighbours_on(self.size)
         return tuple(
-            point
-            for point in empty
-            if (
-                self.objection(point) is None
-                if point in self._last_liberties or beside.isdisjoint(neighbours[point])
-                else _fingerprint(f"{stones[:point]}{mark}{stones[point + 1 :]}")
+            [
+                point
+                for point in members(playable)
+                if _fingerprint(
+                    self._stones_after(point, members(captures[point]))
+                    if point in captures
+                    else f"{stones[:point]}{mark}{stones[point + 1 :]}"
+                )
                 not in seen
-            )
+            ]
         )
 
     def objection(self, point: int) -> str | None:
         """Why the colour on turn may not play here, if it may not."""
         if not 0 <= point < self.size**2:
             return "off_board"
-        if self.colours[point] != EMPTY:
+        if self.stones[point] != MARKS[EMPTY]:
             return "occupied"
-        captured = self.captures(point)
-        if not captured and not any(
-            self.colours[near] == EMPTY
-            or (
-                self.colours[near] == self.turn and len(self.groups[near].liberties) > 1
-            )
-            for near in neighbours_on(self.size)[point]
-        ):
+        if not self._prospects.playable >> point & 1:
             return "suicide"
-        if _fingerprint(self._stones_after(point, captured)) in self.seen:
+        if _fingerprint(self._stones_after(point, self.captures(point))) in self.seen:
             return "superko"
         return None
 
     def captures(self, point: int) -> tuple[int, ...]:
         """The stones that a stone on this empty point would take."""
-        taken: set[int] = set()
-        for near in neighbours_on(self.size)[point]:
-            if self.colours[near] == -self.turn:
-                stones, liberties = self.groups[near]
-                taken.update(stones if len(liberties) == 1 else ())
-        return tuple(sorted(taken))
+        return tuple(members(self._prospects.captures.get(point, 0)))
+
+    def set_of(self, colour: int) -> int:
+        """The points that hold this colour, or are `EMPTY`, as in point_sets.py."""
+        return int(self.stones.translate(_AS_BITS[colour])[::-1], 2)
 
     def placed(self, point: int, captured: Iterable[int]) -> "Position":
         seen = self.seen | {_fingerprint(self.stones)}
@@ -123,16 +122,10 @@ class Position:
 
     def owners(self) -> tuple[int, ...]:
         """Whose each point is: its stone's, or the one colour its area touches."""
-        owners = list(self.colours)
-        empty = {point for point, colour in enumerate(owners) if colour == EMPTY}
-        while empty:
-            region = self._flood(empty.pop())
-            empty -= region.points
-            touching = {self.colours[point] for point in region.border}
-            if len(touching) == 1:
-                for point in region.points:
-                    (owners[point],) = touching
-        return tuple(owners)
+        shape, empty = grid(self.size), self.set_of(EMPTY)
+        black = shape.flood(self.set_of(BLACK), empty)
+        white = shape.flood(self.set_of(WHITE), empty)
+        return tuple((black >> p & 1) - (white >> p & 1) for p in range(self.size**2))
 
     @cached_property
     def groups(self) -> dict[int, Group]:
@@ -153,22 +146,28 @@ class Position:
         return found
 
     @cached_property
-    def _last_liberties(self) -> set[int]:
-        """The only points where a stone can capture."""
-        in_atari = (g.liberties for g in self.groups.values() if len(g.liberties) == 1)
-        return set().union(*in_atari)
+    def _prospects(self) -> _Prospects:
+        shape, empty = grid(self.size), self.set_of(EMPTY)
+        own = self.set_of(self.turn)
+        for group, _ in self._in_atari(own, empty):
+            own ^= group
+        playable = shape.beside(empty | own) & empty
+        captures: dict[int, int] = {}
+        for group, liberty in self._in_atari(self.set_of(-self.turn), empty):
+            point = liberty.bit_length() - 1
+            captures[point] = captures.get(point, 0) | group
+            playable |= liberty
+        return _Prospects(playable, captures)
 
-    def _flood(self, start: int) -> Region:
-        stones, neighbours = self.stones, neighbours_on(self.size)
-        points, border, frontier = {start}, set(), [start]
-        while frontier:
-            for near in neighbours[frontier.pop()]:
-                if stones[near] != stones[start]:
-                    border.add(near)
-                elif near not in points:
-                    points.add(near)
-                    frontier.append(near)
-        return Region(frozenset(points), frozenset(border))
+    def _in_atari(self, stones: int, empty: int) -> Iterator[tuple[int, int]]:
+        """Each group among `stones` that has one liberty, and that liberty."""
+        shape = grid(self.size)
+        # Most groups have a stone with two liberties, and need no closer look.
+        safe = shape.flood(shape.beside_two(empty) & stones, stones)
+        for group in shape.parts(stones ^ safe):
+            liberties = shape.beside(group) & empty
+            if liberties.bit_count() == 1:
+                yield group, liberties
 
     def _stones_after(self, point: int, captured: Iterable[int]) -> str:
         stones = self.stones[:point] + MARKS[self.turn] + self.stones[point + 1 :]
