@@ -11,7 +11,7 @@ from attrs import frozen
 from gameserv.bots.driver import BotDriver
 from gameserv.bots.levels import driver_for
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.contract.bot import Budget
+from gameserv.engine.contract.bot import Bot, Budget
 from gameserv.engine.room.state import RoomState
 from gameserv.workers.jobs import Fault
 
@@ -65,6 +65,13 @@ class SeatJob:
     """From the last answer. Without it, `unseen` goes back to the bot's first view."""
     unseen: Sequence[States]
     question: Question | None
+
+    def warm_up(self) -> None:
+        rules, question = self.rules, self.question
+        if question is not None and rules.bot.warm_up is not Bot.warm_up:
+            view = rules.game.view(question.room_state.state, self.player)
+            bot = rules.bot(self.player, self.level)
+            bot.warm_up(view, question.settings)
 
     def __call__(self) -> Answer:
         rules, question = self.rules, self.question

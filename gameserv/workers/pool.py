@@ -30,6 +30,7 @@ class Pool(Protocol):
     ) -> Deferred[Result]:
         """The result of `job`, which may run for `seconds` at the expense of `key`.
 
+        A worker first calls the job's `warm_up`, if it has one, outside that limit.
         It fails with the job's own `Refusal`, or else with `JobFailed`.
         """
 

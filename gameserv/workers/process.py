@@ -15,8 +15,8 @@ from twisted.python.failure import Failure
 
 from gameserv.workers import jobs
 
-_IMPORT_SECONDS = 60
-"""For a worker to start and to import a job's modules, even on a busy machine."""
+_START_SECONDS = 60
+"""For a worker to start, import a job and warm it up, even on a busy machine."""
 _GRACE_SECONDS = 2
 """A worker ends itself at its job's limit. This much later it is killed."""
 _IDLE_SECONDS = 600
@@ -34,6 +34,7 @@ class WorkerProcess(ProcessProtocol):
         self._answer: Deferred[Any] | None = None
         self._seconds = 0.0
         self._received = bytearray()
+        self._begun = False
         self._stack = b""
         self._timer: IDelayedCall | None = None
         self._overran = False
@@ -55,10 +56,10 @@ class WorkerProcess(ProcessProtocol):
         return self.usable and self._answer is None
 
     def run(self, job: bytes, seconds: float) -> Deferred[Any]:
-        self._answer, self._seconds = Deferred(), seconds
+        self._answer, self._seconds, self._begun = Deferred(), seconds, False
         header = jobs.JOB_HEADER.pack(seconds, len(job))
         self._process.writeToChild(jobs.JOBS_FD, header + job)
-        self._set_timer(_IMPORT_SECONDS, self._time_out)
+        self._set_timer(_START_SECONDS, self._time_out)
         return self._answer
 
     def kill(self) -> None:
@@ -86,6 +87,7 @@ class WorkerProcess(ProcessProtocol):
                 self._set_timer(_IDLE_SECONDS, self.kill)
                 self._finish(_read(answer))
             else:
+                self._begun = True
                 self._set_timer(self._seconds + _GRACE_SECONDS, self._time_out)
 
     def processExited(self, reason: Failure) -> None:
@@ -97,9 +99,12 @@ class WorkerProcess(ProcessProtocol):
         stack = self._stack.decode(errors="replace").strip()
         error = jobs.JobFailed(f"the worker died: {reason.value}\n{stack}".strip())
         if self._overran or stack.startswith("Timeout"):
-            error = jobs.JobTimedOut(
-                f"the job took more than {self._seconds:g} s\n{stack}".strip()
+            limit = (
+                f"{self._seconds:g} s"
+                if self._begun
+                else f"{_START_SECONDS} s to start"
             )
+            error = jobs.JobTimedOut(f"the job took more than {limit}\n{stack}".strip())
         self._finish(Failure(error))
         self._on_exit(self)
         self.exited.callback(None)

@@ -35,6 +35,12 @@ def main() -> None:
             except Exception as error:
                 send(pickle.dumps(jobs.Fault.of(error, jobs.JobUnsendable)))
                 continue
+            try:
+                if hasattr(job, "warm_up"):
+                    job.warm_up()
+            except Exception as error:
+                send(pickle.dumps(jobs.Fault.of(error)))
+                continue
             send(b"")
             # Unlike a signal handler, this also ends a loop inside C code.
             faulthandler.dump_traceback_later(seconds, file=jobs.STACKS_FD, exit=True)

@@ -1,9 +1,17 @@
 import re
 import shlex
+import sys
 
 from tests.support.paths import ROOT
 from tests.support.players import play_by_rest
 from tests.support.process import ProcessTest
+
+SLOW_ENGINE = """
+import sys, time
+time.sleep(5)
+for line in sys.stdin:
+    print("= J1" if "genmove" in line else "=", end="\\n\\n", flush=True)
+"""
 
 
 class Go(ProcessTest):
@@ -39,6 +47,16 @@ class Go(ProcessTest):
             )
         other.send({"type": "request initial state"})
         self.assertEqual(other.receive()["board"], [0] * 40 + [1] + [0] * 40)
+
+    def test_an_engine_that_starts_slower_than_a_move_may_take_gets_to_play(self):
+        (self.folder / "engine.py").write_text(SLOW_ENGINE)
+        engine = shlex.join([sys.executable, str(self.folder / "engine.py")])
+        server = self.serve("gameserv", f"go.engine={engine}", "bots.think_seconds=0")
+        room, (token,) = server.table("go", players=1, teams=True)
+        server.bot(room, token, level="engine")
+        server.command(room, token, {"type": "vote", "point": 40})
+        state = server.hello(room, token).receive(lambda s: s["view"]["moves"] == 2)
+        self.assertEqual(state["view"]["last"]["move"], 80)
 
     def test_the_recipe_for_moving_from_the_original_server(self):
         manual = (ROOT / "docs/players/games/go.md").read_text()

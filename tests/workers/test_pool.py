@@ -13,6 +13,7 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from gameserv import Refusal
 from gameserv.engine.encoding.codec import ValidationError
+from gameserv.workers import process
 from gameserv.workers.fair_queue import FairQueue
 from gameserv.workers.jobs import JobFailed, JobTimedOut, JobUnsendable
 from gameserv.workers.pool import MOST_WAITING, InlinePool, ProcessPool
@@ -43,6 +44,14 @@ def quote_a_hand():
 
 def start_a_program():
     return subprocess.Popen(SLEEPER).pid
+
+
+class WarmsUp:
+    def __init__(self, work):
+        self.warm_up = work
+
+    def __call__(self):
+        return "done"
 
 
 def assert_ends(pid):
@@ -81,6 +90,13 @@ class Workers(TestCase):
             self.assertIn(f"in {job.__name__}", str(error))
         self.assertIn("in crash", str(await self.failure(crash, JobFailed)))
         self.assertEqual(await self.run_job(partial(abs, -1)), 1)
+
+    async def test_a_warm_up_that_fails_or_hangs_is_named(self):
+        error = await self.failure(WarmsUp(quote_a_hand), JobFailed)
+        self.assertIn("in quote_a_hand", str(error))
+        self.patch(process, "_START_SECONDS", 0.2)
+        error = await self.failure(WarmsUp(partial(time.sleep, 100)), JobTimedOut)
+        self.assertIn("more than 0.2 s to start", str(error))
 
     async def test_errors_come_back_and_keep_the_worker(self):
         pid = await self.run_job(os.getpid)

@@ -84,6 +84,12 @@ class Bot:
         """Override this, not `choose`, to get the budget, settings and `may`."""
         return self.choose(turn.view, turn.legal, turn.notes, turn.random)
 
+    def warm_up(self, view: Any, settings: Any) -> None:
+        """Load what is slow, such as a model, unless this process has it already.
+
+        The server calls it before each move, outside the move's time limit.
+        """
+
     def remember(self, notes: Any, view: Any) -> Any:
         """The notes after one more view. They are None at the start of a match."""
         return None

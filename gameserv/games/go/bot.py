@@ -27,6 +27,10 @@ class GoBot(Bot):
     def levels_for(cls, settings: m.Settings) -> Sequence[str]:
         return (*cls.levels, _ENGINE) if settings.engine.strip() else cls.levels
 
+    def warm_up(self, view: View, settings: m.Settings) -> None:
+        if self.level == _ENGINE and view.phase is m.Phase.PLAYING:
+            gtp.warm_up(settings.engine, view.size)
+
     def choose_with(self, turn: Turn) -> object:
         view: View = turn.view
         position = Position.of(view.size, view.board, view.turn)

@@ -4,7 +4,7 @@ import atexit
 import shlex
 import subprocess
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from gameserv.engine.errors import LoggableError
 from gameserv.games.go.board import BLACK, EMPTY, WHITE
@@ -61,12 +61,24 @@ _running: dict[str, Engine] = {}
 """Kept between moves, since some programs take long to start."""
 
 
+def warm_up(command_line: str, size: int) -> None:
+    """Wait until the program is ready. Some load a network for each size of board."""
+    with _engine(command_line) as engine:
+        engine.ask(f"boardsize {size}")
+
+
 def choose(command_line: str, view: View, seconds: float | None) -> int | None:
     """The program's point or `PASS`; None if it resigns."""
+    with _engine(command_line) as engine:
+        return _generate(engine, view, seconds)
+
+
+@contextmanager
+def _engine(command_line: str) -> Iterator[Engine]:
     if command_line not in _running:
         _running[command_line] = Engine(command_line)
     try:
-        return _generate(_running[command_line], view, seconds)
+        yield _running[command_line]
     except EngineError:
         _running.pop(command_line).close()
         raise
