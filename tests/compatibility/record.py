@@ -8,14 +8,16 @@ import json
 import subprocess
 import tempfile
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
-from tests.compatibility.surface import public_surface
+from gameserv.store import schema
+from tests.compatibility.surface import documented_surface
 from tests.support.paths import BIN
+from tests.support.people import Person, beat, duel
 from tests.support.players import play_by_rest
 from tests.support.postgres import new_database
 from tests.support.process import Process, until
+from tests.support.receivers import Subscriber
 
 RELEASES = Path(__file__).with_name("releases")
 
@@ -30,6 +32,8 @@ FAST = (
     "cardsity.pause_seconds=0.01",
 )
 PASSWORD = "šest"
+CHAT = ["Dobra večer", 'A "quote", a \\ and a \0', "🂡"]
+WEBHOOK_SECRET = "whsec_" + "c2VjcmV0" * 4
 
 # Players, options, and moves that leave the match unfinished.
 _GAMES = {
@@ -109,8 +113,32 @@ def _record_rooms(server):
             yield {"about": about, "id": room, "tokens": tokens, "state": state}
 
 
+def _record_people(server, run):
+    """Nothing listens for the pushes and webhooks, so they stay in the outbox."""
+    ana, bo, cy = (Person(server, name) for name in ("Ana", "Bo", "Cy"))
+    ana.call("POST", "me/push", Subscriber("https://127.0.0.1:1/").json)
+    ana.on_another_device()
+    beat(ana, bo)
+    room, black, white = duel(server, ana, bo)
+    path = f"/api/v1/rooms/{room}"
+    for text in CHAT:
+        assert (
+            server.request("POST", f"{path}/chat", {"text": text}, black).status == 200
+        )
+    report = {"player": 0, "reason": "noise"}
+    assert server.request("POST", f"{path}/reports", report, white).status == 201
+    for target in cy.id, "192.0.2.0/24":
+        run(BIN / "gameserv", "moderate", "ban", target)
+    return {
+        "keys": [{"id": each.id, "key": each.key} for each in (ana, bo, cy)],
+        "answers": {path: ana.get(path) for path in ("me", "me/matches", "me/devices")},
+        "room": room,
+        "tokens": [black, white],
+    }
+
+
 def main():
-    target = RELEASES / version("gameserv")
+    target = RELEASES / f"format-{len(schema.migrations())}"
     target.mkdir(parents=True)
 
     def save(name, data):
@@ -125,6 +153,9 @@ def main():
             _trim_standing_room(server)
         with _serving(folder) as server:
             rooms = list(_record_rooms(server))
+        hooks = "webhooks.url=http://127.0.0.1:1/", f"webhooks.secret={WEBHOOK_SECRET}"
+        with _serving(folder, *hooks, "webpush.networks=127.0.0.1") as server:
+            save("people.json", json.dumps(_record_people(server, run)).encode())
         for room in rooms:
             if room["state"]["status"] == "over":
                 room["export"] = run(BIN / "gameserv", "export", room["id"]).decode()
@@ -134,7 +165,7 @@ def main():
         run(BIN / "gameserv", "migrate-store", "gameserv.db", database)
         save("postgres.sql", run("pg_dump", "--no-owner", database))
     save("rooms.json", json.dumps(rooms).encode())
-    (target / "public.json").write_text(json.dumps(public_surface(), indent=1) + "\n")
+    save("names.json", json.dumps(documented_surface(), indent=1).encode())
 
 
 if __name__ == "__main__":

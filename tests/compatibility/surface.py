@@ -1,6 +1,7 @@
 """The public names of the installed version, each with what a caller relies on."""
 
 import inspect
+import re
 from argparse import _SubParsersAction
 from enum import Enum
 from importlib import import_module
@@ -10,8 +11,16 @@ import attrs
 
 from gameserv import cli
 from tests.support.memory import MemoryServer
+from tests.support.paths import ROOT
 
-MODULES = ("gameserv", "gameserv.testing", "gameserv.client")
+MODULES = ("gameserv", "gameserv.testing", "gameserv.client", "gameserv.classic")
+
+# The docs use these words, but for other things.
+_NAMESAKES = {
+    *("Between.check", "Length.check", "FischerClock.since"),
+    *(f"Room.{name}" for name in ("attended", "end", "listen", "match_changes")),
+    *(f"Room.{name}" for name in ("now", "say", "signal", "stop")),
+}
 
 
 def public_surface():
@@ -19,11 +28,26 @@ def public_surface():
     return dict(sorted([*_python_names(), *_commands(), *_served_names()]))
 
 
+def documented_surface():
+    """Only what the users' docs show is promised."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+    internal = "architecture", "browser", "storage"
+    text = "".join(page.read_text() for page in pages if page.stem not in internal)
+    code = " ".join(re.findall(r"```.*?```|`[^`]*`", text, re.S))
+    shown = set(re.findall(r"\w+", code))
+
+    def is_shown(name):
+        below = re.sub(r"^gameserv(\.(testing|client|classic))?\.|=.*", "", name)
+        return " " in name or (shown >= {*below.split(".")} and below not in _NAMESAKES)
+
+    return {name: each for name, each in public_surface().items() if is_shown(name)}
+
+
 def _python_names():
     for module in map(import_module, MODULES):
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"
-            if not value.__module__.startswith("gameserv"):
+            if not getattr(value, "__module__", "").startswith("gameserv"):
                 yield path, None
             elif inspect.isclass(value) and issubclass(value, Enum):
                 yield from ((f"{path}.{m.name}={m.value}", None) for m in value)

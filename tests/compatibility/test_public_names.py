@@ -1,10 +1,8 @@
-"""A program that was written against a release keeps working."""
-
-import json
+"""A program that follows the docs of a release keeps working."""
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.compatibility.record import RELEASES
+from tests.compatibility.stored import newest_release, read_json
 from tests.compatibility.surface import public_surface
 
 
@@ -20,14 +18,13 @@ def accepts(now, released):
 
 
 class PublicNames(SynchronousTestCase):
-    def test_every_released_name_is_there_and_takes_the_same_arguments(self):
+    def test_every_documented_name_is_there_and_takes_the_same_arguments(self):
         surface = public_surface()
-        for file in RELEASES.glob("*/public.json"):
-            released = json.loads(file.read_text())
-            self.assertEqual(released.keys() - surface.keys(), set())
-            for name, parameters in released.items():
-                if parameters is not None:
-                    self.assertTrue(accepts(surface[name], parameters), name)
+        released = read_json(newest_release(), "names")
+        self.assertEqual(released.keys() - surface.keys(), set())
+        for name, parameters in released.items():
+            if parameters is not None:
+                self.assertTrue(accepts(surface[name], parameters), name)
 
     def test_only_an_optional_last_parameter_is_a_compatible_change(self):
         a, b = "a positional_or_keyword", "b positional_or_keyword"

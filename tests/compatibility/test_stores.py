@@ -1,20 +1,19 @@
 """What a release stored opens whole, and its games play on."""
 
-import gzip
-import json
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
-from tests.compatibility.record import FAST, PASSWORD, RELEASES
+from gameserv.store.sqlite import SqliteStore
+from tests.compatibility.record import CHAT, FAST, PASSWORD
+from tests.compatibility.stored import read, read_json, releases
 from tests.support.command import CommandTest
 from tests.support.paths import BIN
+from tests.support.people import RESIGN, Person
 from tests.support.players import play_by_rest
 from tests.support.postgres import new_database
 from tests.support.process import ProcessTest
-
-
-def read(release, name):
-    return gzip.decompress((release / f"{name}.gz").read_bytes())
 
 
 def limited_to(now, then):
@@ -30,7 +29,7 @@ class ReleasedStores(ProcessTest, CommandTest):
     def setUp(self):
         CommandTest.setUp(self)
         self.folder = Path.cwd()
-        self.releases = sorted(RELEASES.iterdir())
+        self.releases = releases()
 
     def test_sqlite(self):
         for release in self.releases:
@@ -46,7 +45,7 @@ class ReleasedStores(ProcessTest, CommandTest):
 
     def test_exports_replay(self):
         for release in self.releases:
-            rooms = json.loads(read(release, "rooms.json"))
+            rooms = read_json(release, "rooms")
             exported = [room for room in rooms if "export" in room]
             self.assertEqual(len({room["state"]["game"] for room in exported}), 5)
             for room in exported:
@@ -57,7 +56,7 @@ class ReleasedStores(ProcessTest, CommandTest):
         settings = [f"--set={each}" for each in FAST]
         command = BIN / "twistd", "-n", "gameserv", "--listen=0", f"--store={store}"
         server = self.start(*command, *settings)
-        for room in json.loads(read(release, "rooms.json")):
+        for room in read_json(release, "rooms"):
             id, tokens, then = room["id"], room["tokens"], room["state"]
             label = f"{then['game']}, {room['about']}"
             if room["about"] == "locked":
@@ -70,5 +69,39 @@ class ReleasedStores(ProcessTest, CommandTest):
             kept = {key: then[key] for key in ("status", "options", "view", "result")}
             self.assertEqual(limited_to(now, kept), kept, label)
         self.assertEqual(server.try_join("go").status, 201)
+        if (release / "people.json.gz").exists():
+            self.check_people(server, read_json(release, "people"))
         self.command(f"verify --store {store}")
         server.stop()
+
+    def check_people(self, server, then):
+        ana, bo, banned = (Person(server, made=each) for each in then["keys"])
+        for path, answer in then["answers"].items():
+            if path == "me/devices":
+                for device in answer["devices"]:
+                    del device["seen"]
+            self.assertEqual(limited_to(ana.get(path), answer), answer, path)
+        self.assertEqual(banned.try_join("go").json["code"], "banned")
+
+        room, (black, white) = then["room"], then["tokens"]
+        chat = f"/api/v1/rooms/{room}/chat"
+        server.request("POST", chat, {"text": "Still here"}, white)
+        lines = server.request("GET", chat, token=black).json["messages"]
+        self.assertEqual(
+            [(line["id"], line["text"]) for line in lines],
+            list(enumerate([*CHAT, "Still here"], 1)),
+        )
+        before = bo.rating()
+        for token, point in (black, 0), (white, 1):
+            server.command(room, token, {"type": "vote", "point": point})
+        server.command(room, black, RESIGN)
+        self.assertGreater(bo.rating(), before)
+
+    def test_a_migration_keeps_the_outbox_and_the_reports(self):
+        Path("old.db").write_bytes(read(self.releases[1], "sqlite.db"))
+        query = "SELECT id, body FROM outbox UNION SELECT id, details FROM reports"
+        with closing(sqlite3.connect("old.db")) as old:
+            before = old.execute(query).fetchall()
+        with closing(SqliteStore("old.db")) as store:
+            self.assertEqual(store.select(query), before)
+        self.assertGreater(len(before), 3)

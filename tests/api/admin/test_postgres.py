@@ -8,7 +8,7 @@ from gameserv.store.lock import StoreLock
 from gameserv.store.postgres.store import PostgresStore
 from gameserv.store.sqlite import SqliteStore
 from tests.api.admin.test_serving import ServingTest
-from tests.store.test_fixtures import VERSIONS, unpack
+from tests.compatibility.stored import newest_release, read, read_json
 from tests.store.writes import everything
 from tests.support.paths import BIN
 from tests.support.postgres import PASSWORD, new_database, sql
@@ -18,7 +18,11 @@ from tests.support.process import until
 class OnPostgres(ServingTest):
     def setUp(self):
         super().setUp()
-        self.games, self.url = unpack(VERSIONS[-1]), new_database()
+        Path("gameserv.db").write_bytes(read(newest_release(), "sqlite.db"))
+        SqliteStore("gameserv.db").close()  # which migrates it
+        rooms = read_json(newest_release(), "rooms")
+        self.games = {r["state"]["game"]: r for r in rooms if r["about"] == "playing"}
+        self.url = new_database()
 
     def command(self, line, status=0):
         printed = super().command(f"{line} --store {self.url}", status)
@@ -29,7 +33,7 @@ class OnPostgres(ServingTest):
         return self.command(f"migrate-store gameserv.db {self.url}", status)
 
     def test_everything_moves_and_is_tended_with_and_without_a_node(self):
-        self.assertIn("Sound rooms: 7 of 7\nSound people: 2", self.migrate())
+        self.assertIn("Sound rooms: 28 of 28\nSound people: 3", self.migrate())
         with (
             closing(SqliteStore("gameserv.db")) as old,
             closing(PostgresStore(self.url)) as new,
@@ -37,14 +41,14 @@ class OnPostgres(ServingTest):
             self.assertEqual(everything(new), everything(old))
             self.assertEqual(new.clock(), old.clock())
         self.assertIn("is not empty", self.migrate(1))
-        self.assertIn("room ", self.command("deck list"))
+        self.assertIn(self.games["cardsity"]["id"], self.command("deck list"))
         self.assertIn("pg_dump", self.command("backup copy", 1))
         go, bela, cardsity, memory = (
-            self.games[game]["room"] for game in ("go", "bela", "cardsity", "memory")
+            self.games[game]["id"] for game in ("go", "bela", "cardsity", "memory")
         )
         migrated = set(self.stored())
         self.command(f"rooms close {cardsity}")
-        self.assertNotIn("room ", self.command("deck list"))
+        self.assertNotIn(cardsity, self.command("deck list"))
         self.assertIn("the next one to start", self.command(f"rooms remove {bela} 3"))
 
         server = self.start(
@@ -52,7 +56,7 @@ class OnPostgres(ServingTest):
         )
         until(lambda: len(server.state(bela)["players"]) == 3, "the removal")
         socket = server.hello(go, self.games["go"]["tokens"][0])
-        self.assertEqual(socket.receive()["seq"], self.games["go"]["seq"])
+        self.assertEqual(socket.receive()["seq"], self.games["go"]["state"]["seq"])
         self.command(f"rooms close {go}")
         error = socket.receive(lambda message: message["type"] == "error")
         self.assertEqual(error["code"], "no_such_room")
