@@ -85,12 +85,15 @@ def absent_players(meta: RoomMeta, presence: Presence) -> list[int]:
 
 
 def _team(rules: Rulebook, room_state: RoomState, player: Player) -> str | None:
-    meta, planned = room_state.meta, rules.hooks.planned_side
+    meta = room_state.meta
     if meta.status is PLAYING:
         return team_of(rules, meta, room_state.state, player.id)
-    if player.team is None and planned and meta.status is Status.WAITING:
-        team: str | None = planned(meta.options, meta.players.seats(), player.id)
-        return team
+    if (
+        player.team is None
+        and meta.status is Status.WAITING
+        and "planned_side" in rules.hooks
+    ):
+        return rules.game.planned_side(meta.options, meta.players.seats(), player.id)
     return player.team
 
 

@@ -31,11 +31,10 @@ def merge_key(room: Room, command: Any) -> Hashable:
     """What a command shares with those that it replaces; or None."""
     if type(command) is Rename:
         return Rename
-    hook = room.rules.hooks.merge_key
-    if hook is None or type(command) in room.rules.room_commands:
+    if "merge_key" not in room.rules.hooks or type(command) in room.rules.room_commands:
         return None
     with room.calling_game():
-        return hook(command)
+        return room.rules.game.merge_key(command)
 
 
 class NativeSocket(Socket):

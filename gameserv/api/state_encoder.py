@@ -11,9 +11,9 @@ from gameserv.engine.encoding import codec
 from gameserv.engine.errors import LoggableError
 from gameserv.engine.room import allowed
 from gameserv.engine.room.audiences import channels_of
-from gameserv.engine.room.fold import awaits
 from gameserv.engine.room.forfeits import why_no_claim
 from gameserv.engine.room.state import PLAYING, RoomState
+from gameserv.engine.room.turns import is_awaited
 from gameserv.ops.settings import Settings
 from gameserv.rooms.live.presence import Presence
 from gameserv.rooms.live.watchdog import GameTimeout
@@ -165,7 +165,7 @@ class StateEncoder:
         left = max(room.server_settings.absence.seconds - passed, 0.001)
         return {
             "player": player,
-            "awaited": playing and awaits(rules.game, room_state.state, player),
+            "awaited": playing and is_awaited(rules.game, room_state, player),
             "seconds_left": 0 if player in meta.away else round(left, 3),
             "claimable": playing and why_no_claim(rules, room_state, player) is None,
         }
@@ -180,7 +180,7 @@ class StateEncoder:
         rules, state = self._room.rules, self._room_state.state
         if state is None:
             return b"{}"
-        if player is not None and not rules.has_own_view:
+        if player is not None and "own_view" not in rules.hooks:
             return self._encode_view(rules.game.view(state, player))
         if self._public_view is None:
             self._public_view = self._encode_view(rules.game.view(state, None))

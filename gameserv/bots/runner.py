@@ -8,7 +8,6 @@ from gameserv.bots.background import BackgroundRunner
 from gameserv.bots.live_room import BotServices, LiveRoom
 from gameserv.bots.seat import BotSeat
 from gameserv.engine.contract.bot import Budget, levels_by_name
-from gameserv.engine.contract.game import Game
 from gameserv.engine.room.state import Change
 from gameserv.workers.pool import InlinePool, Pool
 
@@ -41,7 +40,7 @@ class RoomRunner:
         self._services = services
         self._seats: dict[int, BotSeat] = {}
         self._background = None
-        if type(room.rules.game).background is not Game.background:
+        if "background" in room.rules.hooks:
             self._background = BackgroundRunner(room, services)
         self._stopped = False
 

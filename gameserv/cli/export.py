@@ -41,7 +41,7 @@ def _export(arguments: Namespace) -> None:
 def _as_base(snapshot: bytes) -> dict[str, Any]:
     """In place of all that was trimmed away, as a line with no events."""
     base = records.snapshot_without_credentials(snapshot)
-    seq, at = base["table"]["seq"], base["table"]["at"]
+    seq, at = base["seq"], base["at"]
     return {
         "seq": seq,
         "version": base["version"],

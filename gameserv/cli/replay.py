@@ -15,7 +15,6 @@ from gameserv.engine.encoding import codec, records
 from gameserv.engine.encoding.wording import as_json, in_words
 from gameserv.engine.errors import CannotStart, Refusal
 from gameserv.engine.room import allowed, events
-from gameserv.engine.room.fold import Fold
 from gameserv.engine.room.roster import Leaver
 from gameserv.engine.room.state import RoomState
 from gameserv.ops.text import text_of
@@ -33,6 +32,7 @@ class _Line:
     """In the first line of a trimmed room: the state that it goes on from."""
     turn: bool = False
     undo: int | None = None
+    format: int = 0
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -90,8 +90,9 @@ class _Replay:
         if line.room != self._first.room:
             raise ValueError(f"it is of another room, {line.room}")
         if line.base is not None and line is self._first:
-            base = records.renew_snapshot(self.rules, codec.encode(line.base))
-            self._room_state = records.read_snapshot(self.rules, base)
+            self._room_state = records.read_snapshot(
+                self.rules, codec.encode(line.base)
+            )
             for player in self._room_state.meta.players:
                 self._names[player.id] = f"{player.name} ({player.id})"
             yield f"Its past is trimmed up to seq {line.seq}."
@@ -100,12 +101,13 @@ class _Replay:
             raise ValueError(
                 f"seq is {line.seq}, but {self._room_state.seq + 1} comes next"
             )
-        fold = Fold(self.rules.game, self._room_state, line.at)
+        change = records.read_change(
+            self.rules, self._room_state, codec.fields_of(line)
+        )
         when = f"{line.seq:5} {line.at - self._first.at:8.1f}s  "
-        for event in records.read_events(self.rules, codec.fields_of(line)):
-            fold.apply(event)
+        for event in change.events:
             yield when + self._describe(event)
-        self._room_state = room_state = fold.room_state(None, line.turn, line.undo)
+        self._room_state = room_state = change.after
         if room_state.state is not None and room_state.meta.in_match(self._player):
             indent = " " * len(when)
             view = self.rules.game.view(room_state.state, self._player)
@@ -132,8 +134,6 @@ class _Replay:
                 return f"{names[player.id]} joins"
             case events.PlayerLeft(player, kicked=False):
                 return f"{names[player]} leaves"
-            case events.PlayerLeft(player, leaver=None):
-                return f"{names[player]} is kicked"
             case events.PlayerLeft(player, leaver=Leaver(by=by)):
                 remover = "the operator" if by is None else names[by]
                 return f"{names[player]} is kicked by {remover}"
@@ -158,7 +158,7 @@ class _Replay:
         # In a trimmed room, a winner may have left before its first line.
         won = ", ".join(self._names.get(each, f"({each})") for each in ended.winners)
         how = " by forfeit" if ended.forfeit else ""
-        if ended.reason not in (None, Reason.PLAYED):
+        if ended.reason is not Reason.PLAYED:
             how += f" ({ended.reason.value})"
         text = f"the match is over{how}; winners: {won or 'none'}"
         if any(standing.score is not None for standing in ended.standings):

@@ -12,7 +12,7 @@ import attrs
 
 from gameserv.engine.contract.bot import Bot, read_level
 from gameserv.engine.contract.game import Game
-from gameserv.engine.contract.hooks import Hooks
+from gameserv.engine.contract.hooks import overridden_hooks
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import CannotStart
 from gameserv.engine.room.commands import REPLACEABLE_COMMANDS, RESERVED_COMMANDS
@@ -50,17 +50,18 @@ class Rulebook:
         self.web_folder = folder = _web_folder(kind)
         has_table = folder is not None and (folder / "table.js").is_file()
         self.table_folder = folder if has_table else None
-        self.hooks = Hooks(self.game)
+        self.hooks = overridden_hooks(kind, Game)
+        """The methods that the game has written. The room has defaults for others."""
         self.state_kind = _state_kind(kind)
         self.room_commands = _room_commands(kind)
         self.commands = codec.Tagged([*kind.commands, *self.room_commands])
-        self.signals = codec.Tagged(self.hooks.signals)
+        self.signals = codec.Tagged(kind.signals)
         self.events = codec.Tagged(kind.events)
         self.prepare = resolve_name(kind.prepare) if kind.prepare else None
         self.bot: type[Bot] = resolve_name(kind.bot) if kind.bot else Bot
         if not (isinstance(self.bot, type) and issubclass(self.bot, Bot)):
             raise TypeError(f"{kind.bot} must be a subclass of Bot")
-        self.has_own_view = kind.own_view is not Game.own_view
+        overridden_hooks(self.bot, Bot)
         codec.prepare([self.state_kind, kind.Options, *kind.commands, *kind.events])
         # Every option and setting has a default, or this raises.
         self.default_options = kind.Options()

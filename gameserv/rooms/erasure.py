@@ -3,9 +3,14 @@
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Any
 
 from gameserv.engine.encoding import codec
-from gameserv.engine.encoding.erasure import without_players
+from gameserv.engine.encoding.erasure import (
+    anonymise,
+    erase_from_entry,
+    erase_from_snapshot,
+)
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import operations
 from gameserv.engine.room.names import ERASED_NAME
@@ -75,8 +80,10 @@ class Eraser:
                 raise
 
     async def _rewrite(self, id: str, players: list[int]) -> None:
-        rewrite = partial(without_players, players)
-        for table in "entries", "snapshots":
+        for table, erase in (
+            ("entries", erase_from_entry),
+            ("snapshots", erase_from_snapshot),
+        ):
             after: int | None = -1
             while after is not None:
                 after = await self._rooms.with_store(
@@ -86,14 +93,16 @@ class Eraser:
                         room=id,
                         after=after,
                         limit=ROWS_AT_ONCE if table == "entries" else _AT_ONCE,
-                        rewrite=rewrite,
+                        rewrite=partial(erase, players),
                     )
                 )
 
         def rewrite_the_rest(store: Store) -> None:
-            outbox.rewrite_webhooks(store, id, rewrite)
+            outbox.rewrite_webhooks(store, id, partial(_from_webhook, players))
             store.execute(*(seats.rename(id, each, ERASED_NAME) for each in players))
-            chat.rewrite(store, id, rewrite)
+            chat.rewrite(
+                store, id, lambda b: codec.encode(_from_chat(players, codec.parse(b)))
+            )
 
         await self._rooms.with_store(rewrite_the_rest)
 
@@ -102,7 +111,22 @@ def _erase_from_reports(person: str, store: Store) -> None:
     """A report outlives its room's seats, so it names its people itself."""
     for id, reported, details in moderation.all_details(store):
         if person.encode() in details:
-            parties = codec.parse(details)["players"]
+            report = codec.parse(details)
+            parties = report["players"]
             players = [each["player"] for each in parties if each["person"] == person]
-            erased = without_players(players, details)
+            anonymise(parties, players)
+            report["chat"] = _from_chat(players, report["chat"])
+            erased = codec.encode(report)
             moderation.rewrite(store, id, erased, keep_address=reported not in players)
+
+
+def _from_chat(players: list[int], lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    anonymise(lines, players)
+    return [e | {"text": "…"} if e["player"] in players else e for e in lines]
+
+
+def _from_webhook(players: list[int], body: bytes) -> bytes:
+    message = codec.parse(body)
+    data = message["data"]
+    anonymise(data.get("players") or data["result"]["standings"], players)
+    return codec.encode(message)

@@ -144,7 +144,7 @@ def _name(choice: object) -> str:
 
 
 def _ending(sandbox: Sandbox) -> str:
-    if sandbox.table.meta.forfeit:
+    if sandbox.room_state.meta.forfeit:
         return "a player left"
     winners = len(sandbox.winners or ())
     ending = ["no winner", "one winner", "several winners"][min(winners, 2)]

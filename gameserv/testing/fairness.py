@@ -13,7 +13,7 @@ from gameserv.testing.steps import Away, Leave, StandIn, Step, Tell
 
 def check_fairness(sandbox: Sandbox) -> None:
     """Try each of these on each player, in copies of the sandbox."""
-    if sandbox.table.meta.status is not PLAYING:
+    if sandbox.room_state.meta.status is not PLAYING:
         return
     for step in _mishaps(sandbox):
         trial = _copy_of(sandbox)

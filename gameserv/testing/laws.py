@@ -52,7 +52,7 @@ class GameLaws:
                 if sandbox.state is not None:
                     player = random.choice([None, *sandbox.players])
                     sandbox.view(None)
-                    if sandbox.table.meta.in_match(player):
+                    if sandbox.room_state.meta.in_match(player):
                         sandbox.view(player)
 
         self.holds(law, watched(self.game))
@@ -60,7 +60,7 @@ class GameLaws:
     def test_random_play_ends(self) -> None:
         def law(steps: Iterator[Sandbox], random: Random) -> None:
             *_, sandbox = steps
-            ever = range(sandbox.table.meta.next_player)
+            ever = range(sandbox.room_state.meta.next_player)
             assert all(winner in ever for winner in sandbox.winners or ()), (
                 f"The winners {sandbox.winners} are not all players."
             )
@@ -77,7 +77,7 @@ class GameLaws:
                     sent = codec.parse(codec.encode(codec.tagged(command)))
                     try:
                         read = sandbox.rules.commands.structure(sent)
-                        sandbox.draft().command(player, read)
+                        sandbox.transaction().command(player, read)
                     except Refusal as refusal:
                         raise refused_though_legal(player, command, refusal) from None
 
@@ -96,7 +96,7 @@ class GameLaws:
                             command = command or arbitrary_command(
                                 sandbox, random, player
                             )
-                            sandbox.draft().command(player, command)
+                            sandbox.transaction().command(player, command)
                 assert codec.encode(sandbox.state) == before, "A state was changed."
 
         self.holds(law)
@@ -121,7 +121,7 @@ class GameLaws:
     def test_every_viewer_can_be_shown_every_state(self) -> None:
         def law(steps: Iterator[Sandbox], random: Random) -> None:
             for sandbox in steps:
-                if sandbox.table.meta.status is not Status.WAITING:
+                if sandbox.room_state.meta.status is not Status.WAITING:
                     _check_view(sandbox, random.choice([None, *sandbox.players]))
 
         self.holds(law)
@@ -203,14 +203,14 @@ class GameLaws:
 
 def _check_view(sandbox: Sandbox, player: int | None) -> None:
     game = sandbox.rules.game
-    if not sandbox.table.meta.in_match(player):
+    if not sandbox.room_state.meta.in_match(player):
         player = None
     view = sandbox.view(player)
     raw = codec.parse(codec.encode(view))
     assert isinstance(raw, dict), "A view must be a dict or an attrs value."
     if game.View is not None:
         codec.structure(raw, game.View, "view")
-    if sandbox.rules.has_own_view and player is not None:
+    if "own_view" in sandbox.rules.hooks and player is not None:
         shared = sandbox.view(None)
         assert codec.encode(shared).endswith(b'"mine":null}'), "`mine` must be last."
         assert view == evolve(shared, mine=game.own_view(sandbox.state, player)), (

@@ -123,7 +123,7 @@ def _shown(rules: Rulebook, room_state: RoomState, viewer: int | None) -> bytes:
         "view": game.view(state, player),
         "legal": [*map(codec.tagged, allowed.legal(rules, room_state, viewer))],
     }
-    if rules.has_own_view and player is not None:
+    if "own_view" in rules.hooks and player is not None:
         shown["own_view"] = game.own_view(state, player)
     return codec.encode(shown)
 

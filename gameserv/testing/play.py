@@ -166,7 +166,7 @@ class RandomPlay:
         now, drawn = sandbox.now, sandbox.random.getstate()
         sandbox.now = now if at is None else max(now, at + 1e-6)
         try:
-            step(transaction := sandbox.draft())
+            step(transaction := sandbox.transaction())
         except Exception:
             return False  # take the step, so that the fault shows in the trace
         finally:
@@ -234,7 +234,7 @@ def _do_legal(sandbox: Sandbox, player: int, command: Any) -> None:
 
 def _add_player(sandbox: Sandbox) -> bool:
     """A room that is short of players may be waiting for more."""
-    setup = sandbox.table.meta.setup(sandbox.rules.game)
+    setup = sandbox.room_state.meta.setup(sandbox.rules.game)
     if len(sandbox.players) < min(max(setup.min_players, 4), setup.players):
         with suppress(Refusal):
             sandbox.join()

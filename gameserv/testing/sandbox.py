@@ -62,7 +62,7 @@ class Sandbox:
         self.settings = settings or self.rules.default_settings
         self.random = Random(seed)
         self.now = 0.0
-        self.table = RoomState()
+        self.room_state = RoomState()
         self.changes: list[Change] = []
         self.steps: list[Step] = []
         """All that was tried here, except joins and leaves that were refused."""
@@ -76,56 +76,56 @@ class Sandbox:
 
     @property
     def state(self) -> Any:
-        return self.table.state
+        return self.room_state.state
 
     @state.setter
     def state(self, state: Any) -> None:
-        self.table = evolve(self.table, state=state)
+        self.room_state = evolve(self.room_state, state=state)
 
     @property
     def deadline(self) -> float | None:
         """The time of the next timeout."""
-        return self.table.due
+        return self.room_state.due
 
     @property
     def players(self) -> tuple[int, ...]:
-        return self.table.meta.players.seats()
+        return self.room_state.meta.players.seats()
 
     @property
     def winners(self) -> tuple[int, ...] | None:
         """None until the match is over."""
-        meta = self.table.meta
+        meta = self.room_state.meta
         return meta.winners if meta.status is Status.OVER else None
 
     @property
     def result(self) -> MatchResult | None:
         """The winners, reason and standings. None until the match is over."""
-        return result_of(self.table.meta)
+        return result_of(self.room_state.meta)
 
     @property
     def turn(self) -> str:
-        return str(self.table.turn)
+        return str(self.room_state.turn)
 
     def may(self, player: int) -> list[Any]:
-        return list(allowed.may(self.rules, self.table, player))
+        return list(allowed.may(self.rules, self.room_state, player))
 
     def audience(self, player: int, message: object) -> tuple[int, ...] | None:
         """Who would get this signal or `Chat` line; None for everybody."""
-        return audiences.audience_of(self.rules, self.table, player, message)
+        return audiences.audience_of(self.rules, self.room_state, player, message)
 
     def legal(self, player: int) -> list[Any]:
-        return list(allowed.legal(self.rules, self.table, player))
+        return list(allowed.legal(self.rules, self.room_state, player))
 
     def view(self, player: int | None = None) -> Any:
         """What the player, or a spectator, is shown. Empty before the first match."""
-        meta = self.table.meta
+        meta = self.room_state.meta
         if not meta.match:
             return {}
         waits = player in meta.players and not meta.in_match(player)
         return self.rules.game.view(self.state, None if waits else player)
 
     def join(self, name: str = "") -> int:
-        player = self.table.meta.next_player
+        player = self.room_state.meta.next_player
         shown = name or f"Player {player}"
         self._enter_unless_refused(
             Join(player, name), lambda transaction: transaction.join(shown, Hold.TOKEN)
@@ -185,7 +185,7 @@ class Sandbox:
 
     def run_background(self) -> list[Any]:
         """Do the game's `background` work, if it waits for any, and get the events."""
-        playing = self.table.meta.status is Status.PLAYING
+        playing = self.room_state.meta.status is Status.PLAYING
         work = self.rules.game.background(self.state) if playing else None
         if work is None:
             return []
@@ -203,28 +203,28 @@ class Sandbox:
     def wait(self, seconds: float) -> list[Any]:
         """Let time pass, and get the events of all the timeouts in it."""
         until, events = self.now + seconds, []
-        while self.table.due is not None and self.table.due <= until:
+        while self.room_state.due is not None and self.room_state.due <= until:
             events += self.time_out()
         self.now = max(self.now, until)
         return events
 
     def time_out(self) -> list[Any]:
         """Jump to the deadline."""
-        due = self.table.due
+        due = self.room_state.due
         if due is None:
             raise AssertionError("There is no deadline to wait for.")
         self.steps.append(TimeOut())
         self.now = max(self.now, due + _TICK)
         events = self._enter(Transaction.timeout)
-        if self.table.due == due:
+        if self.room_state.due == due:
             raise AssertionError(
                 "The game is stuck: a timeout left its deadline unmoved."
             )
         return events
 
-    def draft(self) -> Transaction:
+    def transaction(self) -> Transaction:
         """An entry to try things on; the sandbox stays as it is."""
-        meta = self.table.meta
+        meta = self.room_state.meta
         context = Context(
             self.now,
             self.random,
@@ -233,7 +233,7 @@ class Sandbox:
             meta.standing,
             self._attended,
         )
-        return Transaction(self.rules, self.table, context, self._supplies)
+        return Transaction(self.rules, self.room_state, context, self._supplies)
 
     def _prepare(self, options: Any) -> None:
         if (prepare := self.rules.prepare) and options not in self._supplies:
@@ -242,7 +242,9 @@ class Sandbox:
                 self._supplies[options] = prepare(options, empty)
 
     def _configure(self, player: int | None, command: commands.Configure) -> list[Any]:
-        self._prepare(self.rules.read_options(command.options, self.table.meta.options))
+        self._prepare(
+            self.rules.read_options(command.options, self.room_state.meta.options)
+        )
         # Nobody checks a password here, so any text will do for its hash.
         hashed = command.password and "set"
         return self._enter(
@@ -258,10 +260,10 @@ class Sandbox:
             raise
 
     def _enter(self, operation: Operation) -> list[Any]:
-        transaction = self.draft()
+        transaction = self.transaction()
         operation(transaction)
         change = transaction.finish()
         if change.after is not change.before:
-            self.table = change.after
+            self.room_state = change.after
             self.changes.append(change)
         return list(change.events)

@@ -2,7 +2,7 @@ from attrs import evolve
 
 from gameserv import Bot, Rematch
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.room.transaction import MOST_BOTS
+from gameserv.engine.room.seating import MOST_BOTS
 from gameserv.rooms.live.presence import LINGER_SECONDS
 from tests.support.highcard import HighCard
 from tests.support.memory import GAMES, MemoryServer, ServerTest

@@ -27,7 +27,7 @@ from tests.support.toys import Fingers, Show
 
 def started(game, players=2, seed=0):
     sandbox = Sandbox(game, players, seed=seed)
-    if not sandbox.table.meta.match:
+    if not sandbox.room_state.meta.match:
         sandbox.do(0, commands.Start())
     return sandbox
 
@@ -48,7 +48,7 @@ def search(sandbox, seed=0, iterations=30):
     driver = driver_for(
         sandbox.rules, "search", sandbox.settings, budget, player, random, fail
     )
-    command = driver.move([sandbox.state], sandbox.table)
+    command = driver.move([sandbox.state], sandbox.room_state)
     return command, random.random(), driver.fallback
 
 
@@ -132,7 +132,11 @@ class NoCheating(SynchronousTestCase):
 
 class Sampling(SynchronousTestCase):
     def samples(self, sandbox, count=30):
-        rules, room_state, settings = sandbox.rules, sandbox.table, sandbox.settings
+        rules, room_state, settings = (
+            sandbox.rules,
+            sandbox.room_state,
+            sandbox.settings,
+        )
         sampler = Sampler(
             Simulator(rules, room_state, settings, Random(0)),
             sandbox.state,

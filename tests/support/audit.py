@@ -57,8 +57,8 @@ class _Room:
             if seq != table.seq + 1:
                 self._fault(f"entry {table.seq + 1} is lost")
                 return False
-            table = records.replay(self._rules, table, body)
-            events = records.read_events(self._rules, codec.parse(body))
+            change = records.read_change(self._rules, table, codec.parse(body))
+            table, events = change.after, change.events
             self._tables.append(table)
             self._first_events.append(type(events[0]) if events else None)
             for receipt in table.receipts.values():

@@ -29,6 +29,6 @@ class TurnClock(SynchronousTestCase):
         table = Sandbox(Waving, players=2)
         table.wait(20)
         table.do(0, Wave())
-        self.assertEqual(table.table.due, 30)
+        self.assertEqual(table.room_state.due, 30)
         table.do(0, table.legal(0)[0])
-        self.assertEqual(table.table.due, 50)
+        self.assertEqual(table.room_state.due, 50)

@@ -64,7 +64,7 @@ def _base(store: Store, rules: Rulebook, info: RoomInfo) -> RoomState:
     if info.base < 0:
         return RoomState()
     for _, body in store.snapshots(info.id, info.base, info.base):
-        return records.read_snapshot(rules, records.renew_snapshot(rules, body))
+        return records.read_snapshot(rules, body)
     raise ValueError(f"the snapshot at {info.base}, which it begins with, is missing")
 
 
@@ -73,8 +73,15 @@ def _compare(rules: Rulebook, snapshot: bytes, room_state: RoomState) -> None:
         # One of another version of the game is never used.
         if codec.parse(snapshot)["version"] != rules.game.version:
             return
-        same = records.read_snapshot(rules, snapshot) == room_state
+        same = _outcome(records.read_snapshot(rules, snapshot)) == _outcome(room_state)
     except Exception:
         raise ValueError(f"the snapshot at {room_state.seq} cannot be read") from None
     if not same:
         raise ValueError(f"the snapshot at {room_state.seq} differs from the replay")
+
+
+def _outcome(room_state: RoomState) -> tuple[object, ...]:
+    """Without what older formats did not keep, such as who has left."""
+    meta = room_state.meta
+    seats = meta.players, meta.host, meta.options, meta.status, meta.match, meta.winners
+    return room_state.state, room_state.due, room_state.receipts, *seats

@@ -21,7 +21,9 @@ class Rewards:
     def __init__(self, simulator: Simulator) -> None:
         self._game = simulator.game
         self._seats = simulator.seats
-        self._score = simulator.rules.hooks.score
+        self._score = (
+            simulator.rules.game.score if "score" in simulator.rules.hooks else None
+        )
         self._long = False
         self._total_change = 0.0
         self._changes = 0

@@ -62,8 +62,8 @@ class Contest:
         sandbox = Sandbox(
             type(rules.game), self.players, self.options, self.settings, seed
         )
-        if sandbox.table.meta.status is Status.WAITING:
-            sandbox.do(sandbox.table.meta.host, commands.Start())
+        if sandbox.room_state.meta.status is Status.WAITING:
+            sandbox.do(sandbox.room_state.meta.host, commands.Start())
         seats, sides = sandbox.players, rules.bot.sides(self.players)
         own = set(seats[seed % sides :: sides])
         # Not the game's own stream, or a bot's choices would follow the shuffle.
@@ -94,7 +94,7 @@ class Contest:
 def _step(
     sandbox: Sandbox, drivers: Sequence[BotDriver], random: Random, report: Report
 ) -> None:
-    room_state = sandbox.table
+    room_state = sandbox.room_state
     rules = sandbox.rules
     for driver in drivers:
         driver.remember([room_state.state])

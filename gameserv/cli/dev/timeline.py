@@ -62,7 +62,7 @@ class Timeline:
         self.sandbox = Sandbox(type(rules.game), 0, options, seed=seed)
         for name in NAMES[:players]:
             self.sandbox.join(name)
-        self.states: list[RoomState] = [self.sandbox.table]
+        self.states: list[RoomState] = [self.sandbox.room_state]
         """Before the first action, and after each one that worked."""
         self.failure: str | None = None
         for action in actions:
@@ -82,7 +82,7 @@ class Timeline:
             sandbox.random.setstate(before[0])
             sandbox.now = before[1]
             raise
-        self.states.append(sandbox.table)
+        self.states.append(sandbox.room_state)
 
 
 def describe(error: BaseException) -> str:

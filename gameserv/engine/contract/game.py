@@ -1,6 +1,5 @@
 """The contract between a game's pure rules and the rooms that run them."""
 
-import inspect
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -214,7 +213,7 @@ class Game(Generic[State]):
         """
         legal = [] if player is None else list(self.legal(state, player))
         if player is not None and (
-            is_offered(command, legal) or is_optional(self, state, player, command)
+            is_offered(command, legal) or is_offered(command, self.may(state, player))
         ):
             return [Move(player, command)]
         if player is None or not legal:
@@ -321,21 +320,3 @@ class Game(Generic[State]):
         `kind` is "options", "state", or the name of an event or command.
         """
         return kind, fields
-
-
-def own_hook(game: Game[Any], name: str) -> Any:
-    """The game's own version of an optional method, or None; see `Hooks`."""
-    default, method = getattr(Game, name), getattr(game, name)
-    if not callable(method) or getattr(type(game), name) is default:
-        return None
-    arguments = list(inspect.signature(default).parameters)[1:]
-    try:
-        inspect.signature(method).bind(*arguments)
-    except TypeError:
-        return None
-    return method
-
-
-def is_optional(game: Game[Any], state: Any, player: int, command: Any) -> bool:
-    may = own_hook(game, "may")
-    return bool(may) and is_offered(command, may(state, player))

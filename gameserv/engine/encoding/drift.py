@@ -9,7 +9,7 @@ from typing import Any
 from zlib import crc32
 
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.contract.game import Game, Move, is_optional
+from gameserv.engine.contract.game import Game, Move
 from gameserv.engine.contract.result import Reason, as_result
 from gameserv.engine.contract.values import is_offered
 from gameserv.engine.encoding import codec
@@ -62,7 +62,7 @@ class DriftCheck:
                 player, command = event.player, event.command
                 if not (
                     is_offered(command, game.legal(state, player))
-                    or is_optional(game, state, player, command)
+                    or is_offered(command, game.may(state, player))
                 ):
                     return f"player {player}'s move is not legal any more"
                 state = game.evolve(state, event)

@@ -1,38 +1,47 @@
-"""Taking a person out of stored JSON: a room's entries, snapshots and webhooks."""
+"""Taking a person out of a room's stored entries and snapshots.
 
-from collections.abc import Collection
+The result replays as if their players had always been anonymous. It needs no game's
+code, and leaves a game's own data as it is.
+"""
+
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from gameserv.engine.encoding import codec
+from gameserv.engine.encoding import codec, formats
 from gameserv.engine.room.names import ERASED_NAME
 
-_GAME_DATA = ("state", "options", "command", "checkpoints")
+
+def erase_from_entry(players: Collection[int], body: bytes) -> bytes:
+    entry, erased = codec.parse(body), False
+    for event in entry["events"]:
+        match event:
+            case {"type": "room.player_joined", "player": joiner}:
+                erased |= anonymise([joiner], players, "id")
+            case {"type": "room.player_renamed"}:
+                erased |= anonymise([event], players)
+            case {"type": "room.player_left", "leaver": dict(leaver)}:
+                erased |= anonymise([leaver], players)
+            case {"type": "room.match_ended", "standings": standings}:
+                erased |= anonymise(standings, players)
+    return codec.encode(entry) if erased else body
 
 
-def without_players(players: Collection[int], body: bytes) -> bytes:
-    """The result replays as if these players had always been anonymous."""
-    parsed = codec.parse(body)
-    return codec.encode(parsed) if _erase(parsed, players) else body
+def erase_from_snapshot(players: Collection[int], body: bytes) -> bytes:
+    snapshot = formats.current_snapshot(codec.parse(body))
+    meta = snapshot["meta"]
+    anonymise(snapshot["players"], players, "id")
+    anonymise([*meta.get("left", ()), *meta["standings"]], players)
+    for player in players:
+        meta.get("barred", {}).pop(str(player), None)
+    return codec.encode(snapshot)
 
 
-def _erase(value: Any, players: Collection[int]) -> bool:
-    if isinstance(value, list):
-        return any([_erase(each, players) for each in value])  # noqa: C419
-    if not isinstance(value, dict):
-        return False
-    # A game's own data must go on replaying as it did.
-    if "events" in value:
-        ours = [each for each in value["events"] if each["type"].startswith("room.")]
-        return _erase(ours, players)
-    before = dict(value)
-    number = value.get("player", value.get("id"))
-    if type(number) is int and number in players and "name" in value:
-        value["name"] = ERASED_NAME
-        value |= {field: "" for field in ("person", "key_hash") if value.get(field)}
-        # A line of chat keeps its place, so that no id is used twice.
-        if "text" in value:
-            value["text"] = "…"
-    if barred := value.get("barred"):
-        value["barred"] = {k: v for k, v in barred.items() if int(k) not in players}
-    parts = [part for field, part in value.items() if field not in _GAME_DATA]
-    return _erase(parts, players) or value != before
+def anonymise(
+    named: Iterable[dict[str, Any]], players: Collection[int], number: str = "player"
+) -> bool:
+    """Each of `named` has a name, and its player under `number`. True if any fits."""
+    found = [each for each in named if each[number] in players]
+    for each in found:
+        each["name"] = ERASED_NAME
+        each |= {field: "" for field in ("person", "key_hash") if each.get(field)}
+    return bool(found)

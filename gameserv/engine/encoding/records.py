@@ -7,7 +7,7 @@ from attrs import evolve
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Move
 from gameserv.engine.contract.values import Map
-from gameserv.engine.encoding import codec, drift
+from gameserv.engine.encoding import codec, drift, formats
 from gameserv.engine.room import events
 from gameserv.engine.room.fold import Fold
 from gameserv.engine.room.roster import Player, Roster
@@ -22,6 +22,7 @@ _NO_CREDENTIALS = {"token_hash": "", "key_hash": "", "traits": {}, "devices": {}
 
 def write_entry(rules: Rulebook, change: Change) -> bytes:
     entry = {
+        "format": formats.FORMAT,
         "version": rules.game.version,
         "at": change.after.at,
         "events": [_write_event(rules, event) for event in change.events],
@@ -58,9 +59,12 @@ def join_snapshot(
     meta = codec.fields_of(room_state.meta)
     del meta["players"]
     stored = {
+        "format": formats.FORMAT,
+        "version": rules.game.version,
         "seq": room_state.seq,
         "at": room_state.at,
-        "lobby": meta,
+        "meta": meta,
+        "players": players,
         "state": state,
         "moved_at": room_state.moved_at,
         "receipts": receipts,
@@ -68,49 +72,35 @@ def join_snapshot(
         "turn": room_state.turn,
         "undo": room_state.undo,
     }
-    return codec.encode(
-        {"version": rules.game.version, "players": players, "table": stored}
-    )
+    return codec.encode(stored)
 
 
 def read_snapshot(rules: Rulebook, body: bytes) -> RoomState:
-    raw = codec.parse(body)
-    if raw["version"] != rules.game.version:
-        raise ValueError("the snapshot is of another version of the game")
-    meta = codec.structure(raw["table"].pop("lobby"), RoomMeta)
-    meta = evolve(
-        meta,
-        options=rules.read_options(meta.options),
-        players=Roster.of(codec.structure(each, Player) for each in raw["players"]),
-    )
-    room_state = codec.structure(raw["table"], RoomState)
-    state = codec.structure(room_state.state, rules.state_kind) if meta.match else None
+    """One that an earlier version of the game stored goes through its `upcast`."""
+    raw = parse_snapshot(body)
+    del raw["format"]
+    version, meta = _version_of(rules, raw), raw.pop("meta")
+    del raw["version"]
+    players = Roster.of(codec.structure(each, Player) for each in raw.pop("players"))
+    options = _read_options(rules, version, meta["options"])
+    room_state = codec.structure(raw, RoomState)
+    meta = evolve(codec.structure(meta, RoomMeta), options=options, players=players)
+    state = _read_state(rules, version, raw["state"]) if meta.match else None
     if (undo := room_state.undo) is not None:
-        kind = Map[int, rules.state_kind]  # type: ignore[name-defined]
-        checkpoints = codec.structure(raw["table"]["undo"]["checkpoints"], kind)
+        states = undo.checkpoints.items()
+        checkpoints = Map((by, _read_state(rules, version, s)) for by, s in states)
         undo = evolve(undo, checkpoints=checkpoints)
     return evolve(room_state, meta=meta, state=state, undo=undo)
 
 
-def renew_snapshot(rules: Rulebook, body: bytes) -> bytes:
-    """A trimmed room's base as today's version of its game would store it."""
-    raw = codec.parse(body)
-    stored = raw["table"]
-    for old in range(raw["version"], rules.game.version):
-        meta, raw["version"] = stored["lobby"], old + 1
-        meta["options"] = rules.game.upcast(old, "options", meta["options"])[1]
-        if undo := stored.get("undo"):
-            for player, state in undo["checkpoints"].items():
-                undo["checkpoints"][player] = rules.game.upcast(old, "state", state)[1]
-        if meta["match"]:
-            stored["state"] = rules.game.upcast(old, "state", stored["state"])[1]
-    return codec.encode(raw)
+def parse_snapshot(body: bytes) -> dict[str, Any]:
+    return formats.current_snapshot(codec.parse(body))
 
 
 def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
-    raw: dict[str, Any] = codec.parse(body)
-    raw["table"].pop("receipts", None)
-    raw["table"]["lobby"]["password_hash"] = ""
+    raw = parse_snapshot(body)
+    raw.pop("receipts", None)
+    raw["meta"]["password_hash"] = ""
     for player in raw["players"]:
         player |= _NO_CREDENTIALS
     return raw
@@ -124,22 +114,19 @@ def read_change(
     rules: Rulebook, room_state: RoomState, entry: dict[str, Any]
 ) -> Change:
     """What a parsed entry, which this uses up, does to the state before it."""
-    fold, stored = Fold(rules.game, room_state, entry["at"]), read_events(rules, entry)
-    for event in stored:
+    fold, stored = Fold(rules.game, room_state, entry["at"]), []
+    version, is_old = _version_of(rules, entry), formats.is_old(entry)
+    for raw in entry["events"]:
+        if is_old:
+            formats.convert_event(raw, fold.meta)
+        stored.append(event := _read_event(rules, version, raw))
         fold.apply(event)
     seq, receipt = room_state.seq + 1, None
     if "receipt" in entry:
         player, id, digest = entry["receipt"]
         receipt = Receipt(player, id, digest, seq)
-    after = fold.room_state(receipt, "turn" in entry, entry.get("undo"))
+    after = fold.room_state(receipt, entry.get("turn", False), entry.get("undo"))
     return Change(room_state, stored, after, seq, receipt, entry.get("undo"))
-
-
-def read_events(rules: Rulebook, entry: dict[str, Any]) -> list[Any]:
-    """The events of a parsed entry, which this uses up."""
-    if entry["version"] > rules.game.version:
-        raise ValueError(f"a newer version of {rules.name} stored it")
-    return [_read_event(rules, entry["version"], raw) for raw in entry["events"]]
 
 
 def without_credentials(body: bytes) -> dict[str, Any]:
@@ -177,14 +164,33 @@ def _listed(reader: codec.Tagged, value: Any) -> dict[str, Any]:
     return fields
 
 
-def _read_event(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
-    def upcast(kind: str, fields: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-        for old in range(version, rules.game.version):
-            kind, fields = rules.game.upcast(old, kind, fields)
-        return kind, fields
+def _version_of(rules: Rulebook, record: dict[str, Any]) -> int:
+    version: int = record["version"]
+    if version > rules.game.version:
+        raise ValueError(f"a newer version of {rules.name} stored it")
+    return version
 
+
+def _upcast(
+    rules: Rulebook, version: int, kind: str, fields: dict[str, Any]
+) -> tuple[str, dict[str, Any]]:
+    for old in range(version, rules.game.version):
+        kind, fields = rules.game.upcast(old, kind, fields)
+    return kind, fields
+
+
+def _read_options(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
+    return rules.read_options(_upcast(rules, version, "options", raw)[1])
+
+
+def _read_state(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
+    fields = _upcast(rules, version, "state", raw)[1]
+    return codec.structure(fields, rules.state_kind, "state")
+
+
+def _read_event(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
     def read(reader: codec.Tagged, fields: dict[str, Any]) -> Any:
-        kind, fields = upcast(fields.pop("type"), fields)
+        kind, fields = _upcast(rules, version, fields.pop("type"), fields)
         return reader.structure({**fields, "type": kind})
 
     if raw["type"] not in _OURS_BY_TAG:
@@ -193,8 +199,7 @@ def _read_event(rules: Rulebook, version: int, raw: dict[str, Any]) -> Any:
     if "command" in raw:
         raw["command"] = read(rules.commands, raw["command"])
     if "options" in raw:
-        raw["options"] = rules.read_options(upcast("options", raw["options"])[1])
+        raw["options"] = _read_options(rules, version, raw["options"])
     if "state" in raw:
-        state = upcast("state", raw["state"])[1]
-        raw["state"] = codec.structure(state, rules.state_kind, "state")
+        raw["state"] = _read_state(rules, version, raw["state"])
     return codec.structure(raw, ours)

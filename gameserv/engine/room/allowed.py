@@ -72,8 +72,8 @@ def room_may(rules: Rulebook, room_state: RoomState, player: int) -> list[Any]:
 
 
 def game_may(rules: Rulebook, room_state: RoomState, player: int) -> Iterable[Any]:
-    meta, optional, anytime = room_state.meta, rules.hooks.may, rules.game.anytime
-    if optional is None or not meta.in_match(player):
+    meta, optional, anytime = room_state.meta, rules.game.may, rules.game.anytime
+    if not meta.in_match(player):
         return ()
     if meta.status is PLAYING:
         return optional(room_state.state, player)

@@ -12,10 +12,10 @@ from gameserv.engine.room.state import PLAYING, RoomState, Status
 
 def channels_of(rules: Rulebook, room_state: RoomState, player: int) -> tuple[str, ...]:
     """The chat channels that the player may write to, besides the room's own."""
-    channels, meta = rules.hooks.channels, room_state.meta
-    if channels is None or meta.status is not PLAYING or player not in meta.players:
+    meta = room_state.meta
+    if meta.status is not PLAYING or player not in meta.players:
         return ()
-    return tuple(channels(room_state.state, player))
+    return tuple(rules.game.channels(room_state.state, player))
 
 
 def audience_of(
@@ -31,8 +31,7 @@ def audience_of(
             return None
         code = "not_started" if status is Status.WAITING else "game_over"
         raise Refusal(code, "Signals can be sent only during a match.")
-    choose = rules.hooks.audience
-    audience = choose(room_state.state, player, message) if choose else None
+    audience = rules.game.audience(room_state.state, player, message)
     if audience is None and channel is not None:
         audience = _channel_members(rules, room_state, player, channel)
     return None if audience is None else tuple(sorted({player, *audience}))

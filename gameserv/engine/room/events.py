@@ -31,10 +31,9 @@ class PlayerJoined:
 @frozen
 class PlayerLeft:
     player: int
-    kicked: bool = False
-    reason: str = ""
-    leaver: Leaver | None = None
-    """None in journals of version 0.1."""
+    kicked: bool
+    reason: str
+    leaver: Leaver
 
 
 @frozen
@@ -69,10 +68,9 @@ class MatchStarted:
 @frozen
 class MatchEnded:
     winners: tuple[int, ...]
-    forfeit: bool = False
-    reason: Reason | None = None
-    """None in journals of version 0.1, which have no standings either."""
-    standings: tuple[Standing, ...] = ()
+    forfeit: bool
+    reason: Reason
+    standings: tuple[Standing, ...]
 
 
 @frozen

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from gameserv.engine.contract.game import Game, Streamed
+from gameserv.engine.contract.result import Reason
 from gameserv.engine.contract.values import Map, evolve
 from gameserv.engine.room import events
 from gameserv.engine.room.names import ERASED_NAME
@@ -139,7 +140,7 @@ def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
                 winners=(),
                 forfeit=False,
                 agreed=frozenset(),
-                reason=None,
+                reason=Reason.PLAYED,
                 standings=(),
                 left=(),
             )
@@ -151,8 +152,7 @@ def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
                 forfeit=forfeit,
                 reason=reason,
                 standings=standings,
-                # Snapshots of version 0.1 did not count its matches.
-                wins=_wins_after(meta, winners) if reason else meta.wins,
+                wins=_wins_after(meta, winners),
             )
         case events.RematchAgreed(player):
             return evolve(meta, agreed=meta.agreed | {player})
@@ -213,7 +213,7 @@ def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
             changed = evolve(players[player], devices=held)
             return evolve(meta, players=players.replace(changed))
         case events.PlayerLeft(player, leaver=leaver):
-            if leaver and leaver.removed and leaver.person:
+            if leaver.removed and leaver.person:
                 meta = evolve(meta, barred=meta.barred.set(player, leaver.person))
             return evolve(
                 meta,
@@ -221,7 +221,7 @@ def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
                 agreed=meta.agreed - {player},
                 away=meta.away - {player},
                 wins=meta.wins.without(player),
-                left=(*meta.left, leaver)[-SMALL_ROOM:] if leaver else meta.left,
+                left=(*meta.left, leaver)[-SMALL_ROOM:],
             )
         case events.PlayerRenamed(player, name):
             renamed = evolve(players[player], name=name)

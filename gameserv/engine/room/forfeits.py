@@ -6,10 +6,10 @@ from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import matches
 from gameserv.engine.room.entry import Entry
-from gameserv.engine.room.fold import awaits
 from gameserv.engine.room.sides import has_sides, opponents_of, side_of
 from gameserv.engine.room.standings import match_ended
 from gameserv.engine.room.state import RoomState
+from gameserv.engine.room.turns import is_awaited
 
 
 def may_resign(rules: Rulebook, room_state: RoomState, player: int) -> bool:
@@ -23,14 +23,18 @@ def may_resign(rules: Rulebook, room_state: RoomState, player: int) -> bool:
 
 def why_no_claim(rules: Rulebook, room_state: RoomState, absent: int) -> Refusal | None:
     """Why the running match cannot be claimed, even once this player is away."""
-    meta, state, hook = room_state.meta, room_state.state, rules.hooks.clock_decides
+    meta, state = room_state.meta, room_state.state
     if side_of(rules, meta, state, absent) is None:
         return Refusal("no_sides", "This match has no sides, so nobody can claim it.")
-    if hook(state) if hook else room_state.due is not None:
+    if (
+        rules.game.clock_decides(state)
+        if "clock_decides" in rules.hooks
+        else room_state.due is not None
+    ):
         return Refusal("clock_decides", "A clock is running, and it decides.")
     if absent in meta.players.bots:
         return Refusal("already_bot", "A bot plays that seat.")
-    if not awaits(rules.game, state, absent):
+    if not is_awaited(rules.game, room_state, absent):
         return Refusal("not_awaited", "The game is not waiting for that player.")
     return None
 

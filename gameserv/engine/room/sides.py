@@ -11,8 +11,8 @@ Side = str | int | None
 
 def side_of(rules: Rulebook, meta: RoomMeta, state: Any, player: int) -> Side:
     """The side of a player of the match; see `Game.side`."""
-    if side := rules.hooks.side:
-        return side(state, player)
+    if "side" in rules.hooks:
+        return rules.game.side(state, player)
     if (team := meta.players[player].team) is not None:
         return team
     return None if Joined in rules.game.hears else player

@@ -45,25 +45,13 @@ def match_ended(
 
 
 def result_of(meta: RoomMeta) -> MatchResult | None:
-    """A finished match's result. Version 0.1 stored no more than the winners."""
     if meta.status is not Status.OVER:
         return None
-    if meta.reason is not None:
-        return MatchResult(meta.winners, meta.forfeit, meta.reason, meta.standings)
-    won = frozenset(meta.winners)
-    played = (each for each in meta.players.first() if meta.in_match(each.id))
-    standings = (Standing(e.id, e.name, 1 if e.id in won else 2) for e in played)
-    return MatchResult(
-        meta.winners,
-        meta.forfeit,
-        Reason.ABANDONED if meta.forfeit else Reason.PLAYED,
-        tuple(sorted(standings, key=lambda standing: standing.rank)),
-    )
+    return MatchResult(meta.winners, meta.forfeit, meta.reason, meta.standings)
 
 
 def score_of(entry: Entry, player: int) -> float | None:
-    score = entry.rules.hooks.score
-    return _finite(score(entry.state, player)) if score else None
+    return _finite(entry.game.score(entry.state, player))
 
 
 def _finite(score: float | None) -> float | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from gameserv.engine.contract.game import Game, Streamed
 from gameserv.engine.contract.result import Reason, Standing
@@ -43,7 +43,7 @@ class RoomMeta:
     """Who wants a rematch."""
     closed: str = ""
     """Why the room was closed."""
-    reason: Reason | None = None
+    reason: Reason = Reason.PLAYED
     standings: tuple[Standing, ...] = ()
     joinable: bool = True
     away: frozenset[int] = frozenset()
@@ -114,11 +114,8 @@ class RoomState:
     turn: int = 0
     """The `seq` at which this turn began."""
     undo: UndoState | None = None
-
-    @property
-    def lobby(self) -> RoomMeta:
-        """The released name of `meta`, which tests reach through `Sandbox.table`."""
-        return self.meta
+    awaited: frozenset[int] | None = field(default=None, init=False, eq=False)
+    """A cache, which `turns.awaited` fills."""
 
 
 @frozen

@@ -5,7 +5,7 @@ from typing import Any
 
 from gameserv.engine.contract.game import Timeout
 from gameserv.engine.contract.result import Standing
-from gameserv.engine.contract.values import Map
+from gameserv.engine.contract.values import Map, evolve
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import (
@@ -26,7 +26,6 @@ from gameserv.engine.room.names import ERASED_NAME
 from gameserv.engine.room.roster import Hold, Leaver, Player
 from gameserv.engine.room.state import PLAYING, Change, Receipt, Status
 
-MOST_BOTS = seating.MOST_BOTS
 _ROOM_COMMANDS = frozenset(commands.ROOM_COMMANDS)
 
 
@@ -45,9 +44,10 @@ class Transaction(Entry):
         before, mover = self.before, self._mover
         if not self.events and self._receipt is None:
             return Change(before, (), before, (self._resent or before).seq)
-        new_turn = turns.ends_turn(self, mover, self._timed_out)
         undoable_by = mover if undo.is_undoable(self) else None
-        after = self.room_state(self._receipt, new_turn, undoable_by)
+        after = self.room_state(self._receipt, True, undoable_by)
+        if not turns.ends_turn(self, after, mover, self._timed_out):
+            after = evolve(after, turn=before.turn)
         return Change(before, self.events, after, after.seq, self._receipt, undoable_by)
 
     def open(self, opened: events.Opened) -> None:
@@ -196,7 +196,7 @@ class Transaction(Entry):
             self.require_playing()
         if not self.events:
             self._mover = player
-        if self.rules.hooks.undoable:
+        if "undoable" in self.rules.hooks:
             self.random = undo.WatchedRandom(self.random)
         self.decide(player, command)
 

@@ -1,14 +1,37 @@
-"""When a turn ends, so that moves meant for it are too late."""
+"""Who is awaited, and when a turn ends, so that moves meant for it are too late."""
 
+from typing import Any
+
+from gameserv.engine.contract.game import Game
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.events import Undone
 from gameserv.engine.room.fold import awaits
 from gameserv.engine.room.roster import SMALL_ROOM
-from gameserv.engine.room.state import PLAYING
+from gameserv.engine.room.state import PLAYING, RoomState
 
 
-def ends_turn(entry: Entry, mover: int | None, timed_out: bool) -> bool:
-    before, meta = entry.before, entry.meta
+def awaited(game: Game[Any], room_state: RoomState) -> frozenset[int]:
+    """The players whose move the match waits for. In a crowd they are not counted."""
+    found = room_state.awaited
+    if found is None:
+        meta, state = room_state.meta, room_state.state
+        counted = meta.status is PLAYING and meta.players.count <= SMALL_ROOM
+        players = meta.players.seats() if counted else ()
+        found = frozenset([each for each in players if awaits(game, state, each)])
+        object.__setattr__(room_state, "awaited", found)
+    return found
+
+
+def is_awaited(game: Game[Any], room_state: RoomState, player: int) -> bool:
+    if room_state.meta.players.count > SMALL_ROOM:
+        return awaits(game, room_state.state, player)
+    return player in awaited(game, room_state)
+
+
+def ends_turn(
+    entry: Entry, after: RoomState, mover: int | None, timed_out: bool
+) -> bool:
+    before, meta, game = entry.before, entry.meta, entry.game
     if meta is not before.meta and (
         meta.status is not before.meta.status or meta.match != before.meta.match
     ):
@@ -17,28 +40,10 @@ def ends_turn(entry: Entry, mover: int | None, timed_out: bool) -> bool:
         return False
     if type(entry.events[-1]) is Undone:
         return True
-    if turn := entry.rules.hooks.turn:
-        return turn(before.state) != turn(entry.state)
-    return timed_out or (meta.players.count <= SMALL_ROOM and _all_moved(entry, mover))
-
-
-def _all_moved(entry: Entry, mover: int | None) -> bool:
-    """Whether no other player is still awaited from before, and yet somebody was or is.
-
-    While nobody is awaited, players send optional commands, and those all count.
-    """
-    game, before, after = entry.game, entry.before, entry.state
-    players = entry.meta.players.seats()
-    was_awaited = False
-    for player in players:
-        if player == mover or not before.meta.in_match(player):
-            continue
-        if awaits(game, before.state, player):
-            if awaits(game, after, player):
-                return False
-            was_awaited = True
-    return (
-        was_awaited
-        or (mover is not None and awaits(game, before.state, mover))
-        or any(awaits(game, after, player) for player in players)
-    )
+    if "turn" in entry.rules.hooks:
+        return game.turn(before.state) != game.turn(entry.state)
+    if timed_out:
+        return True
+    was, now = awaited(game, before), awaited(game, after)
+    # While nobody is awaited, players send optional commands, and those all count.
+    return bool(was or now) and was & now <= {mover}

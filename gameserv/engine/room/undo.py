@@ -36,17 +36,16 @@ class WatchedRandom(Random):
 
 def is_undoable(entry: Entry) -> bool:
     """Whether this entry, which is a player's move, can be taken back."""
-    before, undoable = entry.before, entry.rules.hooks.undoable
+    before = entry.before
     return (
-        undoable is not None
+        isinstance(entry.random, WatchedRandom)
         and entry.moved
         and entry.meta is before.meta
         and entry.meta.status is PLAYING
         and entry.meta.players.count <= SMALL_ROOM
-        and isinstance(entry.random, WatchedRandom)
         and not entry.random.used
         and _secrets(before.state) == _secrets(entry.state)
-        and undoable(before.state, entry.state)
+        and entry.game.undoable(before.state, entry.state)
     )
 
 
@@ -66,14 +65,13 @@ def ask(entry: Entry, player: int) -> None:
     if not may_ask(entry.undo, player):
         raise Refusal("cannot_undo", "You have no move that can be taken back.")
     entry.emit(events.UndoAsked(player))
-    undo, restore = entry.undo, entry.rules.hooks.restore
+    undo = entry.undo
     assert undo is not None and undo.asker is not None
     # A stand-in does not agree for its player, or anybody could undo at will.
     people = {each.id for each in entry.meta.players if each.hold is not Hold.BOT}
     if people <= undo.agreed:
-        state = undo.checkpoints[undo.asker]
-        if restore:
-            state = restore(state, entry.state, entry.context())
+        earlier = undo.checkpoints[undo.asker]
+        state = entry.game.restore(earlier, entry.state, entry.context())
         entry.emit(events.Undone(undo.asker, state))
 
 

@@ -99,7 +99,7 @@ class Subscribers(Listener, Generic[S]):
 def farewell(left: PlayerLeft) -> Refusal:
     if not left.kicked:
         return Refusal("left", "You have left the room.")
-    if (by := left.leaver and left.leaver.by) is None:
+    if (by := left.leaver.by) is None:
         message = "The server's operator removed you from the room."
         return Refusal("kicked", message, removed_by="operator", by=None)
     message = "The host removed you from the room."

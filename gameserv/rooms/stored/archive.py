@@ -49,9 +49,13 @@ def first_state(rules: Rulebook, stored: StoredRoom, from_base: bool) -> RoomSta
     snapshot = stored.snapshot
     if not snapshot and not stored.entries:
         raise ValueError("it has no entries")
-    # Other snapshots of an old version are skipped, but a base has no replacement.
-    if from_base and snapshot is not None:
-        snapshot = records.renew_snapshot(rules, snapshot)
+    # A base has no replacement, but other snapshots of an old version are skipped.
+    if (
+        snapshot
+        and not from_base
+        and codec.parse(snapshot)["version"] != rules.game.version
+    ):
+        raise ValueError("the snapshot is of another version of the game")
     return records.read_snapshot(rules, snapshot) if snapshot else RoomState()
 
 

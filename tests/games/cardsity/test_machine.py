@@ -24,7 +24,7 @@ SOMEONE = st.integers(0, 14)
 
 
 def playing(machine):
-    return machine.table.table.meta.status is Status.PLAYING
+    return machine.table.room_state.meta.status is Status.PLAYING
 
 
 def seated(machine):
@@ -68,7 +68,7 @@ class Party(RuleBasedStateMachine):
     @precondition(seated)
     @rule(n=SOMEONE, kicked=st.booleans())
     def go(self, n, kicked):
-        player, lobby = self.someone(n), self.table.table.meta
+        player, lobby = self.someone(n), self.table.room_state.meta
         self.reached["left in", self.table.state.phase] += 1
         by = lobby.host if kicked else player
         self.table.leave(player, by)
@@ -111,8 +111,8 @@ class Party(RuleBasedStateMachine):
     def no_card_is_lost_or_doubled(self):
         state = self.table.state
         deck = Counter(card for card in state.pile + state.drawn if "Joker" not in card)
-        if self.match != self.table.table.meta.match:
-            self.match, self.deck = self.table.table.meta.match, set(deck)
+        if self.match != self.table.room_state.meta.match:
+            self.match, self.deck = self.table.room_state.meta.match, set(deck)
         assert deck == Counter(self.deck)
         held = Counter(sum([*state.hands.values(), *state.played.values()], ()))
         for card, copies in held.items():
