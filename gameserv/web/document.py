@@ -20,6 +20,7 @@ _STYLES = [
     "lobby/lobby.css",
     "room/room.css",
     "room/parts.css",
+    "room/television.css",
     "people/people.css",
 ]
 _NOT_IN_A_ROOM = "lobby.js", "new-room.js", "room-lists.js", "worker.js"

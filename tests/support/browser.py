@@ -28,8 +28,15 @@ _FLAGS = [
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 _VIOLATIONS = "async (options) => (await axe.run(options)).violations"
 MISFITS = Path(__file__).with_name("browser_misfits.js").read_text()
+_TV_FAULTS = Path(__file__).with_name("browser_television.js").read_text()
+_NEXT_FRAME = "new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))"
 
 expect.set_options(timeout=PATIENCE * 1000)
+
+
+def long_name(number):
+    """As long as a name may be."""
+    return f"{number} Maximiliana Wolfeschlegelsteinhausen-Berg"[:40]
 
 
 def button(page, name):
@@ -151,6 +158,15 @@ class BrowserTest(ProcessTest):
     def assert_fits(self, page, name=""):
         """A room does not scroll, and its controls are all on the screen."""
         self.assertEqual(page.evaluate(MISFITS), [], name)
+
+    def assert_television(self, page, name):
+        """At 720p and 1080p, nothing scrolls, is cut off, is tiny, or is a control."""
+        for viewport in TV_1080, TV_720:
+            page.set_viewport_size(viewport)
+            page.evaluate(_NEXT_FRAME)
+            self.screenshot(page, name)
+            if faults := page.evaluate(_TV_FAULTS):
+                self.fail("\n".join([f"{name}, {viewport}:", *faults]))
 
     def screenshot(self, page, name, scheme="light"):
         if folder := os.environ.get("SCREENSHOTS"):

@@ -3,7 +3,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import (
-    TV_1080,
     BrowserTest,
     button,
     close_sheet,
@@ -55,9 +54,7 @@ class Room(BrowserTest):
         expect(result(ana)).to_contain_text("Ana and Bo share first place.")
         television = self.television(room)
         self.review(television, "tv-result")
-        television.set_viewport_size(TV_1080)
-        self.assert_fits(television)
-        self.screenshot(television, "tv-result")
+        self.assert_television(television, "tv-result")
 
         button(ana, "Details").click()
         self.review(ana, "result-details")
@@ -166,7 +163,7 @@ class Party(BrowserTest):
         self.review(bo, "teams")
         self.screenshot(ana, "teams-host")
         self.screenshot(cy, "teams-hr")
-        self.screenshot(self.television(room), "tv-waiting")
+        self.assert_television(self.television(room), "tv-teams")
         button(ana, "Start the game").click()
 
         expect(ana.get_by_role("timer")).to_have_text("13 days")

@@ -13,17 +13,16 @@ const HELPERS = { outcome: "", sideOf: null, ownClock: false, constrain: {} };
 
 /** @param {GameInfo} game @returns {Promise<TableModule>} */
 export async function loadTable(game) {
-  const howToPlay = [game.summary];
   if (!game.has_table) {
     const { Table } = await loadFolder("web/default-table/");
-    return { Table: (props) => html`<${Table} ...${props} game=${game} />`, howToPlay };
+    return { Table: (props) => html`<${Table} ...${props} game=${game} />` };
   }
   try {
     return guarded(game, await loadFolder(`web/games/${game.name}/`));
   } catch (error) {
     console.error(error);
     await loadFolder("web/default-table/");
-    return { Table: (props) => html`<${Fallback} ...${{ game, error, props }} />`, howToPlay };
+    return { Table: (props) => html`<${Fallback} ...${{ game, error, props }} />` };
   }
 }
 
@@ -57,6 +56,9 @@ function guarded(game, table) {
     (error, props) => html`<${Fallback} ...${{ game, error, props }} />`,
   );
   safe.ScoreSheet &&= withBoundary(table.ScoreSheet, Failure);
+  safe.howToPlay &&= table.howToPlay.map((/** @type {unknown} */ step) =>
+    typeof step === "function" ? withBoundary(step, Failure) : step,
+  );
   safe.fields &&= Object.fromEntries(
     Object.entries(table.fields).map(([key, own]) => [key, own && withBoundary(own, Failure)]),
   );

@@ -154,7 +154,8 @@ export interface Constraint {
 /** What a game's `web/table.js` exports. */
 export interface TableModule {
   Table: (props: TableProps) => any;
-  howToPlay?: string[];
+  /** Sentences, or components that may draw pictures. */
+  howToPlay?: (string | ((props: TableProps) => any))[];
   ScoreSheet?: (props: TableProps) => any;
   /** A line of detail on a match that was played to its end. */
   outcome?: (state: State) => string;

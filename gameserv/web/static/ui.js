@@ -2,12 +2,15 @@
 
 export { useEffect, useMemo, useRef, useState } from "preact/hooks";
 export { request } from "./client.js";
-export { useChoice, useLoaded } from "./lib/hooks.js";
+export { useChange, useChoice, useLoaded } from "./lib/hooks.js";
 export { classes, html, plural, words } from "./lib/html.js";
+export { sound } from "./lib/sound.js";
 export { duration, useCountdown } from "./lib/time.js";
 export { explain, language, listOf, texts } from "./texts.js";
 export { Card, Hand } from "./widgets/cards.js";
 export { Dialog } from "./widgets/dialog.js";
 export { Fit, Grid } from "./widgets/grid.js";
 export { Icon } from "./widgets/icons.js";
+export { Podium } from "./widgets/podium.js";
+export { ScaleToFit } from "./widgets/scale.js";
 export { Clock, Prompt, Scores } from "./widgets/status.js";

@@ -6,6 +6,7 @@ _GAMES = {
     "nim": "nim.rules:Nim",
     "scored": "nim.newer:ScoredNim",
     "huddle": "huddle.rules:Huddle",
+    "party": "party.rules:Party",
 }
 
 

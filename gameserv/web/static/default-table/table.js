@@ -1,6 +1,6 @@
 // The table of a game that has none of its own, drawn from `view`, `legal` and `may`.
 
-import { html, Prompt, Scores, texts, useChoice, useLoaded, useMemo } from "gameserv";
+import { html, Prompt, ScaleToFit, Scores, texts, useChoice, useLoaded, useMemo } from "gameserv";
 import { Actions } from "./actions.js";
 import { groupsOf, isComplete, narrow, reach } from "./commands.js";
 import { isRecord, layOut } from "./layout.js";
@@ -40,23 +40,24 @@ export function Table(props) {
   const awaited = legal.length > 0;
   const playing = state.status === "playing" && !props.replaying;
   const status = awaited ? "your_turn" : you === null ? "watching" : "waiting";
+  const strip =
+    hasScores &&
+    html`<${Scores} rows=${Object.entries(scores).map(([key, score]) => ({
+      key,
+      name: words.key(key, "scores", scores),
+      score,
+      you: key === String(you),
+    }))} />`;
+  const drawn = html`<${Fields} parts=${parts} words=${words} taps=${taps} onTap=${choose} />`;
 
   return html`<div class="table default-table">
     ${
       (hasPrompt || playing) &&
       html`<${Prompt} yours=${awaited}>${hasPrompt ? words.prompt(prompt) : t(status)}<//>`
     }
-    ${
-      hasScores &&
-      html`<${Scores} rows=${Object.entries(scores).map(([key, score]) => ({
-        key,
-        name: words.key(key, "scores", scores),
-        score,
-        you: key === String(you),
-      }))} />`
-    }
+    ${!props.big && strip}
     <div class="plain-view scrolls" role="group" aria-label=${t("table")} tabindex="0">
-      <${Fields} parts=${parts} words=${words} taps=${taps} onTap=${choose} />
+      ${props.big ? html`<${ScaleToFit} most=${2} class="plain-wall">${strip}${drawn}<//>` : drawn}
     </div>
     <${Actions} groups=${rest} chosen=${chosen} words=${words} send=${send}
       onChoose=${choose} onBack=${() => setChosen({})} />

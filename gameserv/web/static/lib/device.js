@@ -1,28 +1,6 @@
-// Sound, the clipboard and the screen. Over plain http browsers withhold the modern APIs.
+// The clipboard and the screen. Over plain http browsers withhold the modern APIs.
 
-/** @type {AudioContext | undefined} */
-let audio;
-
-/** Call it first from a tap: only then may a page make sound. */
-function speaker() {
-  audio ??= new AudioContext();
-  audio.resume();
-  return audio;
-}
-
-export function chime() {
-  const context = speaker();
-  [660, 880].forEach((pitch, step) => {
-    const at = context.currentTime + step * 0.12;
-    const tone = new OscillatorNode(context, { frequency: pitch });
-    const fade = new GainNode(context);
-    fade.gain.setValueAtTime(0.15, at);
-    fade.gain.exponentialRampToValueAtTime(0.001, at + 0.3);
-    tone.connect(fade).connect(context.destination);
-    tone.start(at);
-    tone.stop(at + 0.3);
-  });
-}
+import { speaker } from "./sound.js";
 
 /** Whether it worked; if not, the text is at least selected. @param {HTMLInputElement} box */
 export async function copy(box) {

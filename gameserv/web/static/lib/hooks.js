@@ -1,12 +1,17 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 /** State that starts afresh whenever `scope` changes, such as a choice for one turn.
  * @template T @param {T} initial @param {unknown} scope
  * @returns {[T, (value: T) => void]}
  */
 export function useChoice(initial, scope) {
-  const [choice, setChoice] = useState({ scope, value: initial });
-  return [choice.scope === scope ? choice.value : initial, (value) => setChoice({ scope, value })];
+  // A new object for each change, so that a scope which comes back is not the old one.
+  const period = useMemo(() => ({}), [scope]);
+  const [choice, setChoice] = useState({ period, value: initial });
+  return [
+    choice.period === period ? choice.value : initial,
+    (value) => setChoice({ period, value }),
+  ];
 }
 
 /** What a promise gave or threw; both undefined until it settles.

@@ -101,7 +101,7 @@ function NewRoomForm({ game, table }) {
       const token = await takeSeat(id, name, password);
       // The seat is taken, and whatever is missing can be done in the waiting room.
       if (bots > 0) await startWithBots(id, token, bots, level).catch(() => {});
-      location.assign(pageOf(id));
+      location.assign(pageOf(id) + (bots > 0 ? "" : "#invite"));
     }
     await leaving();
   }

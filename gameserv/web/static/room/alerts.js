@@ -1,10 +1,10 @@
 // Toasts, announcements for screen readers, and the news that causes them.
 
 import { useEffect, useState } from "preact/hooks";
-import { chime, stayAwake } from "../lib/device.js";
+import { stayAwake } from "../lib/device.js";
 import { useChange } from "../lib/hooks.js";
 import { classes, html } from "../lib/html.js";
-import { recall } from "../lib/remembered.js";
+import { sound } from "../lib/sound.js";
 import { about, explain, t } from "../texts.js";
 import { departure, headline, reason } from "./wording.js";
 
@@ -65,7 +65,7 @@ export const Alerts = ({ alerts: { toast, spoken }, online }) =>
 
 /** Tells the player of their turn, of results and of departures. @param {RoomContext} room */
 export function useNews(room) {
-  const { state, game, tableProps } = room;
+  const { state, game, you, tableProps } = room;
   const { announce, notify } = tableProps;
   const yourTurn = state.status === "playing" && state.legal.length > 0;
 
@@ -74,12 +74,14 @@ export function useNews(room) {
     document.title = yourTurn ? `● ${t("your_turn")} · ${title}` : title;
     if (!yourTurn) return;
     announce(t("your_turn"));
-    if (recall("sound", false)) chime();
+    sound("turn");
   }, [yourTurn]);
   useEffect(() => (state.status === "playing" ? stayAwake() : undefined), [state.status]);
 
   useChange(state.status, () => {
-    if (state.status === "over") announce(`${headline(room)} ${reason(room)}`);
+    if (state.status !== "over") return;
+    announce(`${headline(room)} ${reason(room)}`);
+    if (state.result?.winners.some((winner) => you === null || winner === you)) sound("win");
   });
   useChange(state, (before) => {
     const news = changes(room, before).filter(Boolean);

@@ -6,11 +6,20 @@ import { IconButton } from "../widgets/icons.js";
 import { Logo } from "../widgets/page.js";
 import { Clock } from "../widgets/status.js";
 
-/** @param {{room: import("../types.js").RoomContext, wide: boolean, unread: number}} props */
+/** @import { RoomContext, State } from "../types.js" */
+
+/** @param {State} state */
+const hasTable = (state) => state.status !== "waiting" && !state.error;
+
+/** @param {{room: RoomContext}} props */
+export const TimeLeft = ({ room: { table, state, receivedAt } }) =>
+  state.seconds_left !== null &&
+  !(hasTable(state) && table.ownClock?.(state)) &&
+  html`<${Clock} seconds=${state.seconds_left} since=${receivedAt} running urgent=${5} />`;
+
+/** @param {{room: RoomContext, wide: boolean, unread: number}} props */
 export function Bar({ room, wide, unread }) {
-  const { game, table, state, receivedAt, open } = room;
-  const hasTable = state.status !== "waiting" && !state.error;
-  const timed = state.seconds_left !== null && !(hasTable && table.ownClock?.(state));
+  const { game, table, state, open } = room;
   /** @param {string} sheet @param {string} label @param {number} [count] shown as a badge */
   const opener = (sheet, label, count = 0) =>
     html`<${IconButton} key=${sheet} icon=${sheet} label=${label} aria-haspopup="dialog"
@@ -21,8 +30,8 @@ export function Bar({ room, wide, unread }) {
   return html`<header class="bar">
     <${Logo} />
     <h1>${about(game, "title")}</h1>
-    ${timed && html`<${Clock} seconds=${state.seconds_left} since=${receivedAt} running urgent=${5} />`}
-    ${hasTable && table.ScoreSheet && opener("scores", t("score_sheet"))}
+    <${TimeLeft} room=${room} />
+    ${hasTable(state) && table.ScoreSheet && opener("scores", t("score_sheet"))}
     ${
       wide
         ? [opener("help", t("how_to_play")), opener("invite", t("invite"))]

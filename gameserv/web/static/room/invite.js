@@ -26,13 +26,7 @@ export function Invite({ room: { id, invitation } }) {
   const [copied, setCopied] = useState(false);
   const share = () => navigator.share({ url }).catch(() => {}); // closing the sheet rejects
   return html`<div class="invite">
-    ${
-      local_only
-        ? html`<p class="problem">
-            ${t("local_only")} <code>twistd -n gameserv --listen 0.0.0.0:8080</code>
-          </p>`
-        : html`<${QrCode} rows=${qr} />`
-    }
+    ${local_only ? html`<${LocalOnly} />` : html`<${QrCode} rows=${qr} />`}
     <div class="invite-code">
       <p>${t("invite.help")}</p>
       <p class="quiet">${t("room_code")} <code>${id}</code></p>
@@ -46,8 +40,7 @@ export function Invite({ room: { id, invitation } }) {
   </div>`;
 }
 
-/** For a television, while a match is being played. @param {{room: RoomContext}} props */
-export const JoinCode = ({ room: { state, invitation } }) =>
-  !invitation.local_only &&
-  state.has_seat &&
-  html`<section class="panel join-code"><${QrCode} rows=${invitation.qr} /><h2>${t("scan_to_join")}</h2></section>`;
+export const LocalOnly = () =>
+  html`<p class="problem">
+    ${t("local_only")} <code>twistd -n gameserv --listen 0.0.0.0:8080</code>
+  </p>`;

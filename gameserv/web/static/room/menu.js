@@ -2,9 +2,9 @@
 
 import { useState } from "preact/hooks";
 import { download } from "../client.js";
-import { chime } from "../lib/device.js";
 import { html } from "../lib/html.js";
-import { recall, remember } from "../lib/remembered.js";
+import { remember } from "../lib/remembered.js";
+import { isSoundOn, sound } from "../lib/sound.js";
 import { t } from "../texts.js";
 import { Icon } from "../widgets/icons.js";
 import { LanguageMenu } from "../widgets/page.js";
@@ -18,11 +18,11 @@ export const saveRecord = ({ table, id, credentials, warn }) =>
 /** @param {{room: RoomContext}} props */
 export function Menu({ room }) {
   const { state, table, you, hosting, offer, open, send, review } = room;
-  const [sound, setSound] = useState(recall("sound", false));
+  const [audible, setAudible] = useState(isSoundOn);
   function toggleSound() {
-    if (!sound) chime();
-    remember("sound", !sound);
-    setSound(!sound);
+    remember("sound", !audible);
+    setAudible(!audible);
+    sound("turn");
   }
   const undo = !state.undo && offer("undo");
   const lock = offer("set_joinable");
@@ -46,7 +46,7 @@ export function Menu({ room }) {
     ${item("invite", t("invite"), () => open("invite"))}
     ${hosting && item("options", t("options"), () => open("options"))}
     ${lock && item("lock", t(lock.joinable ? "unlock" : "lock"), () => sendAndClose(lock))}
-    ${item(sound ? "sound" : "muted", t("sound"), toggleSound, { "aria-pressed": sound })}
+    ${item(audible ? "sound" : "muted", t("sound"), toggleSound, { "aria-pressed": audible })}
     ${
       state.players.some((each) => each.player === you && each.person) &&
       item("alert", t("turn_alerts"), () => open("alerts"))

@@ -23,12 +23,10 @@ const MOST_IN_SERIES = 4;
  * @param {{room: RoomContext, compact: boolean}} props
  */
 export function Result({ room, compact }) {
-  const { state, you, open } = room;
-  const rows = places(state.result?.standings ?? []).map(({ players, rank, score }) => ({
-    key: players[0],
-    name: `${isRanked(room) ? `${rank}. ` : ""}${listOf(namesOf(room, players))}`,
+  const rows = resultRows(room).map(({ rank, name, score, you }) => ({
+    name: rank ? `${rank}. ${name}` : name,
     score,
-    you: you !== null && players.includes(you),
+    you,
   }));
   return html`<section class=${classes("result", compact && "compact")} aria-label=${t("result")}>
     <h2>${headline(room)}</h2>
@@ -40,13 +38,23 @@ export function Result({ room, compact }) {
     }
     <div class="next">
       <${PlayAgain} room=${room} />
-      ${!room.big && html`<button onClick=${() => open("result")}>${t("details")}</button>`}
+      <button onClick=${() => room.open("result")}>${t("details")}</button>
     </div>
   </section>`;
 }
 
+/** The standings in words, best first. @param {RoomContext} room */
+export const resultRows = (room) =>
+  places(room.state.result?.standings ?? []).map(({ players, rank, score, team }) => ({
+    rank: isRanked(room) ? rank : null,
+    name: listOf(namesOf(room, players)),
+    note: sideOf(room, { player: players[0], team }),
+    score,
+    you: room.you !== null && players.includes(room.you),
+  }));
+
 /** The running score of this room's matches. @param {{room: RoomContext}} props */
-function Series({ room: { state } }) {
+export function Series({ room: { state } }) {
   const winners = state.players.filter(({ wins }) => wins > 0 || state.player_count === 2);
   const score = winners
     .sort((a, b) => b.wins - a.wins)
@@ -72,11 +80,11 @@ function NewRating({ room: { id, state, you } }) {
  * @param {import("../types.js").Standing[]} standings
  */
 function places(standings) {
-  /** @type {Map<string, {players: number[], rank: number, score: number | null}>} */
+  /** @type {Map<string, {players: number[], rank: number, score: number | null, team: unknown}>} */
   const rows = new Map();
   for (const { player, team, rank, score } of standings) {
     const key = JSON.stringify([team ?? player, rank, score]);
-    rows.set(key, { players: [...(rows.get(key)?.players ?? []), player], rank, score });
+    rows.set(key, { players: [...(rows.get(key)?.players ?? []), player], rank, score, team });
   }
   return [...rows.values()];
 }

@@ -13,13 +13,13 @@ import { Bar } from "./bar.js";
 import { Chat } from "./chat.js";
 import { useChat } from "./chat-log.js";
 import { useConnection } from "./connection.js";
-import { JoinCode } from "./invite.js";
 import { Notices } from "./notices.js";
 import { Players } from "./players.js";
 import { Replay } from "./replay.js";
 import { Result } from "./result.js";
 import { Sheet } from "./sheets.js";
 import { showBusy, useCommands, useDoubleTapGuard } from "./taps.js";
+import { Television } from "./television.js";
 import { Waiting } from "./waiting.js";
 import { nameIn } from "./wording.js";
 
@@ -122,11 +122,20 @@ function useRoomContext(props, { open, review }) {
   };
 }
 
+/** A game that starts at once has no waiting room to show its maker the invitation.
+ * @param {State} state
+ */
+function firstSheet(state) {
+  if (location.hash !== "#invite") return "";
+  history.replaceState(null, "", location.pathname + location.search);
+  return state.status === "playing" && state.has_seat ? "invite" : "";
+}
+
 /** @param {Loaded} props */
 function Layout(props) {
   const { id, credentials, state, big, connection, alerts } = props;
-  const wide = useMedia(WIDE) || big;
-  const [sheet, setSheet] = useState({ name: "", detail: undefined });
+  const wide = useMedia(WIDE);
+  const [sheet, setSheet] = useState(() => ({ name: firstSheet(state), detail: undefined }));
   // A replay ends when the live room moves on, so it never hides a match or a result.
   const stage = `${state.match} ${state.status}`;
   const [replaying, setReplaying] = useChoice(/** @type {boolean} */ (false), stage);
@@ -138,7 +147,6 @@ function Layout(props) {
     setReplaying(true);
   }
   useChange(stage, () => {
-    setReplaying(false);
     if (sheet.name !== "chat") open("");
   });
 
@@ -147,11 +155,17 @@ function Layout(props) {
   useNews(room);
   // Behind an open sheet the page is dimmed, and silent for screen readers.
   const banners = html`<${Alerts} alerts=${alerts} online=${connection.online} />`;
-  const news = html`<${Announcement} announcement=${connection.announcement} />
-    <${Notices} room=${room} />
+  const notices = html`<${Announcement} announcement=${connection.announcement} />
+    <${Notices} room=${room} />`;
+  if (big) {
+    return html`<${Television} room=${room} lines=${chat.lines} notices=${notices} banners=${banners}>
+      <${Live} room=${room} wide />
+    <//>`;
+  }
+  const news = html`${notices}
     ${state.status === "over" && (wide || !replaying) && html`<${Result} room=${room} compact=${!wide} />`}`;
 
-  return html`<div class=${classes("room", wide && "wide", big && "big")}>
+  return html`<div class=${classes("room", wide && "wide")}>
     <${Bar} room=${room} wide=${wide} unread=${chat.unread} />
     ${!sheet.name && banners}
     <main data-status=${state.status} data-seq=${state.seq}>
@@ -166,15 +180,11 @@ function Layout(props) {
       wide &&
       html`<aside>
         ${news}
-        ${big && state.status === "playing" && html`<${JoinCode} room=${room} />`}
         <section class="panel side-players">
           <h2>${t("players")} <small>${state.player_count}</small></h2>
           <${Players} room=${room} />
         </section>
-        ${
-          (!big || chat.lines.length > 0) &&
-          html`<section class="panel side-chat"><h2>${t("chat")}</h2><${Chat} room=${room} chat=${chat} /></section>`
-        }
+        <section class="panel side-chat"><h2>${t("chat")}</h2><${Chat} room=${room} chat=${chat} /></section>
       </aside>`
     }
     <${Sheet} key=${sheet.name} ...${sheet} room=${room} chat=${chat}>${banners}<//>

@@ -56,12 +56,14 @@ export function Sheet({ children, ...props }) {
 }
 
 /** @param {SheetProps} props */
-function HowToPlay({ room: { game, table, gameTexts } }) {
-  /** @type {string[]} */
-  const steps = gameTexts.has("how_to_play")
-    ? gameTexts("how_to_play")
-    : (table.howToPlay ?? [about(game, "summary")]);
-  return html`<ol class="steps">${steps.map((step) => html`<li>${step}</li>`)}</ol>`;
+function HowToPlay({ room: { game, table, gameTexts, tableProps } }) {
+  /** @type {NonNullable<typeof table.howToPlay>} */
+  const steps =
+    table.howToPlay ??
+    (gameTexts.has("how_to_play") ? gameTexts("how_to_play") : [about(game, "summary")]);
+  return html`<ol class="steps">
+    ${steps.map((Step) => html`<li>${typeof Step === "function" ? html`<${Step} ...${tableProps} />` : Step}</li>`)}
+  </ol>`;
 }
 
 function Alerts() {
