@@ -15,6 +15,7 @@ from tests.support.programs import require, require_packages
 
 HOST = "table.test"
 PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
+SIDEWAYS = {"width": 640, "height": 360}
 TV_720, TV_1080 = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}
 MODULES = ROOT / "tests/web/node_modules"
 

@@ -1,16 +1,23 @@
-// What does not fit on the screen, in words. Only a room must fit in height.
+// What does not fit on the screen, in words. Only a room and the way into it must fit in height.
 () => {
   const found = [];
   const check = (name, extra) => extra > 1 && found.push(`${name} by ${Math.round(extra)} px`);
   const page = document.documentElement;
   check("the page is too wide", page.scrollWidth - innerWidth);
-  if (!document.querySelector(".room")) return found;
+  if (!document.querySelector(".room, .gate")) return found;
   check("the page is too tall", page.scrollHeight - innerHeight);
+  const gate = document.querySelector(".gate");
+  if (gate) check("the form is too tall", gate.scrollHeight - gate.clientHeight);
+  for (const banner of document.querySelectorAll(".alerts .banner")) {
+    const header = banner.closest("dialog, .room").querySelector("header").getBoundingClientRect();
+    const own = banner.getBoundingClientRect();
+    check("a toast covers the header", Math.min(header.bottom - own.top, header.right - own.left));
+  }
   for (const box of document.querySelectorAll(".table-box")) {
     check("the table is too wide", box.scrollWidth - box.clientWidth);
     check("the table is too tall", box.scrollHeight - box.clientHeight);
   }
-  for (const each of document.querySelectorAll(".room :is(button, a, input, select, .scrolls)")) {
+  for (const each of document.querySelectorAll( ":is(.room, .gate) :is(button, a, input, select, .scrolls)")) {
     const own = each.getBoundingClientRect();
     if (!own.width || each.parentElement.closest(".scrolls, .unseen")) continue;
     const box = !each.closest("dialog") && each.closest(".table-box");

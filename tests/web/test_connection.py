@@ -122,6 +122,15 @@ class BadLinks(BrowserTest):
         expect(refusal).to_contain_text("That tap was lost")
         self.assertEqual(self.taken(), [1, 2, 1, 1])
 
+        # Her move arrives, but not its answer. She taps again on the old table.
+        lose("down", "Take 1")
+        until(lambda: len(self.taken()) == 5, "her move")
+        self.take(bo, 1)
+        button(ana, "Take 3").click()
+        recover()
+        expect(refusal).to_contain_text("Too late")
+        self.assertEqual(self.taken(), [1, 2, 1, 1, 1, 1])
+
         # After the move, "Hint" slides under the finger.
         box = button(ana, "Take 2").bounding_box()
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

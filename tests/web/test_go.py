@@ -99,7 +99,7 @@ class Duel(BrowserTest):
         self.open_server()
         black, room = self.create(days="14 days a move", handicap="2 stones")
         white = self.join(room, "Bo", locale="hr")
-        expect(black.locator(".go-side.on-turn .ui-clock")).to_have_text("13 days")
+        expect(black.locator(".go-side.on-turn .ui-clock")).to_have_text("14 days")
         play(white, "E5")
         self.review(white, "go-slow-hr")
         button(open_sheet(white, "Izbornik"), "Vrati moj potez").click()

@@ -21,9 +21,9 @@ function Admin() {
     setKey(next);
   }
   /** @param {Record<string, string>} fields */
-  const signIn = ({ key: token }) =>
-    call("stats", { token }).then(
-      () => use(token),
+  const signIn = ({ key }) =>
+    call("stats", { token: key.trim() }).then(
+      () => use(key.trim()),
       ({ code, message }) =>
         Promise.reject({ message: code === "unknown_token" ? "That is not the key." : message }),
     );

@@ -46,6 +46,25 @@ export function useMedia(query) {
   return matches;
 }
 
+const KEEPS_ITS_KEYS = "input, select, textarea, dialog, .scrolls:focus-visible";
+
+/** Handles keys wherever the focus is, unless something there has a use for them.
+ * @param {Record<string, () => unknown>} actions by the key's name; false declines the key
+ */
+export function useKeys(actions) {
+  useLayoutEffect(() => {
+    /** @param {any} event */
+    function onKey(event) {
+      const { key, target, altKey, ctrlKey, metaKey, shiftKey, defaultPrevented } = event;
+      const taken = defaultPrevented || target.closest?.(KEEPS_ITS_KEYS);
+      if (taken || altKey || ctrlKey || metaKey || shiftKey || !actions[key]) return;
+      if (actions[key]() !== false) event.preventDefault();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+}
+
 /** Calls `changed` with the old value whenever `value` changes, but not at first.
  * @template T @param {T} value @param {(before: T) => void} changed
  */

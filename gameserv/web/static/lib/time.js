@@ -5,8 +5,10 @@ import { language } from "../texts.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
+/** As a share of a unit. */
+const JUST_STARTED = 1 / 120;
 
-/** "45 seconds", "2 minutes", "13 days": rounded down. @param {number} seconds */
+/** "45 seconds", "2 minutes", "13 days": to the nearest unit. @param {number} seconds */
 export function duration(seconds) {
   /** @type {[string, number][]} */
   const units = [
@@ -14,10 +16,13 @@ export function duration(seconds) {
     ["hour", HOUR],
     ["minute", 60],
   ];
-  const fits = (/** @type {number} */ size) => seconds >= 2 * size || seconds === size;
+  // A clock that has only just started still reads as it was set.
+  const fits = (/** @type {number} */ size) =>
+    seconds >= size * (2 - JUST_STARTED) ||
+    (seconds <= size && seconds >= size * (1 - JUST_STARTED));
   const [unit, size] = units.find(([, size]) => fits(size)) ?? ["second", 1];
   const format = new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" });
-  return format.format(Math.floor(seconds / size));
+  return format.format(Math.round(seconds / size));
 }
 
 /** "0:07", "1:02:03", and from ten hours on "13 days". @param {number} seconds */

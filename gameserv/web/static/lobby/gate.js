@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { request, roomPath, root } from "../client.js";
+import { withPassword } from "../lib/codes.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { asAnybody } from "../lib/person.js";
@@ -92,7 +93,11 @@ function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watch
   }, []);
 
   /** @param {Record<string, string>} fields @param {string} button */
-  async function go({ name, password }, button) {
+  const go = ({ name, password }, button) =>
+    withPassword(password, (tried) => enter(name, tried, button));
+
+  /** @param {string} name @param {string | undefined} password @param {string} button */
+  async function enter(name, password, button) {
     if (joining && button !== "watch") {
       onEnter({ token: await takeSeat(id, checkedName(name), password) });
       return;
@@ -111,7 +116,7 @@ function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watch
   return html`<main class="gate panel stack">
     <${Picture} game=${game} />
     <h1>${title}</h1>
-    <p class="quiet">
+    <p class="quiet gate-about">
       ${names.length > 0 ? t("at_the_table", { names: listOf(names) }) : about(game, "summary")}
     </p>
     ${rated && joining && html`<p><b>${t("rated")}</b>: ${t("rated.help")}</p>`}

@@ -1,23 +1,17 @@
 // Wrong links, and finding a room by its code.
 
 import { pageOf, request, roomPath } from "../client.js";
+import { roomIdIn } from "../lib/codes.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { explain, t } from "../texts.js";
 import { Form, TextField } from "../widgets/forms.js";
 import { MessagePage } from "../widgets/page.js";
 
-/** The room's id in a code, or in a link that is not quite right. @param {string} text */
-function idIn(text) {
-  const path = text.replace(/[?#].*|\s/g, "");
-  const found = path.match(/(?:^|\/)(?:r|rooms?)\/+([\w-]+)/i) ?? path.match(/([\w-]+)\W*$/);
-  return found?.[1].toLowerCase() ?? "-";
-}
-
 /** The room's page, if the room exists. @param {string} text */
 async function findRoom(text) {
-  await request(`${roomPath(idIn(text))}/invitation`);
-  return pageOf(idIn(text));
+  await request(`${roomPath(roomIdIn(text))}/invitation`);
+  return pageOf(roomIdIn(text));
 }
 
 export function JoinByCode() {

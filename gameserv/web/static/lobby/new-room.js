@@ -138,7 +138,7 @@ function NewRoomForm({ game, table }) {
         <//>
         <${Option} label=${t("password")} help=${t("password.help")}>
           <input type="text" maxlength="128" autocomplete="off" autocapitalize="off"
-            onInput=${(/** @type {any} */ { target }) => setPassword(target.value)} />
+            onInput=${(/** @type {any} */ { target }) => setPassword(target.value.trim())} />
         <//>
       </div>
     </details>

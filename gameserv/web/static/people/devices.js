@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { request, root } from "../client.js";
+import { codeIn } from "../lib/codes.js";
 import { html } from "../lib/html.js";
 import { asPerson, deviceLabel, keepPerson, person } from "../lib/person.js";
 import { remember } from "../lib/remembered.js";
@@ -63,7 +64,7 @@ export function Devices({ listed: { devices, passkeys }, act }) {
 export function SignIn() {
   /** @param {Record<string, string>} fields @param {string} button */
   async function signIn({ code }, button) {
-    const body = { code, device: deviceLabel() };
+    const body = { code: codeIn(code) ?? code, device: deviceLabel() };
     keepPerson(
       await (button === "passkey" ? signInWithPasskey() : request("api/v1/people/link", { body })),
     );

@@ -21,6 +21,8 @@ const RETRY_MS = 2000;
 class ChatLog {
   /** @type {ChatLine[]} */ lines = [];
   /** @type {Unsent[]} */ unsent = [];
+  /** What is being written. It is kept here, since the chat's sheet comes and goes. */
+  draft = { text: "", channel: "" };
   #sending = false;
   #closed = false;
 
@@ -129,6 +131,7 @@ export function useChat(id, credentials, { online, onChat }, { you, hidden }, vi
   return {
     lines,
     unsent: log.unsent,
+    draft: log.draft,
     unread: lines.filter(isUnread).length,
     say: log.say.bind(log),
   };

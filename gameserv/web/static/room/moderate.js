@@ -5,6 +5,9 @@ import { html } from "../lib/html.js";
 import { t } from "../texts.js";
 import { Form, Option, TextField } from "../widgets/forms.js";
 
+/** Half-written reports, by player. They outlive the sheet. @type {Map<number, string>} */
+const drafts = new Map();
+
 /** @param {{room: import("../types.js").RoomContext, detail: number}} props */
 export function Moderate({ room, detail: player }) {
   const seated = room.state.players.find((each) => each.player === player);
@@ -15,6 +18,7 @@ export function Moderate({ room, detail: player }) {
       body: { player, reason },
       ...room.credentials,
     });
+    drafts.delete(player);
     room.open("");
     room.tableProps.notify(t("report.sent"));
   }
@@ -34,7 +38,9 @@ export function Moderate({ room, detail: player }) {
     ${
       room.you !== null &&
       html`<${Form} action=${report} buttons=${html`<button class="primary">${t("report")}</button>`}>
-        <${TextField} label=${t("report.reason")} name="reason" maxlength="500" autocomplete="off" />
+        <${TextField} label=${t("report.reason")} name="reason" maxlength="500" autocomplete="off"
+          defaultValue=${drafts.get(player)}
+          onInput=${(/** @type {any} */ { target }) => drafts.set(player, target.value)} />
         <small>${t("report.help")}</small>
       <//>`
     }

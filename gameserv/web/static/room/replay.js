@@ -1,7 +1,7 @@
 // Steps through one finished match, showing what this viewer could see at the time.
 
 import { useMemo, useRef } from "preact/hooks";
-import { useChoice, useLoaded } from "../lib/hooks.js";
+import { useChoice, useKeys, useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { explain, t } from "../texts.js";
 import { IconButton } from "../widgets/icons.js";
@@ -43,6 +43,13 @@ export function Replay({ room, onClose }) {
       })
       .catch((problem) => void room.warn(problem));
   }
+
+  useKeys({
+    ArrowLeft: () => range && step(first),
+    ArrowRight: () => range && step(last),
+    Home: () => go(first),
+    End: () => go(last),
+  });
 
   /** @param {string} icon @param {number} end @param {(end: number) => void} move */
   const control = (icon, end, move) =>

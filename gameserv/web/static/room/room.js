@@ -38,6 +38,8 @@ import { nameIn } from "./wording.js";
  *   connection: ReturnType<typeof useConnection>, alerts: ReturnType<typeof useAlerts>}} Loaded
  */
 
+/** Sheets that stay open when a match begins or ends, since somebody may be typing. */
+const FOR_WRITING = ["chat", "moderate", "rename"];
 const WIDE = "(min-width: 56rem) and (min-height: 30rem)";
 
 /** Call `loadTexts` before drawing it. @param {RoomProps} props */
@@ -147,7 +149,7 @@ function Layout(props) {
     setReplaying(true);
   }
   useChange(stage, () => {
-    if (sheet.name !== "chat") open("");
+    if (!FOR_WRITING.includes(sheet.name)) open("");
   });
 
   const room = useRoomContext(props, { open, review });

@@ -86,7 +86,7 @@ function Options({ room }) {
   async function save({ password, unlock }) {
     const change = {
       options: between ? options : undefined,
-      password: unlock ? "" : password || undefined,
+      password: unlock ? "" : password.trim() || undefined,
     };
     if (between || change.password !== undefined)
       await room.submit({ type: "configure", ...change });

@@ -83,16 +83,18 @@ export function useCommands(socket, state, warn, acted) {
       performance.now() - before.at < DOUBLE_TAP_MS &&
       same(before.command, command) &&
       !isOffered(current.current, command);
-    return spent ? before : unanswered.current.find((sent) => same(sent.command, command));
+    // After another command, the same one again is a change of mind.
+    const newest = unanswered.current.at(-1);
+    return spent ? before : newest && same(newest.command, command) && newest;
   }
 
-  /** A move queued behind the player's own earlier move is meant for the turn after it.
+  /** The turn that the player saw, even if earlier taps have no answer yet.
    * @param {Command} command @param {boolean} [isMove] by default, whether `legal` has its type
    */
   function turnFor(command, isMove) {
     const { status, legal, turn } = current.current;
     isMove ??= status === "playing" && legal.some(({ type }) => type === command.type);
-    return isMove && unanswered.current.length === 0 ? turn : undefined;
+    return isMove ? turn : undefined;
   }
 
   /** @type {import("../types.js").TableProps["send"]} */

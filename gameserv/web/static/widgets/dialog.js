@@ -12,6 +12,8 @@ export function Dialog({ title, onClose, children, ...more }) {
   useLayoutEffect(() => {
     const [element, opener] = [dialog.current, /** @type {any} */ (document.activeElement)];
     element.showModal();
+    // On the close button, the arrow keys would not scroll a long text.
+    if (element.firstChild.contains(document.activeElement)) element.lastChild.focus();
     // A browser returns the focus when a dialog closes, but not when it is removed.
     return () =>
       queueMicrotask(() => document.activeElement === document.body && opener?.focus?.());

@@ -1,6 +1,7 @@
 // One tab stop for a group of buttons, with the arrow keys moving inside it.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { useKeys } from "../lib/hooks.js";
 
 /** Attributes for the group's element.
  * @param {number} [columns] without it, the buttons are one row
@@ -30,6 +31,14 @@ export function useRovingFocus(columns, onCursor) {
       stop?.focus({ preventScroll: true });
     }
   });
+
+  /** While nothing has the focus, an arrow key brings it here. A review has its own use for them. */
+  function enter() {
+    if (document.activeElement !== document.body || ref.current?.closest(".past")) return false;
+    markTabStop()?.focus();
+    return document.activeElement !== document.body;
+  }
+  useKeys({ ArrowLeft: enter, ArrowRight: enter, ArrowUp: enter, ArrowDown: enter });
 
   /** @param {any} event */
   function onfocusin({ target }) {

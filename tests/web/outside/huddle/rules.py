@@ -35,7 +35,7 @@ class Huddle(Game[Cheers]):
         start=Start.BY_HOST,
         teams=("red", "blue"),
         roles=(Role("captain", 1), Role("crew")),
-        turn_seconds=13.5 * 24 * 3600,
+        turn_seconds=13 * 24 * 3600,
     )
     commands = (Cheer, BreakView)
     signals = (Wave,)
