@@ -157,6 +157,8 @@ export interface TableModule {
   /** Sentences, or components that may draw pictures. */
   howToPlay?: (string | ((props: TableProps) => any))[];
   ScoreSheet?: (props: TableProps) => any;
+  /** Replaces the headline of a match that was played to its end, unless it gives "". */
+  headline?: (state: State) => string;
   /** A line of detail on a match that was played to its end. */
   outcome?: (state: State) => string;
   /** The colour or side that a player has, for showing beside their name. */

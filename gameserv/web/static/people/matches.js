@@ -43,6 +43,7 @@ function Match({ match, games }) {
   const won = result.winners.includes(player);
   let outcome = won ? "won" : "lost";
   if (won && result.winners.length === result.standings.length) outcome = "level";
+  if (result.winners.length === 0 && result.standings.length === 1) outcome = "played";
   if (result.reason === "aborted") outcome = "aborted";
   const change = match.ratings.find((/** @type {any} */ each) => each.player === player);
   /** @param {Standing} standing */

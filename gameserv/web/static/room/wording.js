@@ -68,6 +68,8 @@ export function headline(room) {
   const youWon = room.you !== null && winners.includes(room.you);
   const together = standings.length > 1 && countSides(standings) === 1;
   if (result.reason === "aborted") return t("result.aborted");
+  const own = result.reason === "played" && !room.state.error && room.table.headline?.(room.state);
+  if (own) return own;
   if (together) return t(winners.length > 0 ? "result.won_together" : "result.lost_together");
   if (winners.length === 0) return t("result.over");
   if (isTie(result)) return t("result.tie");
