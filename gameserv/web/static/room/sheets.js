@@ -50,8 +50,8 @@ export function Sheet({ children, ...props }) {
   const [title, Content] = SHEETS[props.name](props);
   return html`<${Dialog} title=${title} class=${`sheet-${props.name}`}
     onClose=${() => props.room.open("")}>
-    <${Content} ...${props} />
     ${children}
+    <${Content} ...${props} />
   <//>`;
 }
 
