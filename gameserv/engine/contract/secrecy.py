@@ -60,7 +60,7 @@ def replace_secrets(value: Any, replace: Replace) -> Any:
     if not attrs.has(kind):
         return value
     marks, changes = secret_marks(kind), {}
-    for field in attrs.fields(kind):
+    for field in _fields_with_secrets(kind):
         before = getattr(value, field.name)
         held = replace_secrets(before, replace)
         if field.name in marks:
@@ -87,6 +87,16 @@ def with_items(held: Any, items: Mapping[Any, Any]) -> Any:
 def hidden_keys(holder: Any, held: Any, mark: Secret, viewer: int | None) -> list[Any]:
     """The keys of the items that `viewer` may not know."""
     return [key for key in secret_items(held) if not mark.known(holder, key, viewer)]
+
+
+@cache
+def _fields_with_secrets(kind: type) -> list[Any]:
+    """The others, such as a board, are not worth a walk at every move."""
+    return [
+        field
+        for field in attrs.fields(attrs.resolve_types(kind))
+        if _mentions_secret(field.type) or any(secret_fields(field.type))
+    ]
 
 
 def _mark_of(kind: Any, in_item: bool = False) -> Secret | None:

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from gameserv.engine.contract.secrecy import has_secrets, replace_secrets
+from gameserv.engine.contract.secrecy import replace_secrets
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import events
 from gameserv.engine.room.entry import Entry
@@ -89,6 +89,5 @@ def _secrets(state: Any) -> list[Any]:
         found.append(held)
         return held
 
-    if has_secrets(type(state)):
-        replace_secrets(state, note)
+    replace_secrets(state, note)
     return found
