@@ -3,6 +3,7 @@
 from random import Random
 
 from gameserv.engine.contract.bot import Bot, Budget, Turn
+from gameserv.engine.contract.choices import Pick, Range
 from gameserv.engine.contract.clock import FischerClock
 from gameserv.engine.contract.game import (
     Attended,
@@ -47,8 +48,10 @@ __all__ = [
     "Length",
     "Map",
     "Move",
+    "Pick",
     "Private",
     "Random",
+    "Range",
     "Reason",
     "Refusal",
     "Rematch",

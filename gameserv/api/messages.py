@@ -193,9 +193,25 @@ class Committed:
 
 
 @frozen
+class Choice:
+    """A number from `low` to `high`; or, with `items`, a list of so many of those."""
+
+    low: int
+    high: int
+    items: tuple[Any, ...] = ()
+
+
+@frozen
+class Choices:
+    command: Annotated[Object, "As it stands in `legal` or `may`, with an example"]
+    fields: dict[str, Choice]
+
+
+@frozen
 class Legal:
     legal: Annotated[tuple[Object, ...], "Commands ready to send, 10,000 at most"]
     legal_truncated: bool
+    choices: tuple[Choices, ...]
 
 
 @frozen
@@ -295,6 +311,7 @@ class State:
     rematch: RematchInfo | None
     undo: UndoRequest | None
     may: Annotated[tuple[Object, ...], "Commands that are allowed, not awaited"] = ()
+    choices: Annotated[tuple[Choices, ...], "Present if a command has any"] = ()
     channels: Annotated[tuple[str, ...], "Chat channels that you may write to"] = ()
     can_add_bot: bool = False
     error: Annotated[str | None, "Present if the game failed to give a view"] = None

@@ -12,7 +12,7 @@ from gameserv.api.people.routes import caller_of
 from gameserv.api.poll import LongPoll
 from gameserv.api.qr import QrCodes
 from gameserv.api.socket import NativeSocket
-from gameserv.api.state_encoder import StateEncoder, tagged
+from gameserv.api.state_encoder import StateEncoder, choices_of, tagged
 from gameserv.api.talk import Talk
 from gameserv.engine.contract.bot import fallback_notice
 from gameserv.engine.encoding import codec
@@ -193,7 +193,8 @@ class NativeApi:
         with found.calling_game():
             offered = allowed.legal(found.rules, found.committed, player)
             commands = tagged(offered, _MOST_LEGAL + 1)
-        legal = messages.Legal((*commands[:_MOST_LEGAL],), len(commands) > _MOST_LEGAL)
+        listed = commands[:_MOST_LEGAL]
+        legal = messages.Legal((*listed,), listed != commands, (*choices_of(listed),))
         return answer_json(request, legal)
 
     @app.route(f"{_ROOM}/history/<seq>", methods=["GET"])

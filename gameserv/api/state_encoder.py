@@ -1,12 +1,13 @@
 """A room's state as the JSON that each viewer gets."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Protocol
 
 from gameserv.api.deltas import Parts
 from gameserv.api.room_fields import absent_players, have_same_fields, shared_fields
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.choices import CHOICES
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import LoggableError
 from gameserv.engine.room import allowed
@@ -51,7 +52,7 @@ class StateEncoder:
     _failed = False
     _public_view: bytes | None = None
     _last_own: tuple[object, bytes] | None = None
-    _last_legal: tuple[object, bytes] | None = None
+    _last_legal: tuple[object, bytes, list[Any]] | None = None
     for_spectators: bytes | None = None
     """Their state without `legal`, once one of them has been given it."""
 
@@ -204,9 +205,9 @@ class StateEncoder:
     def _offers(self, player: int | None) -> bytes:
         rules, room_state = self._room.rules, self._room_state
         channels = () if player is None else channels_of(rules, room_state, player)
-        return self._legal(allowed.legal(rules, room_state, player)) + self._optional(
-            player, allowed.may(rules, room_state, player), channels
-        )
+        legal, choices = self._legal(allowed.legal(rules, room_state, player))
+        may = allowed.may(rules, room_state, player)
+        return legal + self._optional(player, may, channels, choices)
 
     def _after_fault(self, player: int | None, legal: bool) -> bytes:
         """The room's own commands, which need none of the game's code."""
@@ -215,9 +216,11 @@ class StateEncoder:
             return _ERROR
         playing = room_state.meta.status is PLAYING
         awaited = () if playing else (*allowed.legal(rules, room_state, player),)
-        return _ERROR + self._legal(awaited) + self._optional(player, awaited, ())
+        return (
+            _ERROR + self._legal(awaited)[0] + self._optional(player, awaited, (), [])
+        )
 
-    def _legal(self, offered: Iterable[Any]) -> bytes:
+    def _legal(self, offered: Iterable[Any]) -> tuple[bytes, list[Any]]:
         # A crowd's game hands everybody the same tuple.
         if self._last_legal is None or self._last_legal[0] is not offered:
             commands = tagged(offered, MOST_COMMANDS + 1)
@@ -226,16 +229,23 @@ class StateEncoder:
                 codec.encode(len(commands) > MOST_COMMANDS),
             )
             if not commands:
-                return fields
-            self._last_legal = offered, fields
-        return self._last_legal[1]
+                return fields, []
+            self._last_legal = offered, fields, choices_of(commands[:MOST_COMMANDS])
+        return self._last_legal[1:]
 
     def _optional(
-        self, player: int | None, may: Iterable[Any], channels: tuple[str, ...]
+        self,
+        player: int | None,
+        may: Iterable[Any],
+        channels: tuple[str, ...],
+        choices: list[Any],
     ) -> bytes:
         meta, game = self._room_state.meta, self._room.rules.game
-        return b',"may":%b,"channels":%b,"can_add_bot":%b' % (
-            codec.encode(tagged(may, MOST_COMMANDS)),
+        commands = tagged(may, MOST_COMMANDS)
+        choices = choices + choices_of(commands)
+        return b',"may":%b%b,"channels":%b,"can_add_bot":%b' % (
+            codec.encode(commands),
+            b',"choices":' + codec.encode(choices) if choices else b"",
             codec.encode(channels),
             codec.encode(allowed.may_add_bot(game, meta, player)),
         )
@@ -243,3 +253,18 @@ class StateEncoder:
 
 def tagged(commands: Iterable[Any], most: int) -> list[dict[str, Any]]:
     return [codec.tagged(each) for each in islice(commands, most)]
+
+
+def choices_of(commands: list[dict[str, Any]]) -> list[Any]:
+    """What may stand in place of the examples in these tagged commands."""
+    if CHOICES.isdisjoint(map(type, chain.from_iterable(map(dict.values, commands)))):
+        return []
+    return [
+        {"command": command, "fields": fields}
+        for command in commands
+        if (
+            fields := {
+                n: v.described() for n, v in command.items() if type(v) in CHOICES
+            }
+        )
+    ]

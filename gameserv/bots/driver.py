@@ -9,6 +9,7 @@ from typing import Any
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import Bot, Budget, Turn
+from gameserv.engine.contract.choices import drawn_from, is_offered
 from gameserv.engine.contract.game import Game
 from gameserv.engine.room import allowed
 from gameserv.engine.room.commands import Resign
@@ -91,7 +92,7 @@ class BotDriver:
             return self._ask(room_state, turn)
         except Exception as error:
             self._report(error)
-            return self._random.choice(legal)
+            return drawn_from(self._random.choice(legal), self._random)
 
     def remember(self, states: Iterable[Any]) -> None:
         """Let the bot take notes of these states of the game."""
@@ -103,8 +104,10 @@ class BotDriver:
                 self._report(error)
 
     def _ask(self, room_state: RoomState, turn: Turn) -> Any:
-        command = self.bot.choose_with(turn)
+        command = drawn_from(self.bot.choose_with(turn), self._random)
         # `may` lists only examples of some commands, so the room judges those.
-        if command not in turn.legal and type(command) not in map(type, turn.may):
+        if not is_offered(command, turn.legal) and type(command) not in map(
+            type, turn.may
+        ):
             raise ValueError(f"the bot chose {command!r}, which is not in `legal`")
         return command

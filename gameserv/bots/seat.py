@@ -10,6 +10,7 @@ from gameserv.bots.driver import legal_commands, optional_commands, takes_notes
 from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
 from gameserv.bots.seat_job import Question, SeatJob, States
 from gameserv.engine.contract.bot import Budget
+from gameserv.engine.contract.choices import is_offered
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import allowed
 from gameserv.engine.room.roster import Hold, Roster
@@ -122,7 +123,7 @@ class BotSeat:
         if command is None:
             command = random.choice(legal)
         refusal = await self._send(command, asked, legal)
-        if refusal and refusal.code != "unavailable" and command not in legal:
+        if refusal and refusal.code != "unavailable" and not is_offered(command, legal):
             room.report(refusal)
             refusal = await self._send(random.choice(legal), asked, legal)
         if refusal:
@@ -140,8 +141,8 @@ class BotSeat:
                 now.seq == asked.seq
                 or (
                     now.turn == asked.turn
-                    and command in legal
-                    and command in legal_commands(rules, now, player)
+                    and is_offered(command, legal)
+                    and is_offered(command, legal_commands(rules, now, player))
                 )
             ):
                 transaction.command(player, command)

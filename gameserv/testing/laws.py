@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from attrs import evolve
 
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.choices import drawn_from
 from gameserv.engine.contract.game import Game
 from gameserv.engine.contract.secrecy import has_secrets
 from gameserv.engine.encoding import codec, records
@@ -72,7 +73,8 @@ class GameLaws:
             for sandbox in steps:
                 offers = [(p, c) for p in sandbox.players for c in sandbox.legal(p)]
                 tried = random.sample(offers, min(len(offers), _TRIES_A_STEP))
-                for player, command in tried:
+                for player, offer in tried:
+                    command = drawn_from(offer, random)
                     # As a client would send it back.
                     sent = codec.parse(codec.encode(codec.tagged(command)))
                     try:

@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from gameserv.engine.contract.choices import drawn_from, is_offered
 from gameserv.engine.contract.game import Attended, Deserted, Dropped, Returned
 from gameserv.engine.contract.values import free_fields
 from gameserv.engine.encoding.wording import in_words
@@ -116,6 +117,7 @@ class RandomPlay:
         command = random.choice(legal)
         if self._thorough and self._resigns(player, command):
             command = random.choice([c for c in legal if c != command] or legal)
+        command = drawn_from(command, random)
         kind: type = type(command)
         if free := free_fields(kind):
             with suppress(Refusal):
@@ -205,7 +207,7 @@ def arbitrary_command(sandbox: Sandbox, random: Random, player: int) -> Any:
 
 def _take(sandbox: Sandbox, step: Step) -> None:
     match step:
-        case Do(int(player), command) if command in sandbox.legal(player):
+        case Do(int(player), command) if is_offered(command, sandbox.legal(player)):
             _do_legal(sandbox, player, command)
         case Do(player, command):
             sandbox.do(player, command)

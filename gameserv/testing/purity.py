@@ -2,19 +2,19 @@
 
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from gameserv.engine.contract.game import Context, Game
+from gameserv.engine.contract.game import Context, Game, rewound
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 
 _FUNCTIONS = (
     *("start", "legal", "decide", "evolve", "view"),
-    *("own_view", "result", "deadline", "carry"),
+    *("own_view", "result", "deadline", "carry", "may"),
 )
 _CLOCKS = {
     *("time", "monotonic", "perf_counter", "process_time", "clock_gettime"),
@@ -24,7 +24,7 @@ _CLOCKS = {
 }
 _GLOBAL_GENERATOR = random.random.__self__  # type: ignore[attr-defined]
 _READS_THE_CLOCK = "reads the clock {}; use `context.now`"
-_DRAWS = "uses global randomness {}; use the `random` of `start` or of `context`"
+_DRAWS = "uses global randomness {}; use the `random` of `start`, `move` or `context`"
 
 
 def watched(game: type[Game[Any]]) -> type[Game[Any]]:
@@ -32,14 +32,16 @@ def watched(game: type[Game[Any]]) -> type[Game[Any]]:
 
     def watch(name: str) -> Callable[..., Any]:
         def function(self: Game[Any], *arguments: Any, **named: Any) -> Any:
-            def call() -> Any:
-                return getattr(super(subclass, self), name)(*arguments, **named)
+            def call(given: Iterable[Any]) -> Any:
+                return getattr(super(subclass, self), name)(*given, **named)
 
             if running:  # the outer call is watched already
-                return call()
+                return call(arguments)
             running.append(name)
             try:
-                return _call_purely(name, call, arguments)
+                return _call_purely(
+                    name, lambda: call(map(rewound, arguments)), arguments
+                )
             finally:
                 running.pop()
 
@@ -51,8 +53,8 @@ def watched(game: type[Game[Any]]) -> type[Game[Any]]:
 
 
 def _call_purely(name: str, call: Callable[[], Any], arguments: tuple[Any, ...]) -> Any:
-    given = [getattr(arguments[-1], "random", None), arguments[-1]]
-    generator = next((each for each in given if isinstance(each, random.Random)), None)
+    last = arguments[-1].random if isinstance(arguments[-1], Context) else arguments[-1]
+    generator = last if isinstance(last, random.Random) else None
     # What `prepare` made for `start` need not be JSON.
     values = [a for a in arguments if name != "start" and not isinstance(a, Context)]
     before, drawn = codec.encode(values), generator and generator.getstate()

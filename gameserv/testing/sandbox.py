@@ -1,12 +1,12 @@
 """A room with no server, no store and no real clock."""
 
 from contextlib import closing
-from random import Random
 from typing import Any
 
 from attrs import evolve
 
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.chance import LoadedRandom
 from gameserv.engine.contract.game import (
     Attended,
     Context,
@@ -60,7 +60,7 @@ class Sandbox:
     ) -> None:
         self.rules = Rulebook("sandbox", game)
         self.settings = settings or self.rules.default_settings
-        self.random = Random(seed)
+        self.random = LoadedRandom(seed)
         self.now = 0.0
         self.room_state = RoomState()
         self.changes: list[Change] = []

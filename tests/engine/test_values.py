@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.engine.contract.values import Free, Map, evolve, is_offered
+from gameserv.engine.contract.choices import is_offered
+from gameserv.engine.contract.values import Free, Map, evolve
 from gameserv.engine.encoding import codec
 from tests.support.seeded import seeded
 

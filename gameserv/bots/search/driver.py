@@ -5,7 +5,7 @@ from typing import Any
 
 from gameserv.bots.driver import BotDriver
 from gameserv.bots.search.sampler import Sampler
-from gameserv.bots.search.simulator import CannotSearch, Simulator
+from gameserv.bots.search.simulator import CannotSearch, Simulator, candidates
 from gameserv.bots.search.survey import survey
 from gameserv.bots.search.tree import Tree
 from gameserv.engine.contract.bot import Bot, Turn
@@ -14,17 +14,18 @@ from gameserv.engine.room.state import RoomState
 
 class SearchDriver(BotDriver):
     def _ask(self, room_state: RoomState, turn: Turn) -> Any:
-        if len(turn.legal) == 1:
+        legal = candidates(turn.legal)
+        if len(legal) == 1:
             # Nothing to search, but the game's bot may prefer a command of `may`.
             return super()._ask(room_state, turn)
         try:
-            return self._search(room_state, turn)
+            return self._search(room_state, turn, legal)
         except CannotSearch as reason:
             self.fallback = str(reason)
             return super()._ask(room_state, turn)
 
-    def _search(self, room_state: RoomState, turn: Turn) -> Any:
-        rules, legal, timed = self._rules, turn.legal, turn.budget.iterations is None
+    def _search(self, room_state: RoomState, turn: Turn, legal: list[Any]) -> Any:
+        rules, timed = self._rules, turn.budget.iterations is None
         prior = survey(rules, room_state, turn.settings, timed)
         simulator = Simulator(rules, room_state, turn.settings, turn.random)
         could_hold = partial(self.bot.could_hold, turn)

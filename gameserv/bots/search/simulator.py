@@ -1,6 +1,6 @@
 """Plays a game's rules forward with no room around them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 from typing import Any
@@ -8,7 +8,9 @@ from typing import Any
 from attrs import evolve
 
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.contract.game import Context, Streamed, Timeout
+from gameserv.engine.contract.chance import NoChance
+from gameserv.engine.contract.choices import drawn_from, variants_of
+from gameserv.engine.contract.game import Context, Streamed, Timeout, with_chance
 from gameserv.engine.errors import LoggableError
 from gameserv.engine.room import matches
 from gameserv.engine.room.roster import Roster
@@ -17,9 +19,18 @@ from gameserv.engine.room.transaction import Transaction
 
 _MOST_LEGAL = 1000
 _MOST_TIMEOUTS = 100
+_VALUES_OF_A_CHOICE = 8
 
 Step = tuple[int | None, list[Any]]
 """Who is next, and their commands. For the clock, None and a `Timeout`."""
+
+
+def candidates(legal: Iterable[Any]) -> list[Any]:
+    """The commands to weigh, with a few values for each `Range` and `Pick`."""
+    every = (
+        each for offer in legal for each in variants_of(offer, _VALUES_OF_A_CHOICE)
+    )
+    return list(islice(every, _MOST_LEGAL))
 
 
 class CannotSearch(LoggableError):
@@ -77,10 +88,14 @@ class Simulator:
             self._context = evolve(self._context, now=now)
         else:
             self._place = self.seats.index(player)
+        command = drawn_from(command, self.random)
         for event in list(game.decide(state, player, command, self._context)):
             if isinstance(event, Streamed):
                 raise CannotSearch("the game is played in real time")
-            state = game.evolve(state, event)
+            try:
+                state = game.evolve(state, event)
+            except NoChance:
+                state = game.evolve(state, with_chance(event, self.random))
         return state
 
     def past_timeouts(self, state: Any) -> tuple[Any, tuple[int, list[Any]] | None]:

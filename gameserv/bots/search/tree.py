@@ -11,7 +11,7 @@ from typing import Any
 from attrs import define
 
 from gameserv.bots.search.rewards import Rewards
-from gameserv.bots.search.simulator import CannotSearch, Simulator
+from gameserv.bots.search.simulator import CannotSearch, Simulator, candidates
 from gameserv.engine.contract.bot import Budget
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
@@ -102,7 +102,7 @@ class Tree:
             state, step = simulator.past_timeouts(state)
             if step is None:
                 return state, path
-            player, legal = step
+            player, legal = step[0], candidates(step[1])
             key = player, codec.encode(simulator.game.view(state, player))
             if key in visited:
                 return state, path

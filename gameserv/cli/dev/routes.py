@@ -7,7 +7,7 @@ from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
 from twisted.web.resource import IResource, Resource
 
-from gameserv.api.state_encoder import tagged
+from gameserv.api.state_encoder import choices_of, tagged
 from gameserv.cli.dev.saving import save_test
 from gameserv.cli.dev.session import Session, Table
 from gameserv.cli.dev.snapshot import snapshot
@@ -114,7 +114,10 @@ class _Routes:
     def legal(self, request: Request, player: int) -> bytes:
         rules, room_state = self._session.ready()[0].rules, self._session.room_state
         legal = allowed.legal(rules, room_state, player)
-        return http.answer_json(request, tagged(legal, _MOST_LEGAL))
+        listed = tagged(legal, _MOST_LEGAL)
+        return http.answer_json(
+            request, {"legal": listed, "choices": choices_of(listed)}
+        )
 
     @app.route("/dev/command", methods=["POST"])
     def command(self, request: Request) -> bytes:

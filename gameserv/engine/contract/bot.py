@@ -77,7 +77,7 @@ class Bot:
     def choose(
         self, view: Any, legal: Sequence[Any], notes: Any, random: Random
     ) -> Any:
-        """One of `legal`, which is never empty."""
+        """One of `legal`, which is never empty. Chance makes any choice left open."""
         return random.choice(legal)
 
     def choose_with(self, turn: Turn) -> Any:

@@ -1,14 +1,16 @@
 """The contract between a game's pure rules and the rooms that run them."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
 from attrs import field, frozen
 
+from gameserv.engine.contract.chance import Chance, NoChance
+from gameserv.engine.contract.choices import example_of, is_offered, wrong_choice
 from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.contract.room_setup import Seats, Setup
-from gameserv.engine.contract.values import is_offered
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.roster import Hold, Roster
 
@@ -53,6 +55,15 @@ class Move:
 
     player: int
     command: Any
+    chance: Chance | None = field(default=None, kw_only=True, repr=False)
+    """The room adds it, if `evolve` asks for `random`."""
+
+    @cached_property
+    def random(self) -> Random:
+        """For `evolve`: no player can predict it, and each replay draws the same."""
+        if self.chance is None:
+            raise NoChance("only a move that a room or a sandbox makes has `random`")
+        return self.chance.generator()
 
 
 @frozen
@@ -211,15 +222,20 @@ class Game(Generic[State]):
         `player` is None for what comes from the room itself or from a client with
         no seat. By default the room hands `Timeout` to each awaited player.
         """
-        legal = [] if player is None else list(self.legal(state, player))
-        if player is not None and (
-            is_offered(command, legal) or is_offered(command, self.may(state, player))
-        ):
-            return [Move(player, command)]
+        legal = []
+        if player is not None:
+            legal = list(self.legal(state, player))
+            if is_offered(command, legal) or is_offered(
+                command, may := list(self.may(state, player))
+            ):
+                return [Move(player, command)]
+            if wrong := wrong_choice(command, legal + may):
+                name, problem = wrong
+                raise Refusal("illegal_move", f"{name} {problem}.", field=name)
         if player is None or not legal:
             raise Refusal("not_your_turn", "The game awaits no move from you now.")
         if isinstance(command, Timeout):
-            return [Move(player, legal[0])]
+            return [Move(player, example_of(legal[0]))]
         raise Refusal("illegal_move", "That is not one of your legal moves.")
 
     def may(self, state: State, player: int) -> Iterable[Any]:
@@ -320,3 +336,15 @@ class Game(Generic[State]):
         `kind` is "options", "state", or the name of an event or command.
         """
         return kind, fields
+
+
+def rewound(event: Any) -> Any:
+    """The event for one more call of `evolve`: its `random` starts from the top."""
+    if type(event) is Move and event.chance is not None:
+        return Move(event.player, event.command, chance=event.chance)
+    return event
+
+
+def with_chance(move: Move, random: Random) -> Move:
+    """For a new move on which `evolve` raised `NoChance`."""
+    return Move(move.player, move.command, chance=Chance.draw(random))

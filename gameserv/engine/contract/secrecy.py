@@ -92,11 +92,19 @@ def hidden_keys(holder: Any, held: Any, mark: Secret, viewer: int | None) -> lis
 @cache
 def _fields_with_secrets(kind: type) -> list[Any]:
     """The others, such as a board, are not worth a walk at every move."""
-    return [
-        field
+    fields = attrs.fields(attrs.resolve_types(kind))
+    return [field for field in fields if _may_hold_secret(field.type, {kind})]
+
+
+def _may_hold_secret(kind: Any, seen: set[type]) -> bool:
+    if isinstance(kind, Secret) or kind in (Any, None, object, tuple, frozenset, Map):
+        return True
+    if not (isinstance(kind, type) and attrs.has(kind)):
+        return any(_may_hold_secret(part, seen) for part in get_args(kind))
+    return kind in seen or any(
+        _may_hold_secret(field.type, seen | {kind})
         for field in attrs.fields(attrs.resolve_types(kind))
-        if _mentions_secret(field.type) or any(secret_fields(field.type))
-    ]
+    )
 
 
 def _mark_of(kind: Any, in_item: bool = False) -> Secret | None:

@@ -205,19 +205,6 @@ def free_fields(kind: type) -> frozenset[str]:
     )
 
 
-def is_offered(command: Any, offers: Iterable[Any]) -> bool:
-    """`command in offers`, except that its `Free` fields may hold anything."""
-    kind: type = type(command)
-    if not (attrs.has(kind) and (free := free_fields(kind))):
-        return command in offers
-    fixed = attrs.fields_dict(kind).keys() - free
-    return any(
-        type(offer) is kind
-        and all(getattr(offer, name) == getattr(command, name) for name in fixed)
-        for offer in offers
-    )
-
-
 @frozen
 class Secret:
     """Marks a field of a state or event, for the laws to check that it never leaks.

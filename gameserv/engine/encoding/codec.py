@@ -15,6 +15,7 @@ from cattrs.errors import BaseValidationError, ForbiddenExtraKeysError
 from cattrs.fns import identity
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
+from gameserv.engine.contract.choices import Pick
 from gameserv.engine.contract.room_setup import Seats
 from gameserv.engine.contract.values import Between, Length, Map, read_key
 from gameserv.engine.errors import Refusal
@@ -132,7 +133,7 @@ def _simplifier(kind: type) -> Callable[[Any], Any]:
         return Map.as_dict
     if issubclass(kind, frozenset):
         return _ordered
-    if issubclass(kind, Seats):
+    if issubclass(kind, Seats | Pick):
         return tuple
     raise TypeError(f"a {kind.__name__} cannot be written as JSON")
 

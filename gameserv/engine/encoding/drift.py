@@ -9,9 +9,9 @@ from typing import Any
 from zlib import crc32
 
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.contract.game import Game, Move
+from gameserv.engine.contract.choices import is_offered
+from gameserv.engine.contract.game import Game, Move, rewound
 from gameserv.engine.contract.result import Reason, as_result
-from gameserv.engine.contract.values import is_offered
 from gameserv.engine.encoding import codec
 from gameserv.engine.room.events import STORED_NAMES, MatchEnded, MatchStarted
 from gameserv.engine.room.standings import named_winners
@@ -65,7 +65,7 @@ class DriftCheck:
                     or is_offered(command, game.may(state, player))
                 ):
                     return f"player {player}'s move is not legal any more"
-                state = game.evolve(state, event)
+                state = game.evolve(state, rewound(event))
             elif type(event) is MatchEnded:
                 return _other_ending(game.result(state), event)
         ends = change.after.meta.status is PLAYING and game.result(state) is not None

@@ -149,7 +149,8 @@ def _write_event(rules: Rulebook, event: Any) -> dict[str, Any]:
     kind = type(event)
     if kind is Move:
         command = _listed(rules.commands, event.command)
-        return {"type": _OURS[Move], "player": event.player, "command": command}
+        move = {"type": _OURS[Move], "player": event.player, "command": command}
+        return move if event.chance is None else move | {"chance": event.chance}
     if kind in _OURS:
         return {"type": _OURS[kind], **codec.fields_of(event)}
     return _listed(rules.events, event)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.contract.game import Context
+from gameserv.engine.contract.chance import NoChance
+from gameserv.engine.contract.game import Context, with_chance
 from gameserv.engine.contract.room_setup import Setup
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.fold import Fold
@@ -36,7 +37,10 @@ class Entry(Fold):
         self._connected = connected
 
     def emit(self, event: Any) -> None:
-        self.apply(event)
+        try:
+            self.apply(event)
+        except NoChance:
+            self.apply(event := with_chance(event, self.random))
         self.events.append(event)
 
     def context(self) -> Context:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from gameserv.engine.contract.game import Game, Streamed
+from gameserv.engine.contract.game import Game, Streamed, rewound
 from gameserv.engine.contract.result import Reason
 from gameserv.engine.contract.values import Map, evolve
 from gameserv.engine.room import events
@@ -40,7 +40,7 @@ class Fold:
 
     def apply(self, event: Any) -> None:
         if type(event) not in _ROOM_EVENTS:
-            self.state = self.game.evolve(self.state, event)
+            self.state = self.game.evolve(self.state, rewound(event))
             if not isinstance(event, Streamed):
                 self.moved, self.undo = True, None
             return

@@ -3,6 +3,7 @@
 from hashlib import blake2b
 from typing import Any
 
+from gameserv.engine.contract.choices import example_of
 from gameserv.engine.contract.game import Timeout
 from gameserv.engine.contract.result import Standing
 from gameserv.engine.contract.values import Map, evolve
@@ -198,7 +199,7 @@ class Transaction(Entry):
             self._mover = player
         if "undoable" in self.rules.hooks:
             self.random = undo.WatchedRandom(self.random)
-        self.decide(player, command)
+        self.decide(player, example_of(command))
 
     def _manage(self, player: int, command: Any, password_hash: str | None) -> None:
         match command:

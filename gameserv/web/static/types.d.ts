@@ -1,6 +1,19 @@
 export type Command = { type: string; [field: string]: any };
 export type Options = Record<string, any>;
 
+/** A number from `low` to `high`; or, with `items`, a list of so many of those. */
+export interface FieldChoice {
+  low: number;
+  high: number;
+  items?: any[];
+}
+
+/** What may stand in place of the examples in one command of `legal` or `may`. */
+export interface Choices {
+  command: Command;
+  fields: Record<string, FieldChoice>;
+}
+
 export interface Player {
   player: number;
   name: string;
@@ -40,6 +53,7 @@ export interface State {
   legal: Command[];
   legal_truncated: boolean;
   may: Command[];
+  choices?: Choices[];
   turn: unknown;
   seconds_left: number | null;
   result: Result | null;
@@ -99,7 +113,7 @@ export interface TableProps {
   /** The commands that the room awaits from you. */
   legal: Command[];
   /** All of them, for when `state.legal_truncated` is true. */
-  allLegal: () => Promise<Command[]>;
+  allLegal: () => Promise<Command[] & { choices?: Choices[] }>;
   /** The commands that are allowed but not awaited. */
   may: Command[];
   /** Your player number; null for a spectator. */

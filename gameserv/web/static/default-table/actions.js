@@ -1,6 +1,7 @@
 // Buttons and forms for the commands that cannot be given by a tap on the view.
 
-import { html, texts, useState } from "gameserv";
+import { html, texts, useChoice, useState } from "gameserv";
+import { atFirst, ChoiceField, chosenValue } from "./choices.js";
 import { narrow, openSteps, same, valuesOf } from "./commands.js";
 
 /** @import { Command } from "../types.js" */
@@ -32,11 +33,12 @@ export function Actions({ groups, onBack, ...acting }) {
         <button type="button" onClick=${onBack}>${t("back")}</button>
       </p>`
     }
-    ${groups.map((group) => {
+    ${groups.map((group, place) => {
       const open = openSteps(group, chosen);
       const many = open.length > 0 && valuesOf(group.commands, open[0]).length > MOST_BUTTONS;
       const Kind = group.free.length > 0 || many ? CommandForm : Buttons;
-      return html`<${Kind} key=${group.type} group=${group} ...${acting} />`;
+      const key = group.type + groups.slice(0, place).filter((g) => g.type === group.type).length;
+      return html`<${Kind} key=${key} group=${group} ...${acting} />`;
     })}
   </div>`;
 }
@@ -95,28 +97,43 @@ function CommandForm({ group, chosen, words, send }) {
     </label>`;
   });
   const [example] = commands;
+  const choices = group.choicesOf(example);
+  const [changed, setChanged] = useChoice(/** @type {Choice} */ ({}), JSON.stringify(choices));
+  const held = (/** @type {string} */ name) => changed[name] ?? atFirst(choices[name]);
+  const made = Object.keys(choices).map((name) => [name, chosenValue(choices[name], held(name))]);
+  const typedIn = group.free.filter((name) => !(name in choices));
 
   /** @param {any} event */
   async function submit(event) {
     event.preventDefault();
     const form = event.target;
-    const typed = group.free.map((name) => [
+    const typed = typedIn.map((name) => [
       name,
       read(form.querySelector(`[name="${name}"]`), group.schemas[name]),
     ]);
-    if (await send({ ...example, ...Object.fromEntries(typed) })) {
+    if (await send({ ...example, ...Object.fromEntries([...typed, ...made]) })) {
+      setChanged({});
       for (const input of form.querySelectorAll("[type=text]")) input.value = "";
     }
   }
 
   return html`<form aria-label=${words.command(group.type)} onSubmit=${submit}>
-    ${group.free.map(
+    ${typedIn.map(
       (name) => html`<label key=${name} class="field"><span>${words.field(name)}</span>
         <${Input} name=${name} schema=${group.schemas[name]} example=${example[name]} words=${words} />
       </label>`,
     )}
     ${menus}
-    <button class="primary">${words.command(group.type)}</button>
+    ${Object.entries(choices).map(
+      ([
+        name,
+        choice,
+      ]) => html`<${ChoiceField} key=${name} ...${{ name, choice, words }} held=${held(name)}
+        onChange=${(/** @type {any} */ now) => setChanged({ ...changed, [name]: now })} />`,
+    )}
+    <button class="primary" disabled=${made.some(([, value]) => value === undefined)}>
+      ${words.command(group.type)}
+    </button>
   </form>`;
 }
 

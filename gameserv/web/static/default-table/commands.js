@@ -2,7 +2,7 @@
 
 import { faceOf } from "./layout.js";
 
-/** @import { Command, GameInfo } from "../types.js" */
+/** @import { Choices, Command, FieldChoice, GameInfo } from "../types.js" */
 /** @import { Part } from "./layout.js" */
 
 const CELL = /^(from|to|source|origin)_?$|(^|_)(cell|square|tile|point|index|position)$/;
@@ -17,7 +17,8 @@ const COLUMN = /(^|_)(column|col|x)$/;
  * @property {Record<string, any>} schemas of its fields
  * @property {Command[]} commands
  * @property {string[]} steps the fields to choose, in order
- * @property {string[]} free the fields to type in
+ * @property {string[]} free the fields to type in, or to choose from a `Range` or `Pick`
+ * @property {(command: Command) => Record<string, FieldChoice>} choicesOf
  */
 
 /** @param {unknown} one @param {unknown} other */
@@ -29,21 +30,47 @@ export const valuesOf = (commands, field) => [
 ];
 
 /** The room's own commands are left out: the shell draws those.
- * @param {GameInfo} game @param {Command[]} offers @returns {Group[]}
+ * @param {GameInfo} game @param {Command[]} offers @param {Choices[]} choices @returns {Group[]}
  */
-export const groupsOf = (game, offers) =>
-  game.commands.oneOf.flatMap((/** @type {any} */ schema) => {
+export function groupsOf(game, offers, choices = []) {
+  const byCommand = new Map(choices.map((each) => [JSON.stringify(each.command), each.fields]));
+  const choicesOf = (/** @type {Command} */ command) =>
+    byCommand.get(JSON.stringify(command)) ?? {};
+  return game.commands.oneOf.flatMap((/** @type {any} */ schema) => {
     const { type, ...schemas } = schema.properties;
-    const commands = offers.filter((command) => command.type === type.const);
-    if (commands.length === 0 || schema["x-room"]) return [];
-    const names = Object.keys(schemas);
-    const varied = names.filter((name) => valuesOf(commands, name).length > 1);
-    const fixed = names.filter((name) => !varied.includes(name));
-    const marked = names.filter((name) => schemas[name]["x-free"]);
-    const free = marked.length ? marked : looksFree(fixed, schemas, commands[0]);
-    const steps = (commands.length > 1 ? varied : names).filter((name) => !free.includes(name));
-    return [{ type: type.const, schemas, commands, steps, free }];
+    const all = schema["x-room"] ? [] : offers.filter((command) => command.type === type.const);
+    return split(all, choicesOf).map((commands) => {
+      const names = Object.keys(schemas);
+      const varied = names.filter((name) => valuesOf(commands, name).length > 1);
+      const fixed = names.filter((name) => !varied.includes(name));
+      const chosen = choicesOf(commands[0]);
+      const marked = names.filter((name) => schemas[name]["x-free"] || name in chosen);
+      const free = marked.length ? marked : looksFree(fixed, schemas, commands[0]);
+      const steps = (commands.length > 1 ? varied : names).filter((name) => !free.includes(name));
+      return { type: type.const, schemas, commands, steps, free, choicesOf };
+    });
   });
+}
+
+/** Commands share a form if they leave the same fields open, and differ in another.
+ * @param {Command[]} commands @param {Group["choicesOf"]} choicesOf @returns {Command[][]}
+ */
+function split(commands, choicesOf) {
+  /** @type {Record<string, Command[]>} */
+  const forms = { ":0": [] };
+  /** @type {Record<string, number>} */
+  const seen = {};
+  for (const command of commands) {
+    const open = choicesOf(command);
+    const names = Object.keys(open);
+    const look = JSON.stringify({ ...command, ...Object.fromEntries(names.map((n) => [n, []])) });
+    seen[look] = names.length ? (seen[look] ?? -1) + 1 : 0;
+    const key = `${names}:${seen[look]}`;
+    forms[key] ??= [];
+    forms[key].push(command);
+  }
+  return Object.values(forms).filter((form) => form.length > 0);
+}
 
 /** For a game with no `Free` marks: a blank or bounded text, and the bounded numbers beside it.
  * @param {string[]} names @param {Record<string, any>} schemas @param {Command} example

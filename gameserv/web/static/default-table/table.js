@@ -18,8 +18,13 @@ export function Table(props) {
   const legal = useLegal(props);
   const words = wording(game, state, props.nameOf);
   const groups = useMemo(
-    () => groupsOf(game, [...legal, ...(props.may ?? [])]),
-    [legal, props.may],
+    () =>
+      groupsOf(
+        game,
+        [...legal, ...(props.may ?? [])],
+        [...(state.choices ?? []), ...(legal.choices ?? [])],
+      ),
+    [legal, props.may, state.choices],
   );
   const [chosen, setChosen] = useChoice(/** @type {Choice} */ ({}), JSON.stringify(props.legal));
 
@@ -68,7 +73,7 @@ export function Table(props) {
 const NONE = [];
 
 /** A state lists only the first commands; the others are fetched.
- * @param {TableProps} props @returns {Command[]}
+ * @param {TableProps} props @returns {Awaited<ReturnType<TableProps["allLegal"]>>}
  */
 function useLegal({ state, legal, allLegal }) {
   const truncated = state.legal_truncated && legal.length > 0;

@@ -47,7 +47,10 @@ function Seat({ table }) {
     view: state.view,
     legal: state.legal,
     may: state.may,
-    allLegal: () => seat.allLegal().then(structuredClone),
+    async allLegal() {
+      const { legal, choices } = structuredClone(await seat.allLegal());
+      return Object.assign(legal, { choices });
+    },
     nameOf: (/** @type {number} */ player) => nameIn(state, player),
     stream: send,
     signal: (/** @type {unknown} */ message) => void seat.signal(message).catch(warn),

@@ -111,7 +111,10 @@ function useRoomContext(props, { open, review }) {
       ...shared,
       view: state.view,
       legal: state.legal,
-      allLegal: async () => (await request(`${roomPath(id)}/legal`, credentials)).legal,
+      async allLegal() {
+        const { legal, choices } = await request(`${roomPath(id)}/legal`, credentials);
+        return Object.assign(legal, { choices });
+      },
       may,
       pending,
       notify,
