@@ -64,7 +64,9 @@ class BelaBot(Bot):
         tricks = self.remember(turn.notes, turn.view)
         if field == "hands":
             return value in possible_cards(turn.view, tricks)[key]
-        return field == "submitted" or value in unseen_cards(turn.view, tricks)
+        return field in ("submitted", "opening") or value in unseen_cards(
+            turn.view, tricks
+        )
 
 
 def _bid_worth(bid: m.Pass | m.CallTrump, view: m.View) -> float:

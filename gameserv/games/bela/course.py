@@ -1,5 +1,6 @@
 """The course of a match: what follows from each move and from each pause."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gameserv import Context, Map, Random
@@ -15,7 +16,10 @@ _VISIBLE = 6
 
 
 def shuffled_deal(seats: tuple[int, ...], dealer: int, random: Random) -> m.Deal:
-    pack = random.sample(PACK, len(PACK))
+    return dealt(seats, dealer, random.sample(PACK, len(PACK)))
+
+
+def dealt(seats: tuple[int, ...], dealer: int, pack: Sequence[Card]) -> m.Deal:
     size = len(PACK) // len(seats)
     piles = {p: pack[seat * size : (seat + 1) * size] for seat, p in enumerate(seats)}
     nothing = (0,) * (2 if len(seats) == 4 else 3)
@@ -27,6 +31,7 @@ def shuffled_deal(seats: tuple[int, ...], dealer: int, random: Random) -> m.Deal
         taken=nothing,
         tricks=nothing,
         declared=nothing,
+        gathered=(),
     )
 
 
@@ -61,15 +66,14 @@ class Course:
                 self._await(Phase.DISCARDING, player)
             case m.CallTrump(suit):
                 self._add(m.TrumpCalled(player, suit))
-                self._await_first(Phase.DECLARING)
+                self._open_play()
             case m.Discard(cards):
                 self._add(m.Discarded(player, in_order(cards)))
-                self._await_first(Phase.DECLARING)
+                self._open_play()
             case m.Declare():
                 self._declare(player, move)
             case m.CallBela(card):
-                self._add(m.BelaCalled(player, scoring.BELA))
-                self._play(player, card)
+                self._call_bela(player, card)
             case m.Play(card):
                 self._play(player, card)
 
@@ -110,6 +114,10 @@ class Course:
     def _deal(self) -> m.Deal:
         return self._state.deal
 
+    def _open_play(self) -> None:
+        declaring = self._options.declarations
+        self._await_first(Phase.DECLARING if declaring else Phase.PLAYING)
+
     def _declare(self, player: int, move: m.Declare) -> None:
         submitted = set(self._deal.submitted.get(player, ()))
         adds = not submitted.issuperset(move.cards)
@@ -133,6 +141,14 @@ class Course:
         else:
             self._await_first(Phase.PLAYING)
 
+    def _call_bela(self, player: int, card: Card) -> None:
+        self._add(m.BelaCalled(player, scoring.BELA))
+        if row := scoring.reached_row(self._state):
+            self._add(m.CardPlayed(player, card))
+            self._score(self._state, row)
+        else:
+            self._play(player, card)
+
     def _play(self, player: int, card: Card) -> None:
         cards = [*on_table(self._deal), card]
         self._add(m.CardPlayed(player, card))
@@ -142,13 +158,17 @@ class Course:
         deal = self._deal
         winner = deal.trick.cards[cards.index(winning(cards, deal.trump))].player
         points = points_of(cards, deal.trump)
-        if deal.hands[player]:
-            self._add(m.TrickWon(winner, points))
-            self._pause(Phase.GATHERING, 1)
-            return
-        self._add(m.TrickWon(winner, points + scoring.LAST_TRICK))
-        finished = recorded(self._state, m.TrickGathered())
-        self._add(scoring.scored(finished, scoring.played_row(finished)))
+        is_last = not deal.hands[player]
+        self._add(m.TrickWon(winner, points + scoring.LAST_TRICK * is_last))
+        if is_last or scoring.ends_at_once(self._options):
+            after = recorded(self._state, m.TrickGathered())
+            if (row := scoring.reached_row(after)) or is_last:
+                self._score(after, row or scoring.played_row(after))
+                return
+        self._pause(Phase.GATHERING, 1)
+
+    def _score(self, finished: m.State, row: m.Row) -> None:
+        self._add(scoring.scored(finished, row))
         self._pause(Phase.SCORING, 1)
 
     def _write(self, row: m.Row) -> None:

@@ -9,11 +9,13 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv import Between, Length, Map, Secret
+from gameserv import Between, Length, Map, Private, Secret
 from gameserv.games.bela.cards import Card, Cards, Suit
 
 LONGEST_TURN = 30 * 86_400
+MOST_DEALS = 48
 
+Ending = Literal["after_deal", "at_once"]
 BySide = Annotated[tuple[int, ...], "One number for each side"]
 
 
@@ -38,6 +40,14 @@ class Options:
     pick_teams: Annotated[
         bool, "Four players pick their teams; otherwise the seat order decides them"
     ] = False
+    ending: Annotated[
+        Ending, "Whether the deal in which a total reaches the target is played out"
+    ] = "after_deal"
+    deals: Annotated[
+        Annotated[int, Between(1, MOST_DEALS)] | None,
+        "Play so many deals; `target` and `ending` then have no effect",
+    ] = None
+    declarations: Annotated[bool, "Whether runs, fours and bela count"] = True
 
 
 @frozen
@@ -93,6 +103,11 @@ class CallBela:
     card: Card
 
 
+@frozen
+class ReviewDeal:
+    """See the last finished deal with open hands, and the expert's choices in it."""
+
+
 class Phase(Enum):
     DEALING = "dealing"
     BIDDING = "bidding"
@@ -136,6 +151,10 @@ class Row:
     fell: Annotated[int | None, "The caller's side, if it fell"] = None
     stiglja: Annotated[int | None, "The side that took every trick"] = None
     belot: Annotated[int | None, "The side that declared belot"] = None
+    reached: Annotated[
+        int | None, "The side that ended the deal by reaching the target"
+    ] = None
+    gained: Annotated[int | None, "The side that got a fallen caller's points"] = None
 
 
 @frozen
@@ -152,6 +171,41 @@ class Summary:
     stiglja: Annotated[tuple[int, ...], "By side: the bonus for taking every trick"]
     made: Annotated[int, "What the caller's side made, before a fall or štiglja"]
     needed: Annotated[int, "The least that the caller's side had to make"]
+    beaten: Annotated[
+        Map[int, int], "By player: the points of a best declaration that lost"
+    ] = Map()
+
+
+@frozen
+class OpenDeal:
+    """A finished deal, of which nothing is secret any more."""
+
+    number: int
+    dealer: int
+    opening: Annotated[Map[int, Cards], "The six cards that each player bid on"]
+    hands: Annotated[Map[int, Cards], "After the call, and before the discards"]
+    passed: tuple[int, ...]
+    caller: int
+    trump: Suit
+    discards: Cards
+    submitted: Map[int, Cards]
+    bela: int | None
+    tricks: Annotated[tuple[Trick, ...], "The last has no winner if it was cut short"]
+
+
+@frozen
+class Advice:
+    """The expert's choices in a deal, only where they differ from the players'."""
+
+    bids: Annotated[Map[int, Suit | None], "By player: a suit, or null to pass"]
+    discards: Cards
+    cards: Annotated[Map[str, Card], "By the card that was played"]
+
+
+@frozen
+class Review:
+    deal: OpenDeal
+    advice: Annotated[Advice | None, "Null until the expert has answered"] = None
 
 
 @frozen
@@ -175,6 +229,10 @@ class Deal:
     bela: int | None = None
     trick: Trick = Trick()
     outcome: Row | None = None
+    gathered: tuple[Trick, ...] | None = None
+    """None in a deal that was stored without its history, and so has no review."""
+    opening: Annotated[Map[int, Cards], Secret.OWN] = Map()
+    """The cards that a player had before the covered ones were turned up."""
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -195,6 +253,8 @@ class State:
     winners: tuple[int, ...] = ()
     quitter: int | None = None
     summary: Summary | None = None
+    review: Review | None = None
+    reviewers: tuple[int, ...] = ()
 
     @property
     def sides(self) -> int:
@@ -311,6 +371,16 @@ class Abandoned:
 
 
 @frozen
+class ReviewOpened(Private):
+    pass
+
+
+@frozen
+class Advised:
+    advice: Advice
+
+
+@frozen
 class Seat:
     player: int
     side: Annotated[int, "Of four, 0 is team A and 1 team B; of three, the seat"]
@@ -324,7 +394,10 @@ class Seat:
 @frozen
 class View:
     phase: Phase
-    target: int
+    target: Annotated[int | None, "Null with a fixed number of `deals`"]
+    deals: int | None
+    ending: Ending
+    declarations: Annotated[bool, "Whether runs, fours and bela count"]
     seats: Annotated[tuple[Seat, ...], "In order of play"]
     dealer: Annotated[int, "A player, as are `turn`, `caller` and `bela`"]
     turn: Annotated[int | None, "Null during a pause"]
@@ -354,4 +427,7 @@ class View:
     ]
     barred: Annotated[
         Map[str, str], "On your turn, the refusal code of each card you may not play"
+    ]
+    review: Annotated[
+        Review | None, "Of the deal that finished last, once you send `review_deal`"
     ]

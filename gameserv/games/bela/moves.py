@@ -36,7 +36,7 @@ def legal_moves(state: m.State, player: int) -> list[Any]:
             choices = dict.fromkeys([declarable(hand), *declarations_in(hand), ()])
             return [m.Declare(cards) for cards in choices]
     cards = playable(hand, on_table(deal), deal.trump)
-    belas = [m.CallBela(card) for card in cards if _makes_bela(card, hand, deal)]
+    belas = [m.CallBela(card) for card in cards if _makes_bela(card, hand, state)]
     return [*belas, *map(m.Play, cards)]
 
 
@@ -68,7 +68,9 @@ def check(state: m.State, player: int, move: Any) -> None:
             if card not in playable(hand, on_table(deal), deal.trump):
                 code, instead = duty(card, hand, on_table(deal), deal.trump)
                 raise Refusal(code, f"You cannot play {card}: {instead}.")
-            if isinstance(move, m.CallBela) and not _makes_bela(card, hand, deal):
+            if isinstance(move, m.CallBela) and not state.options.declarations:
+                raise Refusal("no_bela", "This match has no declarations, so no bela.")
+            if isinstance(move, m.CallBela) and not _makes_bela(card, hand, state):
                 raise Refusal(
                     "no_bela", "Bela goes with the first of the trump king and queen."
                 )
@@ -90,7 +92,7 @@ def barred(state: m.State, player: int | None) -> Map[str, str]:
 
 def may_call_bela(state: m.State, player: int, card: Card) -> bool:
     hand = state.deal.hands.get(player, ())
-    return _makes_bela(card, hand, state.deal) and (
+    return _makes_bela(card, hand, state) and (
         m.CallBela(card) in legal_moves(state, player)
     )
 
@@ -107,6 +109,11 @@ def _check_held(cards: Cards, hand: Cards) -> None:
             raise Refusal("not_held", f"You hold {card} only once.")
 
 
-def _makes_bela(card: Card, hand: Cards, deal: m.Deal) -> bool:
-    pair = {f"{deal.trump}K", f"{deal.trump}Q"}
-    return card in pair and pair.issubset(hand)
+def _makes_bela(card: Card, hand: Cards, state: m.State) -> bool:
+    return (
+        card[0] == state.deal.trump
+        and card[1] in "KQ"
+        and state.options.declarations
+        and f"{card[0]}K" in hand
+        and f"{card[0]}Q" in hand
+    )

@@ -16,9 +16,16 @@ def recorded(state: m.State, event: Any) -> m.State:
         case m.Written(row, winners):
             return evolve(_gathered(state), sheet=(*state.sheet, row), winners=winners)
         case m.Scored(row, summary):
-            return evolve(state, deal=evolve(state.deal, outcome=row), summary=summary)
+            deal, review = evolve(state.deal, outcome=row), _review_of(state)
+            return evolve(
+                state, deal=deal, summary=summary, review=review, reviewers=()
+            )
         case m.Abandoned(player, winners):
             return evolve(state, quitter=player, winners=winners)
+        case m.ReviewOpened(player):
+            return evolve(state, reviewers=(*state.reviewers, player))
+        case m.Advised(advice) if state.review:
+            return evolve(state, review=evolve(state.review, advice=advice))
     return evolve(state, deal=_deal_after(state, event))
 
 
@@ -57,7 +64,7 @@ def _deal_after(state: m.State, event: Any) -> m.Deal:
 
 def _gathered(state: m.State) -> m.State:
     deal, trick = state.deal, state.deal.trick
-    if trick.winner is None:  # a belot ends its deal before any trick
+    if trick.winner is None:  # a belot or a bela has ended the deal
         return state
     side = state.side_of(trick.winner)
     deal = evolve(
@@ -65,12 +72,43 @@ def _gathered(state: m.State) -> m.State:
         trick=m.Trick(),
         taken=_plus(deal.taken, side, trick.points),
         tricks=_plus(deal.tricks, side, 1),
+        gathered=None if deal.gathered is None else (*deal.gathered, trick),
     )
     return evolve(state, deal=deal, last_trick=trick)
 
 
+def _review_of(state: m.State) -> m.Review | None:
+    deal = state.deal
+    if deal.gathered is None or deal.caller is None or deal.trump is None:
+        return None
+    tricks = (*deal.gathered, deal.trick) if deal.trick.cards else deal.gathered
+    hands = {player: list(hand) for player, hand in deal.hands.items()}
+    hands[deal.caller] += deal.discards
+    for trick in tricks:
+        for played in trick.cards:
+            hands[played.player].append(played.card)
+    opened = m.OpenDeal(
+        number=len(state.sheet) + 1,
+        dealer=deal.dealer,
+        opening=deal.opening,
+        hands=Map((player, in_order(hand)) for player, hand in hands.items()),
+        passed=deal.passed,
+        caller=deal.caller,
+        trump=deal.trump,
+        discards=deal.discards,
+        submitted=deal.submitted,
+        bela=deal.bela,
+        tricks=tricks,
+    )
+    return m.Review(opened)
+
+
 def _uncovered(deal: m.Deal, player: int) -> m.Deal:
-    hands = _with(deal.hands, player, deal.covered.get(player, ()))
+    if player not in deal.covered:
+        return deal
+    if deal.gathered is not None:
+        deal = evolve(deal, opening=deal.opening.set(player, deal.hands[player]))
+    hands = _with(deal.hands, player, deal.covered[player])
     return evolve(deal, hands=hands, covered=deal.covered.without(player))
 
 

@@ -1,4 +1,4 @@
-"""Bela's side of the game contract: setup, results, and what each viewer knows."""
+"""Bela's side of the game contract: setup, commands and results."""
 
 from collections.abc import Hashable
 from itertools import chain
@@ -20,16 +20,17 @@ from gameserv import (
     Timeout,
 )
 from gameserv.games.bela import model as m
-from gameserv.games.bela.cards import Cards
 from gameserv.games.bela.course import Course, shuffled_deal
-from gameserv.games.bela.declarations import declarations_in, worth
 from gameserv.games.bela.model import Phase, State
-from gameserv.games.bela.moves import barred, check, legal_moves
+from gameserv.games.bela.moves import check, legal_moves
 from gameserv.games.bela.record import recorded
-from gameserv.games.bela.scoring import needed, ranks
+from gameserv.games.bela.review import AskExpert
+from gameserv.games.bela.scoring import ranks
+from gameserv.games.bela.view import view_of
 
 _USUAL_TARGETS = {3: 701, 4: 1001}
 _TEAMS = ("a", "b")
+_REVIEW = (m.ReviewDeal(),)
 _LONGEST_LIVE_TURN = 300
 """With longer turns, players are expected to close the page between their moves."""
 
@@ -45,7 +46,16 @@ class Bela(Game[State]):
     Options = m.Options
     Settings = m.Settings
     View = m.View
-    commands = (m.Pass, m.CallTrump, m.Discard, m.Declare, m.Play, m.CallBela)
+    commands = (
+        m.Pass,
+        m.CallTrump,
+        m.Discard,
+        m.Declare,
+        m.Play,
+        m.CallBela,
+        m.ReviewDeal,
+    )
+    anytime = (m.ReviewDeal, m.Advice)
     hears = (Began, Left, Forfeited)
     events = (
         m.Dealt,
@@ -63,6 +73,8 @@ class Bela(Game[State]):
         m.Scored,
         m.Written,
         m.Abandoned,
+        m.ReviewOpened,
+        m.Advised,
     )
 
     def setup_for(self, options: m.Options) -> Setup:
@@ -85,6 +97,16 @@ class Bela(Game[State]):
 
     def legal(self, state: State, player: int) -> list[Any]:
         return legal_moves(state, player)
+
+    def may(self, state: State, player: int) -> tuple[m.ReviewDeal, ...]:
+        return _REVIEW if state.review and player not in state.reviewers else ()
+
+    def background(self, state: State) -> AskExpert | None:
+        """No deadline is needed, because play does not wait for the expert."""
+        review = state.review
+        if not state.reviewers or review is None or review.advice:
+            return None
+        return AskExpert(review.deal, state.seats, state.options.declarations)
 
     def deadline(self, state: State) -> float | None:
         return state.due
@@ -125,8 +147,14 @@ class Bela(Game[State]):
             course.begin()
         elif isinstance(command, Timeout):
             course.time_out()
+        elif isinstance(command, m.Advice):
+            return [m.Advised(command)]
         elif player is None:
             raise Refusal("forbidden", "Only a player may move.")
+        elif isinstance(command, m.ReviewDeal):
+            if state.review is None:
+                raise Refusal("no_review", "There is no finished deal to replay.")
+            return [] if player in state.reviewers else [m.ReviewOpened(player)]
         elif isinstance(command, Left):
             course.abandon(player, command.removed)
         elif isinstance(command, Forfeited):
@@ -143,63 +171,6 @@ class Bela(Game[State]):
         return view_of(state, player)
 
 
-def view_of(state: State, player: int | None) -> m.View:
-    deal = state.deal
-    hand, covered = hand_of(state, player)
-    return m.View(
-        phase=state.phase,
-        target=state.target,
-        seats=tuple(_seat(state, each) for each in state.seats),
-        dealer=deal.dealer,
-        turn=state.turn,
-        trump=deal.trump,
-        caller=deal.caller,
-        hand=hand,
-        covered=covered,
-        discards=deal.discards if player == deal.caller else (),
-        submitted=deal.submitted.get(player, ()),
-        shown=deal.shown,
-        bela=deal.bela,
-        trick=deal.trick,
-        last_trick=state.last_trick,
-        tricks=deal.tricks,
-        points=deal.points,
-        outcome=deal.outcome,
-        sheet=state.sheet,
-        totals=state.totals,
-        winners=state.winners,
-        quitter=state.quitter,
-        needed=needed(deal),
-        summary=state.summary,
-        declarable=_declarable(state, player),
-        barred=barred(state, player),
-    )
-
-
-def hand_of(state: State, player: int | None) -> tuple[Cards, int]:
-    """The cards that the player may look at, and how many more are face down."""
-    deal = state.deal
-    return deal.hands.get(player, ()), len(deal.covered.get(player, ()))
-
-
 def _partners_opposite(seats: Seats) -> tuple[int, ...]:
     teams = ([each for each in seats if seats.teams[each] == team] for team in _TEAMS)
     return tuple(chain.from_iterable(zip(*teams, strict=True)))
-
-
-def _declarable(state: State, player: int | None) -> tuple[m.Declaration, ...]:
-    if state.phase is not Phase.DECLARING or player is None or player != state.turn:
-        return ()
-    found = declarations_in(state.deal.hands[player])
-    return tuple(m.Declaration(player, cards, worth(cards)) for cards in found)
-
-
-def _seat(state: State, player: int) -> m.Seat:
-    deal = state.deal
-    return m.Seat(
-        player,
-        state.side_of(player),
-        len(deal.hands[player]) + len(deal.covered.get(player, ())),
-        player in deal.passed,
-        deal.announced.get(player),
-    )

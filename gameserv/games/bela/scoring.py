@@ -1,6 +1,6 @@
 """Whose declarations count, what a deal is worth, and who has won the match."""
 
-from gameserv import evolve
+from gameserv import Map, evolve
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import points_of
 from gameserv.games.bela.declarations import BELOT, declarations_in, strength, worth
@@ -39,6 +39,22 @@ def belot_row(state: m.State, player: int) -> m.Row:
     return m.Row(points, state.deal.caller, state.deal.trump, belot=side)
 
 
+def ends_at_once(options: m.Options) -> bool:
+    return options.ending == "at_once" and options.deals is None
+
+
+def reached_row(state: m.State) -> m.Row | None:
+    """The outcome of a deal that stops here, because a side has reached the target."""
+    if not ends_at_once(state.options):
+        return None
+    deal = state.deal
+    # A side with no trick could still lose its declarations to a štiglja.
+    points = tuple(p * bool(t) for p, t in zip(deal.points, deal.tricks, strict=True))
+    row = m.Row(points, deal.caller, deal.trump)
+    winners = winners_after(state, row)
+    return evolve(row, reached=state.side_of(winners[0])) if winners else None
+
+
 def played_row(state: m.State) -> m.Row:
     """The outcome of a deal whose last trick is gathered."""
     deal, sides = state.deal, range(state.sides)
@@ -54,9 +70,10 @@ def played_row(state: m.State) -> m.Row:
     if 2 * points[callers] <= sum(points):
         # Counted backwards, so that of equals the one before the caller gains.
         opponents = [(callers - back) % len(sides) for back in sides[1:]]
-        points[max(opponents, key=points.__getitem__)] += points[callers]
+        gainer = max(opponents, key=points.__getitem__)
+        points[gainer] += points[callers]
         points[callers] = 0
-        row = evolve(row, fell=callers)
+        row = evolve(row, fell=callers, gained=gainer)
     return evolve(row, points=tuple(points))
 
 
@@ -67,7 +84,9 @@ def needed(deal: m.Deal) -> int:
 
 def scored(state: m.State, row: m.Row) -> m.Scored:
     deal, callers = state.deal, state.side_of(state.deal.caller)
-    discards = points_of(deal.discards, deal.trump) if row.belot is None else 0
+    played_out = row.belot is None and row.reached is None
+    discards = points_of(deal.discards, deal.trump) if played_out else 0
+    counted = {each.player for each in deal.shown}
     bela_side = None if deal.bela is None else state.side_of(deal.bela)
     bela = _only(state, bela_side, BELA)
     summary = m.Summary(
@@ -81,6 +100,7 @@ def scored(state: m.State, row: m.Row) -> m.Scored:
         stiglja=_only(state, row.stiglja, STIGLJA),
         made=deal.points[callers] + discards,
         needed=needed(deal),
+        beaten=Map((p, n) for p, n in deal.announced.items() if n and p not in counted),
     )
     return m.Scored(row, summary)
 
@@ -88,10 +108,15 @@ def scored(state: m.State, row: m.Row) -> m.Scored:
 def winners_after(state: m.State, row: m.Row) -> tuple[int, ...]:
     """The players who win the match once `row` is written; none if it goes on."""
     totals = [a + b for a, b in zip(state.totals, row.points, strict=True)]
-    side, best = row.belot, max(totals)
-    if side is None and best >= state.target and totals.count(best) == 1:
-        side = totals.index(best)
-    return tuple(player for player in state.seats if state.side_of(player) == side)
+    best, deals = max(totals), state.options.deals
+    sides = [side for side, total in enumerate(totals) if total == best]
+    if row.belot is not None:
+        sides = [row.belot]
+    elif deals is not None:
+        sides = sides if len(state.sheet) + 1 >= deals else []
+    elif best < state.target or len(sides) > 1:
+        sides = []
+    return tuple(player for player in state.seats if state.side_of(player) in sides)
 
 
 def is_decided(state: m.State) -> bool:

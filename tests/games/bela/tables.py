@@ -4,8 +4,9 @@ from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Refusal
+from gameserv import Refusal, evolve
 from gameserv.games.bela.cards import PACK
+from gameserv.games.bela.model import Row
 from gameserv.games.bela.rules import Bela
 from gameserv.testing import Sandbox, Start, random_play
 from tests.support import memory
@@ -54,6 +55,12 @@ class TableTest(SynchronousTestCase):
         self.table.random = Stacked(*hands)
         self.table.do(0, Start())
         self.table.time_out()
+
+    def at(self, *totals, options=None):
+        """A deal begins with these totals."""
+        hands = {2: (FOUR_HANDS, 4), 3: (THREE_HANDS, 3)}[len(totals)]
+        self.deal(*hands, options)
+        self.table.state = evolve(self.table.state, sheet=(Row(totals, 0, "H"),))
 
     def do(self, *commands):
         for command in commands:

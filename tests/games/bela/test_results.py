@@ -1,6 +1,5 @@
 """Teams, standings, and matches that end early."""
 
-from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Reason, Refusal
@@ -11,8 +10,6 @@ from gameserv.games.bela.rules import Bela
 from gameserv.testing import Rematch, Sandbox, Start
 from tests.games.bela.tables import (
     A_SUIT_EACH,
-    FOUR_HANDS,
-    THREE_HANDS,
     TableTest,
     cards,
 )
@@ -21,12 +18,6 @@ DAY = 86_400
 
 
 class ResultTest(TableTest):
-    def at(self, *totals, options=None):
-        """A deal begins with these totals."""
-        hands = {2: (FOUR_HANDS, 4), 3: (THREE_HANDS, 3)}[len(totals)]
-        self.deal(*hands, options)
-        self.table.state = evolve(self.table.state, sheet=(m.Row(totals, 0, "H"),))
-
     def assertResult(self, reason, winners, *standings):
         """A standing is a player, a rank, a score and a team."""
         result = self.table.result

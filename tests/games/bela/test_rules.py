@@ -35,8 +35,10 @@ class Laws(GameLaws, SynchronousTestCase):
         Options(4, 501, dialect="classic"),
         Options(target=501, players=3),
         Options(target=501, players=3, dialect="rooms"),
+        Options(4, 501, ending="at_once"),
+        Options(3, deals=2, declarations=False),
     )
-    matches = 4
+    matches = 6
     dialects = (ClassicDialect, RoomsDialect)
 
     def classic_messages(self, change, viewer):

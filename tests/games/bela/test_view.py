@@ -47,6 +47,18 @@ class Explanations(TableTest):
         )
         self.assertEqual((summary.number, summary.made, summary.needed), (1, 0, 92))
 
+    def test_the_summary_says_whose_declaration_lost_and_who_gained_by_a_fall(self):
+        self.deal(THREE_HANDS, players=3)
+        self.do(m.Pass(), m.CallTrump("H"), m.Discard(("HA", "DX")))
+        self.do(m.Declare(cards("HJ HQ HK")), m.Declare(cards("C8 C9 CX")))
+        self.do(m.Declare())
+        self.play_until(lambda view: view.summary)
+        summary = self.table.view().summary
+        self.assertEqual(dict(summary.beaten), {1: 20})
+        self.assertEqual((summary.row.fell, summary.row.gained), (1, 0))
+        own = summary.taken[0] + summary.declared[0] + summary.bela[0]
+        self.assertEqual(summary.row.points[0], own + summary.made)
+
     def test_the_discards_count_for_the_caller(self):
         self.deal(THREE_HANDS, players=3)
         self.do(m.CallTrump("H"), m.Discard(("DX", "SA")))

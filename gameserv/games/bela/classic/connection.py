@@ -116,7 +116,7 @@ class Connection:
             and head.meta.status is Status.PLAYING
             and may_call_bela(head.state, seat.player, move.card)
         ):
-            client.offer = move.card, head.state
+            client.offer = move.card, head.state.deal
             seat.room.in_turn(partial(self._offer_bela, client))
         else:
             seat.send(move, reply)

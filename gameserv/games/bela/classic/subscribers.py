@@ -58,14 +58,14 @@ class Client:
     session: Session | None = None
     seated: bool = True
     movable_until: float = 0
-    offer: tuple[Card, m.State] | None = None
-    """A card that awaits the answer about bela, and the state it was played on.
+    offer: tuple[Card, m.Deal] | None = None
+    """A card that awaits the answer about bela, and the deal as it then stood.
 
     Storing it would move `seq`, and so reveal a bela that is then declined.
     """
 
     def offered(self, state: m.State) -> Card | None:
-        return self.offer[0] if self.offer and self.offer[1] is state else None
+        return self.offer[0] if self.offer and self.offer[1] is state.deal else None
 
     def translator(self, room_state: RoomState | None = None) -> Dialect:
         room = self.seat.room

@@ -157,13 +157,12 @@ class Expert:
         points[caller % len(points)] += points_of(discards, trump)
         return play_out(Position(caller, self._first, (), points, nothing), masks)
 
-    @staticmethod
     def _with_bela(
-        points: Sequence[int], hands: Sequence[int], trump: Suit
+        self, points: Sequence[int], hands: Sequence[int], trump: Suit
     ) -> list[int]:
         pair, points = mask_of((f"{trump}K", f"{trump}Q"), trump), list(points)
         for place, hand in enumerate(hands):
-            if hand & pair == pair:
+            if hand & pair == pair and self._view.declarations:
                 points[place % len(points)] += BELA
         return points
 

@@ -10,7 +10,7 @@ from gameserv.classic import Change, Hold, RoomMeta, RoomState, Status, codec, e
 from gameserv.classic.socketio import Event, Wait
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Card
-from gameserv.games.bela.rules import hand_of
+from gameserv.games.bela.view import hand_of
 
 Messages = Iterator[Event | Wait]
 
@@ -58,6 +58,11 @@ Request = Sit | Reorder | Move | AnswerBela | Quit
 
 def bid(suit: object) -> Move:
     return Move(m.Pass, {}) if suit == "" else Move(m.CallTrump, {"suit": suit})
+
+
+def is_original(options: m.Options) -> bool:
+    """These clients expect a round of declarations, and have no message for a draw."""
+    return options.declarations and options.deals is None
 
 
 def is_broken_up(meta: RoomMeta, state: m.State | None) -> bool:

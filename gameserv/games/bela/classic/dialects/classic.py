@@ -17,6 +17,7 @@ from gameserv.games.bela.classic.dialects.base import (
     Request,
     Sit,
     bid,
+    is_original,
 )
 
 
@@ -45,7 +46,9 @@ class ClassicDialect(Dialect):
     @staticmethod
     def fits(options: m.Options) -> bool:
         # A table of the rooms dialect lacks the opening pause that this client needs.
-        return options.players == 4 and options.dialect != "rooms"
+        return (
+            options.players == 4 and options.dialect != "rooms" and is_original(options)
+        )
 
     @staticmethod
     def seat_refused(name: str) -> Event:

@@ -17,6 +17,7 @@ from gameserv.games.bela.classic.dialects.base import (
     Request,
     Sit,
     bid,
+    is_original,
 )
 
 
@@ -51,7 +52,7 @@ class RoomsDialect(Dialect):
 
     @staticmethod
     def fits(options: m.Options) -> bool:
-        return options.players is not None
+        return options.players is not None and is_original(options)
 
     @staticmethod
     def seat_refused(name: str) -> Event:
