@@ -5,6 +5,7 @@ and 2) and side 1 is team B. With three players, each seat is a side.
 """
 
 from enum import Enum
+from operator import add
 from typing import Annotated, Literal
 
 from attrs import frozen
@@ -236,7 +237,7 @@ class Deal:
 
     @property
     def points(self) -> tuple[int, ...]:
-        return tuple(a + b for a, b in zip(self.taken, self.declared, strict=True))
+        return tuple(map(add, self.taken, self.declared))
 
 
 @frozen
@@ -262,9 +263,8 @@ class State:
 
     @property
     def totals(self) -> tuple[int, ...]:
-        return tuple(
-            sum(row.points[side] for row in self.sheet) for side in range(self.sides)
-        )
+        columns = zip(*[row.points for row in self.sheet], strict=True)
+        return tuple(map(sum, columns)) or (0,) * self.sides
 
     def side_of(self, player: int | None) -> int:
         return self.seats.index(player) % self.sides

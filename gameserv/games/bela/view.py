@@ -1,11 +1,16 @@
 """What each player, or a spectator, may know of a match."""
 
+from functools import lru_cache
+
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Cards
 from gameserv.games.bela.declarations import declarations_in, worth
 from gameserv.games.bela.model import Phase, State
 from gameserv.games.bela.moves import barred
 from gameserv.games.bela.scoring import needed
+
+_seat = lru_cache(1024)(m.Seat)
+"""A seat that has not changed is the same object, which is cheap to compare."""
 
 
 def view_of(state: State, player: int | None) -> m.View:
@@ -17,7 +22,7 @@ def view_of(state: State, player: int | None) -> m.View:
         deals=options.deals,
         ending=options.ending,
         declarations=options.declarations,
-        seats=tuple(_seat(state, each) for each in state.seats),
+        seats=_seats(state),
         dealer=deal.dealer,
         turn=state.turn,
         trump=deal.trump,
@@ -58,12 +63,18 @@ def _declarable(state: State, player: int | None) -> tuple[m.Declaration, ...]:
     return tuple(m.Declaration(player, cards, worth(cards)) for cards in found)
 
 
-def _seat(state: State, player: int) -> m.Seat:
-    deal = state.deal
-    return m.Seat(
-        player,
-        state.side_of(player),
-        len(deal.hands[player]) + len(deal.covered.get(player, ())),
-        player in deal.passed,
-        deal.announced.get(player),
+def _seats(state: State) -> tuple[m.Seat, ...]:
+    deal, sides = state.deal, state.sides
+    hand, covered, announced = deal.hands.get, deal.covered.get, deal.announced.get
+    return tuple(
+        [
+            _seat(
+                player,
+                place % sides,
+                len(hand(player)) + len(covered(player, ())),
+                player in deal.passed,
+                announced(player),
+            )
+            for place, player in enumerate(state.seats)
+        ]
     )
