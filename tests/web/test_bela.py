@@ -2,17 +2,33 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, BrowserTest, button
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    BrowserTest,
+    button,
+    close_sheet,
+    long_name,
+    menu,
+    open_sheet,
+)
 from tests.support.effort import SOAK
 from tests.support.players import play_by_rest
 from tests.support.process import until
 
+SIDEWAYS = {"width": 640, "height": 360}
+BROKEN_NUMBERS = """(cells) => cells.filter((cell) => {
+    const range = new Range();
+    range.selectNodeContents(cell);
+    return range.getClientRects().length > 1 || cell.scrollWidth > cell.clientWidth;
+}).map((cell) => cell.textContent)"""
+
 
 class Bela(BrowserTest):
-    def table(self, *names):
+    def table(self, *names, **options):
         self.room = self.open_server(
             "bela.pause_seconds=0.02", "limits.messages_per_second=0"
-        ).create("bela", options={"target": 501})
+        ).create("bela", options={"target": 501, **options})
         self.pages = [
             self.join(self.room, name, DESKTOP if name == "Bo" else PHONE)
             for name in names
@@ -52,6 +68,41 @@ class Bela(BrowserTest):
             barred.first.press("Enter")
             expect(page.locator(".toast")).to_contain_text("must")
 
+    def sideways(self, page, name):
+        page.set_viewport_size(SIDEWAYS)
+        self.screenshot(page, name)
+        self.assert_fits(page, name)
+        page.set_viewport_size(PHONE)
+
+    def replay_the_deal(self, page):
+        button(open_sheet(page, "Score sheet"), "Replay this deal").click()
+        replay = page.locator(".bela-review")
+        expect(replay.locator(".bela-card")).to_have_count(24)
+        expect(replay.locator(".bela-steps .differs").first).to_be_visible()
+        for trick in range(8):
+            page.keyboard.press("ArrowRight")
+            expect(replay.locator(".bela-card")).to_have_count(32 - 4 * trick)
+            expect(replay.locator(".selected")).to_have_count(4)
+            if replay.locator(".advised").count():
+                break
+        expect(replay.get_by_role("status")).to_contain_text("the expert would play")
+        self.review(page, "bela-replay")
+        self.sideways(page, "bela-replay")
+        close_sheet(page)
+        expect(replay).to_have_count(0)
+        close_sheet(page)
+
+    def play_by_api(self, tokens, done):
+        """The first legal move declares everything. `done` also sees the pauses."""
+        while not done((state := self.server.state(self.room))["view"]):
+            if (turn := state["view"]["turn"]) is None:
+                self.server.state(self.room, query=f"?after={state['seq']}")
+                continue
+            own = self.server.state(self.room, tokens[turn])
+            command, id = own["legal"][0], own["you"]["last_id"] + 1
+            self.server.try_command(self.room, tokens[turn], command, id)
+        return state
+
     def finish_unseen(self):
         tokens = [self.token(page) for page in self.pages]
         for page in self.pages:
@@ -66,6 +117,11 @@ class Bela(BrowserTest):
         state, page = self.awaited(4)
         expect(page.get_by_role("img", name="covered card")).to_have_count(2)
         self.review(page, "bela-bidding")
+        self.sideways(page, "bela-bidding")
+        menu(page, "How to play")
+        expect(page.locator(".bela-picture .takes")).to_have_count(2)
+        self.review(page, "bela-help")
+        close_sheet(page)
         reviewed = False
         while not state["result"]:
             view = state["view"]
@@ -74,6 +130,8 @@ class Bela(BrowserTest):
                 self.explain_a_barred_card(page)
                 for each in {page, *self.pages[:2]}:
                     self.review(each, "bela")
+                self.sideways(self.pages[0], "bela")
+                self.replay_the_deal(self.pages[0])
             if reviewed and not SOAK:
                 # After a whole deal by hand, the others only repeat it.
                 state = self.finish_unseen()
@@ -88,8 +146,8 @@ class Bela(BrowserTest):
         expect(page.locator("tfoot").first.locator("td")).to_have_text(totals)
         self.review(page, "bela-over")
 
-    def test_three_discard_and_play_a_trick(self):
-        self.table("Ana", "Bo", "Cy")
+    def test_three_play_a_deal_against_the_clock(self):
+        self.table("Katarina", "Bo", "Miroslav", turn_seconds=120)
         state, page = self.awaited(3)
         while not state["view"]["last_trick"]:
             if state["view"]["phase"] in ("discarding", "declaring"):
@@ -98,3 +156,65 @@ class Bela(BrowserTest):
             state, page = self.awaited(state["seq"])
         expect(page.get_by_text("Last: ")).to_be_visible()
         expect(page.get_by_label("Your hand").get_by_role("button")).to_have_count(9)
+
+        # Bo is the first to bid in the second deal.
+        tokens, bo = [self.token(each) for each in self.pages], self.pages[1]
+        bo.clock.install()
+        bo.reload()
+        self.play_by_api(tokens, lambda view: view["sheet"])
+        expect(button(bo, "Continue: it’s your turn")).to_be_visible()
+        for each in self.pages[:2]:
+            cells = each.locator(".bela-sheet td:visible")
+            expect(cells.first).to_be_visible()
+            self.assertEqual(cells.evaluate_all(BROKEN_NUMBERS), [])
+            self.screenshot(each, "bela-three")
+        bo.clock.fast_forward(111_000)
+        expect(bo.get_by_role("dialog")).to_have_count(0)
+        expect(button(bo, "Pass")).to_be_visible()
+
+        # The summary also goes when a move is made for you, or on another device.
+        expect(self.pages[2].get_by_role("dialog")).to_be_visible()
+        self.play_by_api(tokens, lambda view: view["turn"] == 0)
+        expect(self.pages[2].get_by_role("dialog")).to_have_count(0)
+        expect(self.pages[0].get_by_role("dialog")).to_be_visible()
+
+    def long_names(self, players, **options):
+        self.room = self.server.create("bela", options=options)
+        tokens = [self.server.join(self.room, long_name(n)) for n in range(players)]
+        self.server.command(self.room, tokens[0], "start")
+        return tokens
+
+    def test_the_television_shows_long_names_whole(self):
+        unlimited = "limits.messages_per_second=0", "limits.rooms_per_minute=0"
+        self.open_server("bela.pause_seconds=0", *unlimited)
+        for players in 3, 4:
+            tokens = self.long_names(players, deals=8)
+            state = self.play_by_api(
+                tokens,
+                lambda view: (
+                    len(view["sheet"]) == 3
+                    and any(view["tricks"])
+                    and len(view["trick"]["cards"]) == 2
+                ),
+            )
+            page = self.television(self.room)
+            expect(page.locator("main")).to_have_attribute(
+                "data-seq", str(state["seq"])
+            )
+            self.assert_television(page, f"bela-tv-{players}")
+            page.close()
+
+        # Here the pause that shows the declarations is the first, and lasts.
+        self.server.stop()
+        self.open_server("bela.pause_seconds=600", *unlimited)
+
+        def lost():
+            tokens = self.long_names(3, dialect="rooms")
+            ends = "showing", "playing"
+            view = self.play_by_api(tokens, lambda view: view["phase"] in ends)["view"]
+            return view["beaten"] and len(view["shown"]) > 1
+
+        until(lost, "a declaration that loses")
+        page = self.television(self.room)
+        expect(page.locator(".bela-centre")).to_contain_text("lost to a better")
+        self.assert_television(page, "bela-tv-declarations")

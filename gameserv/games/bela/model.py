@@ -17,6 +17,7 @@ LONGEST_TURN = 30 * 86_400
 MOST_DEALS = 48
 
 Ending = Literal["after_deal", "at_once"]
+Beaten = Annotated[Map[int, int], "By player: the points of a declaration that lost"]
 BySide = Annotated[tuple[int, ...], "One number for each side"]
 
 
@@ -172,9 +173,7 @@ class Summary:
     stiglja: Annotated[tuple[int, ...], "By side: the bonus for taking every trick"]
     made: Annotated[int, "What the caller's side made, before a fall or štiglja"]
     needed: Annotated[int, "The least that the caller's side had to make"]
-    beaten: Annotated[
-        Map[int, int], "By player: the points of a best declaration that lost"
-    ] = Map()
+    beaten: Beaten = Map()
 
 
 @frozen
@@ -408,6 +407,7 @@ class View:
     discards: Annotated[Cards, "What you discarded"]
     submitted: Annotated[Cards, "The cards that you have declared"]
     shown: Annotated[tuple[Declaration, ...], "The declarations that count"]
+    beaten: Beaten
     bela: Annotated[int | None, "Who announced it"]
     trick: Annotated[Trick, "What lies on the table"]
     last_trick: Annotated[Trick | None, "The one gathered last, even a deal ago"]

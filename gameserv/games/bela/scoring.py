@@ -10,6 +10,8 @@ BELA = 20
 LAST_TRICK = 10
 STIGLJA = 90
 
+_NONE_BEATEN: Map[int, int] = Map()
+
 
 def showdown(state: m.State) -> m.Shown:
     """The declarations that count: the callers' or their opponents', by the best."""
@@ -31,6 +33,14 @@ def showdown(state: m.State) -> m.Shown:
     for each in shown:
         points[state.side_of(each.player)] += each.points
     return m.Shown(shown, tuple(points))
+
+
+def beaten(deal: m.Deal) -> Map[int, int]:
+    """What each player announced whose declarations do not count."""
+    if not deal.shown:
+        return _NONE_BEATEN
+    counted = {each.player for each in deal.shown}
+    return Map((p, n) for p, n in deal.announced.items() if n and p not in counted)
 
 
 def belot_row(state: m.State, player: int) -> m.Row:
@@ -86,7 +96,6 @@ def scored(state: m.State, row: m.Row) -> m.Scored:
     deal, callers = state.deal, state.side_of(state.deal.caller)
     played_out = row.belot is None and row.reached is None
     discards = points_of(deal.discards, deal.trump) if played_out else 0
-    counted = {each.player for each in deal.shown}
     bela_side = None if deal.bela is None else state.side_of(deal.bela)
     bela = _only(state, bela_side, BELA)
     summary = m.Summary(
@@ -100,7 +109,7 @@ def scored(state: m.State, row: m.Row) -> m.Scored:
         stiglja=_only(state, row.stiglja, STIGLJA),
         made=deal.points[callers] + discards,
         needed=needed(deal),
-        beaten=Map((p, n) for p, n in deal.announced.items() if n and p not in counted),
+        beaten=beaten(deal),
     )
     return m.Scored(row, summary)
 

@@ -7,7 +7,7 @@ from gameserv.games.bela.cards import Cards
 from gameserv.games.bela.declarations import declarations_in, worth
 from gameserv.games.bela.model import Phase, State
 from gameserv.games.bela.moves import barred
-from gameserv.games.bela.scoring import needed
+from gameserv.games.bela.scoring import beaten, needed
 
 _seat = lru_cache(1024)(m.Seat)
 """A seat that has not changed is the same object, which is cheap to compare."""
@@ -32,6 +32,7 @@ def view_of(state: State, player: int | None) -> m.View:
         discards=deal.discards if player == deal.caller else (),
         submitted=deal.submitted.get(player, ()),
         shown=deal.shown,
+        beaten=beaten(deal),
         bela=deal.bela,
         trick=deal.trick,
         last_trick=state.last_trick,

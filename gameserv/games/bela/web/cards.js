@@ -1,6 +1,7 @@
 // The pack of 32: hearts, acorns, leaves and bells.
 
 import { Card, classes, html, texts } from "gameserv";
+import { Court, isCourt } from "./courts.js";
 
 const t = texts("bela");
 
@@ -35,7 +36,8 @@ export function BelaCard({ card, ...more }) {
       <text x="13" y="22" text-anchor="middle" font-size=${rank === "X" ? 18 : 21} font-weight="700"
         letter-spacing="-2" fill="#2a2320">${rank === "X" ? "10" : rank}</text>
       <g transform="translate(4 28) scale(.19)">${SUITS[suit]()}</g>
-      <g transform="translate(20 49) scale(.4)">${SUITS[suit]()}</g>
+      ${isCourt(rank) && html`<${Court} suit=${suit} rank=${rank} />`}
+      <g transform=${isCourt(rank) ? "translate(31 71) scale(.16)" : "translate(20 49) scale(.4)"}>${SUITS[suit]()}</g>
     </svg>
   <//>`;
 }

@@ -1,6 +1,6 @@
 // The table itself: the seats, the trick and the trumps.
 
-import { classes, html, texts } from "gameserv";
+import { classes, html, ScaleToFit, texts } from "gameserv";
 import { BelaCard, Spread, Suit } from "./cards.js";
 import { Declarations } from "./sheet.js";
 
@@ -13,11 +13,12 @@ const PLACES = { 3: ["south", "east", "west"], 4: ["south", "east", "north", "we
 
 /** @param {TableProps & {children?: any}} props */
 export function Felt(props) {
-  const { view, you, nameOf, children } = props;
+  const { view, you, nameOf, big, children } = props;
   const { seats, trump, last_trick: last } = view;
   const places = PLACES[seats.length];
   const own = seats.findIndex((/** @type {any} */ seat) => seat.player === you);
   const first = Math.max(own, 0);
+  const declared = html`<${Declarations} ...${props} shown=${view.shown} beaten=${view.beaten} />`;
   return html`<div class=${`bela-felt of-${places.length}`}>
     ${places.map(
       (place, step) =>
@@ -38,7 +39,9 @@ export function Felt(props) {
     }
     ${
       view.phase === "showing" &&
-      html`<div class="bela-centre scrolls" tabindex="0"><${Declarations} ...${props} shown=${view.shown} /></div>`
+      (big
+        ? html`<div class="bela-centre"><${ScaleToFit}>${declared}<//></div>`
+        : html`<div class="bela-centre scrolls" tabindex="0">${declared}</div>`)
     }
     ${children}
   </div>`;

@@ -2,6 +2,8 @@
 
 import { Dialog, html, listOf, texts, useState } from "gameserv";
 import { Spread, Suit } from "./cards.js";
+import { useHurry } from "./hurry.js";
+import { ReviewButton } from "./review.js";
 
 /** @import { TableProps } from "gameserv/types" */
 
@@ -29,7 +31,7 @@ export function nameOfSide(props, side) {
 
 /** How a deal ended, in one line. @param {TableProps} props @param {any} row */
 export function verdict(props, row) {
-  const kind = ["belot", "stiglja", "fell"].find((each) => row[each] !== null) ?? "made";
+  const kind = ["belot", "reached", "stiglja", "fell"].find((each) => row[each] !== null) ?? "made";
   const names = playersOf(props, row[kind] ?? sideOf(props.view, row.caller));
   return t(`verdict.${kind}`, { names, count: names.length });
 }
@@ -40,32 +42,43 @@ export const ScoreSheet = (props) => html`<div class="bela bela-score-sheet">
   ${
     props.view.shown.length > 0 &&
     !props.view.outcome &&
-    html`<section><h3>${t("declared_now")}</h3><${Declarations} ...${props} shown=${props.view.shown} /></section>`
+    html`<section><h3>${t("declared_now")}</h3><${Declarations} ...${props} shown=${props.view.shown} beaten=${props.view.beaten} /></section>`
   }
   ${props.view.summary && html`<${Summary} ...${props} />`}
 </div>`;
 
-/** Open until dismissed. After a reload it stays closed for a player who has moved since.
+/** Open until it is dismissed, the player has moved, or their time is running out.
  * @param {TableProps} props
  */
 export function DealDialog(props) {
   const { view, you, legal } = props;
+  const hurried = useHurry(props);
   const seat = view.seats.find((/** @type {any} */ each) => each.player === you);
-  const moved = seat ? seat.passed || seat.announced !== null || view.caller === you : view.trump;
-  const [closed, setClosed] = useState(Boolean(moved));
+  const [closed, setClosed] = useState(!seat && view.trump !== null);
+  if (!closed && seat && (hurried || hasMoved(view, seat))) setClosed(true);
   if (closed) return null;
   const close = () => setClosed(true);
   return html`<${Dialog} class="bela bela-deal" title=${t("deal", { number: view.summary.number })} onClose=${close}>
     <${Summary} ...${props} untitled />
-    <button class="primary" autofocus onClick=${close}>${t(legal.length > 0 ? "continue_yours" : "continue")}</button>
+    <button class="primary" autofocus onClick=${close}>
+      ${t(legal.length > 0 ? "continue_yours" : "continue")}
+    </button>
   <//>`;
 }
+
+/** @param {any} view @param {any} seat */
+const hasMoved = (view, { player, passed, announced }) =>
+  passed ||
+  announced !== null ||
+  view.caller === player ||
+  view.tricks.some(Boolean) ||
+  view.trick.cards.some((/** @type {any} */ each) => each.player === player);
 
 /** `brief` leaves out the explanation and the cards.
  * @param {TableProps & {brief?: boolean, untitled?: boolean}} props
  */
 export function Summary(props) {
-  const { view, nameOf, brief, untitled } = props;
+  const { view, nameOf, brief, untitled, big, replaying } = props;
   const { summary } = view;
   const { row } = summary;
   const facts = {
@@ -73,14 +86,13 @@ export function Summary(props) {
     suit: t(`suit.${row.trump}`),
     needed: summary.needed,
     made: summary.made,
+    gainers: playersOf(props, row.gained),
   };
   const reasons = [
-    row.belot === null && t("summary.needed", facts),
+    row.belot === null && row.reached === null && t("summary.needed", facts),
+    !brief && row.reached !== null && t("summary.reached"),
     !brief && row.stiglja !== null && t("summary.stiglja"),
-    !brief &&
-      row.stiglja === null &&
-      row.fell !== null &&
-      t(`summary.fell_of_${view.seats.length}`),
+    row.stiglja === null && row.gained !== null && t("summary.gained", facts),
   ];
   return html`<section class="bela-summary">
     ${!untitled && html`<h3>${t("deal", { number: summary.number })}</h3>`}
@@ -97,17 +109,27 @@ export function Summary(props) {
         ${untitled && html`<${Line} title=${t("total")} points=${view.totals} />`}
       </tfoot>
     </table>
-    ${!brief && html`<${Declarations} ...${props} shown=${summary.shown} />`}
+    ${!brief && html`<${Declarations} ...${props} shown=${summary.shown} beaten=${summary.beaten} />`}
+    ${!big && !replaying && html`<${ReviewButton} key=${summary.number} ...${props} />`}
   </section>`;
 }
 
-/** @param {TableProps & {shown: any[]}} props */
-export const Declarations = ({ shown, nameOf }) =>
+/** Those that count, and who announced one that lost.
+ * @param {TableProps & {shown: any[], beaten: Record<string, number>}} props
+ */
+export const Declarations = ({ shown, beaten, nameOf }) =>
   shown.length > 0 &&
   html`<ul class="bela-declarations">
-    ${shown.map(
-      ({ player, cards, points }) =>
-        html`<li><span><bdi>${nameOf(player)}</bdi> <b>${points}</b></span><${Spread} cards=${cards} /></li>`,
+    ${[...new Set(shown.map(({ player }) => player))].map((player) => {
+      const own = shown.filter((each) => each.player === player);
+      return html`<li>
+        <span><bdi>${nameOf(player)}</bdi> <b>${own.map(({ points }) => points).join(" + ")}</b></span>
+        <span class="bela-declared">${own.map(({ cards }) => html`<${Spread} cards=${cards} />`)}</span>
+      </li>`;
+    })}
+    ${Object.entries(beaten).map(
+      ([player, points]) =>
+        html`<li class="beaten">${t("beaten", { name: nameOf(Number(player)), points })}</li>`,
     )}
   </ul>`;
 
@@ -119,7 +141,7 @@ export function Sheet(props) {
     return html`<${Line} title=${title} points=${deal.points} fell=${deal.fell} />`;
   });
   return html`<table class="bela-sheet" aria-label=${t("sheet")}>
-    <${Columns} ...${props} corner=${t("to_target", { target: view.target })} />
+    <${Columns} ...${props} corner=${goalOf(view)} />
     <tbody>
       ${deals.slice(-rows)}
       ${state.status === "playing" && !view.outcome && html`<${Line} title=${t("this_deal")} points=${view.points} />`}
@@ -127,6 +149,10 @@ export function Sheet(props) {
     <tfoot><${Line} title=${t("total")} points=${view.totals} /></tfoot>
   </table>`;
 }
+
+/** @param {any} view */
+const goalOf = ({ deals, target, ending }) =>
+  deals ? t("goal.deals", { count: deals }) : t(`goal.${ending}`, { target });
 
 /** @param {TableProps & {corner: string}} props */
 const Columns = (props) => html`<thead>

@@ -1,4 +1,4 @@
-import { html, Prompt, Scores, texts } from "gameserv";
+import { html, Prompt, ScaleToFit, Scores, sound, texts, useChange } from "gameserv";
 import { nameOfCard } from "./cards.js";
 import { Felt } from "./felt.js";
 import { OwnCards } from "./hand.js";
@@ -9,8 +9,10 @@ import { DealDialog, nameOfSide, ScoreSheet, Sheet, Summary, verdict } from "./s
 const t = texts("bela");
 const DAY = 86400;
 const TURN_SECONDS = [0, 15, 30, 60, 120, DAY, 3 * DAY, 7 * DAY, 14 * DAY];
+const DEALS = [null, 1, 3, 4, 6, 8, 9, 12, 16];
 const ROWS_BESIDE_THE_TABLE = 3;
 
+export { howToPlay } from "./help.js";
 export { ScoreSheet };
 
 export const presets = [
@@ -20,7 +22,13 @@ export const presets = [
 ];
 export const mainOptions = ["players", "target"];
 export const fields = { dialect: null, pick_teams: null };
-export const constrain = () => ({ turn_seconds: { enum: TURN_SECONDS } });
+/** @param {import("gameserv/types").Options} options */
+export const constrain = ({ deals }) => ({
+  target: { hidden: !!deals },
+  ending: { hidden: !!deals },
+  deals: { enum: DEALS },
+  turn_seconds: { enum: TURN_SECONDS },
+});
 
 /** Three play each alone, whatever teams they picked. @param {State} state */
 export const sideOf = ({ view, status }) =>
@@ -35,7 +43,9 @@ export const outcome = ({ view }) =>
 /** @param {TableProps} props */
 export function Table(props) {
   const { state, view, you, legal, big, replaying } = props;
-  if (state.status === "over" && view.summary) {
+  const laid = view.trick.cards.at(-1)?.card;
+  useChange(laid, () => laid && sound("card"));
+  if (state.status === "over" && view.summary && !big) {
     return html`<div class="table bela over">
       <div class="bela-papers panel scrolls" tabindex="0"><${ScoreSheet} ...${props} /></div>
     </div>`;
@@ -47,19 +57,22 @@ export function Table(props) {
     html`<${Prompt} yours=${legal.length > 0}>
     <span class="unseen">${lastCard(props)}</span>${describe(props)}
   <//>`;
+  const papers = html`<${Sheet} ...${props} rows=${ROWS_BESIDE_THE_TABLE} />
+    ${view.summary && html`<${Summary} ...${props} brief />`}`;
   return html`<div class="table bela">
     <div class="bela-play">
-      <${Totals} ...${props} />
+      ${!big && html`<${Totals} ...${props} />`}
       ${
         seated && playing
           ? html`<${OwnCards} ...${props} prompt=${prompt} />`
           : html`<${Felt} ...${props} />${prompt}`
       }
     </div>
-    <div class="bela-papers panel scrolls" tabindex="0">
-      <${Sheet} ...${props} rows=${ROWS_BESIDE_THE_TABLE} />
-      ${view.summary && html`<${Summary} ...${props} brief />`}
-    </div>
+    ${
+      big
+        ? html`<div class="bela-papers panel"><${ScaleToFit} class="stack">${papers}<//></div>`
+        : html`<div class="bela-papers panel scrolls" tabindex="0">${papers}</div>`
+    }
     ${playing && view.summary && !view.outcome && !big && !replaying && html`<${DealDialog} key=${view.summary.number} ...${props} />`}
   </div>`;
 }
