@@ -8,9 +8,9 @@ import time
 from contextlib import closing
 
 from gameserv.games.go.board import Position
+from gameserv.games.go.dead import dead_stones
 from gameserv.games.go.gtp import Engine, move_of
 from gameserv.games.go.model import PASS
-from gameserv.games.go.playouts.ownership import dead_stones
 
 GNUGO = "/usr/games/gnugo --mode gtp --chinese-rules --never-resign --level 1"
 

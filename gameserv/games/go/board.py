@@ -1,6 +1,6 @@
 """Stones on a board: captures, superko, handicap and area scoring."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -105,6 +105,9 @@ class Position:
         """The points that hold this colour, or are `EMPTY`, as in point_sets.py."""
         return int(self.stones.translate(_AS_BITS[colour])[::-1], 2)
 
+    def colour_of(self, group: int) -> int:
+        return self.colours[group.bit_length() - 1]
+
     def placed(self, point: int, captured: Iterable[int]) -> "Position":
         seen = self.seen | {_fingerprint(self.stones)}
         return Position(
@@ -149,25 +152,15 @@ class Position:
     def _prospects(self) -> _Prospects:
         shape, empty = grid(self.size), self.set_of(EMPTY)
         own = self.set_of(self.turn)
-        for group, _ in self._in_atari(own, empty):
+        for group, _ in shape.in_atari(own, empty):
             own ^= group
         playable = shape.beside(empty | own) & empty
         captures: dict[int, int] = {}
-        for group, liberty in self._in_atari(self.set_of(-self.turn), empty):
+        for group, liberty in shape.in_atari(self.set_of(-self.turn), empty):
             point = liberty.bit_length() - 1
             captures[point] = captures.get(point, 0) | group
             playable |= liberty
         return _Prospects(playable, captures)
-
-    def _in_atari(self, stones: int, empty: int) -> Iterator[tuple[int, int]]:
-        """Each group among `stones` that has one liberty, and that liberty."""
-        shape = grid(self.size)
-        # Most groups have a stone with two liberties, and need no closer look.
-        safe = shape.flood(shape.beside_two(empty) & stones, stones)
-        for group in shape.parts(stones ^ safe):
-            liberties = shape.beside(group) & empty
-            if liberties.bit_count() == 1:
-                yield group, liberties
 
     def _stones_after(self, point: int, captured: Iterable[int]) -> str:
         stones = self.stones[:point] + MARKS[self.turn] + self.stones[point + 1 :]

@@ -18,8 +18,8 @@ from gameserv import (
 from gameserv.games.go import model as m
 from gameserv.games.go import moves
 from gameserv.games.go.board import BLACK, WHITE
+from gameserv.games.go.dead import dead_stones
 from gameserv.games.go.model import PASS, Clock, Marking, State
-from gameserv.games.go.playouts.ownership import dead_stones
 
 _MOST_RESUMPTIONS = 2
 """After these, two passes end the game with every stone alive."""

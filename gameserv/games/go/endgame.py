@@ -6,8 +6,9 @@ from statistics import fmean
 from gameserv import Random
 from gameserv.games.go import model as m
 from gameserv.games.go.board import EMPTY, Position
+from gameserv.games.go.dead import dead_among, dead_stones
 from gameserv.games.go.playouts.fast_board import SAFE, FastBoard
-from gameserv.games.go.playouts.ownership import Ownership, dead_stones
+from gameserv.games.go.playouts.ownership import Ownership
 from gameserv.games.go.view import View
 
 PLAYOUTS = 40
@@ -40,8 +41,8 @@ class Outlook:
     def is_over(self) -> bool:
         """Whether a pass gives nothing away."""
         view, position = self._view, self._position
-        counted = position.without(self._ownership.dead() if view.markings_left else ())
-        owners = counted.owners()
+        weak = self._ownership.weak_groups() if view.markings_left else []
+        owners = position.without(dead_among(position, weak, to_read=0)).owners()
         winning = fmean(lead > 0 for lead in self._leads) >= _SURE_WIN
         if view.after_pass and winning and view.lead(sum(owners)) > 0:
             return True
@@ -73,7 +74,7 @@ def review_marks(view: View, position: Position) -> m.Mark | m.Accept | m.Resume
     """
     dead = view.proposal
     if dead is None:
-        dead = dead_stones(position.size, position.stones)
+        dead = dead_stones(position.size, position.stones, to_read=0)
     disputed = set(dead).symmetric_difference(view.dead)
     if disputed and view.mark_changes < _MOST_CORRECTIONS:
         return m.Mark(min(disputed))

@@ -9,20 +9,20 @@ class Grid:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._all = (1 << size**2) - 1
+        self.all = (1 << size**2) - 1
         first_column = sum(1 << size * row for row in range(size))
-        self._with_left = self._all ^ first_column
-        self._with_right = self._all ^ first_column << size - 1
+        self._with_left = self.all ^ first_column
+        self._with_right = self.all ^ first_column << size - 1
 
     def beside(self, points: int) -> int:
         """The points with a neighbour among `points`."""
         across = (points & self._with_left) >> 1 | (points & self._with_right) << 1
-        return across | points >> self._size | points << self._size & self._all
+        return across | points >> self._size | points << self._size & self.all
 
     def beside_two(self, points: int) -> int:
         """The points with at least two neighbours among `points`."""
         left, right = (points & self._with_left) >> 1, (points & self._with_right) << 1
-        up, down = points >> self._size, points << self._size & self._all
+        up, down = points >> self._size, points << self._size & self.all
         return left & right | up & down | (left | right) & (up | down)
 
     def flood(self, start: int, within: int) -> int:
@@ -37,6 +37,15 @@ class Grid:
             part = self.flood(points & -points, points)
             points ^= part
             yield part
+
+    def in_atari(self, stones: int, empty: int) -> Iterator[tuple[int, int]]:
+        """Each group among `stones` that has one liberty, and that liberty."""
+        # Most groups have a stone with two liberties, and need no closer look.
+        safe = self.flood(self.beside_two(empty) & stones, stones)
+        for group in self.parts(stones ^ safe):
+            liberties = self.beside(group) & empty
+            if liberties.bit_count() == 1:
+                yield group, liberties
 
 
 grid = cache(Grid)

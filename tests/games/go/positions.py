@@ -17,6 +17,18 @@ INVADED = """
     .....XO..
     .....XO..
 """
+# In the top left corner, each colour has one eye, and they share a liberty.
+SEKI = """
+    .X.O.OX..
+    XXOOOOX..
+    OOXXXXX..
+    .OOX.....
+    ..OX..X..
+    ..OX.....
+    ..OX.....
+    ..OX.....
+    ..OX.....
+"""
 BLACK_WALL = tuple(range(5, 81, 9))
 
 

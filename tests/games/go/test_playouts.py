@@ -4,7 +4,6 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.games.go.board import BLACK, Position
 from gameserv.games.go.playouts.fast_board import NO_CELL, FastBoard
-from gameserv.games.go.playouts.ownership import dead_stones
 from gameserv.games.go.playouts.policy import play_out
 from gameserv.games.go.playouts.priors import priors
 from tests.games.go.positions import position
@@ -37,53 +36,3 @@ class Playouts(SynchronousTestCase):
             return priors(board, BLACK, NO_CELL)[board.geometry.cells[29]]
 
         self.assertLess(weight("........."), weight("......X..") - 20)
-
-
-class DeadStones(SynchronousTestCase):
-    def assertDead(self, picture):
-        """Dead stones are drawn in lower case."""
-        marks = "".join(picture.split())
-        expected = tuple(point for point, mark in enumerate(marks) if mark.islower())
-        self.assertEqual(dead_stones(9, marks.upper()), expected)
-
-    def test_invaders_of_both_colours(self):
-        self.assertDead("""
-            ....XO...
-            .o..XO...
-            ....XO.x.
-            ....XO.x.
-            ....XO...
-            ....XO...
-            ..ooXO...
-            ....XO...
-            ....XO...
-        """)
-
-    def test_two_eyes_live_and_one_large_eye_dies(self):
-        self.assertDead("""
-            .O.OX....
-            OOOOX....
-            XXXXX....
-            .........
-            ..X...X..
-            .....XXXX
-            ....XXooo
-            ....Xoo..
-            ....Xoo..
-        """)
-
-    def test_both_sides_of_a_seki_live(self):
-        self.assertDead("""
-            .XXX.OX..
-            OOOOOOX..
-            XXXXXXX..
-            ......X..
-            XXXXXXXXX
-            OOOOOOOOO
-            .........
-            ..O...O..
-            .........
-        """)
-
-    def test_an_empty_board_has_none(self):
-        self.assertDead("." * 81)

@@ -1,4 +1,4 @@
-"""Who ends up with each point over many playouts, and so which stones are dead."""
+"""Who ends up with each point over many playouts."""
 
 from operator import add
 from random import Random
@@ -7,11 +7,10 @@ from statistics import fmean
 from gameserv.games.go.board import BLACK, WHITE, Position
 from gameserv.games.go.playouts.fast_board import NO_CELL, FastBoard
 from gameserv.games.go.playouts.policy import play_out
+from gameserv.games.go.point_sets import grid, members
 
 _CLEAR = 0.3
-"""A group that is kept in 65% of the playouts is alive, and one lost in 65% is dead."""
-_MOVES_FOR_DEAD_STONES = 36_000
-"""Divided by the board's points, this is the number of playouts."""
+"""A group that is kept in 65% of the playouts is alive."""
 
 
 class Ownership:
@@ -36,28 +35,16 @@ class Ownership:
         cells = self._start.geometry.cells
         return [self._totals[cell] / len(self.leads) for cell in cells]
 
-    def dead(self) -> tuple[int, ...]:
-        """Groups that are clearly lost, and doubtful ones in the other's territory.
+    def weak_groups(self) -> list[int]:
+        """The groups that are not clearly alive, as sets of points; strongest first.
 
         Playouts defend badly, so they often let a hopeless invasion live.
         """
         shares, position = self.shares(), self._position
         kept = {
-            point: position.colours[point] * fmean(shares[each] for each in stones)
-            for point, (stones, _) in sorted(position.groups.items())
+            group: colour * fmean(shares[point] for point in members(group))
+            for colour in (BLACK, WHITE)
+            for group in grid(position.size).parts(position.set_of(colour))
         }
-        doubtful = [point for point in kept if kept[point] < _CLEAR]
-        owners = position.without(doubtful).owners()
-        return tuple(
-            point
-            for point in doubtful
-            if kept[point] < -_CLEAR or owners[point] == -position.colours[point]
-        )
-
-
-def dead_stones(size: int, stones: str) -> tuple[int, ...]:
-    """The same board always gives the same answer."""
-    ownership = Ownership(Position(size, stones), Random(stones))
-    for _ in range(_MOVES_FOR_DEAD_STONES // size**2):
-        ownership.step()
-    return ownership.dead()
+        weak = (group for group in kept if kept[group] < _CLEAR)
+        return sorted(weak, key=kept.__getitem__, reverse=True)
