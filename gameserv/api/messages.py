@@ -11,6 +11,7 @@ from gameserv.engine.room.commands import Name, Password
 from gameserv.engine.room.listing import Listing
 from gameserv.engine.room.names import clean_name
 from gameserv.engine.room.state import Status
+from gameserv.rooms.live.chat import ChatMessage
 
 # As far as JavaScript counts exactly.
 CommandId = Annotated[int | None, Between(0, 2**53 - 1), "Raise it with each command"]
@@ -55,15 +56,6 @@ class NewBot:
 
 
 @frozen
-class QuickPlay:
-    game: str
-    name: Name = field(converter=clean_name)
-    options: Annotated[Any, "Those that the room must have"] = None
-    rated: bool = False
-    key: JoinKey = None
-
-
-@frozen
 class Command:
     command: Annotated[Any, "One of the game's `commands`"]
     id: CommandId = None
@@ -86,23 +78,6 @@ class Signal:
 
 
 @frozen
-class NewReport:
-    player: int
-    reason: Annotated[str, Length(0, 500)] = ""
-
-
-@frozen
-class Reported:
-    reported: int
-
-
-@frozen
-class Announcement:
-    text: Annotated[str, "From the server's operator; empty if there is none"]
-    seconds_left: float
-
-
-@frozen
 class Hello:
     """The first message on a WebSocket. Without a token it makes a spectator."""
 
@@ -118,6 +93,11 @@ class Ping:
 
 
 FROM_CLIENT = Hello, Command, Chat, Signal, Ping
+
+
+@frozen
+class Done:
+    pass
 
 
 @frozen
@@ -170,12 +150,6 @@ class BotSeat:
 
 
 @frozen
-class QuickSeat(Seat):
-    id: str
-    url: Annotated[str, "The page to share"]
-
-
-@frozen
 class Invitation:
     game: str
     locked: Annotated[bool, "Whether the room has a password"]
@@ -221,6 +195,10 @@ class Said:
     name: str
     text: str
     channel: str | None
+
+    @classmethod
+    def of(cls, line: ChatMessage) -> "Said":
+        return cls(line.id, line.player, line.name, line.text, line.channel)
 
 
 @frozen

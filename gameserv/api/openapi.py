@@ -4,40 +4,31 @@ import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
+
+import attrs
 
 from gameserv.api import messages as m
-from gameserv.api import operations
-from gameserv.api.operation import Operation
-from gameserv.api.people import operations as people
+from gameserv.api.app import Api
+from gameserv.api.callers import Caller
+from gameserv.api.routing import Route, is_number
 from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.contract.bot import offered_levels
 from gameserv.engine.encoding.schema import Schema, one_of, schema_of, tagged_schema
 from gameserv.net.http.problems import CONTENT_TYPE, Problem
 
-_NATURAL = {"type": "integer", "minimum": 0, "maximum": 10**18 - 1}
-_TEXT = {"type": "string"}
-_PARAMETERS: dict[str, tuple[str, Schema, str]] = {
-    "room": ("path", _TEXT, "A room's id, in either letter case"),
-    "name": ("path", _TEXT, "A game's name"),
-    "person": ("path", _TEXT, "A person's id"),
-    "device": ("path", _TEXT, "A device's id"),
-    "passkey": ("path", _TEXT, "A passkey's id"),
-    "player": ("path", _NATURAL, "A player's number"),
-    "seq": ("path", _NATURAL, "From 0 to the room's present `seq`"),
-    "game": ("query", _TEXT, "Only this game's rooms"),
-    "after": ("query", _NATURAL, "What you have already: a page's `next`, or a `seq`"),
-    "limit": ("query", _NATURAL | {"minimum": 1}, "50 by default; cut to 200"),
-    "order": (
-        "query",
-        {"enum": ["oldest", "newest"]},
-        "Which come first; the oldest by default",
-    ),
-    "base": ("query", _TEXT | {"maxLength": 300}, "The server's root as you dial it"),
-    "Room-Password": ("header", _TEXT, "For a spectator; percent-encoded UTF-8"),
+_NATURAL = {"minimum": 0, "maximum": 10**18 - 1}
+_ROOM = Annotated[str, "A room's id, in either letter case"]
+_PASSWORD = Annotated[str, "For a spectator; percent-encoded UTF-8"]
+_SECURITY: dict[Caller, list[dict[str, list[str]]]] = {
+    Caller.ANYBODY: [],
+    Caller.GUEST: [{"person": []}, {"token": []}, {}],
+    Caller.PERSON: [{"person": []}],
+    Caller.ANY_PERSON: [{"person": []}],
+    Caller.VIEWER: [{"token": []}, {}],
+    Caller.PLAYER: [{"token": []}],
+    Caller.OPERATOR: [{"operator": []}],
 }
-
-OPERATIONS = operations.OPERATIONS | people.OPERATIONS
 
 
 def describe_games(games: Catalog, settings: Mapping[str, Any]) -> m.Games:
@@ -45,21 +36,20 @@ def describe_games(games: Catalog, settings: Mapping[str, Any]) -> m.Games:
     return m.Games(tuple(_describe(games[name], settings[name]) for name in games))
 
 
-def document(games: Catalog) -> dict[str, Any]:
+def document(api: Api, games: Catalog) -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
-    for name, operation in OPERATIONS.items():
-        paths.setdefault(operation.path, {})[operation.method] = {
-            "operationId": name,
-            **_operation(operation),
-        }
+    for route in api.routes:
+        path = re.sub(r"<(?:path:)?(\w+)>", r"{\1}", route.path)
+        paths.setdefault(path, {})[route.method.lower()] = _describe_route(route)
     return {
         "openapi": "3.1.0",
         "info": {"title": "gameserv", "version": version("gameserv")},
         "paths": paths,
         "components": {
-            "schemas": _schemas(games),
+            "schemas": _schemas(api, games),
             "securitySchemes": {
                 "token": {"type": "http", "scheme": "bearer"},
+                "operator": {"type": "http", "scheme": "bearer"},
                 "person": {"type": "apiKey", "in": "header", "name": "Person-Key"},
             },
         },
@@ -83,9 +73,14 @@ def _describe(rules: Rulebook, settings: Any) -> m.GameInfo:
     )
 
 
-def _schemas(games: Catalog) -> dict[str, Schema]:
-    kinds = [kind for each in OPERATIONS.values() for kind in (each.body, each.answer)]
-    schemas = {kind.__name__: schema_of(kind) for kind in [*kinds, Problem] if kind}
+def _schemas(api: Api, games: Catalog) -> dict[str, Schema]:
+    kinds: set[Any] = {kind for each in api.routes for kind in (each.body, each.answer)}
+    schemas: dict[str, Schema] = {}
+    for kind in sorted(filter(attrs.has, {*kinds, Problem}), key=str):
+        assert kind.__name__ not in schemas, f"two shapes are named {kind.__name__}"
+        schemas[kind.__name__] = schema_of(kind)
+    for shape, name, kind, _ in api.extensions:
+        _add_field(schemas, shape.__name__, name, schema_of(kind))
     schemas["SocketMessage"] = {"oneOf": list(map(tagged_schema, m.FROM_CLIENT))}
     for game in (_describe(rules, rules.default_settings) for rules in games.values()):
         for part in ("options", "commands", "view"):
@@ -96,61 +91,74 @@ def _schemas(games: Catalog) -> dict[str, Schema]:
         if choices:
             schemas[schema]["properties"][field]["anyOf"] = choices
 
-    widen("NewRoom", "options", "options", {"type": "null"})
-    widen("QuickPlay", "options", "options", {"type": "null"})
     widen("Command", "command", "commands")
     widen("State", "view", "view", {"type": "object", "maxProperties": 0})
-    for asks_for_a_game in "NewRoom", "QuickPlay":
-        schemas[asks_for_a_game]["properties"]["game"]["enum"] = list(games)
+    for body in {route.body for route in api.routes if route.body}:
+        if {"game", "options"} <= attrs.fields_dict(body).keys():
+            widen(body.__name__, "options", "options", {"type": "null"})
+            schemas[body.__name__]["properties"]["game"]["enum"] = list(games)
     return schemas
 
 
-def _operation(operation: Operation) -> dict[str, Any]:
-    names = [*re.findall(r"{(\w+)}", operation.path), *operation.parameters]
-    refusals = {400, 403, 408, 429, 431, 503, *operation.refusals}
-    refusals |= {507} if operation.method == "post" else set()
-    refusals |= {404} if "{" in operation.path else set()
-    refusals |= {401} if operation.security else set()
-    refusals |= {422} if operation.parameters else set()
-    refusals |= {413, 422} if operation.body else set()
-    responses = {
-        str(operation.status): _response(
-            operation.status, operation.answer, operation.media
-        )
-    }
+def _add_field(within: Any, title: str, name: str, field: Schema) -> None:
+    if isinstance(within, dict):
+        if within.get("title") == title:
+            within["properties"][name] = field
+            within["required"].append(name)
+        within = list(within.values())
+    for part in within if isinstance(within, list) else ():
+        _add_field(part, title, name, field)
+
+
+def _describe_route(route: Route) -> dict[str, Any]:
+    in_path = route.path_names
+    kinds = ({"room": _ROOM} if "room" in in_path else {}) | dict(route.parameters)
+    parameters = [
+        _parameter(name, "path" if name in in_path else "query", kind)
+        for name, kind in kinds.items()
+    ]
+    if route.caller is Caller.VIEWER:
+        parameters.append(_parameter("Room-Password", "header", _PASSWORD))
+    refusals = {400, 403, 408, 429, 431, 503, *route.refusals}
+    refusals |= {507} if route.method == "POST" else set()
+    refusals |= {404} if in_path or route.caller is Caller.OPERATOR else set()
+    refusals |= {401} if _SECURITY[route.caller] else set()
+    refusals |= {422} if route.parameters else set()
+    refusals |= {413, 422} if route.body else set()
+    responses = {str(route.status): _response(route.status, route.answer, route.media)}
     for status in sorted(refusals):
         responses[str(status)] = _response(status, Problem, CONTENT_TYPE.decode())
     described: dict[str, Any] = {
-        "summary": operation.summary,
-        "parameters": [_parameter(name) for name in names],
-        "security": operation.security,
+        "operationId": route.name,
+        "summary": route.summary,
+        "parameters": parameters,
+        "security": _SECURITY[route.caller],
         "responses": responses,
     }
-    if operation.body:
-        described["requestBody"] = {"required": True, **_content(operation.body)}
+    if route.body:
+        described["requestBody"] = {"required": True, **_content(route.body)}
     return described
 
 
-def _parameter(name: str) -> dict[str, Any]:
-    place, schema, description = _PARAMETERS[name]
+def _parameter(name: str, place: str, kind: Any) -> dict[str, Any]:
+    schema = (_NATURAL if is_number(kind) else {}) | schema_of(kind)
     return {
         "name": name,
         "in": place,
         "required": place == "path",
-        "description": description,
+        "description": schema.pop("description", ""),
         "schema": schema,
     }
 
 
-def _response(
-    status: int, kind: type | None, media: str = "application/json"
-) -> dict[str, Any]:
-    content = _content(kind, media) if kind else {}
+def _response(status: int, kind: Any, media: str) -> dict[str, Any]:
+    content = {} if status == HTTPStatus.SWITCHING_PROTOCOLS else _content(kind, media)
     return {"description": HTTPStatus(status).phrase, **content}
 
 
-def _content(kind: type, media: str = "application/json") -> dict[str, Any]:
-    return {"content": {media: {"schema": _reference(kind.__name__)}}}
+def _content(kind: Any, media: str = "application/json") -> dict[str, Any]:
+    schema = _reference(kind.__name__) if attrs.has(kind) else schema_of(kind)
+    return {"content": {media: {"schema": schema}}}
 
 
 def _reference(name: str) -> Schema:

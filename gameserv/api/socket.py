@@ -10,7 +10,6 @@ from gameserv.api.deltas import Parts, patch_between
 from gameserv.api.messages import FROM_CLIENT, Chat, Command, Hello, Ping, Signal
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.subscribers import NativeSubscribers
-from gameserv.api.talk import Talk
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import operations
@@ -48,17 +47,15 @@ class NativeSocket(Socket):
         "_room",
         "_server",
         "_subscribers",
-        "_talk",
         "_token",
         "_wants_deltas",
         "_wants_legal",
         "player",
     )
 
-    def __init__(self, room: Room, server: Gateway, talk: Talk) -> None:
+    def __init__(self, room: Room, server: Gateway) -> None:
         super().__init__()
         self._room = room
-        self._talk = talk
         self._token = ""
         self._wants_deltas = False
         self._parts: Parts | None = None
@@ -132,11 +129,10 @@ class NativeSocket(Socket):
         if self._token:
             self._server.player_for(self._room, self._token)
 
-    def announce(self) -> None:
-        text, seconds = self._server.moderation.announcement()
+    def notify(self, message: bytes) -> None:
+        """Send what is not about the room, unless the client has yet to say hello."""
         if self._attached:
-            fields = {"type": "announcement", "text": text, "seconds_left": seconds}
-            self.send(codec.encode(fields))
+            self.send(message)
 
     def _show_patch(self, parts: Parts, ack: tuple[int, int] | None) -> None:
         """Or the whole state, if it is the first or is no longer than the patch."""
@@ -181,9 +177,9 @@ class NativeSocket(Socket):
         elif player is None:
             raise Refusal("forbidden", "A spectator only watches; join to take part.")
         elif isinstance(message, Chat):
-            self._talk.say(room, player, message.text, message.channel)
+            self._server.talk.say(room, player, message.text, message.channel)
         elif isinstance(message, Signal):
-            self._talk.signal(room, player, message.signal)
+            self._server.talk.signal(room, player, message.signal)
 
     async def _greet(self, hello: Hello) -> None:
         room = self._room
@@ -215,8 +211,8 @@ class NativeSocket(Socket):
             self._subscribers = NativeSubscribers.of(room)
             self._subscribers.add(self, self.player)
             self.show(self._subscribers.encoder())
-            if self._server.moderation.announcement()[0]:
-                self.announce()
+            for greet in self._server.greeters:
+                greet(self)
 
     def _stop_hello_timer(self) -> None:
         timer, self._hello_timer = self._hello_timer, None

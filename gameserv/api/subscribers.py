@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 from twisted.internet.interfaces import IDelayedCall
 
+from gameserv.api.messages import Said
 from gameserv.api.state_encoder import StateEncoder
-from gameserv.api.talk import shown
 from gameserv.engine.contract.game import Private
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
@@ -99,7 +99,7 @@ class NativeSubscribers(Subscribers[Watcher]):
                 watcher.close(RESTART, "The room has moved; connect again.")
 
     def said(self, message: ChatMessage) -> None:
-        self._pass_on(message, {"type": "chat", **codec.fields_of(shown(message))})
+        self._pass_on(message, {"type": "chat", **codec.fields_of(Said.of(message))})
 
     def signalled(self, signal: Signal) -> None:
         fields = {"type": "signal", "player": signal.player, "signal": signal.body}

@@ -29,7 +29,7 @@ class GameRooms:
     @property
     def stopping(self) -> bool:
         """Whether the server is shutting down."""
-        return self._rooms.closed
+        return self._rooms.db.closed
 
     async def find(self, id: str, address: str | None) -> Room:
         """The room that a client names. A wrong id counts against its address."""
@@ -63,7 +63,7 @@ class GameRooms:
 
     def seat(self, room: Room, player: int) -> Seat:
         """The seat of a player who has joined already."""
-        return Seat(room, player, self._rooms.preparer)
+        return Seat(room, player, self._server)
 
     async def ask_unseated(self, room: Room, command: Any) -> Change:
         """Send a command from no player, such as a button on a machine."""
@@ -87,11 +87,15 @@ class GameRooms:
 
     async def read_key_values(self, use: Callable[[KeyValueStore], T]) -> T:
         """`with_key_values` for calls that change nothing, which delay no commit."""
-        return await self._rooms.with_key_values(self._rules, use, writes=False)
+        return await self._rooms.db.read(
+            lambda it: use(KeyValueStore(it, self._rules.name))
+        )
 
     async def with_key_values(self, use: Callable[[KeyValueStore], T]) -> T:
         """Run `use` on the game's stored keys and values, in the order asked."""
-        return await self._rooms.with_key_values(self._rules, use)
+        return await self._rooms.db.run(
+            lambda it: use(KeyValueStore(it, self._rules.name))
+        )
 
     def lock(self, key: str) -> AbstractAsyncContextManager[None]:
         """One caller at a time holds a key, across all nodes."""

@@ -1,23 +1,24 @@
 """A classic connection's place in a room."""
 
+from contextlib import suppress
 from typing import Any
 
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import operations
 from gameserv.engine.room.state import Change
-from gameserv.rooms.live.preparing import Preparer
+from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.live.room import Reply, Room, ignore
 
 
 class Seat:
     """Acts for one player. The player counts as connected until `release`."""
 
-    __slots__ = ("_preparer", "player", "room")
+    __slots__ = ("_gateway", "player", "room")
 
-    def __init__(self, room: Room, player: int, preparer: Preparer) -> None:
+    def __init__(self, room: Room, player: int, gateway: Gateway) -> None:
         self.room = room
         self.player = player
-        self._preparer = preparer
+        self._gateway = gateway
 
     def send(self, command: Any, reply: Reply = ignore) -> None:
         """Send a command of the game. `reply` gets its `Change` or its `Refusal`."""
@@ -27,7 +28,7 @@ class Seat:
         """Send any command, a room's too, and wait for it. It raises the refusal."""
         room = self.room
         return await room.ask(
-            await self._preparer.operation_for(room, self.player, command)
+            await self._gateway.rooms.preparer.operation_for(room, self.player, command)
         )
 
     def refuse(self, refusal: Refusal, reply: Reply) -> None:
@@ -35,7 +36,9 @@ class Seat:
         self.room.propose(operations.refuse(refusal.code, refusal.message), reply)
 
     def say(self, text: str) -> None:
-        self.room.say(self.player, text)
+        """A line that the room refuses, as from a muted player, is dropped."""
+        with suppress(Refusal):
+            self._gateway.talk.say(self.room, self.player, text)
 
     def release(self) -> None:
         """The connection is gone. The player's `Hold` decides whether they leave."""

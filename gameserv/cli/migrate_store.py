@@ -10,8 +10,9 @@ from tqdm import tqdm
 from gameserv.cli import say, stores
 from gameserv.cli.verify import check_people, check_rooms
 from gameserv.engine.errors import Refusal
-from gameserv.store.base import TABLES, Store
+from gameserv.store.base import Store
 from gameserv.store.location import is_postgres
+from gameserv.store.schema import tables
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -43,7 +44,7 @@ def _migrate(arguments: Namespace) -> None:
             schema.migrate(target.db)
             if target.leases.live():
                 raise Refusal("in_use", f"stop the nodes that run on {name} first")
-            if any(_digest(target, table)[0] for table in TABLES):
+            if any(_digest(target, table)[0] for table in tables()):
                 raise Refusal("exists", f"the store in {name} is not empty")
             _copy(source, target)
         say(f"Copied {path} to {name}, and compared every row")
@@ -52,7 +53,7 @@ def _migrate(arguments: Namespace) -> None:
 
 
 def _copy(source: Store, target: Store) -> None:
-    for table in TABLES:
+    for table in tables():
         with tqdm(desc=table, unit=" rows", leave=False, disable=None) as progress:
             for rows in source.dump(table):
                 target.fill(table, rows)

@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gameserv.api.admin.messages import Announcement, NewBan
 from gameserv.cli import open_store, say
+from gameserv.community.moderation import tables as moderation
+from gameserv.community.moderation.bans import read_target
+from gameserv.community.moderation.messages import NewAnnouncement, NewBan
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.rooms.moderation import read_target
-from gameserv.store import moderation
 from gameserv.store.base import Store
 
 _LISTS: dict[str, tuple[str, Callable[[Store], Sequence[object]]]] = {
@@ -79,7 +79,7 @@ def _dismiss(arguments: Namespace) -> None:
 
 def _announce(arguments: Namespace) -> None:
     fields = {"text": arguments.text, "minutes": arguments.minutes}
-    asked = codec.structure(fields, Announcement)
+    asked = codec.structure(fields, NewAnnouncement)
     with open_store(arguments) as store:
         moderation.announce(store, asked.text, 60 * asked.minutes)
     say("Announced" if asked.text else "Withdrew the announcement")

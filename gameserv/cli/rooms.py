@@ -13,17 +13,24 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
-from gameserv.api.admin import summaries
 from gameserv.cli import add_room_argument, open_store, say, stores
+from gameserv.community.moderation import tables as moderation
+from gameserv.community.moderation.order_queue import (
+    AdminRequest,
+    QueuedRequest,
+    carry_out,
+)
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
+from gameserv.net.http.outgoing import Poster
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.admin_queue import AdminRequest, QueuedRequest, carry_out
 from gameserv.rooms.registry import Rooms
+from gameserv.rooms.stored import summaries
 from gameserv.rooms.stored.archive import ROWS_AT_ONCE
-from gameserv.store import moderation
+from gameserv.server.wiring import Server
 from gameserv.store.base import RoomInfo, Store
+from gameserv.workers.pool import InlinePool
 
 PATIENCE_SECONDS = 15
 _LOOK_SECONDS = 0.05
@@ -154,6 +161,7 @@ def _stand_in(request: AdminRequest, store: Store, arguments: Namespace) -> bool
     config = arguments.config and arguments.config.expanduser()
     settings = read_settings(games, config, os.environ, arguments.set)
     rooms = Rooms(games, settings, store, clock, maybeDeferred, maybeDeferred)
+    Server(rooms, InlinePool(), Poster(clock))  # whose features record the removal
     outcome: list[Any] = []
     Deferred.fromCoroutine(carry_out(rooms, request)).addBoth(outcome.append)
     while not outcome:

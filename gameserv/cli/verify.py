@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace
 
 from tqdm import tqdm
 
-from gameserv.api.admin.audit import RULES_CHANGED, problem_with
-from gameserv.api.admin.summaries import every_room
 from gameserv.cli import open_store, say
+from gameserv.community import feature
+from gameserv.community.people import consistency
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.errors import Refusal
-from gameserv.store import consistency
+from gameserv.rooms.stored.audit import RULES_CHANGED, problem_with
+from gameserv.rooms.stored.summaries import every_room
 from gameserv.store.base import Store, StoreDamaged
 from gameserv.store.sqlite import SqliteStore
 
@@ -50,7 +51,7 @@ def check_people(store: Store) -> int:
     """Name each kind of fault in people's tables, and return how many there are."""
     try:
         faults, (people, matches) = (
-            [*consistency.faults(store)],
+            [*feature.faults(store)],
             consistency.totals(store),
         )
     except StoreDamaged as error:

@@ -5,7 +5,7 @@ until the taker has loaded it. So each room pauses only for its own batch.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -14,6 +14,7 @@ from twisted.internet.defer import Deferred, DeferredLock, gatherResults
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
+from gameserv.cluster import messages
 from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.follower import Follower, follow
 from gameserv.cluster.followers import followers_of
@@ -92,20 +93,22 @@ class Balancer:
                         break
                     await self._release_clients(some)
 
-    def received(self, peer: int, message: Sequence[Any]) -> None:
-        if message[0] == "adopt":
-            in_background(self._adopt(peer, *message[1:]))
-        elif (answer := self._awaited.pop(message[1], None)) is not None:
+    def received(self, peer: int, message: messages.Message) -> None:
+        if isinstance(message, messages.Adopt):
+            in_background(self._adopt(peer, message.number, message.present))
+        elif isinstance(message, messages.Adopted) and (
+            (answer := self._awaited.pop(message.number, None)) is not None
+        ):
             answer.callback(None)
 
     async def _read_ring(self) -> bool:
         """Whether it has changed. Other nodes need a moment to see that too."""
         leases, epoch, name = self._cluster.store.leases, self._node.epoch, self._name
-        found = await self._rooms.with_store(lambda _: leases.members())
+        found = await self._rooms.db.run(lambda _: leases.members())
         if any(each.epoch == epoch for each in found) != (name is not None):
             games = list(self._rooms.games)
-            await self._rooms.with_store(lambda _: leases.enrol(epoch, name, games))
-            found = await self._rooms.with_store(lambda _: leases.members())
+            await self._rooms.db.run(lambda _: leases.enrol(epoch, name, games))
+            found = await self._rooms.db.run(lambda _: leases.members())
         # Of two leases with one name, the older is of a process that was killed.
         members = {each.name: each for each in sorted(found, key=lambda m: m.epoch)}
         if members == self._members:
@@ -176,9 +179,7 @@ class Balancer:
         rooms, leases, epoch = self._rooms, self._cluster.store.leases, self._node.epoch
         if (after := self._scanned) is None:
             return
-        page = await rooms.with_store(
-            lambda _: leases.owned(epoch, after, _STORED_AT_ONCE)
-        )
+        page = await rooms.db.run(lambda _: leases.owned(epoch, after, _STORED_AT_ONCE))
         by_taker: dict[int, list[str]] = defaultdict(list)
         for _, id, game in page:
             if taker := self._taker_of(id, game):
@@ -201,12 +202,13 @@ class Balancer:
         number = next(self._numbers)
         try:
             # Asked of the store at once, so that any later load sees the new owner.
-            await self._rooms.journal.call(
+            await self._rooms.db.run_unchecked(
                 lambda _: leases.give([*present], epoch, now, taker)
             )
         finally:
             # Even after an error, since the statement may have been done.
-            self._node.links.send(taker, "adopt", number, present if loaded else {})
+            adopt = messages.Adopt(number, present if loaded else {})
+            self._node.links.send(taker, messages.write(adopt))
         self._awaited[number] = answer = Deferred[None]()
         await answer.addTimeout(_ANSWER_SECONDS, self._node.clock, lambda *_: None)
         self._awaited.pop(number, None)
@@ -225,7 +227,7 @@ class Balancer:
         self._cluster.arriving.update(present)
         self._cluster.reschedule()
         await gatherResults([Deferred.fromCoroutine(load(id)) for id in present])
-        self._node.links.send(giver, "adopted", number)
+        self._node.links.send(giver, messages.write(messages.Adopted(number)))
 
     async def _answers(self, peer: int) -> bool:
         """A node may have time left on its lease and yet be dead, or cut off."""

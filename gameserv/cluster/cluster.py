@@ -34,9 +34,9 @@ class Cluster:
         """Whether this node may hold deadlines that its scheduler does not know."""
 
     def send(
-        self, peer: int, room: str, subscription: int, message: messages.RoomMessage
+        self, peer: int, room: str, subscription: int, message: messages.Message
     ) -> None:
-        self.node.links.send(peer, *messages.write(room, subscription, message))
+        self.node.links.send(peer, messages.write(message, room, subscription))
 
     def take_newly_led(self) -> list[Room]:
         ids, self.newly_led = self.newly_led, set()
@@ -56,7 +56,7 @@ class Cluster:
         """Who leads a room. If nobody does, this node may `take` it."""
         rooms, epoch, now = self.rooms, self.node.epoch, self.rooms.now()
         try:
-            lease = await rooms.with_store(
+            lease = await rooms.db.run(
                 lambda _: self.store.leases.find(
                     id, games or list(rooms.games), epoch if take else None, now
                 )
@@ -72,9 +72,7 @@ class Cluster:
         """Take many rooms in one statement, or each would wait for a disk sync."""
         epoch, now = self.node.epoch, self.rooms.now()
         with suppress(Refusal):
-            await self.rooms.with_store(
-                lambda _: self.store.leases.take(ids, epoch, now)
-            )
+            await self.rooms.db.run(lambda _: self.store.leases.take(ids, epoch, now))
 
     async def adopt_deadlines(self) -> None:
         """Take rooms with a deadline and no leader, though nobody asks for them."""
@@ -89,8 +87,8 @@ class Cluster:
             return store.deadlines() if unscheduled else adopted
 
         try:
-            for id, due in await rooms.with_store(adopt):
-                if not rooms.closed:
+            for id, due in await rooms.db.run(adopt):
+                if not rooms.db.closed:
                     rooms.scheduler.book(id, due)
         except Refusal:
             self._unscheduled = True
@@ -101,6 +99,6 @@ class Cluster:
         self, id: str, first: int, last: int
     ) -> Sequence[tuple[int, bytes, int | None]]:
         """Each with its `seq`, and the forwarded request that led to it."""
-        return await self.rooms.with_store(
-            lambda _: self.store.entries_with_origins(id, first, last)
+        return await self.rooms.db.run(
+            lambda store: store.between("entries", "seq, body, origin", id, first, last)
         )

@@ -1,8 +1,5 @@
 """Passes a node's events to its rooms: messages, and the start and end of leases."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from twisted.internet.task import deferLater
 
 from gameserv.cluster import messages as m
@@ -29,12 +26,10 @@ class Dispatcher:
     def now(self) -> float:
         return self._rooms.now()
 
-    def received(self, peer: int, message: Sequence[Any]) -> None:
-        if message[0] in ("adopt", "adopted"):
-            self._balancer.received(peer, message)
-            return
-        envelope = m.read(peer, message)
-        if not envelope.for_leader:
+    def received(self, envelope: m.Envelope) -> None:
+        if not envelope.room:
+            self._balancer.received(envelope.peer, envelope.message)
+        elif not isinstance(envelope.message, m.TO_LEADER):
             room = self._rooms.cache.peek(envelope.room)
             if room is not None and isinstance(room.role, Follower):
                 room.role.handle(envelope)
@@ -82,7 +77,7 @@ class Dispatcher:
 
     async def _load_and_subscribe(self, envelope: m.Envelope) -> None:
         node, epoch, room = self._node, self._node.epoch, None
-        answer: m.RoomMessage = m.Moved()
+        answer: m.Message = m.Moved()
 
         def still_wanted() -> bool:
             gone = self._cluster.leaving or node.links.is_gone(envelope.peer)

@@ -26,6 +26,7 @@ from gameserv.engine.errors import Refusal
 from gameserv.engine.room.operations import Operation
 from gameserv.engine.room.state import Change
 from gameserv.ops.shares import Share, payer
+from gameserv.rooms.live import chat
 from gameserv.rooms.live.chat import Audience, ChatMessage, Signal
 from gameserv.rooms.live.presence import HERE, Who
 from gameserv.rooms.live.room import Outcome, Reply, Room
@@ -98,7 +99,7 @@ class Follower:
         if self.leader is not None:
             self.find_leader()
 
-    def send(self, message: m.RoomMessage) -> None:
+    def send(self, message: m.Message) -> None:
         if self.leader is not None:
             self._cluster.send(self.leader, self._room.id, self._subscription, message)
 
@@ -235,7 +236,9 @@ class Follower:
             self.subscribe(lease.epoch)
         elif await self._catch_up(subscription, None):
             await self._prepare(room.committed.meta.options)
+            last = await self._cluster.rooms.db.run(lambda s: chat.last_id(s, room.id))
             if self._subscription == subscription:
+                room.last_chat_id = last
                 self._become_leader(lease.shift)
 
     def _become_leader(self, shift: float) -> None:

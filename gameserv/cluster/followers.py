@@ -54,7 +54,7 @@ class Followers(Listener):
         room.listen(self)
 
     def handle(self, envelope: m.Envelope) -> Work:
-        node, _, subscription, message, _ = envelope
+        node, _, subscription, message = envelope
         room = self._room
         if isinstance(message, m.Subscribe):
             self._subscribe(node, subscription, message)
@@ -116,7 +116,9 @@ class Followers(Listener):
         if self._confirmed:
             joined = (e.player.id for e in change.events if isinstance(e, PlayerJoined))
             arrived = list(filter(self._room.presence.connected, joined))
-            self._tell(m.Entry(write.seq, Fragment(write.body), write.origin, arrived))
+            self._tell(
+                m.Entry(write.seq, Fragment(write.body or b""), write.origin, arrived)
+            )
 
     def rolled_back(self) -> None:
         self._uncommitted.clear()
@@ -184,9 +186,9 @@ class Followers(Listener):
         elif outcome.after is outcome.before:
             self._send(node, subscription, m.Unchanged(request, outcome.seq))
 
-    def _tell(self, message: m.RoomMessage) -> None:
+    def _tell(self, message: m.Message) -> None:
         for node, subscription in self._confirmed.items():
             self._send(node, subscription, message)
 
-    def _send(self, node: int, subscription: int, message: m.RoomMessage) -> None:
+    def _send(self, node: int, subscription: int, message: m.Message) -> None:
         self._cluster.send(node, self._room.id, subscription, message)

@@ -5,14 +5,15 @@ whether a peer is alive is never decided here.
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
 
+from gameserv.cluster.messages import FORMAT
 from gameserv.engine.encoding import codec
-
-Message = Sequence[Any]
 
 _WINDOW = 256
 """Packets on their way to one peer. Past that, messages gather into larger ones."""
@@ -20,6 +21,9 @@ _PACKET_MESSAGES = 500
 _CONFIRM_EVERY = 32
 _CHECK_SECONDS = 0.1
 _RESEND_CHECKS = 4
+_HEAD = itemgetter("peer", "process", "confirmed", "again", "number")
+
+_log = Logger()
 
 
 class Relay(Protocol):
@@ -37,7 +41,7 @@ class Exchange(Protocol):
     def may_receive(self) -> bool:
         """If not, what arrives is ignored, and so sent again."""
 
-    def received(self, peer: int, message: Message) -> None: ...
+    def received(self, peer: int, message: Any) -> None: ...
 
     def lost(self, peer: int) -> None: ...
 
@@ -71,6 +75,7 @@ class Links:
         self._links: dict[int, _Link] = {}
         self._gone: set[int] = set()
         self._epoch = self._process = 0
+        self._met_stranger = False
         self._flush: IDelayedCall | None = None
         self._check = clock.callLater(_CHECK_SECONDS, self._check_all)
 
@@ -90,7 +95,7 @@ class Links:
     def is_gone(self, peer: int) -> bool:
         return peer in self._gone
 
-    def send(self, peer: int, *message: Any) -> None:
+    def send(self, peer: int, message: Any) -> None:
         if peer not in self._gone:
             self._link(peer).waiting.append(codec.encode(message))
             if self._flush is None:
@@ -136,7 +141,16 @@ class Links:
         self, link: _Link, number: int = 0, body: bytes = b"", again: bool = False
     ) -> None:
         link.owed = 0
-        head = codec.encode((self._epoch, self._process, link.taken, again, number))
+        head = codec.encode(
+            {
+                "format": FORMAT,
+                "peer": self._epoch,
+                "process": self._process,
+                "confirmed": link.taken,
+                "again": again,
+                "number": number,
+            }
+        )
         self._relay.publish(link.channel, head + b"\n" + body)
 
     def _resend(self, link: _Link) -> None:
@@ -159,8 +173,14 @@ class Links:
             link.asked_again = False
 
     def _receive(self, packet: bytes) -> None:
-        head, _, body = packet.partition(b"\n")
-        peer, process, confirmed, again, number = codec.parse(head)
+        line, _, body = packet.partition(b"\n")
+        head = codec.parse(line)
+        if type(head) is not dict or head["format"] != FORMAT:
+            if not self._met_stranger:
+                _log.error("A node of another version of gameserv shares this store")
+            self._met_stranger = True
+            return
+        peer, process, confirmed, again, number = _HEAD(head)
         if peer in self._gone or not self._exchange.may_receive():
             return
         link = self._link(peer)
@@ -186,7 +206,8 @@ class Links:
         while link.taken + 1 in link.early:
             link.taken += 1
             for message in codec.parse(link.early.pop(link.taken)):
-                self._exchange.received(peer, message)
+                with _log.failuresHandled("A message from another node failed"):
+                    self._exchange.received(peer, message)
         if link.early and not link.asked_again:
             link.asked_again = True
             self._publish(link, again=True)

@@ -27,15 +27,15 @@ async def lock(cluster: Cluster, name: str) -> AsyncIterator[None]:
         KeyValueStore.of_server(store).remove(key, mine)
 
     async def release() -> None:
-        while not rooms.closed:
+        while not rooms.db.closed:
             with suppress(Refusal):
-                await rooms.with_store(unclaim)
+                await rooms.db.run(unclaim)
                 return
             await deferLater(rooms.clock, _RETRY_SECONDS)
 
     give_up = rooms.clock.seconds() + 2 * cluster.node.seconds
     try:
-        while await rooms.with_store(claim) != mine:
+        while await rooms.db.run(claim) != mine:
             if rooms.clock.seconds() > give_up:
                 raise unavailable()
             await deferLater(rooms.clock, _POLL_SECONDS)

@@ -1,13 +1,16 @@
-"""What nodes tell each other about a room.
+"""What nodes tell each other.
 
-On a link a message is a list: its name, the room's id, the number of the follower's
-subscription, and then its fields in order. Names and field order are the protocol.
+A message is a JSON object with its class's name as `type`. A reader ignores fields that
+it does not know, so a new field needs only a default. Any other change raises `FORMAT`.
 """
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from gameserv.engine.encoding.codec import tag_of
 from gameserv.rooms.live.presence import Who
+
+FORMAT = 3
 
 
 class Subscribe(NamedTuple):
@@ -108,48 +111,60 @@ class Moved(NamedTuple):
     """The store names another leader now."""
 
 
-TO_LEADER: dict[str, Any] = {
-    "subscribe": Subscribe,
-    "unsubscribe": Unsubscribe,
-    "propose": Propose,
-    "prepare": Prepare,
-    "say": Say,
-    "signal": SendSignal,
-    "refresh": Refresh,
-    "attach": Attach,
-    "detach": Detach,
-    "touch": Touch,
+TO_LEADER = (
+    *(Subscribe, Unsubscribe, Propose, Prepare, Say),
+    *(SendSignal, Refresh, Attach, Detach, Touch),
+)
+_TO_FOLLOWER = (
+    *(Subscribed, Entry, Refused, Unchanged, Refreshed),
+    *(PresenceChanged, Said, Signalled, Gone, Moved),
+)
+
+
+class RollCall(NamedTuple):
+    number: int
+
+
+class Here(NamedTuple):
+    number: int
+
+
+class Bye(NamedTuple):
+    pass
+
+
+class Adopt(NamedTuple):
+    number: int
+    present: dict[str, list[Who]]
+
+
+class Adopted(NamedTuple):
+    number: int
+
+
+_TO_NODE = RollCall, Here, Bye, Adopt, Adopted
+_KINDS: dict[str, Any] = {
+    tag_of(kind): kind for kind in (*TO_LEADER, *_TO_FOLLOWER, *_TO_NODE)
 }
-TO_FOLLOWER: dict[str, Any] = {
-    "subscribed": Subscribed,
-    "entry": Entry,
-    "refused": Refused,
-    "unchanged": Unchanged,
-    "refreshed": Refreshed,
-    "presence": PresenceChanged,
-    "said": Said,
-    "signalled": Signalled,
-    "gone": Gone,
-    "moved": Moved,
-}
-_KINDS = TO_LEADER | TO_FOLLOWER
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
-RoomMessage = tuple[Any, ...]
+Message = tuple[Any, ...]
 
 
 class Envelope(NamedTuple):
     peer: int
     room: str
     subscription: int
-    message: RoomMessage
-    for_leader: bool
+    """The follower's. A message to the node itself has neither this nor a room."""
+    message: Message
 
 
-def write(room: str, subscription: int, message: RoomMessage) -> list[Any]:
-    return [_NAMES[type(message)], room, subscription, *message]
+def write(message: Any, room: str = "", subscription: int = 0) -> dict[str, Any]:
+    to = {"room": room, "subscription": subscription}
+    return {"type": _NAMES[type(message)], **to, **message._asdict()}
 
 
-def read(peer: int, raw: Sequence[Any]) -> Envelope:
-    name, room, subscription, *fields = raw
-    return Envelope(peer, room, subscription, _KINDS[name](*fields), name in TO_LEADER)
+def read(peer: int, raw: dict[str, Any]) -> Envelope:
+    kind = _KINDS[raw["type"]]
+    message = kind(**{name: raw[name] for name in kind._fields if name in raw})
+    return Envelope(peer, raw["room"], raw["subscription"], message)

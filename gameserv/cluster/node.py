@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 
+from gameserv.cluster import messages as m
 from gameserv.cluster.inbox import in_background
-from gameserv.cluster.links import Links, Message, Relay
+from gameserv.cluster.links import Links, Relay
 from gameserv.cluster.roll import RollCalls
 from gameserv.engine.errors import unavailable
 from gameserv.store.base import StoreError
@@ -35,7 +36,7 @@ class NodeListener(Protocol):
 
     def now(self) -> float: ...
 
-    def received(self, peer: int, message: Message) -> None: ...
+    def received(self, envelope: m.Envelope) -> None: ...
 
     def lost(self, peer: int) -> None:
         """Another node's lease has ended."""
@@ -141,23 +142,23 @@ class Node:
         except StoreError:
             _log.warn("The lease could not be ended, and will run out")
         for peer in self.links.peers():
-            self.links.send(peer, "bye")
+            self.links.send(peer, m.write(m.Bye()))
         self.links.close()
 
     def may_receive(self) -> bool:
         return self.holds()
 
-    def received(self, peer: int, message: Message) -> None:
-        match message[0]:
-            case "roll":
-                self.links.send(peer, "here", message[1])
-            case "here":
-                self._roll_calls.answered(peer, message[1])
-            case "bye":
+    def received(self, peer: int, message: Any) -> None:
+        match (envelope := m.read(peer, message)).message:
+            case m.RollCall(number):
+                self.links.send(peer, m.write(m.Here(number)))
+            case m.Here(number):
+                self._roll_calls.answered(peer, number)
+            case m.Bye():
                 if self._next_beat is not None:
                     self._next_beat.reset(0)
             case _:
-                self._listener.received(peer, message)
+                self._listener.received(envelope)
 
     def lost(self, peer: int) -> None:
         self._listener.lost(peer)

@@ -56,7 +56,7 @@ class ClusterOwnership:
         await self._node.check()
 
     async def owns(self, id: str) -> bool:
-        info = await self._rooms.with_store(lambda store: store.room(id))
+        info = await self._rooms.db.run(lambda store: store.room(id))
         if info is None or info.status == CLOSED or info.damage is not None:
             return True
         known = info.game in self._rooms.games

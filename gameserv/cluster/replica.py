@@ -22,7 +22,7 @@ def no_leader() -> Refusal:
 class Replica:
     """It is also the room's `Upstream`, and passes local presence to the leader."""
 
-    def __init__(self, room: Room, send: Callable[[m.RoomMessage], None]) -> None:
+    def __init__(self, room: Room, send: Callable[[m.Message], None]) -> None:
         self._room = room
         self._presence = room.presence
         self._send = send

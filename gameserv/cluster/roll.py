@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import count
 
+from gameserv.cluster import messages as m
 from gameserv.cluster.links import Links
 
 
@@ -18,7 +19,7 @@ class RollCalls:
         missing = {peer for peer in peers if not self._links.is_gone(peer)}
         self._open[number] = missing, then
         for peer in missing:
-            self._links.send(peer, "roll", number)
+            self._links.send(peer, m.write(m.RollCall(number)))
         self._finish(number)
 
     def answered(self, peer: int, number: int) -> None:

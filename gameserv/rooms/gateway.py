@@ -1,10 +1,7 @@
 """What every wire of a server works with, native or classic."""
 
-from collections.abc import Callable, Hashable
-from functools import partial
-from typing import Protocol, TypeVar
-
-from twisted.internet.defer import Deferred
+from collections.abc import Callable
+from typing import Any
 
 from gameserv.engine.errors import Refusal
 from gameserv.net.descriptors import most_connections, raise_file_limit
@@ -14,35 +11,26 @@ from gameserv.net.lan import for_others
 from gameserv.net.limits import Occupancy, RateLimiters
 from gameserv.net.socketio.sessions import Sessions
 from gameserv.net.websocket.protocol import Sockets
-from gameserv.rooms.admin_queue import carry_out_queued
 from gameserv.rooms.admission.attempt_limits import RoomFinder, Secrets
 from gameserv.rooms.admission.joining import player_for
 from gameserv.rooms.live.room import Room
-from gameserv.rooms.moderation import Moderation
+from gameserv.rooms.live.talk import Talk
 from gameserv.rooms.registry import Rooms
-from gameserv.rooms.upkeep.expiry import Expirer
-
-T = TypeVar("T")
-
-
-class ProcessPool(Protocol):
-    def run(
-        self, job: Callable[[], T], *, key: Hashable, seconds: float
-    ) -> Deferred[T]:
-        """Run `job` in another process, for `seconds` at most, on `key`'s share."""
+from gameserv.workers.pool import Pool
 
 
 class Gateway:
-    def __init__(self, rooms: Rooms, pool: ProcessPool) -> None:
+    def __init__(self, rooms: Rooms, pool: Pool) -> None:
         settings = rooms.settings
         clock, limits = rooms.clock, settings.limits
         self.rooms = rooms
         self.pool = pool
         self.settings = settings
-        self.expirer = Expirer(rooms)
-        rooms.tasks.with_store_every(1, partial(carry_out_queued, rooms))
-        self.moderation = Moderation(rooms)
-        self.moderation.on_bans.append(self._dismiss_the_banned)
+        self.talk = Talk(rooms)
+        self.vetoes: list[Callable[[str | None, str | None], None]] = []
+        """Each may refuse an address or a person."""
+        self.greeters: list[Callable[[Any], None]] = []
+        """Each is given every native socket that has said hello."""
         self.listening_on: str | None = None
         # A client that is being sent a file holds that file open too.
         files_each = 2 if settings.web.client_dir else 1
@@ -66,8 +54,24 @@ class Gateway:
 
     def player_for(self, room: Room, token: str) -> int:
         player = player_for(room, token)
-        self.moderation.check_person(room.committed.meta.players[player].person)
+        self.vet(person=room.committed.meta.players[player].person)
         return player
+
+    def vet(self, address: str | None = None, person: str | None = None) -> None:
+        """Refuse whoever is banned."""
+        for veto in self.vetoes:
+            veto(address, person)
+
+    def dismiss_the_vetoed(self) -> None:
+        for socket in list(self.sockets.open):
+            try:
+                self.vet(socket.address)
+                socket.check_access()
+            except Refusal as refusal:
+                socket.dismiss(refusal)
+
+    def page_of(self, room: Room, request: Request, dialled: str | None = None) -> str:
+        return f"{self.public_url(request, dialled)}/r/{room.id}"
 
     def public_url(self, request: Request, dialled: str | None = None) -> str:
         """Where others reach this server, without a last slash."""
@@ -79,11 +83,3 @@ class Gateway:
         await self.rooms.close()
         self.sessions.close()
         await self.sockets.close()
-
-    def _dismiss_the_banned(self) -> None:
-        for socket in list(self.sockets.open):
-            try:
-                self.moderation.check_address(socket.address)
-                socket.check_access()
-            except Refusal as refusal:
-                socket.dismiss(refusal)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from random import Random, SystemRandom
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from twisted.internet.defer import Deferred, DeferredLock
@@ -16,7 +16,6 @@ from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.errors import Refusal, unavailable
 from gameserv.engine.room.events import Opened
 from gameserv.engine.room.operations import Operation
-from gameserv.engine.room.state import RoomState
 from gameserv.engine.room.transaction import Transaction
 from gameserv.ops.periodic import PeriodicTasks
 from gameserv.ops.settings import Settings
@@ -32,16 +31,14 @@ from gameserv.rooms.stored import archive
 from gameserv.rooms.stored.archive import no_such_room as no_such_room
 from gameserv.rooms.stored.directory import Directory
 from gameserv.rooms.stored.history import History
-from gameserv.rooms.stored.loader import Loader, faulty
+from gameserv.rooms.stored.loader import Loaded, Loader, faulty
 from gameserv.rooms.upkeep.capacity import Capacity
 from gameserv.rooms.upkeep.space import CHECK_SECONDS, Space
 from gameserv.rooms.upkeep.visits import Visits
 from gameserv.store import credentials
+from gameserv.store.access import StoreAccess
 from gameserv.store.base import CLOSED, Store, Usage
-from gameserv.store.journal import Journal, Worker, call_store
-from gameserv.store.keyvalue import KeyValueStore
-
-T = TypeVar("T")
+from gameserv.store.journal import Journal, Worker
 
 IDLE_SECONDS = 60
 _TICK_SECONDS = 1
@@ -67,18 +64,21 @@ class Rooms:
         bots: Callable[[Room], RoomBots] = NoBots,
         reader: tuple[Store, Worker] | None = None,
     ) -> None:
-        """`reader` is a second connection to the store, with a thread of its own."""
-        self._reader = reader
         self.games = games
         self.settings = settings
         self.clock = clock
-        self.closed = False
         time = RoomClock(clock, store.clock())
         self.journal = Journal(store, store_worker, clock, time.now)
         self.scheduler = Scheduler(clock, time, self._wake)
         self.shares = Shares(clock, settings.limits)
         self.space = Space(settings.limits, self.shares, store.usage())
-        self._store = store
+        self.db = db = StoreAccess(
+            self.journal,
+            (store, store_worker),
+            reader,
+            self.shares,
+            lambda: self.ownership,
+        )
         self.services = Services(
             clock,
             time,
@@ -92,12 +92,14 @@ class Rooms:
         self.cache = RoomCache()
         self.ownership: Ownership = SoleOwnership(self.services, self.cache)
         self.passwords = Passwords(hash_worker)
-        self.loader = Loader(games, self)
-        self.history = History(self, self.loader)
-        self.directory = Directory(self)
-        self.preparer = Preparer(self)
-        self.visits = Visits(self, time.now)
-        self.tasks = PeriodicTasks(clock, self._can_store)
+        self.loader = Loader(games, db, self.shares, self.as_owner)
+        self.history = History(db, self.shares, self.loader)
+        self.directory = Directory(db, self.cache, partial(self.get, visit=False))
+        self.preparer = Preparer(
+            db, self.passwords, lambda *made: self.ownership.prepared(*made)
+        )
+        self.visits = Visits(db, time.now)
+        self.tasks = PeriodicTasks(clock, db.works)
         self.capacity = Capacity(self.cache, settings.limits, self.journal.meter)
         self._environment = Environment(
             settings, clock, time, self.journal.meter, self.history.latest_match
@@ -164,6 +166,14 @@ class Rooms:
                 return room
         raise unavailable()
 
+    async def ask_if_open(self, id: str, operation: Operation) -> None:
+        """For upkeep, which skips a room that is gone, damaged or unwilling."""
+        try:
+            await (await self.get(id, visit=False)).ask(operation)
+        except Refusal as refusal:
+            if refusal.code == "unavailable":
+                raise
+
     def is_in_memory(self, id: str) -> bool:
         return id in self.cache or id in self._loading
 
@@ -177,7 +187,7 @@ class Rooms:
             return store.erase(id, archive.ROWS_AT_ONCE)
 
         async def erase_all() -> None:
-            while not await self.with_store(erase_some):
+            while not await self.db.run(erase_some):
                 pass
 
         self._forget_if_closed(id)
@@ -201,48 +211,19 @@ class Rooms:
         async with local, self.ownership.lock(name):
             yield
 
-    async def with_store(self, use: Callable[[Store], T]) -> T:
-        """Run `use` off the reactor, after all that this node asked of the store."""
-        if self.closed:
-            raise unavailable()
-        await self.ownership.check()
-        return await self.journal.call(use)
-
-    async def read(self, use: Callable[[Store], T]) -> T:
-        """Run `use`, which changes nothing, on all that is committed."""
-        if self._reader is None or self.closed:
-            return await self.with_store(use)
-        await self.ownership.check()
-        store, worker = self._reader
-        return await call_store(store, partial(self.shares.current().read, worker), use)
-
-    def read_at_start(self, use: Callable[[Store], T]) -> T:
-        """This blocks, so it is only for before the reactor runs."""
-        return use(self._store)
-
-    async def with_key_values(
-        self, rules: Rulebook, use: Callable[[KeyValueStore], T], writes: bool = True
-    ) -> T:
-        return await (self.with_store if writes else self.read)(
-            lambda store: use(KeyValueStore(store, rules.name))
-        )
-
     async def close(self) -> None:
         """Commit what is on its way, and store nothing after it."""
         await self.ownership.before_close()
-        self.closed = True
+        self.db.closed = True
         self.tasks.stop()
         for room in self.cache.all():
             room.stop()
         self.scheduler.stop()
-        if self._reader is not None:
-            # The writer closes last, since it tidies SQLite's log away.
-            await call_store(*self._reader, lambda store: store.close())
-        await self.journal.close()
+        await self.db.close()
         await self.ownership.after_close()
 
     async def _is_stored(self, id: str) -> bool:
-        return bool(await self.read(lambda store: store.room(id)))
+        return bool(await self.db.read(lambda store: store.room(id)))
 
     async def _check_space(self) -> None:
         def check(store: Store) -> Usage:
@@ -250,7 +231,7 @@ class Rooms:
                 store.keep_reserve()
             return store.usage()
 
-        self.space.note(await self.read(check))
+        self.space.note(await self.db.read(check))
 
     async def _open(
         self, id: str, rules: Rulebook, opened: Opened, then: Operation | None = None
@@ -260,7 +241,7 @@ class Rooms:
             if then is not None:
                 then(transaction)
 
-        room = self._add(id, rules, RoomState(), self.ownership.lead_new)
+        room = self._add(id, Loaded(rules), self.ownership.lead_new)
         await self.preparer.prepare(room, opened.options)
         await room.ask(operation)
         await self.ownership.opened(room)
@@ -308,28 +289,20 @@ class Rooms:
         # A new room's first commit may be visible before it is answered.
         if room := self.cache.use(id):
             return room
-        room = self._add(
-            id, loaded.rules, loaded.room_state, give_role, loaded.replayed
-        )
+        room = self._add(id, loaded, give_role)
         if room.stopped and id in self.loader.unreadable:
             raise faulty()
         await self.preparer.prepare_if_possible(room, room.head.meta.options)
         return room
 
-    def _add(
-        self,
-        id: str,
-        rules: Rulebook,
-        room_state: RoomState,
-        give_role: Callable[[Room], None],
-        replayed: int = 0,
-    ) -> Room:
-        room = Room(id, rules, room_state, self._environment)
-        room.snapshot_seq -= replayed
+    def _add(self, id: str, loaded: Loaded, give_role: Callable[[Room], None]) -> Room:
+        room = Room(id, loaded.rules, loaded.room_state, self._environment)
+        room.snapshot_seq -= loaded.replayed
+        room.last_chat_id = loaded.last_chat_id
         self.capacity.make_space()
         self.cache.add(room)
         give_role(room)
-        if self.closed:
+        if self.db.closed:
             room.stop()
         return room
 
@@ -353,13 +326,10 @@ class Rooms:
                 if not standing or await self._is_stored(id):
                     (await self.get(id, visit=False)).role.wake()
             except Refusal as refusal:
-                if refusal.code == "unavailable" and not self.closed:
+                if refusal.code == "unavailable" and not self.db.closed:
                     self.scheduler.book(id, self.now() + _TICK_SECONDS)
 
         Deferred.fromCoroutine(wake())
-
-    def _can_store(self) -> bool:
-        return self.journal.healthy and self.ownership.is_healthy()
 
     def _tick(self) -> None:
         # This limits how far a crash winds a running clock back.

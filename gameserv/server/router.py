@@ -7,16 +7,12 @@ from pkgutil import resolve_name
 
 from twisted.web.resource import IResource, Resource
 
-from gameserv.api.admin.routes import AdminApi
-from gameserv.api.people import routes as people
-from gameserv.api.rest import NativeApi
+from gameserv.api.app import Api
 from gameserv.classic.wire import ClassicWire
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.dispatch import Routes
-from gameserv.net.http.site import Request, Site
-from gameserv.people.delivery import Poster
-from gameserv.people.identity import Identities
+from gameserv.net.http.site import Request
 from gameserv.rooms.gateway import Gateway
 from gameserv.server.client_files import ClientFiles
 from gameserv.web.pages import ClassicAddress, Pages
@@ -24,18 +20,6 @@ from gameserv.web.pages import ClassicAddress, Pages
 _API_SEGMENTS = ("api", "healthz", "metrics")
 _PAGE_SEGMENTS = ("", "r", "web")
 _OPEN_TO_ALL = re.compile(rb"/(|admin|healthz|metrics)$|/(r|web|api/v1/admin)/")
-
-
-def make_site(server: Gateway, poster: Poster, featured: str | None = None) -> Site:
-    """All of a server's addresses. The `featured` game's classic wire is at `/` too."""
-    router = _Router(server, poster, featured)
-    return Site(
-        router,
-        server.rooms.clock,
-        server.settings,
-        server.occupancy,
-        server.rooms.shares,
-    )
 
 
 class _Answer(Resource):
@@ -49,11 +33,11 @@ class _Answer(Resource):
         return self._answer(request)
 
 
-class _Router(Resource):
-    def __init__(self, server: Gateway, poster: Poster, featured: str | None) -> None:
+class Router(Resource):
+    def __init__(self, api: Api, server: Gateway, featured: str | None) -> None:
         super().__init__()
         self._settings = server.settings
-        self._moderation = server.moderation
+        self._vet = server.vet
         self._page_segments = (
             *_PAGE_SEGMENTS,
             *["admin"] * bool(server.settings.admin.key),
@@ -74,12 +58,7 @@ class _Router(Resource):
         self._resources: dict[ClassicWire, Routes] = {
             wire: Routes(wire.app) for wire in self._wires.values()
         }
-        identities = Identities(
-            server.rooms, server.rooms.clock, server.settings.limits
-        )
-        self._api = NativeApi(server, identities).app.resource()
-        self._people = people.PeopleApi(server, identities, poster).app.resource()
-        self._admin = AdminApi(server).app.resource()
+        self._api = Routes(api.app())
         addresses = [
             ClassicAddress(
                 wire.rules.title, "/" if name == featured else f"/{name}/", each
@@ -87,7 +66,7 @@ class _Router(Resource):
             for name, wire in self._wires.items()
             for each in wire.addresses
         ]
-        self._pages = Pages(server, addresses).app.resource()
+        self._pages = Routes(Pages(server, addresses).app)
 
     def getChild(self, path: bytes, request: Request) -> IResource:
         assert request.prepath is not None and request.postpath is not None
@@ -105,10 +84,6 @@ class _Router(Resource):
             return self._resources[self._at_root[first]]
         if request.method == b"OPTIONS":
             return _Answer(http.answer_preflight)
-        if request.postpath[:3] == [b"api", b"v1", b"admin"]:
-            return self._admin
-        if first == "api" and people.serves(request.postpath[2:]):
-            return self._people
         if first in _API_SEGMENTS:
             return self._api
         if not http.wants_socket(request) and (page := self._page(request, first)):
@@ -118,7 +93,7 @@ class _Router(Resource):
     def admit(self, request: Request) -> None:
         """A banned address still gets the pages. It may even be the operator's."""
         try:
-            self._moderation.check_address(request.address)
+            self._vet(request.address)
         except Refusal:
             if http.wants_socket(request) or not _OPEN_TO_ALL.match(request.path):
                 raise

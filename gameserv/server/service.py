@@ -1,4 +1,4 @@
-"""The one place where a running server is wired together."""
+"""A server as a Twisted service: its port, its threads, its start and its stop."""
 
 import sys
 from collections.abc import Callable
@@ -27,10 +27,9 @@ from gameserv.net.listen import Listen
 from gameserv.net.tuning import tune
 from gameserv.net.websocket.protocol import RESTART
 from gameserv.ops.settings import Settings
-from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.live.watchdog import Watchdog
 from gameserv.server.backend import find_backend
-from gameserv.server.router import make_site
+from gameserv.server.wiring import Server
 from gameserv.store.base import StoreError
 from gameserv.store.worker import WorkerThread
 from gameserv.workers.pool import ProcessPool
@@ -118,10 +117,8 @@ class GameService(Service):
             )
         except (CannotStart, StoreError) as error:
             raise self._fail_start(error) from None
-        self._server = Gateway(rooms, self._pool)
-        self._factory.site = make_site(
-            self._server, Poster(self._reactor), self._featured
-        )
+        self._server = Server(rooms, self._pool, Poster(self._reactor), self._featured)
+        self._gateway, self._factory.site = self._server.gateway, self._server.site
         self._reactor.callWhenRunning(self._begin)
         super().startService()
 
@@ -146,10 +143,10 @@ class GameService(Service):
             url=url,
             store=str(self._backend),
         )
-        self._server.listening_on = host_of(bound)
+        self._gateway.listening_on = host_of(bound)
         host = host_of(bound)
         machine = gethostname() if host is None or host in ALL_INTERFACES else host
-        self._server.rooms.ownership.serve_at(
+        self._gateway.rooms.ownership.serve_at(
             f"{machine}:{getattr(bound, 'port', url)}"
         )
         shared = self._settings.web.public_url or for_others(url, host_of(bound))
@@ -171,7 +168,7 @@ class GameService(Service):
         """After any handover it takes five seconds at most, whatever happens."""
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
-        await self._server.rooms.ownership.drain()
+        await self._gateway.rooms.ownership.drain()
         self._hash_thread.dismiss()
         close_sockets = self._reactor.callLater(_COMMIT_SECONDS, self._close_sockets)
         closed: Deferred[None] = Deferred()
@@ -195,7 +192,7 @@ class GameService(Service):
             await self._hash_thread(lambda: None)
 
     def _close_sockets(self) -> None:
-        for socket in list(self._server.sockets.open):
+        for socket in list(self._gateway.sockets.open):
             socket.close(RESTART, "The server is restarting.")
 
     def _bound(self, port: IListeningPort) -> None:

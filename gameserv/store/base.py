@@ -1,14 +1,13 @@
 """What rooms need of a database. It sees bodies as bytes and knows no game."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from attrs import define, frozen
 
 from gameserv.engine.errors import LoggableError
-from gameserv.store.sql import Sql, Statement
-
-T = TypeVar("T")
+from gameserv.store.sql import Sql, Statement, sql
 
 CLOSED = "closed"
 """The last status of a room, from its closing until the last of it is deleted."""
@@ -16,40 +15,12 @@ CLOSED = "closed"
 SNAPSHOT_STRIDE = 1000
 """A room keeps one snapshot, the newest, in each run of so many entries."""
 
-TABLES = {
-    "rooms": (
-        *("number", "id", "game", "status", "listing"),
-        *("due", "seen", "base", "damage"),
-    ),
-    "entries": ("room", "seq", "body"),
-    "snapshots": ("room", "seq", "body"),
-    "shelf": ("game", "key", "until_restart", "room", "value"),
-    "counters": ("game", "key", "last"),
-    "people": ("id", "name", "created", "erased"),
-    "devices": ("id", "person", "key_hash", "label", "created", "seen"),
-    "codes": ("hash", "purpose", "device", "expires"),
-    "passkeys": ("id", "person", "public_key", "sign_count", "label", "created"),
-    "subscriptions": ("device", "endpoint", "public_key", "auth_secret"),
-    "seats": ("room", "player", "person", "name", "seated", "awaited", "alerted"),
-    "matches": (
-        *("number", "room", "room_number", "seq", "game"),
-        *("reason", "rated", "pending", "ended"),
-    ),
-    "standings": (
-        *("match", "player", "person", "name"),
-        *("rank", "score", "team", "departure"),
-    ),
-    "ratings": ("person", "game", "mu", "sigma", "games"),
-    "rating_changes": ("person", "game", "games", "match", "mu_before", "mu", "sigma"),
-    "outbox": (
-        *("id", "channel", "room", "player", "device", "body"),
-        *("created", "expires", "due", "attempts"),
-    ),
-    "bans": ("target", "kind", "reason", "created", "until"),
-    "reports": ("id", "room", "player", "address", "created", "details"),
-    "actions": ("number", "at", "action", "target", "detail", "until"),
-}
-"""With the room time, all that a store holds. A table follows those it references."""
+LARGEST = 2**63 - 1
+
+_INFO = (
+    "SELECT number, id, game, status, seen, base, damage, "
+    "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
+)
 
 
 class StoreError(LoggableError):
@@ -60,7 +31,11 @@ class StoreDamaged(StoreError):
     """What was asked for is spoiled, so asking again will not help."""
 
 
-class StoreConflict(StoreError):
+class StatementFailed(StoreError):
+    """The store works, but rejects one of the statements."""
+
+
+class StoreConflict(StatementFailed):
     """A unique key is taken, or a referenced row is gone."""
 
 
@@ -74,11 +49,11 @@ class RoomRow:
 
 @define
 class Write:
-    """One entry, and whatever must be stored with it."""
+    """One entry, and whatever must be stored with it. With no `body`, only that."""
 
     room: str
     seq: int
-    body: bytes
+    body: bytes | None
     row: RoomRow | None = None
     """The room's row, if this entry changes it. Entry 0 makes it."""
     snapshot: bytes | None = None
@@ -123,66 +98,57 @@ class Usage:
     disk_bytes: int = 0
 
 
-class Store(Sql, Protocol):
-    """Calls block, and come one at a time. Each may raise `StoreError`."""
+class Store(Sql, ABC):
+    """Calls block, and come one at a time. Each may raise `StoreError`.
 
+    A backend writes only what differs. All other SQL is portable.
+    """
+
+    epoch = 0
+    """Of this server's lease. Claims that stand for its connections end with it."""
+
+    @abstractmethod
     def commit(self, writes: Sequence[Write], now: float) -> None:
         """Store all of `writes` and the room time, or nothing.
 
         A snapshot replaces earlier ones of its `SNAPSHOT_STRIDE`, but never the base.
         """
 
+    @abstractmethod
     def load(self, room: str, upto: int | None, snapshots: bool) -> StoredRoom | None:
         """What rebuilds a room as it was at `upto`, or as it is. None if it is closed.
 
         Without `snapshots` it begins at the base, and it never has anything older.
         """
 
-    def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
-        """The bodies from one `seq` to another, both included."""
-
-    def snapshots(
-        self, room: str, first: int, last: int
-    ) -> Sequence[tuple[int, bytes]]:
-        """Likewise the snapshots, each with its `seq`."""
-
-    def listed(
-        self, game: str | None, after: int, limit: int, newest_first: bool
-    ) -> Sequence[tuple[int, bytes]]:
-        """Numbers and listings of listed rooms, from past number `after` if not 0."""
-
-    def room(self, room: str) -> RoomInfo | None:
-        """Even of one that is closed or set aside."""
-
-    def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
-        """Likewise of all, by number, from past number `after`."""
-
+    @abstractmethod
     def usage(self) -> Usage: ...
 
+    @abstractmethod
     def keep_reserve(self) -> None:
         """Hold a little disk space back, if the store can."""
 
+    @abstractmethod
     def use_reserve(self) -> None:
         """Free that space, so that something can be deleted from a full disk."""
 
+    @abstractmethod
     def clock(self) -> float:
         """Room time at the last commit."""
 
+    @abstractmethod
     def deadlines(self) -> Sequence[tuple[str, float]]:
         """Each room that has a deadline, with it."""
 
-    def forget_connections(self) -> None:
-        """Drop the claims that were to last only until a restart."""
-
+    @abstractmethod
     def touch(self, rooms: Sequence[str], now: float) -> None:
         """Somebody is in these rooms. Any node may say so; `seen` never goes back."""
 
+    @abstractmethod
     def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
         """Rooms last seen before that room time, the longest idle first."""
 
-    def set_aside(self, room: str, damage: str | None) -> None:
-        """Keep a room out of `listed`, `deadlines` and `idle`; or with None, stop."""
-
+    @abstractmethod
     def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:
         """Make the snapshot at `base` stand for all up to it, and delete some of that.
 
@@ -190,50 +156,77 @@ class Store(Sql, Protocol):
         them. True once none is left. A base never moves back.
         """
 
+    @abstractmethod
     def erase(self, room: str, most: int) -> bool:
         """Make a room `CLOSED`, with no listing, deadline or damage, and delete some.
 
-        Each call deletes as `trim` does. With the last entry go the room's row, its
-        seats and its key-values: then the id is free, and the answer is True.
+        Each call deletes as `trim` does. With the last entry go the room's row
+        and all that references it: then the id is free, and the answer is True.
         """
-
-    # See `KeyValueStore` for these.
-
-    def kv_count(self, game: str, key: str) -> int: ...
-
-    def kv_put(
-        self,
-        game: str,
-        key: str,
-        value: bytes,
-        replace: bool,
-        until_restart: bool,
-        room: str | None = None,
-    ) -> bytes: ...
-
-    def kv_get(self, game: str, key: str) -> bytes | None: ...
-
-    def kv_keys(self, game: str, prefix: str) -> list[str]: ...
-
-    def kv_remove(self, game: str, key: str, holding: bytes | None) -> bool: ...
-
-    def kv_size(self, game: str) -> int: ...
 
     # For moving a whole store while no server runs on it.
 
+    @abstractmethod
     def dump(self, table: str) -> Iterator[Sequence[tuple[Any, ...]]]:
-        """The rows of one of `TABLES`, in batches, in any order."""
+        """The rows of one of `schema.tables`, in batches, in any order."""
 
+    @abstractmethod
     def fill(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
         """Add rows that `dump` gave. Later rooms and matches get higher numbers."""
 
+    @abstractmethod
     def close(self) -> None: ...
 
+    def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
+        """The bodies from one `seq` to another, both included."""
+        return [body for (body,) in self.between("entries", "body", room, first, last)]
 
-class StoreAccess(Protocol):
-    """A store, used off the reactor. Its failure is a `Refusal`."""
+    def snapshots(
+        self, room: str, first: int, last: int
+    ) -> Sequence[tuple[int, bytes]]:
+        """Likewise the snapshots, each with its `seq`."""
+        return self.between("snapshots", "seq, body", room, first, last)
 
-    async def with_store(self, use: Callable[[Store], T]) -> T: ...
+    def between(
+        self, table: str, columns: str, room: str, first: int, last: int
+    ) -> list[Any]:
+        return self.select(
+            f"SELECT {columns} FROM {table} WHERE room = ? AND seq BETWEEN ? AND ? "
+            "ORDER BY seq",
+            *(room, first, last),
+        )
 
-    async def read(self, use: Callable[[Store], T]) -> T:
-        """For calls that change nothing. They run beside commits, not between them."""
+    def listed(
+        self, game: str | None, after: int, limit: int, newest_first: bool
+    ) -> Sequence[tuple[int, bytes]]:
+        """Numbers and listings of listed rooms, from past number `after` if not 0."""
+        past, order = ("<", "DESC") if newest_first else (">", "ASC")
+        return self.select(
+            f"SELECT number, listing FROM rooms WHERE {'game = ? AND' if game else ''} "
+            f"listing IS NOT NULL AND damage IS NULL AND number {past} ? "
+            f"ORDER BY number {order} LIMIT ?",
+            *([game] if game else []),
+            *(after or (LARGEST if newest_first else 0), limit),
+        )
+
+    def room(self, room: str) -> RoomInfo | None:
+        """Even of one that is closed or set aside."""
+        found = self.select(f"{_INFO} WHERE id = ?", room)
+        return RoomInfo(*found[0]) if found else None
+
+    def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
+        """Likewise of all, by number, from past number `after`."""
+        found = self.select(
+            f"{_INFO} WHERE number > ? AND game = coalesce(?, game) "
+            "ORDER BY number LIMIT ?",
+            *(after, game, limit),
+        )
+        return [RoomInfo(*row) for row in found]
+
+    def set_aside(self, room: str, damage: str | None) -> None:
+        """Keep a room out of `listed`, `deadlines` and `idle`; or with None, stop."""
+        self.execute(sql("UPDATE rooms SET damage = ? WHERE id = ?", damage, room))
+
+    def forget_connections(self) -> None:
+        """Drop the claims that were to last only until a restart."""
+        self.execute(sql("DELETE FROM shelf WHERE epoch = ?", self.epoch))

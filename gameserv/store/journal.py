@@ -1,43 +1,27 @@
 """Group commit: one transaction stores what all rooms produced since the last."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Collection
 from secrets import token_bytes, token_hex
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gameserv.engine.errors import unavailable
 from gameserv.ops.metrics import Meter
 from gameserv.ops.shares import Share, payer
-from gameserv.store.base import Store, StoreError, Write
+from gameserv.store.base import StatementFailed, Store, StoreError, Write
 from gameserv.store.keyvalue import KeyValueStore
 
-T = TypeVar("T")
-Batch = TypeVar("Batch", bound=Callable[[Store], None])
 Worker = Callable[[Callable[[], Any]], Deferred[Any]]
 """Runs a blocking function somewhere that keeps the reactor free."""
 
 _PROBE_BYTES = 256 * 1024
 # What an address is charged for a row and its index, and for a line of chat.
-_ROW_BYTES, _BATCH_BYTES = 50, 600
+_ROW_BYTES, _CHAT_BYTES = 50, 600
 
 _log = Logger()
-
-
-async def call_store(
-    store: Store,
-    worker: Callable[[Any], Awaitable[Any]],
-    function: Callable[[Store], T],
-) -> T:
-    try:
-        result: T = await worker(lambda: function(store))
-    except StoreError as error:
-        _log.error("The store failed: {error}", error=error)
-        raise unavailable() from None
-    return result
 
 
 class Writer(Protocol):
@@ -49,6 +33,9 @@ class Writer(Protocol):
 
     def failed(self) -> None:
         """Every writer has rolled back, so it is safe to say so."""
+
+
+_Waiting = tuple[Writer, Share | None]
 
 
 class Journal:
@@ -64,12 +51,11 @@ class Journal:
         self._clock = clock
         self._now = now
         self._writes: list[Write] = []
-        self._writers: list[tuple[Writer, Share | None]] = []
+        self._writers: list[_Waiting] = []
         self._scheduled: IDelayedCall | None = None
         self._committing = False
         self._when_drained: list[Deferred[None]] = []
         self._began_at = 0.0
-        self._batches: dict[str, Any] = {}
         self._probe_due = False
         self.healthy = True
         """Whether the last commit succeeded."""
@@ -78,21 +64,17 @@ class Journal:
 
         A small commit proves nothing: on a full disk it may reuse old pages.
         """
-        self.has_follow_up = False
-        """Set when a commit may have left ratings to update or messages to send."""
+        self.projected = 0
+        """How many writes with statements are stored. They may have left work to do."""
         self.meter = Meter()
 
     def append(self, write: Write, writer: Writer) -> None:
+        if share := payer.get():
+            size = len(write.body or b"") + len(write.snapshot or b"")
+            share.wrote(_ROW_BYTES + size if size else _CHAT_BYTES)
         self._writes.append(write)
-        self._add(writer, _ROW_BYTES + len(write.body) + len(write.snapshot or b""))
-
-    def batch(self, room: str, make: Callable[[str], Batch], writer: Writer) -> Batch:
-        """A room's other data for the next commit. Each call counts as one write."""
-        if room not in self._batches:
-            self._batches[room] = make(room)
-        self._add(writer, _BATCH_BYTES)
-        batch: Batch = self._batches[room]
-        return batch
+        self._writers.append((writer, share))
+        self.commit_soon()
 
     def probe_if_failed(self) -> None:
         """Find out whether a store that failed works again."""
@@ -105,10 +87,6 @@ class Journal:
         if self._scheduled is None and not self._committing:
             self._scheduled = self._clock.callLater(0, self._commit)
 
-    async def call(self, function: Callable[[Store], T]) -> T:
-        """Use the store between commits. Its failure is a refusal."""
-        return await call_store(self._store, self._worker, function)
-
     async def drained(self) -> None:
         """Return once no write awaits its commit."""
         drained: Deferred[None] = Deferred()
@@ -120,44 +98,50 @@ class Journal:
         await self.drained()
         await self._worker(self._store.close)
 
-    def _add(self, writer: Writer, size: int) -> None:
-        if share := payer.get():
-            share.wrote(size)
-        self._writers.append((writer, share))
-        self.commit_soon()
-
     def _commit(self) -> None:
         writes, writers, now = self._writes, self._writers, self._now()
-        batches, probe = self._batches, self._probe_due
-        self._writes, self._writers, self._batches = [], [], {}
+        probe, self._probe_due = self._probe_due, False
+        self._writes, self._writers = [], []
         self._scheduled, self._committing, self._began_at = None, True, now
-        self._probe_due = False
 
-        def commit() -> bool:
-            for batch in batches.values():
-                batch(self._store)
-            self._store.commit(writes, now)
-            for write in writes:
-                if write.statements:
-                    self.has_follow_up = True
-            return probe and _takes_large_write(self._store)
+        def commit() -> tuple[Collection[str], bool]:
+            rejected: Collection[str] = ()
+            try:
+                self._store.commit(writes, now)
+            except StatementFailed as error:
+                rejected = _commit_apart(self._store, writes, now, error)
+            return rejected, probe and _takes_large_write(self._store)
 
-        self._worker(commit).addBoth(self._settle, writers)
+        self._worker(commit).addBoth(self._settle, writes, writers)
 
     def _settle(
-        self, outcome: Failure | bool, writers: list[tuple[Writer, Share | None]]
+        self,
+        outcome: Failure | tuple[Collection[str], bool],
+        writes: list[Write],
+        writers: list[_Waiting],
     ) -> None:
         self.meter.commits.add(self._now() - self._began_at)
         if isinstance(outcome, Failure):
-            self._fail(outcome, writers)
+            if self.recovered:
+                _log.error("The store cannot commit: {error}", error=outcome.value)
+            self.healthy = self.recovered = False
+            self._probe_due = True
+            self._fail({each.room for each in writes + self._writes}, writes, writers)
         else:
+            rejected, works_again = outcome
             self.healthy = True
-            if outcome:
+            if works_again:
                 _log.info("The store works again")
                 self.recovered = True
+            if rejected:
+                self._fail(rejected, writes, writers)
             seconds = self._clock.seconds
             began = seconds()
-            for writer, share in writers:
+            for write, (writer, share) in zip(writes, writers, strict=True):
+                if write.room in rejected:
+                    continue
+                if write.statements:
+                    self.projected += 1
                 _guarded(writer.on_commit)
                 began, spent = (now := seconds()), now - began
                 if share is not None:
@@ -169,24 +153,41 @@ class Journal:
             self._when_drained.pop().callback(None)
 
     def _fail(
-        self, failure: Failure, writers: list[tuple[Writer, Share | None]]
+        self, rooms: Collection[str], writes: list[Write], writers: list[_Waiting]
     ) -> None:
-        if self.recovered:
-            _log.error("The store cannot commit: {error}", error=failure.value)
-        self.healthy = self.recovered = False
-        self._probe_due = True
         self.meter.failed_commits += 1
-        # What is queued may build on what was lost.
-        everybody = dict(writers + self._writers)
-        for _, share in writers + self._writers:
+        # What these rooms have queued may build on what was lost.
+        queued = list(zip(self._writes, self._writers, strict=True))
+        both = [*zip(writes, writers, strict=True), *queued]
+        lost = [waiting for write, waiting in both if write.room in rooms]
+        self._writes = [write for write, _ in queued if write.room not in rooms]
+        self._writers = [each for write, each in queued if write.room not in rooms]
+        for _, share in lost:
             if share is not None:
                 share.answered(0)
-        self._writes, self._writers, self._batches = [], [], {}
         # One room's answer can set off a command in another, at once.
-        for writer in everybody:
+        for writer in dict(lost):
             _guarded(writer.roll_back)
-        for writer in everybody:
+        for writer in dict(lost):
             _guarded(writer.failed)
+
+
+def _commit_apart(
+    store: Store, writes: list[Write], now: float, error: StoreError
+) -> set[str]:
+    """Store half of the rooms at a time, and return those that were not stored."""
+    rooms = sorted({write.room for write in writes})
+    if len(rooms) < 2 or not isinstance(error, StatementFailed):
+        _log.error("The store rejects {rooms}: {error}", rooms=rooms, error=error)
+        return set(rooms)
+    middle, rejected = rooms[len(rooms) // 2], set()
+    for is_low in True, False:
+        half = [write for write in writes if (write.room < middle) is is_low]
+        try:
+            store.commit(half, now)
+        except StoreError as again:
+            rejected |= _commit_apart(store, half, now, again)
+    return rejected
 
 
 def _guarded(callback: Callable[[], None]) -> None:

@@ -3,7 +3,10 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from gameserv.engine.errors import CannotStart
@@ -118,3 +121,22 @@ def _tables(db: sqlite3.Connection) -> set[str]:
 
 def _pragma(db: sqlite3.Connection, name: str) -> int:
     return int(db.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+@cache
+def tables() -> dict[str, tuple[str, ...]]:
+    """Each table's columns, in both backends. A table follows those it references.
+
+    Only the room time is left out, which each backend keeps in its own way.
+    """
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript("".join(migrations()))
+        rows = model.execute(
+            "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c "
+            "WHERE t.type = 'table' AND t.name <> 'sqlite_sequence' "
+            "AND c.name <> 'now' ORDER BY t.rowid, c.cid"
+        )
+        return {
+            table: tuple(column for _, column in columns)
+            for table, columns in groupby(rows, itemgetter(0))
+        }

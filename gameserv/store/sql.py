@@ -1,4 +1,4 @@
-"""SQL that SQLite and PostgreSQL both run, for the tables outside the journal."""
+"""SQL that SQLite and PostgreSQL both run."""
 
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple, Protocol

@@ -12,10 +12,11 @@ from gameserv.engine.errors import CannotStart
 from gameserv.store import reserve
 from gameserv.store.base import (
     CLOSED,
+    LARGEST,
     SNAPSHOT_STRIDE,
-    TABLES,
-    RoomInfo,
     RoomRow,
+    StatementFailed,
+    Store,
     StoreConflict,
     StoreDamaged,
     StoredRoom,
@@ -23,23 +24,18 @@ from gameserv.store.base import (
     Usage,
     Write,
 )
-from gameserv.store.schema import check_sqlite_version, damage_in, migrate
+from gameserv.store.schema import check_sqlite_version, damage_in, migrate, tables
 from gameserv.store.sql import Statement, marks, with_time
 
-_LARGEST = 2**63 - 1
 _ROWS_AT_ONCE = 500
 _CHECKPOINT_PAGES = 8000
 """Commits wait during a checkpoint, so make them rarer than SQLite's 1,000 pages."""
-_INFO = (
-    "SELECT number, id, game, status, seen, base, damage, "
-    "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
-)
 _NOW = "max(now, coalesce((SELECT now FROM entries ORDER BY rowid DESC LIMIT 1), 0))"
 
 T = TypeVar("T")
 
 
-class SqliteStore:
+class SqliteStore(Store):
     def __init__(self, path: str, sync: str = "full", checkpoints: bool = True) -> None:
         """Pass `checkpoints=False` if a server may be running on the same file.
 
@@ -78,7 +74,7 @@ class SqliteStore:
             self._append(writes, now)
         else:
             with self._transaction():
-                for some in _batches(writes):
+                for some in _batches([w for w in writes if w.body is not None]):
                     self._append(some, now)
                 self._write_rows(more, now)
                 for write in more:
@@ -101,7 +97,7 @@ class SqliteStore:
             if not (found := self._rows(query, room, CLOSED)):
                 return None
             game, base = found[0]
-            last = _LARGEST if upto is None else upto
+            last = LARGEST if upto is None else upto
             newest = self._rows(
                 "SELECT seq, body FROM snapshots WHERE room = ? "
                 "AND seq BETWEEN ? AND ? ORDER BY seq DESC LIMIT 1",
@@ -110,32 +106,8 @@ class SqliteStore:
                 last if snapshots else min(base, last),
             )
             covered, snapshot = newest[0] if newest else (base, None)
-            entries = self._between("entries", room, covered + 1, last)
+            entries = self.between("entries", "seq, body", room, covered + 1, last)
             return StoredRoom(game, snapshot, entries)
-
-    def entries(self, room: str, first: int, last: int) -> Sequence[bytes]:
-        return [body for _, body in self._between("entries", room, first, last)]
-
-    def snapshots(
-        self, room: str, first: int, last: int
-    ) -> Sequence[tuple[int, bytes]]:
-        return self._between("snapshots", room, first, last)
-
-    def listed(
-        self, game: str | None, after: int, limit: int, newest_first: bool
-    ) -> Sequence[tuple[int, bytes]]:
-        past, order = ("<", "DESC") if newest_first else (">", "ASC")
-        source = (
-            "rooms_listed_of_game WHERE game = ? AND" if game else "rooms_listed WHERE"
-        )
-        return self._rows(
-            f"SELECT number, listing FROM rooms INDEXED BY {source} "
-            f"listing IS NOT NULL AND damage IS NULL AND number {past} ? "
-            f"ORDER BY number {order} LIMIT ?",
-            *([game] if game else []),
-            after or (_LARGEST if newest_first else 0),
-            limit,
-        )
 
     def usage(self) -> Usage:
         query = (
@@ -163,17 +135,6 @@ class SqliteStore:
             with suppress(StoreError):
                 self._rows("PRAGMA wal_checkpoint(RESTART)")
 
-    def room(self, room: str) -> RoomInfo | None:
-        found = self._rows(f"{_INFO} WHERE id = ?", room)
-        return RoomInfo(*found[0]) if found else None
-
-    def rooms(self, game: str | None, after: int, limit: int) -> Sequence[RoomInfo]:
-        query = (
-            f"{_INFO} WHERE number > ? AND game = coalesce(?, game) "
-            "ORDER BY number LIMIT ?"
-        )
-        return [RoomInfo(*row) for row in self._rows(query, after, game, limit)]
-
     def clock(self) -> float:
         return float(self._rows(f"SELECT {_NOW} FROM clock")[0][0])
 
@@ -182,9 +143,6 @@ class SqliteStore:
             "SELECT id, due FROM rooms INDEXED BY rooms_due "
             "WHERE due IS NOT NULL AND damage IS NULL"
         )
-
-    def forget_connections(self) -> None:
-        self._rows("DELETE FROM shelf WHERE until_restart")
 
     def touch(self, rooms: Sequence[str], now: float) -> None:
         with self._transaction():
@@ -203,9 +161,6 @@ class SqliteStore:
         )
         return [id for (id,) in self._rows(query, game, status, before, limit)]
 
-    def set_aside(self, room: str, damage: str | None) -> None:
-        self._rows("UPDATE rooms SET damage = ? WHERE id = ?", damage, room)
-
     def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:
         with self._transaction() as db:
             query = "UPDATE rooms SET base = ?1 WHERE id = ?2 AND base < ?1"
@@ -221,79 +176,23 @@ class SqliteStore:
                 "damage = NULL WHERE id = ?",
                 (CLOSED, room),
             )
-            done = self._delete(room, _LARGEST, most)
+            done = self._delete(room, LARGEST, most)
             if done:
-                db.execute("DELETE FROM shelf WHERE room = ?", (room,))
                 db.execute("DELETE FROM rooms WHERE id = ?", (room,))
             return done
 
-    def kv_count(self, game: str, key: str) -> int:
-        with self._transaction() as db:
-            db.execute(
-                "INSERT INTO counters VALUES (?,?,1) "
-                "ON CONFLICT (game, key) DO UPDATE SET last = last + 1",
-                (game, key),
-            )
-            query = "SELECT last FROM counters WHERE game = ? AND key = ?"
-            return int(self._rows(query, game, key)[0][0])
-
-    def kv_put(
-        self,
-        game: str,
-        key: str,
-        value: bytes,
-        replace: bool,
-        until_restart: bool,
-        room: str | None = None,
-    ) -> bytes:
-        with self._transaction() as db:
-            held = None if replace else self.kv_get(game, key)
-            if held is not None:
-                return held
-            if room is None or self.room(room):
-                row = (game, key, until_restart, room, value)
-                db.execute("INSERT OR REPLACE INTO shelf VALUES (?,?,?,?,?)", row)
-            return value
-
-    def kv_get(self, game: str, key: str) -> bytes | None:
-        found = self._rows(
-            "SELECT value FROM shelf WHERE game = ? AND key = ?", game, key
-        )
-        return found[0][0] if found else None
-
-    def kv_keys(self, game: str, prefix: str) -> list[str]:
-        query = (
-            "SELECT key FROM shelf WHERE game = ? AND key >= ? AND key < ? ORDER BY key"
-        )
-        return [
-            key for (key,) in self._rows(query, game, prefix, prefix + "\U0010ffff")
-        ]
-
-    def kv_remove(self, game: str, key: str, holding: bytes | None) -> bool:
-        with self._transaction() as db:
-            removal = db.execute(
-                "DELETE FROM shelf WHERE game = ? AND key = ? "
-                "AND value = coalesce(?, value)",
-                (game, key, holding),
-            )
-            return removal.rowcount > 0
-
-    def kv_size(self, game: str) -> int:
-        query = (
-            "SELECT total(length(value)) FROM shelf WHERE game = ? AND room IS NOT NULL"
-        )
-        return int(self._rows(query, game)[0][0])
-
     def dump(self, table: str) -> Iterator[Sequence[tuple[Any, ...]]]:
         try:
-            cursor = self._db.execute(f"SELECT {','.join(TABLES[table])} FROM {table}")
+            cursor = self._db.execute(
+                f"SELECT {','.join(tables()[table])} FROM {table}"
+            )
             while rows := cursor.fetchmany(_ROWS_AT_ONCE):
                 yield rows
         except sqlite3.Error as error:
             raise _store_error(error) from error
 
     def fill(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
-        columns = TABLES[table]
+        columns = tables()[table]
         with self._transaction() as db:
             db.executemany(
                 f"INSERT INTO {table} ({','.join(columns)}) VALUES {marks(columns)}",
@@ -353,13 +252,6 @@ class SqliteStore:
         )
         self._rows("INSERT OR IGNORE INTO snapshots VALUES (?,?,?)", room, seq, body)
 
-    def _between(self, table: str, room: str, first: int, last: int) -> list[Any]:
-        return self._rows(
-            f"SELECT seq, body FROM {table} WHERE room = ? AND seq BETWEEN ? AND ? "
-            "ORDER BY seq",
-            *(room, first, last),
-        )
-
     def _delete(self, room: str, upto: int, most: int) -> bool:
         """Delete a room's oldest entries; and say whether all up to `upto` are gone."""
         # The row that has the room time may be among them.
@@ -394,8 +286,13 @@ class SqliteStore:
 def _store_error(error: sqlite3.Error) -> StoreError:
     if isinstance(error, sqlite3.IntegrityError):
         return StoreConflict(str(error))
-    corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
-    return (StoreDamaged if corrupt else StoreError)(str(error))
+    # Python's own errors, as for a value of a wrong type, have no code.
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    kinds = {
+        sqlite3.SQLITE_CORRUPT: StoreDamaged,
+        sqlite3.SQLITE_ERROR: StatementFailed,
+    }
+    return kinds.get(code, StoreError)(str(error))
 
 
 def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:

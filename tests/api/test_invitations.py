@@ -20,7 +20,7 @@ class Invitations(ServerTest):
         self.patch(lan.ifaddr, "get_adapters", found)
 
     def invite(self, listening_on, host, query=""):
-        self.server.server.listening_on = listening_on
+        self.server.gateway.listening_on = listening_on
         path = f"/api/v1/rooms/go/invitation{query}"
         found = self.server.request("GET", path, headers={"Host": host}).json
         return found["url"], found["local_only"]

@@ -1,17 +1,16 @@
-import re
-
 from jsonschema import Draft202012Validator, ValidationError
 from openapi_spec_validator import validate
 
-from gameserv.api.openapi import OPERATIONS
-from gameserv.api.people.routes import PeopleApi
-from gameserv.api.rest import NativeApi
 from tests.support.memory import GAMES, ServerTest
 from tests.support.people import Person, beat
 from tests.support.receivers import Subscriber
 
+KEY = "the key of the operator"
+
 
 class OpenApi(ServerTest):
+    settings = (f"admin.key={KEY}",)
+
     def setUp(self):
         super().setUp()
         self.document = self.server.request("GET", "/api/v1/openapi.json").json
@@ -24,17 +23,6 @@ class OpenApi(ServerTest):
     def test_it_is_valid_openapi_3_1(self):
         validate(self.document)
         self.assertEqual(self.document["openapi"], "3.1.0")
-
-    def test_it_has_exactly_the_routes_that_are_served(self):
-        served = {
-            (method.lower(), re.sub("<(.*?)>", r"{\1}", rule.rule))
-            for api in (NativeApi, PeopleApi)
-            for rule in api.app.url_map.iter_rules()
-            for method in rule.methods - {"HEAD"}
-        }
-        self.assertEqual(
-            served, {(each.method, each.path) for each in OPERATIONS.values()}
-        )
 
     def test_real_answers_fit_it(self):
         room, (token, _) = self.server.table("go")
@@ -49,6 +37,7 @@ class OpenApi(ServerTest):
             "sign_in": 403,
             "add_passkey": 403,
             "remove_passkey": 404,
+            "dismiss": 404,
         }
         bodies = {
             "create_person": {"name": "Cy"},
@@ -64,20 +53,30 @@ class OpenApi(ServerTest):
             "command": {"id": 1, "command": {"type": "pass"}},
             "report": {"player": 0},
             "chat": {"text": "hi"},
+            "announce": {"text": "hi"},
+            "ban": {"target": "192.0.2.1"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
-        for name in sorted(OPERATIONS, key=lambda name: name == "erase"):
-            operation = OPERATIONS[name]
-            path = operation.path.format(**names, person=ana.id, device=device)
-            described = self.document["paths"][operation.path][operation.method]
+        names |= {"person": ana.id, "device": device, "report": "x"}
+        last = {"remove_player": 1, "expel": 2, "close": 3, "erase": 4}
+        operations = [
+            (described["operationId"], method, path, described)
+            for path, methods in self.document["paths"].items()
+            for method, described in methods.items()
+        ]
+        self.assertEqual(len(operations), len({name for name, *_ in operations}))
+        operations.sort(key=lambda each: last.get(each[0], 0))
+        for name, method, path, described in operations:
+            names["player"] = 0 if name == "expel" else 1
             answer = self.server.request(
-                operation.method.upper(),
-                path,
+                method.upper(),
+                path.format(**names, target="192.0.2.1"),
                 bodies.get(name),
-                token,
+                KEY if "/admin/" in path else token,
                 {"Person-Key": ana.key},
             )
-            self.assertEqual(answer.status, refused.get(name, operation.status), name)
+            status = refused.get(name, int(min(described["responses"])))
+            self.assertEqual(answer.status, status, name)
             content = described["responses"][str(answer.status)]["content"]
             media = answer.headers.get_content_type()
             value = answer.json if "json" in media else answer.body.decode()

@@ -1,6 +1,6 @@
 from websockets.frames import Frame, Opcode
 
-from tests.support.memory import MemoryServer, ServerTest
+from tests.support.memory import MemoryServer, ServerTest, one_server
 
 
 def command(id, type="add", **fields):
@@ -61,6 +61,7 @@ class Greeting(ServerTest):
         self.server.advance(10)
         self.assertEqual((socket.close_code, socket.connected), (1008, False))
 
+    @one_server
     def test_the_time_for_hello_is_a_setting_that_0_lifts(self):
         for seconds, connected in (2, False), (0, True):
             server = MemoryServer(f"limits.hello_seconds={seconds}")
@@ -195,6 +196,7 @@ class SlowReaders(SocketTest):
         socket.resumeProducing()
         self.assertEqual([m["view"] for m in self.bo.take()], [{"total": 6}])
 
+    @one_server
     def test_one_who_never_reads_is_cut_off(self):
         self.server.restart("limits.messages_per_second=0")
         ana, bo = (self.server.hello(self.room, token) for token in self.tokens)

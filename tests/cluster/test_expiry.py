@@ -1,6 +1,6 @@
 """Rooms expire and are trimmed by whichever node owns them."""
 
-from gameserv.rooms.admin_queue import AdminRequest, QueuedRequest
+from gameserv.community.moderation.order_queue import AdminRequest, QueuedRequest
 from tests.cluster.nodes import ClusterTest, answers
 
 

@@ -3,7 +3,7 @@
 from twisted.internet.defer import Deferred
 
 from gameserv.cluster.presence import GATHER_SECONDS
-from gameserv.rooms import admin
+from gameserv.community.moderation import orders as admin
 from tests.cluster.nodes import ADD, ClusterTest, answers, command
 from tests.support.memory_cluster import LEASE
 

@@ -22,7 +22,7 @@ class End:
         return self.listening
 
     def received(self, peer, message):
-        self.heard.append((peer, *message))
+        self.heard.append((peer, message))
 
     def lost(self, peer):
         self.gone.append(peer)

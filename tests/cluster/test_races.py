@@ -72,14 +72,15 @@ class Races(ClusterTest):
             late.append(turn := Deferred())
             return turn.addCallback(lambda _: done)
 
-        journal._worker = worker
+        db = self.one.rooms.db
+        journal._worker, db._writer = worker, (self.one.store, worker)
         rules = self.one.rooms.games["tally"]
         making = Deferred.fromCoroutine(
             self.one.rooms.create(rules, rules.default_options, listed=True)
         )
         self.cluster.settle()
         self.two.begin("POST", "/api/v1/quick-play", {"game": "tally", "name": "Bo"})
-        journal._worker = work
+        journal._worker, db._writer = work, (self.one.store, work)
         for turn in late:
             turn.callback(None)
         self.cluster.settle()

@@ -2,7 +2,7 @@
 
 import gc
 
-from gameserv.store.base import TABLES
+from gameserv.store.schema import tables
 from tests.cluster.nodes import ADD, ClusterTest, answers, command
 from tests.games.cardsity.test_classic import SETTINGS
 from tests.games.cardsity.test_classic import Client as CardsityClient
@@ -46,7 +46,9 @@ class Rooms(ClusterTest):
         self.assertEqual(ana.call("DELETE", "me").status, 200)
         for node in self.cluster.nodes:
             self.assertNotIn("Anastazija", str(node.state(room)))
-        self.assertNotIn("Anastazija", str([[*self.one.store.dump(t)] for t in TABLES]))
+        self.assertNotIn(
+            "Anastazija", str([[*self.one.store.dump(t)] for t in tables()])
+        )
         self.assertEqual(len(bo.get("games/go/leaderboard")["people"]), 1)
 
     def test_presence_and_chat(self):

@@ -22,16 +22,6 @@ SUITES = {
 }
 """`make soak` runs every class of these modules."""
 
-# Restarting has its own tests here, and the others look inside a single server.
-_UNFIT = (
-    ".restart(",
-    "MemoryServer(",
-    "store._db",
-    "FROM shelf",
-    "a_failed_commit",
-    "before_the_join_is_stored",
-)
-
 
 def _on_a_follower(suite, name):
     def run(self, result):
@@ -43,8 +33,7 @@ def _on_a_follower(suite, name):
     return [
         globals()[name](test)
         for test, method in inspect.getmembers(suite, inspect.isfunction)
-        if test.startswith("test")
-        and not any(word in inspect.getsource(method) for word in _UNFIT)
+        if test.startswith("test") and not hasattr(method, "one_server")
     ]
 
 

@@ -15,6 +15,8 @@ from tests.support.paths import ROOT
 
 MODULES = ("gameserv", "gameserv.testing", "gameserv.client", "gameserv.classic")
 
+# Users get these from the server, and make none themselves.
+_HANDED_OUT = {"Change", "ClassicWire", "Person", "Room", "Seat"}
 # The docs use these words, but for other things.
 _NAMESAKES = {
     *("Between.check", "Length.check", "FischerClock.since"),
@@ -52,7 +54,7 @@ def _python_names():
             elif inspect.isclass(value) and issubclass(value, Enum):
                 yield from ((f"{path}.{m.name}={m.value}", None) for m in value)
             else:
-                yield path, _parameters(value)
+                yield path, None if name in _HANDED_OUT else _parameters(value)
                 if inspect.isclass(value):
                     yield from _members(path, value)
     for entry in entry_points(group="gameserv.games"):
@@ -97,7 +99,7 @@ def _commands(parser=None, path="command gameserv"):
 
 def _served_names():
     server = MemoryServer()
-    settings = server.server.settings
+    settings = server.gateway.settings
     sections = attrs.asdict(settings, recurse=False)
     for section, values in (sections.pop("games") | sections).items():
         for field in attrs.fields(type(values)):

@@ -4,8 +4,8 @@ from attrs import evolve, frozen
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Game, Result, Setup
-from gameserv.api.admin.audit import problem_with
 from gameserv.engine.catalog import Rulebook
+from gameserv.rooms.stored.audit import problem_with
 from tests.support.memory import MemoryServer
 
 

@@ -57,7 +57,7 @@ class BehindAProxy(ServerTest):
         poll.drop()
         self.assertEqual(begin("/healthz").answer().status, 200)
         self.server.advance(77)
-        self.assertEqual(self.server.server.occupancy.total, 0)
+        self.assertEqual(self.server.gateway.occupancy.total, 0)
 
     def test_an_odd_prefix_is_ignored(self):
         for prefix in "//elsewhere.test", '/"><b>', "x":

@@ -90,6 +90,6 @@ class Patience(ServerTest):
         opening = self.server.request("GET", address(3, "polling")).body.decode()
         sid = opening.split('"')[3]
         self.server.advance(9.9)
-        self.assertIsNotNone(self.server.server.sessions.get(sid))
+        self.assertIsNotNone(self.server.gateway.sessions.get(sid))
         self.server.advance(0.1)
-        self.assertIsNone(self.server.server.sessions.get(sid))
+        self.assertIsNone(self.server.gateway.sessions.get(sid))

@@ -69,7 +69,7 @@ class Poller:
 
     @property
     def alive(self):
-        return self.server.server.sessions.get(self.id) is not None
+        return self.server.gateway.sessions.get(self.id) is not None
 
     def join(self):
         if self.version == 4:
@@ -169,7 +169,7 @@ class EngineIo3(SynchronousTestCase):
         async def sit_down():
             await work
 
-        self.server.server.sessions.get(self.client.id).finish_first(sit_down())
+        self.server.gateway.sessions.get(self.client.id).finish_first(sit_down())
         self.client.post("41")
         self.assertEqual(ended, [])
         work.callback(None)

@@ -3,7 +3,7 @@ import weakref
 
 from twisted.logger import capturedLogs
 
-from gameserv.rooms import admin
+from gameserv.community.moderation import orders as admin
 from gameserv.rooms.upkeep import expiry
 from tests.store.writes import everything
 from tests.support.memory import MemoryServer, ServerTest

@@ -26,10 +26,8 @@ class Registry(ServerTest):
         self.server.restart()
         self.assertEqual(self.listed()[0][1].player_count, 1)
 
-    def test_the_shelf_of_a_stopping_server_refuses(self):
+    def test_the_store_of_a_stopping_server_refuses(self):
         rooms = self.server.rooms
         self.server.run(rooms.close())
-        use = rooms.with_key_values(
-            rooms.games["tally"], lambda shelf: shelf.count("n")
-        )
+        use = rooms.db.run(lambda store: store.room("go"))
         self.assertRaises(Refusal, self.server.run, use)

@@ -1,5 +1,5 @@
+from gameserv.community.moderation import orders as admin
 from gameserv.engine.catalog import installed_games
-from gameserv.rooms import admin
 from tests.support.memory import ServerTest
 
 

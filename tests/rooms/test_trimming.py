@@ -3,11 +3,11 @@ from pathlib import Path
 from random import Random
 
 from gameserv import Rematch, Setup, Start, cli
-from gameserv.api.admin.audit import problem_with
 from gameserv.bots.driver import BotDriver
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.room import operations
 from gameserv.engine.room.state import Status
+from gameserv.rooms.stored.audit import problem_with
 from gameserv.rooms.upkeep import trimming
 from gameserv.store.base import StoreError
 from tests.engine.test_records import walker

@@ -2,10 +2,11 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv.store.base import CLOSED, TABLES, RoomInfo, RoomRow, StoreError, Write
+from gameserv.store.base import CLOSED, RoomInfo, RoomRow, StoreError, Write
 from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.store import PostgresStore
+from gameserv.store.schema import tables
 from gameserv.store.sqlite import SqliteStore
 from tests.store.writes import everything, moves, opening
 from tests.support.postgres import new_database
@@ -182,7 +183,7 @@ class OnSqlite(SynchronousTestCase):
         self.shelf.put("é", b"x", "a")
         self.shelf.claim("login", b"", until_restart=True)
         self.shelf.count("n")
-        for table in TABLES:
+        for table in tables():
             for rows in store.dump(table):
                 other.fill(table, rows)
         self.assertEqual(everything(other), everything(store))

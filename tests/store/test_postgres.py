@@ -7,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv.engine.errors import CannotStart
 from gameserv.store.base import RoomRow, StoreError, Write
+from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database, describe
 from gameserv.store.postgres.store import PostgresStore
@@ -73,12 +74,18 @@ class Leases(PostgresTest):
     def test_a_claim_ends_with_its_lease_unless_its_node_comes_back(self):
         one, two = self.node(), self.node()
         for key in "lost", "kept":
-            one.kv_put("go", key, b"one", False, True)
-        self.assertEqual(two.kv_put("go", "lost", b"two", False, True), b"one")
+            KeyValueStore(one, "go").claim(key, b"one", until_restart=True)
+        self.assertEqual(
+            KeyValueStore(two, "go").claim("lost", b"two", until_restart=True), b"one"
+        )
         one.leases.end(one.epoch, 0)
-        self.assertEqual(two.kv_put("go", "lost", b"two", False, True), b"two")
+        self.assertEqual(
+            KeyValueStore(two, "go").claim("lost", b"two", until_restart=True), b"two"
+        )
         one.leases.begin(3600, False, 0, former=one.epoch)
-        self.assertEqual(two.kv_put("go", "kept", b"two", False, True), b"one")
+        self.assertEqual(
+            KeyValueStore(two, "go").claim("kept", b"two", until_restart=True), b"one"
+        )
 
 
 class InDoubt(PostgresTest):
@@ -176,5 +183,5 @@ class Connecting(PostgresTest):
         make = "CREATE DATABASE plain TEMPLATE template0 ENCODING 'SQL_ASCII'"
         sql(self.url, make)
         self.url = shared_postgres().url("plain")
-        self.node().kv_put("go", "Đuro", b"value", True, False)
-        self.assertEqual(self.node().kv_keys("go", ""), ["Đuro"])
+        KeyValueStore(self.node(), "go").put("Đuro", b"value")
+        self.assertEqual(KeyValueStore(self.node(), "go").keys(""), ["Đuro"])

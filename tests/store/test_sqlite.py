@@ -8,6 +8,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gameserv.engine.errors import CannotStart
 from gameserv.store import schema, sqlite
 from gameserv.store.base import RoomRow, Write
+from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
 
@@ -126,7 +127,7 @@ class TheLibrary(StoreTest):
         server = self.open()
         before = self.path.read_bytes()
         with closing(SqliteStore(str(self.path), checkpoints=False)) as command:
-            command.kv_put("game", "key", b"value", True, False)
+            KeyValueStore(command, "game").put("key", b"value")
         self.assertEqual(self.path.read_bytes(), before)
         server.commit([FIRST], 0)
         self.assertIn(b"value", self.path.read_bytes())

@@ -1,6 +1,7 @@
 """Writes to give a store, and all that it then holds."""
 
-from gameserv.store.base import TABLES, RoomRow, Write
+from gameserv.store.base import RoomRow, Write
+from gameserv.store.schema import tables
 
 
 def opening(room, game="game", listing=None, due=None, status="waiting"):
@@ -18,5 +19,5 @@ def moves(room, first, last, snapshot_every=None):
 def everything(store):
     return {
         table: sorted(row for rows in store.dump(table) for row in rows)
-        for table in TABLES
+        for table in tables()
     }

@@ -20,9 +20,8 @@ from websockets.uri import parse_uri
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Rulebook, installed_games
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import Rooms
-from gameserv.server.router import make_site
+from gameserv.server.wiring import Server
 from gameserv.store.base import StoreError
 from gameserv.store.sqlite import SqliteStore
 from gameserv.workers.pool import InlinePool
@@ -226,9 +225,12 @@ class MemoryServer(NativeCalls):
             random,
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
         )
-        self.server = Gateway(self.rooms, InlinePool())
-        self.site = make_site(self.server, self.poster, self._featured)
+        self._serve(self.poster, self._featured)
         self._settling = False
+
+    def _serve(self, poster, featured):
+        self.server = Server(self.rooms, InlinePool(), poster, featured)
+        self.gateway, self.site = self.server.gateway, self.server.site
 
     def settle(self):
         if self._settling:
@@ -285,6 +287,12 @@ class MemoryServer(NativeCalls):
         if isinstance(outcome[0], Failure):
             outcome[0].raiseException()
         return outcome[0]
+
+
+def one_server(test):
+    """Marks a test that restarts its server or looks inside it, so needs no cluster."""
+    test.one_server = True
+    return test
 
 
 class ServerTest(SynchronousTestCase):

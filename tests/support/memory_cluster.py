@@ -11,15 +11,12 @@ from gameserv.cluster.follower import follow
 from gameserv.cluster.node import Node
 from gameserv.cluster.ownership import ClusterOwnership
 from gameserv.ops.settings import read_settings
-from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.registry import Rooms
-from gameserv.server.router import make_site
 from gameserv.store.base import StoreError
 from gameserv.store.postgres import schema
 from gameserv.store.postgres.connection import Database
 from gameserv.store.postgres.leases import Leases
 from gameserv.store.postgres.store import PostgresStore
-from gameserv.workers.pool import InlinePool
 from tests.support import memory
 from tests.support.memory import GAMES, MemoryServer, Poster, Worker
 from tests.support.postgres import new_database
@@ -131,8 +128,7 @@ class MemoryNode(MemoryServer):
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
         )
         self.ownership_class(Cluster(self.node, self.rooms, self.store)).start()
-        self.server = Gateway(self.rooms, InlinePool())
-        self.site = make_site(self.server, Poster(), featured)
+        self._serve(Poster(), featured)
         self.frozen = False
         cluster.nodes.append(self)
         self.settle()

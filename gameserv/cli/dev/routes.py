@@ -17,6 +17,7 @@ from gameserv.engine.errors import Refusal
 from gameserv.engine.room import allowed
 from gameserv.engine.room.audiences import audience_of
 from gameserv.net import http
+from gameserv.net.http.dispatch import Routes
 from gameserv.net.http.site import Request, Site
 from gameserv.net.limits import Occupancy
 from gameserv.ops.settings import Limits, Settings
@@ -55,7 +56,7 @@ def make_site(session: Session, clock: IReactorTime) -> Site:
 class _Root(Resource):
     def __init__(self, session: Session, settings: Settings) -> None:
         super().__init__()
-        self._routes = _Routes(session).app.resource()
+        self._routes = Routes(_Routes(session).app)
         self._settings = settings
 
     def getChild(self, path: bytes, request: Request) -> IResource:

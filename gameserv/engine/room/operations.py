@@ -101,6 +101,16 @@ def hand_over(
     transaction.hand_over(by, player, level, connected)
 
 
+@operation("expel")
+def expel(transaction: Transaction, player: int) -> None:
+    transaction.leave(player, reason="This was the server's operator.", kicked=True)
+
+
+@operation("close")
+def close(transaction: Transaction, reason: str) -> None:
+    transaction.close(reason)
+
+
 @operation("refuse")
 def refuse(transaction: Transaction, code: str, message: str) -> None:
     """A wire's own refusal, given in its turn."""

@@ -7,7 +7,7 @@ from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.events import Undone
 from gameserv.engine.room.fold import awaits
 from gameserv.engine.room.roster import SMALL_ROOM
-from gameserv.engine.room.state import PLAYING, RoomState
+from gameserv.engine.room.state import PLAYING, Change, RoomState
 
 
 def awaited(game: Game[Any], room_state: RoomState) -> frozenset[int]:
@@ -20,6 +20,14 @@ def awaited(game: Game[Any], room_state: RoomState) -> frozenset[int]:
         found = frozenset([each for each in players if awaits(game, state, each)])
         object.__setattr__(room_state, "awaited", found)
     return found
+
+
+def newly_awaited(game: Game[Any], change: Change) -> frozenset[int]:
+    if change.streamed:
+        return frozenset()
+    now = awaited(game, change.after)
+    same_match = change.after.meta.match == change.before.meta.match
+    return now - awaited(game, change.before) if same_match else now
 
 
 def is_awaited(game: Game[Any], room_state: RoomState, player: int) -> bool:

@@ -1,8 +1,8 @@
-"""Klein apps, and a leaner resource for those of the classic wires."""
+"""Klein apps, and the one resource that serves them."""
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 from klein import Klein
 from twisted.internet.defer import CancelledError, Deferred, maybeDeferred
@@ -25,12 +25,7 @@ _log = Logger()
 
 def routes(refuse: Refuse = answer_problem) -> Klein:
     """A Klein app for a class, whose routes may raise `Refusal`."""
-
-    def on_error(owner: object, request: Request, failure: Failure) -> bytes:
-        return refuse(request, _refusal_for(request, failure))
-
     app = Klein()
-    app.handle_errors(cast(Any, on_error))
     _refusers[app.url_map] = refuse
     return app
 

@@ -1,5 +1,6 @@
 """A POST to another server, bounded in time and size. It follows no redirect."""
 
+import typing
 from collections.abc import Callable, Mapping
 from io import BytesIO
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -37,6 +38,16 @@ def is_public(address: Address) -> bool:
     ):
         return False
     return address.is_global and not address.is_multicast
+
+
+class Posts(typing.Protocol):
+    async def post(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        body: bytes,
+        allowed: Callable[[Address], bool],
+    ) -> int: ...
 
 
 class Poster:

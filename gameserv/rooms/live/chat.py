@@ -1,16 +1,16 @@
 """What players send each other outside the journal: chat, and signals."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
 
 from attrs import evolve, frozen
 
 from gameserv.engine.encoding import codec
-from gameserv.engine.room.roster import Player
-from gameserv.store.base import Store
-from gameserv.store.keyvalue import KeyValueStore
+from gameserv.engine.room.names import ERASED_NAME
+from gameserv.store.sql import Sql, Statement, sql
 
 KEPT_MESSAGES = 100
+ERASED_TEXT = "…"
 
 Audience = tuple[int, ...] | None
 """The players who may see a message. None means everybody, spectators too."""
@@ -43,40 +43,32 @@ class Signal:
         return self.audience is None or player in self.audience
 
 
-class ChatBatch:
-    """One room's new lines. The next commit numbers and stores them."""
+def add(room: str, message: ChatMessage) -> list[Statement]:
+    row = room, message.id, message.player, codec.encode(message)
+    oldest = message.id - KEPT_MESSAGES
+    return [
+        sql("INSERT INTO chat VALUES (?,?,?,?)", *row),
+        sql("DELETE FROM chat WHERE room = ? AND id <= ?", room, oldest),
+    ]
 
-    def __init__(self, room: str) -> None:
-        self._room = room
-        self.messages: list[ChatMessage] = []
 
-    def add(
-        self, speaker: Player, text: str, audience: Audience, channel: str | None
-    ) -> int:
-        """Returns the line's place in `messages`."""
-        self.messages.append(
-            ChatMessage(0, speaker.id, speaker.name, text, audience, channel)
+def read(store: Sql, room: str) -> list[ChatMessage]:
+    found = store.select("SELECT body FROM chat WHERE room = ? ORDER BY id", room)
+    return [codec.structure(codec.parse(body), ChatMessage) for (body,) in found]
+
+
+def last_id(store: Sql, room: str) -> int:
+    return store.select("SELECT max(id) FROM chat WHERE room = ?", room)[0][0] or 0
+
+
+def erase(store: Sql, room: str, players: Collection[int]) -> None:
+    """A line keeps its place, so that no id is used twice."""
+    blank: dict[str, Any] = {"name": ERASED_NAME, "text": ERASED_TEXT}
+    query = "UPDATE chat SET body = ? WHERE room = ? AND id = ?"
+    store.execute(
+        *(
+            sql(query, codec.encode(evolve(line, **blank)), room, line.id)
+            for line in read(store, room)
+            if line.player in players
         )
-        return len(self.messages) - 1
-
-    def __call__(self, store: Store) -> None:
-        stored = read(self._room, store)
-        first = stored[-1].id + 1 if stored else 1
-        self.messages = [evolve(m, id=id) for id, m in enumerate(self.messages, first)]
-        write(store, self._room, stored + self.messages)
-
-
-def read(room: str, store: Store) -> list[ChatMessage]:
-    stored = KeyValueStore.of_server(store).get(f"chat/{room}") or b"[]"
-    return [codec.structure(each, ChatMessage) for each in codec.parse(stored)]
-
-
-def rewrite(store: Store, room: str, change: Callable[[bytes], bytes]) -> None:
-    values = KeyValueStore.of_server(store)
-    if stored := values.get(f"chat/{room}"):
-        values.put(f"chat/{room}", change(stored), room)
-
-
-def write(store: Store, room: str, messages: list[ChatMessage]) -> None:
-    kept = codec.encode(messages[-KEPT_MESSAGES:])
-    KeyValueStore.of_server(store).put(f"chat/{room}", kept, room)
+    )

@@ -14,8 +14,9 @@ from gameserv.engine.room.roster import Hold
 from gameserv.engine.room.state import PLAYING, Change, RoomMeta
 from gameserv.engine.room.transaction import Transaction
 from gameserv.ops.timers import Timers
+from gameserv.rooms.live import chat
 from gameserv.rooms.live.absence import Absence
-from gameserv.rooms.live.chat import Audience, ChatBatch, Signal
+from gameserv.rooms.live.chat import Audience, ChatMessage, Signal
 from gameserv.rooms.live.presence import HERE, Source, Who
 from gameserv.rooms.live.room import Outcome, Reply, Room, game_error
 from gameserv.rooms.live.services import Services
@@ -62,7 +63,7 @@ class Leader:
         self._services = services
         self._meter = services.journal.meter
         self._shift = room.time.offset - services.time.offset
-        self._writes = WriteBuilder(room, services.clock)
+        self._writes = WriteBuilder(room, services.clock, services.projections)
         self._absence = Absence(room, services.clock)
         self._bots = services.bots(room)
         self._retries = Timers(services.clock)
@@ -100,12 +101,16 @@ class Leader:
         if (
             speaker is not None
             and not speaker.muted
-            and not room.stopped
+            and not (room.stopped or room.head.meta.closed)
             and self._may_write()
         ):
-            batch = self._services.journal.batch(room.id, ChatBatch, self)
-            index = batch.add(speaker, text, audience, channel)
-            room.await_commit(None, lambda: room.pass_on(batch.messages[index]))
+            id = room.last_chat_id = room.last_chat_id + 1
+            message = ChatMessage(id, player, speaker.name, text, audience, channel)
+            room.await_commit(None, partial(room.pass_on, message))
+            write = Write(
+                room.id, room.head.seq, None, statements=chat.add(room.id, message)
+            )
+            self._services.journal.append(write, self)
 
     def signal(self, signal: Signal) -> None:
         self._room.queue(None, partial(self._room.pass_on, signal))

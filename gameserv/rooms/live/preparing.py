@@ -1,5 +1,6 @@
 """Slow work that must be done before the engine can judge a command."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,8 +10,9 @@ from gameserv.engine.room.allowed import legal
 from gameserv.engine.room.commands import Configure, Rematch, Start
 from gameserv.engine.room.operations import Operation
 from gameserv.engine.room.state import Status
-from gameserv.rooms.access import RoomAccess
+from gameserv.rooms.admission.joining import Passwords
 from gameserv.rooms.live.room import Room
+from gameserv.store.access import StoreAccess
 from gameserv.store.keyvalue import KeyValueStore
 
 
@@ -20,8 +22,15 @@ def is_slow(command: object) -> bool:
 
 
 class Preparer:
-    def __init__(self, rooms: RoomAccess) -> None:
-        self._rooms = rooms
+    def __init__(
+        self,
+        db: StoreAccess,
+        passwords: Passwords,
+        tell_leader: Callable[[Room, Any], None],
+    ) -> None:
+        self._db = db
+        self._passwords = passwords
+        self._tell_leader = tell_leader
 
     async def operation_for(
         self,
@@ -38,7 +47,7 @@ class Preparer:
             if player == meta.host and meta.status is not Status.PLAYING:
                 await self._prepare_everywhere(room, options)
             if player == meta.host and command.password is not None:
-                hashed = await self._rooms.passwords.hash(command.password)
+                hashed = await self._passwords.hash(command.password)
             # The operation may cross the network, and needs only the hash.
             command = Configure(command.options, command.password and "*")
         elif meta.status is not Status.PLAYING and command in legal(
@@ -50,7 +59,7 @@ class Preparer:
     async def prepare(self, room: Room, options: Any) -> None:
         """Run the game's `prepare`, so that a match can start with these options."""
         if prepare := room.rules.prepare:
-            made = await self._rooms.read(
+            made = await self._db.read(
                 lambda store: prepare(options, KeyValueStore(store, room.rules.name))
             )
             current = room.head.meta.options
@@ -65,4 +74,4 @@ class Preparer:
     async def _prepare_everywhere(self, room: Room, options: Any) -> None:
         await self.prepare(room, options)
         if room.rules.prepare:
-            self._rooms.ownership.prepared(room, options)
+            self._tell_leader(room, options)

@@ -130,6 +130,7 @@ class Room:
         self.number: int | None = None
         """The store's number, where a cluster must tell two rooms of one id apart."""
         self.snapshot_seq = room_state.seq
+        self.last_chat_id = 0
         self.password_seen = b""
         self.supplies: dict[Any, Any] = {}
         """What the game's `prepare` made, by the options that it was given."""

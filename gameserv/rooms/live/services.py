@@ -1,10 +1,10 @@
 """What the rooms of one server share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Protocol
 
-from attrs import frozen
+from attrs import Factory, frozen
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.engine.room.state import Change
@@ -12,6 +12,10 @@ from gameserv.rooms.live.clock import RoomClock, Scheduler
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.upkeep.space import Space
 from gameserv.store.journal import Journal
+from gameserv.store.sql import Statement
+
+Projection = Callable[[Room, Change], Iterable[Statement]]
+"""What a change means for tables outside the journal. They share its commit."""
 
 
 class RoomBots(Protocol):
@@ -53,3 +57,4 @@ class Services:
     bots: Callable[[Room], RoomBots]
     quarantine: Callable[[Room], None]
     """Takes a room whose game does not return out of service."""
+    projections: list[Projection] = Factory(list)

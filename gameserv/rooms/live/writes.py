@@ -1,5 +1,7 @@
 """What the store gets for a change: the entry, and at times a row and a snapshot."""
 
+from collections.abc import Sequence
+
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.engine.encoding import codec, records
@@ -7,22 +9,22 @@ from gameserv.engine.room.listing import listing_of
 from gameserv.engine.room.state import Change, RoomState
 from gameserv.rooms.live import snapshots
 from gameserv.rooms.live.room import Room
-from gameserv.rooms.person_rows import PersonRows
+from gameserv.rooms.live.services import Projection
 from gameserv.store.base import CLOSED, RoomRow, Write
 
 SNAPSHOT_EVERY = 200
 
 
 class WriteBuilder:
-    __slots__ = ("_clock", "_incremental", "_person_rows", "_room")
+    __slots__ = ("_clock", "_incremental", "_projections", "_room")
 
-    def __init__(self, room: Room, clock: IReactorTime) -> None:
+    def __init__(
+        self, room: Room, clock: IReactorTime, projections: Sequence[Projection]
+    ) -> None:
         self._room = room
         self._clock = clock
         self._incremental: snapshots.IncrementalSnapshot | None = None
-        self._person_rows = (
-            PersonRows(room) if room.server_settings.webhooks.url else None
-        )
+        self._projections = projections
 
     def build(self, change: Change) -> Write:
         room, before, after = self._room, change.before, change.after
@@ -37,10 +39,9 @@ class WriteBuilder:
         )
         if relisted or redue or after.seq == 0:
             write.row = self._row(after)
-        if self._person_rows is None and meta.personal:
-            self._person_rows = PersonRows(room)
-        if self._person_rows is not None:
-            write.statements = self._person_rows.statements(change)
+        for project in self._projections:
+            if statements := project(room, change):
+                write.statements = [*write.statements, *statements]
         if after.seq - room.snapshot_seq >= SNAPSHOT_EVERY:
             self._add_snapshot(write, after)
         return write

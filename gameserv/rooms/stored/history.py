@@ -6,18 +6,20 @@ from functools import partial
 from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import Change, RoomState, Status
-from gameserv.rooms.access import RoomAccess
+from gameserv.ops.shares import Shares
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.stored import archive
 from gameserv.rooms.stored.loader import Loader
+from gameserv.store.access import StoreAccess
 from gameserv.store.base import Store
 
 ENTRIES_AT_ONCE = 200
 
 
 class History:
-    def __init__(self, rooms: RoomAccess, loader: Loader) -> None:
-        self._rooms = rooms
+    def __init__(self, db: StoreAccess, shares: Shares, loader: Loader) -> None:
+        self._db = db
+        self._shares = shares
         self._loader = loader
 
     async def state_at(self, id: str, seq: int) -> RoomState:
@@ -30,7 +32,7 @@ class History:
         """`state_at` for a client, who may not look into a running match."""
         if not 0 <= seq <= room.committed.seq:
             raise Refusal("no_such_seq", f"This room is at seq {room.committed.seq}.")
-        async with self._rooms.shares.current().replaying():
+        async with self._shares.current().replaying():
             past = await self.state_at(room.id, seq)
         now = room.committed.meta
         running = now.status is Status.PLAYING and past.meta.match in (0, now.match)
@@ -46,7 +48,7 @@ class History:
 
         The first begins the match. The last begins the next one, if there is one.
         """
-        share = self._rooms.shares.current()
+        share = self._shares.current()
         async with share.replaying():
             first, last = await self._find_match(room, back)
             state = await self.state_at(room.id, first - 1) if first else RoomState()
@@ -77,7 +79,7 @@ class History:
         def read(store: Store) -> Sequence[bytes]:
             return store.entries(room.id, first, last)
 
-        return await self._rooms.read(read)
+        return await self._db.read(read)
 
 
 def _replay(room: Room, state: RoomState, bodies: Sequence[bytes]) -> list[Change]:

@@ -1,6 +1,7 @@
 """Rebuilds rooms from the store, and keeps damaged or faulty ones out of service."""
 
 import inspect
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache, partial
 from hashlib import blake2b
@@ -13,9 +14,11 @@ from twisted.logger import Logger
 from gameserv.engine.catalog import Catalog, Rulebook
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import RoomState
-from gameserv.rooms.access import RoomAccess
+from gameserv.ops.shares import Shares
+from gameserv.rooms.live import chat
 from gameserv.rooms.live.watchdog import GameTimeout
 from gameserv.rooms.stored import archive
+from gameserv.store.access import StoreAccess
 from gameserv.store.base import RoomInfo, Store, StoreDamaged, StoredRoom
 
 _log = Logger()
@@ -24,15 +27,24 @@ _log = Logger()
 @frozen
 class Loaded:
     rules: Rulebook
-    room_state: RoomState
-    replayed: int
+    room_state: RoomState = RoomState()
+    replayed: int = 0
     """How many entries came after the snapshot."""
+    last_chat_id: int = 0
 
 
 class Loader:
-    def __init__(self, games: Catalog, rooms: RoomAccess) -> None:
+    def __init__(
+        self,
+        games: Catalog,
+        db: StoreAccess,
+        shares: Shares,
+        as_owner: Callable[[str, Callable[[], Awaitable[object]]], Awaitable[bool]],
+    ) -> None:
         self._games = games
-        self._rooms = rooms
+        self._db = db
+        self._shares = shares
+        self._as_owner = as_owner
         self.unreadable: set[str] = set()
         """Lately found so. They are not replayed again until this is cleared."""
 
@@ -40,7 +52,9 @@ class Loader:
         self, id: str, upto: int | None = None, snapshots: bool = True
     ) -> Loaded | None:
         """A room as it is, or as it was at `upto`. None if there is no such room."""
-        info, stored = await self._rooms.read(partial(_read, id, upto, snapshots))
+        info, stored, last_chat_id = await self._db.read(
+            partial(_read, id, upto, snapshots)
+        )
         if stored is None or (info is not None and info.game not in self._games):
             return None
         if info is not None and upto is not None and upto < info.base:
@@ -62,7 +76,7 @@ class Loader:
         if upto is None and info is not None and info.damage is not None:
             _log.info("Room {id} can be read again", id=id)
             await self._set_aside(id, None)
-        return Loaded(rules, state, len(stored.entries))
+        return Loaded(rules, state, len(stored.entries), last_chat_id)
 
     async def quarantine(self, id: str, rules: Rulebook) -> None:
         """Keep the room from being loaded until the game's code is changed."""
@@ -73,7 +87,7 @@ class Loader:
     async def _rebuild(
         self, rules: Rulebook, stored: StoredRoom, from_base: bool
     ) -> RoomState:
-        share = self._rooms.shares.current()
+        share = self._shares.current()
         state = archive.first_state(rules, stored, from_base)
         for entries in archive.slices(stored.entries):
             state = await share.call(partial(archive.replay, rules, state, entries))
@@ -91,11 +105,9 @@ class Loader:
 
     async def _set_aside(self, id: str, damage: str | None) -> None:
         # Another node may own it, run a newer version of the game, and read it well.
-        mark = partial(
-            self._rooms.with_store, lambda store: store.set_aside(id, damage)
-        )
+        mark = partial(self._db.run, lambda store: store.set_aside(id, damage))
         with suppress(Refusal):
-            await self._rooms.as_owner(id, mark)
+            await self._as_owner(id, mark)
 
 
 def faulty() -> Refusal:
@@ -104,15 +116,15 @@ def faulty() -> Refusal:
 
 def _read(
     id: str, upto: int | None, snapshots: bool, store: Store
-) -> tuple[RoomInfo | None, StoredRoom | StoreDamaged | None]:
+) -> tuple[RoomInfo | None, StoredRoom | StoreDamaged | None, int]:
     info = None
     try:
         stored = store.load(id, upto, snapshots)
-        return store.room(id), stored
+        return store.room(id), stored, chat.last_id(store, id)
     except StoreDamaged as error:
         with suppress(StoreDamaged):
             info = store.room(id)
-        return info, error
+        return info, error, 0
 
 
 @cache

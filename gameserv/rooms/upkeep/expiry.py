@@ -11,8 +11,8 @@ from typing import NamedTuple
 from twisted.logger import Logger
 
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room.operations import close
 from gameserv.engine.room.state import Status
-from gameserv.rooms.admin import close
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.upkeep.trimming import Trimmer
@@ -80,7 +80,7 @@ class Expirer:
     ) -> None:
         stayed: set[str] = set()
         while True:
-            found = await self._rooms.with_store(
+            found = await self._rooms.db.run(
                 lambda store: store.idle(
                     game, status, before, len(stayed) + _ROOMS_AT_ONCE
                 )
@@ -98,7 +98,7 @@ class Expirer:
 
         async def close_if_still_idle() -> None:
             room = await rooms.get(id, visit=False)
-            info = await rooms.with_store(lambda store: store.room(id))
+            info = await rooms.db.run(lambda store: store.room(id))
             if info is None or info.seen >= before or id in rooms.visits.recent:
                 return
             if self._keeps_for_clock(room, info.seen):
@@ -133,7 +133,7 @@ class Expirer:
 
         async def renew_if_empty() -> None:
             room = await rooms.get(id, visit=False)
-            info = await rooms.with_store(lambda store: store.room(id))
+            info = await rooms.db.run(lambda store: store.room(id))
             quiet = info and info.seen < rooms.now() - 2 * self.sweep_seconds
             if quiet and not room.presence.attended and id not in rooms.visits.recent:
                 _log.info("Room {id} starts afresh: its match never ended", id=id)

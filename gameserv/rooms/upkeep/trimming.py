@@ -27,7 +27,7 @@ class Trimmer:
 
     async def trim(self) -> int:
         """Returns how many entries the latest match has."""
-        info = await self._rooms.with_store(lambda store: store.room(self._id))
+        info = await self._rooms.db.run(lambda store: store.room(self._id))
         if info is None or info.status == CLOSED or info.damage is not None:
             return 0
         await self._find_starts(info)
@@ -47,7 +47,7 @@ class Trimmer:
         found: list[int] = []
         for last in range(info.seq, known, -ROWS_AT_ONCE):
             first = max(last - ROWS_AT_ONCE, known) + 1
-            found[:0] = await self._rooms.with_store(partial(self._page, first, last))
+            found[:0] = await self._rooms.db.run(partial(self._page, first, last))
             if len(found) >= wanted:
                 break
         starts = [seq for seq in self._starts + found if seq > info.base]
@@ -81,8 +81,8 @@ class Trimmer:
                     "Room {id} is not trimmed: its state does not read back", id=id
                 )
                 return
-            while not await rooms.with_store(partial(cut_some, snapshot)):
+            while not await rooms.db.run(partial(cut_some, snapshot)):
                 pass
 
-        if await rooms.with_store(lambda store: store.entries(id, base, base)):
+        if await rooms.db.run(lambda store: store.entries(id, base, base)):
             await rooms.as_owner(id, cut)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from gameserv.engine.errors import Refusal
-from gameserv.rooms.access import RoomAccess
+from gameserv.store.access import StoreAccess
 from gameserv.store.base import Store
 
 _ROOMS_AT_ONCE = 200
 
 
 class Visits:
-    def __init__(self, rooms: RoomAccess, now: Callable[[], float]) -> None:
-        self._rooms = rooms
+    def __init__(self, db: StoreAccess, now: Callable[[], float]) -> None:
+        self._db = db
         self._now = now
         self.recent: set[str] = set()
         """The rooms visited in this period. The store gets them again at its end."""
@@ -39,7 +39,7 @@ class Visits:
         try:
             for first in range(0, len(ids), _ROOMS_AT_ONCE):
                 some = ids[first : first + _ROOMS_AT_ONCE]
-                await self._rooms.with_store(partial(touch, some, self._now()))
+                await self._db.run(partial(touch, some, self._now()))
         except Refusal:
             self._unstored.update(ids)
             raise

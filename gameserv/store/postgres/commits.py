@@ -52,7 +52,7 @@ class Commits:
             else:
                 self._db.rows(append, *values)
         except Unanswered as error:
-            if not writes or not self._was_stored(epoch):
+            if not (writes or also) or not self._was_stored(epoch):
                 raise StoreError(str(error)) from None
 
     def _was_stored(self, epoch: int) -> bool:

@@ -9,7 +9,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from gameserv.engine.errors import CannotStart
-from gameserv.store.base import StoreConflict, StoreDamaged, StoreError
+from gameserv.store.base import StatementFailed, StoreConflict, StoreDamaged, StoreError
 from gameserv.store.sql import Statement, with_time
 
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -114,6 +114,10 @@ class Database:
             raise StoreDamaged(_summary(error)) from None
         except (psycopg.IntegrityError, psycopg.errors.DeadlockDetected) as error:
             raise StoreConflict(_summary(error)) from None
+        except psycopg.errors.RaiseException as error:  # the fence of a commit
+            raise StoreError(_summary(error)) from None
+        except (psycopg.ProgrammingError, psycopg.DataError) as error:
+            raise StatementFailed(_summary(error)) from None
         except psycopg.Error as error:
             kind = Unanswered if connection.closed else StoreError
             if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):

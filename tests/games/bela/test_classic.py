@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.games.bela.tables import A_SUIT_EACH, FOUR_HANDS, cards, stacked_server
+from tests.support.memory import one_server
 from tests.support.seeded import seeded
 from tests.support.socketio import Client
 
@@ -164,6 +165,7 @@ class Joining(ClassicTest):
         ana.emit_together(["userLeaves", "Ana"], ["newUser", "Ani"])
         self.assertEqual(ana.heard()[-1][1]["usernames"], ["Ani"])
 
+    @one_server
     def test_a_restart_empties_the_filling_table(self):
         self.arrive("Ana")
         self.server.restart()
@@ -517,13 +519,16 @@ class Rematches(ClassicTest):
         self.server.advance(10)
         self.assertEqual(self.arrive("Ana").heard(), [hand("Ana", None, False)])
 
+    @one_server
     def test_declining_closes_the_table_and_frees_the_names(self):
         self.cy.emit("killedMatch", "Ana")
         for client in self.ana, self.bo, self.do:
             client.emit("killedMatch", "Cy")
             self.assertEqual(client.heard(), [("killMatch", "Cy")])
         self.assertEqual(self.cy.heard(), [])
-        self.assertEqual(self.server.store.sql("SELECT key FROM shelf"), [("filling",)])
+        self.assertEqual(
+            self.server.store.sql("SELECT key FROM shelf"), [(b"filling",)]
+        )
         self.assertEqual(self.arrive("Ana").heard()[1][1]["usernames"], ["Ana"])
 
 
@@ -558,6 +563,7 @@ class Absence(ClassicTest):
         self.server.advance(100)
         self.assertEqual(kinds(self.ana), ["acceptCard", "playCard"])
 
+    @one_server
     def test_and_after_a_restart(self):
         self.server.restart()
         self.server.advance(57)
@@ -579,6 +585,7 @@ class Absence(ClassicTest):
         self.assertHeardAfter(60, self.ana, [("killMatch", "Bo")])
         self.assertEqual(self.arrive("Ana").heard()[0], hand("Ana", "", False))
 
+    @one_server
     def test_grace_runs_from_a_restart_even_if_nobody_comes(self):
         self.server.restart()
         self.server.advance(60)

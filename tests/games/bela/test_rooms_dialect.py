@@ -9,6 +9,7 @@ from tests.games.bela.tables import (
     cards,
     stacked_server,
 )
+from tests.support.memory import one_server
 from tests.support.socketio import Client
 
 NAMES = ["Ana", "Bo", "Cy", "Đo"]
@@ -129,6 +130,7 @@ class Joining(RoomsTest):
         self.server.command(room, host, opening)
         self.assertEqual(ana.told(), NO_ROOM)
 
+    @one_server
     def test_an_empty_room_is_forgotten(self):
         self.arrive("Ana").drop()
         self.assertEqual(self.server.store.sql("SELECT key FROM shelf"), [])
@@ -209,6 +211,7 @@ class Three(RoomsTest):
             [REFUSED, ("GAME_POINTS", [20, 0, 14]), ("PLAY_CARD", "Cy")],
         )
 
+    @one_server
     def test_a_seat_is_resumed_across_a_restart(self):
         self.begin_play()
         self.ana.do("PLAYED_CARD", card="HJ")

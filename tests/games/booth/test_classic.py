@@ -1,4 +1,4 @@
-from tests.support.memory import ServerTest
+from tests.support.memory import ServerTest, one_server
 
 SUCCESS, RED, FORBIDDEN = (200, "success"), (200, "error"), (403, "error")
 EMPTY = {
@@ -91,6 +91,7 @@ class Described(BoothTest):
             (self.clock(), self.state("player2")), (("GameWaiting", 0, 100), EMPTY)
         )
 
+    @one_server
     def test_speed_multiplies_the_clock(self):
         self.server.restart("booth.speed=20")
         self.post("/join/1")
@@ -108,6 +109,7 @@ class Described(BoothTest):
         self.server.advance(6)
         self.assertEqual(self.post("/join/1"), FORBIDDEN)
 
+    @one_server
     def test_every_tile_by_both_ids_in_every_habitat(self):
         self.server.restart("limits.messages_per_second=0")
         unseen = set(HABITATS)
@@ -184,6 +186,7 @@ class Described(BoothTest):
             self.assertEqual(self.post(path, "GET"), (405, "error"))
         self.assertEqual(self.server.state("booth")["seq"], 0)
 
+    @one_server
     def test_settings_are_checked_and_kept_through_everything(self):
         for path in [
             "volume/101",
@@ -276,6 +279,7 @@ class Key(BoothTest):
         room, (token,) = self.server.table("booth", players=1)
         self.assertEqual(self.server.try_command(room, token, "reset").status, 200)
 
+    @one_server
     def test_one_who_joined_before_there_was_a_key_is_offered_nothing(self):
         self.server.restart("booth.key=")
         token = self.server.join("booth")

@@ -1,7 +1,8 @@
 from itertools import count
 
+from gameserv.classic import KeyValueStore
 from gameserv.store.base import StoreError
-from tests.support.memory import ServerTest
+from tests.support.memory import ServerTest, one_server
 
 SETTINGS = {
     "decks": ["1"],
@@ -155,6 +156,7 @@ class Transport(ClassicTest):
         self.assertRefused(ada, {"confirmLogout": False}, {"confirmLogout": 1})
         self.assertNotEqual(Client(self.server, "ada").id, ada.id)
 
+    @one_server
     def test_a_logout_a_drop_and_a_restart_each_free_the_name(self):
         self.gather(1)
         self.host.must(confirmLogout=True)
@@ -171,7 +173,7 @@ class Transport(ClassicTest):
             raise StoreError("disk I/O error")
 
         ada = Client(self.server, "Ada")
-        broken = self.patch(self.server.store, "kv_remove", fail)
+        broken = self.patch(KeyValueStore, "remove", fail)
         ada.socket.drop()
         broken.restore()
         self.server.advance(5)
@@ -209,6 +211,7 @@ class Transport(ClassicTest):
             [(0, True), (1, True), (2, False), (3, True), (None, True), (4, True)],
         )
 
+    @one_server
     def test_too_many_requests_are_each_still_answered(self):
         self.server.restart("limits.messages_per_second=3")
         client = Client(self.server, "Ada")
@@ -218,6 +221,7 @@ class Transport(ClassicTest):
             [p["success"] for p in client.read()], [True, True, False, False]
         )
 
+    @one_server
     def test_a_failed_commit_is_a_refusal_and_nobody_hears_of_it(self):
         self.begin()
         player, newcomer = self.others[0], Client(self.server, "Eve")
@@ -334,6 +338,7 @@ class Lobbies(ClassicTest):
         keys = "maxRounds", "maxJokerRequests", "jokerCardsToDeck"
         self.assertEqual([status[key] for key in keys], [7, 0, True])
 
+    @one_server
     def test_the_next_host_knows_the_password_and_the_store_never_does(self):
         self.gather(2, password="first-secret")
         self.host.must(**SETTINGS | {"password": "later-secret"})
@@ -383,6 +388,7 @@ class Lobbies(ClassicTest):
         self.assertEqual(self.host.lobbies(), [])
         self.assertRefused(self.host, {"lobbyId": self.lobby})
 
+    @one_server
     def test_a_restart_leaves_no_ghosts_in_either_list(self):
         self.gather(2)
         self.server.join(self.room())

@@ -1,4 +1,4 @@
-from tests.support.memory import ServerTest
+from tests.support.memory import ServerTest, one_server
 
 ASK = {"type": "request initial state"}
 REFUSED = {"type": "move confirmed", "move": -1, "accepted": False}
@@ -90,6 +90,7 @@ class Classic(ServerTest):
             (self.watcher.take(), self.server.state("go")["players"]), ([], [])
         )
 
+    @one_server
     def test_with_nobody_connected_the_position_is_kept_even_across_a_restart(self):
         self.play(40)
         self.server.restart()

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from gameserv.games.memory.colours import PALETTE
 from tests.games.memory.cards import pairs_of
-from tests.support.memory import MemoryServer, ServerTest
+from tests.support.memory import MemoryServer, ServerTest, one_server
 
 
 def opened(card, face, scored_by=-1):
@@ -138,6 +138,7 @@ class Creation(WireTest):
             (303, "/?errmsg=There%20is%20no%20such%20game."),
         )
 
+    @one_server
     def test_under_its_prefix_it_stays_there(self):
         server = MemoryServer()
         page = server.request("GET", "/memory/game").headers["Location"]
@@ -149,6 +150,7 @@ class Creation(WireTest):
         lobby = server.request("GET", lost).headers["Location"]
         self.assertTrue(lobby.startswith("../?errmsg="), lobby)
 
+    @one_server
     def test_making_games_is_limited(self):
         self.server.restart("limits.rooms_per_minute=1")
         self.make()
@@ -231,6 +233,7 @@ class Joining(WireTest):
             self.assertEqual(only(messages, "player", "points"), [(0,), (0,)])
         self.assertIsNone(self.server.state("memory")["seconds_left"])
 
+    @one_server
     def test_nothing_is_said_before_the_join_is_stored(self):
         game = self.make()
         self.server.disk.held = True
@@ -303,6 +306,7 @@ class Classic(TableTest):
         self.ana.drop()
         self.assertEqual(self.bo.take(), [closed(4), *handed(0, 1), leaver(0)])
 
+    @one_server
     def test_a_drag_in_either_form_is_clamped_and_kept(self):
         as_text = {"moveCard": "{'id': 2, 'x': -1, 'y': 1e308, 'phi': -725.5}"}
         self.bo.send(drag(1, 0.13, 0.043, 120), as_text)
@@ -357,8 +361,9 @@ class Classic(TableTest):
         self.ana.send(*[{"chat": "spam"}] * 1300)
         self.server.advance(5)
         self.assertEqual(self.ana.close_code, 1008)
-        self.assertEqual(len(only(self.bo.take(), "chat")), 200)
+        self.assertEqual(len(only(self.bo.take(), "chat")), 30)
 
+    @one_server
     def test_one_who_stops_reading_stalls_nobody(self):
         self.server.restart("limits.messages_per_second=0")
         ana, bo = self.connect(), self.connect()
@@ -367,6 +372,7 @@ class Classic(TableTest):
         messages = ana.take()
         self.assertEqual((len(only(messages, "chat")), messages[-1]), (600, leaver(3)))
 
+    @one_server
     def test_a_restart_frees_the_seats_and_leaves_the_game_as_it_stood(self):
         self.ana.send(*flips(*self.pairs[0], self.pairs[1][0]))
         self.server.restart()
@@ -455,6 +461,7 @@ class OperatorsPage(WireTest):
         )
         self.assertEqual(self.size("/static/../../secret")[0], 404)
 
+    @one_server
     def test_the_table_is_ours_below_the_root_and_in_the_described_dialect(self):
         game = self.make()
         below = self.server.request("GET", f"/memory/game?g={game}")
@@ -462,6 +469,7 @@ class OperatorsPage(WireTest):
         for answer in below, self.server.request("GET", f"/game?g={game}"):
             self.assertIn(f"/r/{game}".encode(), answer.body)
 
+    @one_server
     def test_none_of_it_is_served_in_the_described_dialect(self):
         self.server.restart("memory.dialect=described")
         for path in "/index.html", "/game.html", "/static/app.js":

@@ -1,1 +1,0 @@
-"""What an operator may see of any room, and the routes behind `admin.key`."""

@@ -1,0 +1,108 @@
+"""Who makes a request. This is the one place that finds out, and that checks bans."""
+
+from collections.abc import Awaitable, Callable
+from enum import Enum, auto
+
+from attrs import define, frozen
+
+from gameserv.engine.errors import Refusal
+from gameserv.net import http
+from gameserv.net.http import Request
+from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.live.room import Room
+
+
+class Caller(Enum):
+    """Who may use a route."""
+
+    ANYBODY = auto()
+    GUEST = auto()
+    """Anybody, but a `Person-Key` is read if there is one."""
+    PERSON = auto()
+    ANY_PERSON = auto()
+    """Even one who is banned."""
+    VIEWER = auto()
+    """A player of the room, or a spectator who has its password."""
+    PLAYER = auto()
+    OPERATOR = auto()
+
+
+@frozen
+class SignedIn:
+    """A person, on one of their devices."""
+
+    id: str
+    name: str
+    device: str
+    key: str
+
+
+@define
+class Call:
+    """A request, and who made it. What its route's `Caller` does not read is None."""
+
+    request: Request
+    person: SignedIn | None = None
+    found_room: Room | None = None
+    viewer: int | None = None
+    """The player, or None for a spectator."""
+
+    @property
+    def address(self) -> str | None:
+        return self.request.address
+
+    @property
+    def me(self) -> SignedIn:
+        assert self.person is not None
+        return self.person
+
+    @property
+    def room(self) -> Room:
+        assert self.found_room is not None
+        return self.found_room
+
+    @property
+    def player(self) -> int:
+        assert self.viewer is not None
+        return self.viewer
+
+
+class Callers:
+    recognise: Callable[[str | None, str | None], Awaitable[SignedIn]]
+    """From a `Person-Key` and an address. The feature that keeps people sets it."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+
+    async def identify(
+        self, request: Request, caller: Caller, room_id: str | None
+    ) -> Call:
+        gateway, call, token = self._gateway, Call(request), http.bearer(request)
+        if room_id is not None:
+            call.found_room = await gateway.find_room(room_id, request.address)
+        key = http.header(request, b"person-key")
+        match caller:
+            case Caller.GUEST if key is None:
+                pass
+            case Caller.GUEST | Caller.PERSON | Caller.ANY_PERSON:
+                call.person = await self.recognise(key, request.address)
+                if caller is not Caller.ANY_PERSON:
+                    gateway.vet(person=call.person.id)
+            case Caller.VIEWER if token is None:
+                if password := http.room_password(request):
+                    gateway.requests.charge(request.address)
+                await gateway.check_password(call.room, password, request.address)
+            case Caller.VIEWER | Caller.PLAYER:
+                if not token:
+                    why = "Send your token as Authorization: Bearer."
+                    raise Refusal("unknown_token", why)
+                call.viewer = gateway.admit(call.room, token)
+            case Caller.OPERATOR:
+                self._require_operator(token, request.address)
+        return call
+
+    def _require_operator(self, token: str | None, address: str | None) -> None:
+        if not (key := self._gateway.settings.admin.key):
+            raise Refusal("not_found", "There is nothing at this address.")
+        if not self._gateway.key_matches("admin", key, token, address):
+            raise Refusal("unknown_token", "Send admin.key as Authorization: Bearer.")

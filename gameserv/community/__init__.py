@@ -1,0 +1,1 @@
+"""What spans rooms, with one folder for each feature. Rooms know none of them."""

@@ -1,0 +1,1 @@
+"""Quick play: a seat wherever others are waiting."""

@@ -1,0 +1,167 @@
+"""Finding a listed room that suits a player."""
+
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
+from math import inf
+from statistics import fmean
+from typing import Annotated, Any, NamedTuple
+
+from attrs import field, frozen
+
+from gameserv.api.callers import Call, Caller
+from gameserv.api.messages import JoinKey, Seat
+from gameserv.api.room_routes import applicant_of
+from gameserv.api.routing import route
+from gameserv.community.feature import Feature
+from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room.commands import Name
+from gameserv.engine.room.names import clean_name
+from gameserv.engine.room.sides import has_sides
+from gameserv.engine.room.state import PLAYING, Status
+from gameserv.rooms.admission.joining import Applicant, Seated
+from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.registry import Rooms
+from gameserv.store.keyvalue import KeyValueStore
+
+_MOST_COMPARED = 50
+
+
+@frozen
+class QuickPlay:
+    game: str
+    name: Name = field(converter=clean_name)
+    options: Annotated[Any, "Those that the room must have"] = None
+    rated: bool = False
+    key: JoinKey = None
+
+
+@frozen
+class QuickSeat(Seat):
+    id: str
+    url: Annotated[str, "The page to share"]
+
+
+class Wanted(NamedTuple):
+    options: Any
+    """Only those that were named, as JSON."""
+    rated: bool
+
+
+class Matchmaking(Feature):
+    skills: Callable[[str, Collection[str]], Awaitable[dict[str, float]]] | None = None
+    """How good these people are at a game, if a feature knows."""
+
+    def __init__(self, rooms: Rooms, gateway: Gateway) -> None:
+        self._rooms = rooms
+        self._gateway = gateway
+
+    @route("POST", "/quick-play", Caller.GUEST, status=201, refusals=[409])
+    async def quick_play(self, call: Call, body: QuickPlay) -> QuickSeat:
+        """Join a listed room where others wait, or else make one."""
+        rules = self._rooms.rules_for(body.game)
+        applicant = applicant_of(call, body.name, body.key)
+        wanted = Wanted({} if body.options is None else body.options, body.rated)
+        room, seated = await self._seat(rules, applicant, wanted, call.address)
+        return QuickSeat(*seated, room.id, self._gateway.page_of(room, call.request))
+
+    async def _seat(
+        self, rules: Rulebook, applicant: Applicant, wanted: Wanted, address: str | None
+    ) -> tuple[Room, Seated]:
+        rooms, options = self._rooms, rules.read_options(wanted.options)
+        if wanted.rated and not applicant.person:
+            raise Refusal("person_required", "Rated play needs your Person-Key.")
+        # Or two who ask at once would each make a room, and wait there alone.
+        async with rooms.lock(rules, "quick play"):
+            if room := await self._room_of_key(rules, applicant):
+                return room, await applicant.join(room)
+            suitable = [r for r in await rooms.in_use(rules) if _suits(r, wanted)]
+            own = [room for room in suitable if applicant.has_seat(room)]
+            others = sorted(filter(_is_open, suitable), key=_rank)
+            if wanted.rated and applicant.person:
+                others = await self._closest_first(rules, others, applicant.person)
+            for room in own + others:
+                with suppress(Refusal):
+                    return room, await self._join(room, applicant)
+            self._gateway.new_rooms.charge(address)
+            room = await rooms.create(rules, options, listed=True, rated=wanted.rated)
+            return room, await self._join(room, applicant)
+
+    async def _closest_first(
+        self, rules: Rulebook, rooms: list[Room], person: str
+    ) -> list[Room]:
+        if self.skills is None:
+            return rooms
+        seated = {
+            room: [each.person or "" for each in room.head.meta.players.first()]
+            for room in rooms[:_MOST_COMPARED]
+        }
+        skills = await self.skills(rules.name, {person}.union(*seated.values()))
+
+        def mean(people: list[str]) -> float:
+            return fmean(map(skills.__getitem__, people))
+
+        def distance(room: Room) -> float:
+            return abs(mean(seated[room]) - mean([person])) if seated[room] else inf
+
+        return sorted(seated, key=distance)
+
+    async def _room_of_key(self, rules: Rulebook, applicant: Applicant) -> Room | None:
+        """Where an earlier request with the same key got its seat."""
+        if not applicant.key or applicant.person:
+            return None
+        key = _stored_key(rules, applicant)
+        id = await self._rooms.db.run(
+            lambda store: KeyValueStore.of_server(store).get(key)
+        )
+        try:
+            room = await self._rooms.get(id.decode()) if id else None
+        except Refusal as refusal:
+            if refusal.code == "unavailable":
+                raise
+            return None
+        return room if room and applicant.has_seat(room) else None
+
+    async def _join(self, room: Room, applicant: Applicant) -> Seated:
+        if applicant.key and not applicant.person:
+            key, id = _stored_key(room.rules, applicant), room.id
+            await self._rooms.db.run(
+                lambda store: KeyValueStore.of_server(store).put(key, id.encode(), id)
+            )
+        return await applicant.join(room)
+
+
+def _stored_key(rules: Rulebook, applicant: Applicant) -> str:
+    return f"quick/{rules.name}/{applicant.key_hash}"
+
+
+def _suits(room: Room, wanted: Wanted) -> bool:
+    meta = room.head.meta
+    if meta.rated != wanted.rated:
+        return False
+    if not meta.in_list or meta.password_hash or meta.status is Status.OVER:
+        return False
+    try:
+        return bool(
+            room.rules.read_options(wanted.options, meta.options) == meta.options
+        )
+    except Refusal:  # they contradict the room's other options
+        return False
+
+
+def _is_open(room: Room) -> bool:
+    meta = room.head.meta
+    # Those who waited here may have given up.
+    if meta.players and not room.presence.attended:
+        return False
+    with suppress(Refusal), room.calling_game():
+        return not (
+            meta.status is PLAYING and has_sides(room.rules, meta, room.head.state)
+        )
+    return False
+
+
+def _rank(room: Room) -> tuple[bool, int]:
+    meta = room.head.meta
+    return meta.status is not Status.WAITING, -len(meta.players)

@@ -1,0 +1,1 @@
+"""What the operator does: bans, reports, announcements and closing rooms."""

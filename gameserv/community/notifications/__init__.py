@@ -1,0 +1,1 @@
+"""Telling devices and other programs of turns and results."""

@@ -1,0 +1,1 @@
+"""An identity across rooms and devices, with its seats and past matches."""

@@ -1,0 +1,155 @@
+"""People as a feature, and the routes about a person's profile and matches."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Annotated, Any
+
+from gameserv.api.app import Api
+from gameserv.api.callers import Call, Caller
+from gameserv.api.messages import Done
+from gameserv.api.qr import QrCodes
+from gameserv.api.routing import After, route
+from gameserv.community.feature import Feature
+from gameserv.community.people import messages as m
+from gameserv.community.people import projection
+from gameserv.community.people.device_routes import DeviceRoutes
+from gameserv.community.people.erasure import SECOND_PASS_SECONDS, Eraser
+from gameserv.community.people.identity import Identities
+from gameserv.community.people.tables import matches, people, seats
+from gameserv.engine.encoding import codec
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room.state import Change
+from gameserv.ops.periodic import PeriodicTasks
+from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.live import chat
+from gameserv.rooms.live.room import Room
+from gameserv.rooms.registry import Rooms
+from gameserv.rooms.stored.archive import ROWS_AT_ONCE
+from gameserv.store.base import Store
+from gameserv.store.sql import Statement
+
+PAGE_SIZE = 50
+_MOST_ROOMS = 100
+
+
+class People(Feature):
+    def __init__(
+        self,
+        api: Api,
+        rooms: Rooms,
+        gateway: Gateway,
+        qr_codes: QrCodes,
+        features: Iterable[Feature],
+    ) -> None:
+        """`features` are all of the server's, for a person's export and erasure."""
+        self._api = api
+        self._db = rooms.db
+        self._features = features
+        self._eraser = Eraser(rooms, features)
+        identities = Identities(rooms.db, rooms.clock, rooms.settings.limits)
+        self._devices = DeviceRoutes(api, rooms, gateway, qr_codes, identities)
+        api.add(self._devices)
+        api.callers.recognise = identities.recognise
+
+    def start(self, tasks: PeriodicTasks) -> None:
+        tasks.with_store_every(SECOND_PASS_SECONDS, self._eraser.finish_all)
+
+    def project(self, room: Room, change: Change) -> Sequence[Statement]:
+        if not change.after.meta.personal:
+            return ()
+        return list(projection.statements(room, change))
+
+    async def export(self, person: str) -> dict[str, Any]:
+        exported = await self._db.read(partial(_profile_and_seats, person))
+        exported |= await self._devices.listed(person)
+        exported["matches"] = []
+        after: str | None = "0"
+        while after:
+            page = await self._match_page(person, int(after))
+            exported["matches"] += page["matches"]
+            after = page["next"]
+        return exported
+
+    async def forget(self, person: str) -> None:
+        forget_some = partial(matches.forget, person=person, limit=ROWS_AT_ONCE)
+        while not await self._db.run(forget_some):
+            pass
+
+    @route("GET", "/people/<person>/profile", answer=m.Profile)
+    async def profile(
+        self, call: Call, person: Annotated[str, "A person's id"]
+    ) -> dict[str, Any]:
+        """What anybody may know of a person."""
+        if (found := await self._db.read(partial(people.find, id=person))) is None:
+            raise Refusal("not_found", "There is no such person.")
+        return (await self._api.extended(m.Profile(found.id, found.name)))[0]
+
+    @route("GET", "/me", Caller.ANY_PERSON, answer=m.Me)
+    async def me(self, call: Call) -> dict[str, Any]:
+        """Your name and your rooms."""
+        me = call.me
+        held = await self._db.read(lambda it: seats.rooms_of(it, me.id, _MOST_ROOMS))
+        return (await self._api.extended(m.Me(me.id, me.name, tuple(held))))[0]
+
+    @route("POST", "/me", Caller.PERSON)
+    async def rename_person(self, call: Call, body: m.NewName) -> Done:
+        """Change your name."""
+        await self._db.run(lambda store: people.rename(store, call.me.id, body.name))
+        return Done()
+
+    @route("DELETE", "/me", Caller.ANY_PERSON)
+    async def erase(self, call: Call) -> Done:
+        """Erase all that is stored of you."""
+        await self._eraser.erase(call.me.id)
+        return Done()
+
+    @route("GET", "/me/matches", Caller.ANY_PERSON, answer=m.Matches)
+    async def past_matches(self, call: Call, after: After = 0) -> dict[str, Any]:
+        """Your past matches."""
+        return await self._match_page(call.me.id, after)
+
+    @route("GET", "/me/export", Caller.ANY_PERSON)
+    async def export_person(self, call: Call) -> dict[str, Any]:
+        """All that is stored of you."""
+        exported: dict[str, Any] = {}
+        for feature in self._features:
+            exported |= await feature.export(call.me.id)
+        return exported
+
+    async def _match_page(self, person: str, after: int) -> dict[str, Any]:
+        found = await self._db.read(
+            lambda store: matches.of_person(store, person, after, PAGE_SIZE + 1)
+        )
+        page = [_as_seen_by(person, each) for each in found[:PAGE_SIZE]]
+        return {
+            "matches": await self._api.extended(*page),
+            "next": str(page[-1].number) if len(found) > len(page) else None,
+        }
+
+
+def _as_seen_by(person: str, record: matches.MatchRecord) -> m.Match:
+    return m.Match(
+        record.number,
+        record.room,
+        record.game,
+        record.result,
+        next(e.standing.player for e in record.participants if e.person == person),
+        record.seq,
+        record.ended,
+        record.rated,
+        record.replayable,
+    )
+
+
+def _profile_and_seats(id: str, store: Store) -> dict[str, Any]:
+    person, held = people.find(store, id), seats.of_person(store, id)
+    return {
+        **(codec.fields_of(person) if person else {}),
+        "seats": held,
+        "chat": [
+            {"room": seat.room, "name": line.name, "text": line.text}
+            for seat in held
+            for line in chat.read(store, seat.room)
+            if line.player == seat.player
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Each person's skill in each game."""

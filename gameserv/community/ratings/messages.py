@@ -1,0 +1,46 @@
+"""The shapes of ratings in the API."""
+
+from typing import Annotated
+
+from attrs import frozen
+
+
+@frozen
+class Rating:
+    game: str
+    rating: int
+    games: int
+    provisional: bool
+
+
+@frozen
+class RatingChange:
+    player: int
+    rating: Annotated[int, "After the match"]
+    change: int
+    provisional: bool
+
+
+@frozen
+class Ranked:
+    id: str
+    name: str
+    rating: int
+    games: int
+    provisional: bool
+
+
+@frozen
+class Leaderboard:
+    people: Annotated[tuple[Ranked, ...], "The best 100, best first"]
+
+
+@frozen
+class PastRating:
+    at: float
+    rating: int
+
+
+@frozen
+class RatingHistory(Rating):
+    history: Annotated[tuple[PastRating, ...], "After each of the last 200 matches"]

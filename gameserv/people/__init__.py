@@ -1,1 +1,0 @@
-"""People: an optional identity across devices, with ratings and alerts."""

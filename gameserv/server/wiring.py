@@ -1,0 +1,60 @@
+"""The one place where a server's parts and features are put together."""
+
+from gameserv.api.app import Api
+from gameserv.api.play_routes import PlayRoutes
+from gameserv.api.qr import QrCodes
+from gameserv.api.room_routes import RoomRoutes
+from gameserv.api.server_routes import ServerRoutes
+from gameserv.community.feature import Community
+from gameserv.community.matchmaking.feature import Matchmaking
+from gameserv.community.moderation.feature import Moderation
+from gameserv.community.notifications.alerts import Alerts
+from gameserv.community.notifications.webhooks import Webhooks
+from gameserv.community.outbox import Outbox
+from gameserv.community.people.feature import People
+from gameserv.community.ratings.feature import Ratings
+from gameserv.net.http.outgoing import Posts
+from gameserv.net.http.site import Site
+from gameserv.ops.periodic import PeriodicTasks
+from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.registry import Rooms
+from gameserv.rooms.upkeep.expiry import Expirer
+from gameserv.server.router import Router
+from gameserv.workers.pool import Pool
+
+
+class Server:
+    """All that stands on a store's rooms. It is ready to serve once it is made."""
+
+    def __init__(
+        self, rooms: Rooms, pool: Pool, poster: Posts, featured: str | None = None
+    ) -> None:
+        """The `featured` game's classic wire is at `/` too."""
+        db, clock, settings = rooms.db, rooms.clock, rooms.settings
+        self.gateway = gateway = Gateway(rooms, pool)
+        self.expirer = Expirer(rooms)
+        self.api = api = Api(gateway)
+        qr_codes = QrCodes(clock, settings.limits)
+        api.add(ServerRoutes(api, rooms, gateway))
+        api.add(RoomRoutes(rooms, gateway, qr_codes))
+        api.add(PlayRoutes(rooms, gateway))
+
+        tasks = PeriodicTasks(clock, db.works)
+        self.community = community = Community(api, rooms.services.projections, tasks)
+        add = community.add
+        outbox = add(Outbox(db))
+        add(People(api, rooms, gateway, qr_codes, community))
+        add(Moderation(api, rooms, gateway))
+        add(Alerts(api, db, outbox, poster, settings))
+        add(Webhooks(db, outbox, poster, settings.webhooks))
+        matchmaking = add(Matchmaking(rooms, gateway))
+        matchmaking.skills = add(Ratings(api, db, outbox, rooms.games)).skills
+        community.startService()
+
+        router = Router(api, gateway, featured)
+        self.site = Site(router, clock, settings, gateway.occupancy, rooms.shares)
+
+    async def close(self) -> None:
+        """Answer what is on its way to the store, then hang up."""
+        self.community.stopService()
+        await self.gateway.close()
