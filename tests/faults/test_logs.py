@@ -5,6 +5,7 @@ import signal
 import sqlite3
 from contextlib import closing
 
+from tests.support.children import adopt
 from tests.support.paths import BIN
 from tests.support.process import ProcessTest, Remote, install_game, until
 from tests.support.telltale import HAND
@@ -73,7 +74,7 @@ class Logs(ProcessTest):
             self.folder / "twistd.pid",
             Remote(self.folder / "twistd.log"),
         )
-        pid = int(pid_file.read_text())
+        adopt(pid := int(pid_file.read_text()))
         try:
             server.await_address()
             serving = next(each for each in self.entries(server) if "url" in each)

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from tests.support.children import spawn
 from tests.support.process import PATIENCE, Remote, until
 from tests.support.programs import require
 
@@ -51,7 +52,7 @@ class Nginx(Remote):
             f"http {{\naccess_log access.log;\n{temps}{body}\n}}\n"
         )
         with self.log_file.open("w") as log:
-            self.process = subprocess.Popen(
+            self.process = spawn(
                 [program, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"],
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from tests.support.children import remove_at_end, spawn
 from tests.support.nginx import free_port
 from tests.support.process import PATIENCE, until
 from tests.support.programs import require
@@ -34,6 +35,7 @@ class Postgres:
         """Unless `durable`, it outlives its own crash but not the machine's."""
         initdb = _program("initdb")
         self.folder = Path(tempfile.mkdtemp(prefix="postgres-", dir=within))
+        remove_at_end(self.folder)
         self.port = free_port()
         self._numbers = count()
         self._settings = {
@@ -90,8 +92,9 @@ class Postgres:
 
     def _run(self, *command):
         with (self.folder / "log").open("a") as log:
-            return subprocess.Popen(
+            return spawn(
                 command,
+                stop=signal.SIGQUIT,  # a kill would leak its shared memory
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

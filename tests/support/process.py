@@ -15,10 +15,13 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.sync.client import connect
 
+from tests.support.children import spawn
 from tests.support.clients import Answer, NativeCalls
 from tests.support.paths import BIN, ROOT
 
 PATIENCE = 30
+FROM_SYSTEMD = "systemd:domain=INET:index=0"
+_ACTIVATED = "LISTEN_PID=$$ LISTEN_FDS=1 LISTEN_FDNAMES=gameserv.socket"
 
 
 def until(find, what, patience=PATIENCE):
@@ -126,14 +129,18 @@ class Remote(NativeCalls):
 
 
 class Process(Remote):
-    def __init__(self, arguments, folder, env=None):
+    def __init__(self, arguments, folder, env=None, socket=None):
+        """A listening `socket` is passed as systemd would: sd_listen_fds(3)."""
+        if socket:
+            script = f'{_ACTIVATED} exec "$@" 3<&0 </dev/null'
+            arguments = ["sh", "-c", script, "sh", *arguments]
         super().__init__(Path(tempfile.mkstemp(".log", dir=folder)[1]))
         with self.log_file.open("w") as log:
-            self.process = subprocess.Popen(
+            self.process = spawn(
                 arguments,
                 cwd=folder,
                 env=env or environment(),
-                stdin=subprocess.DEVNULL,
+                stdin=socket or subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 # A shell ignores Ctrl-C for what it runs in the background.
@@ -161,8 +168,8 @@ class ProcessTest(SynchronousTestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name).resolve()
 
-    def start(self, *arguments, env=None):
-        server = Process(arguments, self.folder, env)
+    def start(self, *arguments, env=None, socket=None):
+        server = Process(arguments, self.folder, env, socket)
         if not self.expects_tracebacks:
             self.addCleanup(lambda: self.assertNotIn("Traceback", server.log))
         self.addCleanup(server.stop)
@@ -179,12 +186,16 @@ class ProcessTest(SynchronousTestCase):
         return reserve_port(self)
 
     def run_to_end(self, *arguments, env=None, cwd=None):
-        return subprocess.run(
+        with spawn(
             arguments,
             cwd=cwd or self.folder,
             env=env or environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            timeout=10 * PATIENCE,
-        )
+        ) as process:
+            try:
+                said, _ = process.communicate(timeout=10 * PATIENCE)
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(arguments, process.returncode, said)

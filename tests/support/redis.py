@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 
+from tests.support.children import spawn
 from tests.support.nginx import free_port
 from tests.support.process import PATIENCE, until
 from tests.support.programs import require
@@ -38,7 +39,7 @@ class Redis:
             }
         words = [str(w) for key, value in options.items() for w in (f"--{key}", value)]
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(
+            self.process = spawn(
                 [self._program, *words, "--save", ""],
                 cwd=self._log.parent,
                 stdin=subprocess.DEVNULL,
