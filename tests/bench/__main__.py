@@ -2,18 +2,24 @@ import argparse
 import json
 import time
 from pathlib import Path
+from subprocess import CalledProcessError
 
-from tests.bench import connections, publish
-from tests.bench.figures import verdicts
-from tests.bench.parts import PARTS
+from tests.bench import parts, publish
+from tests.bench.earlier import Commit
+from tests.bench.figures import listing, verdicts
+from tests.bench.parts import COMPARING, PARTS
+from tests.bench.servers import Servers
 from tests.support.paths import ROOT
-
-PATIENCE = 1200
 
 parser = argparse.ArgumentParser("make bench ARGS=")
 parser.add_argument("--only", choices=PARTS, action="append")
 parser.add_argument("--small", action="store_true", help="only show that it runs")
 parser.add_argument("--runs", type=int, help="how many interleaved runs; 5 by default")
+parser.add_argument(
+    "--against",
+    metavar="COMMIT",
+    help=f"run that commit's server too, in the parts {', '.join(COMPARING)}",
+)
 parser.add_argument(
     "--figures",
     type=Path,
@@ -39,11 +45,20 @@ if arguments.publish:
     parser.exit()
 
 folder.mkdir(parents=True, exist_ok=True)
-for name in arguments.only or PARTS:
-    print(f"## {name}\n", flush=True)
-    part, start = PARTS[name], time.monotonic()
-    figures = connections.run(part.measure(small, runs), PATIENCE * max(runs / 5, 1))
-    figures |= {"machine": publish.machine()}
-    (folder / f"{name}.json").write_text(json.dumps(figures))
-    print(part.describe(figures), verdicts(part.targets(figures)), sep="\n\n")
-    print(f"\nThat took {time.monotonic() - start:.0f} s.\n", flush=True)
+with Servers() as scratch:
+    try:
+        earlier = arguments.against and Commit.export(
+            arguments.against, scratch.folder()
+        )
+    except CalledProcessError as error:
+        parser.error(f"cannot run {arguments.against}: {error.stderr.strip()}")
+    for name in arguments.only or PARTS:
+        print(f"## {name}\n", flush=True)
+        start = time.monotonic()
+        figures = parts.measure(name, small, runs, earlier)
+        print(*listing(figures), sep="\n")
+        if targets := parts.targets(name, figures):
+            print(f"\n{verdicts(targets)}")
+        figures |= {"machine": publish.machine()}
+        (folder / f"{name}.json").write_text(json.dumps(figures))
+        print(f"\nThat took {time.monotonic() - start:.0f} s.\n", flush=True)

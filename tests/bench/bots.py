@@ -8,7 +8,7 @@ import orjson
 
 from tests.bench import load
 from tests.bench.connections import Socket, each, fetch
-from tests.bench.figures import Target, interleaved, table_of
+from tests.bench.figures import Target, interleaved
 from tests.bench.seats import Native
 from tests.bench.servers import Servers
 from tests.bench.shares import room_of
@@ -61,16 +61,9 @@ async def measure(small, runs):
     return {"tables": tables, "samples": await interleaved(min(runs, 3), contenders)}
 
 
-def describe(figures):
-    columns = {
-        "p50": "human p50 ms",
-        "p99": "human p99 ms",
-        "bot_moves": "bots' moves a second",
-    }
-    return table_of(figures["samples"], f"{figures['tables']} tables", columns)
-
-
 def targets(figures):
     quiet, busy = (figures["samples"][who]["p99"] for who in (QUIET, BUSY))
     over = [beside - 2 * alone for alone, beside in zip(quiet, busy, strict=True)]
-    return [Target("Beside bots: ms of p99 over twice the quiet p99", over, 10)]
+    return [
+        Target("Beside bots: ms of p99 over twice the quiet p99", over, 10, shown=True)
+    ]

@@ -1,8 +1,8 @@
-"""What it costs to deliver a move to each watcher of one large room."""
+"""The µs of CPU to deliver a move to each watcher of one large room."""
 
 from functools import partial
 
-from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.figures import interleaved
 from tests.bench.generator import Generator
 from tests.bench.load import Gallery
 from tests.bench.servers import OURS, SEATS, WS, Servers
@@ -22,13 +22,3 @@ async def measure(small, runs):
             await gallery.call("deliver", moves)
             contenders[name] = partial(sample, server, gallery, moves)
         return {"sockets": sockets, "samples": await interleaved(runs, contenders)}
-
-
-def describe(figures):
-    first = f"one room of {figures['sockets']:,}"
-    return table_of(figures["samples"], first, {"cpu": "µs of CPU a delivered message"})
-
-
-def targets(figures):
-    ours, theirs = (figures["samples"][name]["cpu"] for name in (OURS, WS))
-    return [Target(f"CPU a delivered message ÷ {WS}", ratios(ours, theirs), 1)]

@@ -3,8 +3,8 @@
 from html import escape
 from statistics import median
 
+from tests.bench.earlier import EARLIER, OURS
 from tests.bench.figures import number
-from tests.bench.servers import OURS
 
 _PANELS = [
     ("moves", "cpu", "CPU a move, µs"),
@@ -19,7 +19,14 @@ _INK, _OURS, _THEIRS = "#1f2933", "#0b7a75", "#b4bdc7"
 
 def draw(figures):
     panels = [
-        _panel(title, {who: f[key] for who, f in figures[part]["samples"].items()})
+        _panel(
+            title,
+            {
+                who: f[key]
+                for who, f in figures[part]["samples"].items()
+                if who != EARLIER
+            },
+        )
         for part, key, title in _PANELS
         if part in figures
     ]

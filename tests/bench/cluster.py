@@ -21,6 +21,8 @@ from tests.bench.voters import ROOM
 from tests.support import redis
 from tests.support.postgres import Postgres, sql
 
+PATIENT = "cluster.lease_seconds=600"
+"""For a small run, whose nodes may have to wait for a busy machine."""
 _NAMES = "one", "two"
 _RING = Ring(_NAMES)
 _OWNER = _RING.owner_of("go")
@@ -37,7 +39,7 @@ class Nodes:
 
     _asked = 0
 
-    async def start(self, servers, voters):
+    async def start(self, servers, voters, *settings):
         # Not in /tmp, which may be memory; and PostgreSQL's user may not enter ours.
         self._postgres = Postgres(durable=True, within="/var/tmp")
         servers.callback(self._postgres.remove)
@@ -48,6 +50,7 @@ class Nodes:
             servers.gameserv,
             f"cluster.relay={self._redis.url()}",
             *crowd.settings(voters),
+            *settings,
             options=[f"--store={self._store}"],
         )
         (other,) = set(_NAMES) - {_OWNER}
@@ -154,7 +157,7 @@ async def _crowd(nodes, wire, voters, runs):
 async def measure(small, runs):
     voters = 20 if small else 25_000
     with Servers() as servers:
-        nodes = await Nodes().start(servers, voters)
+        nodes = await Nodes().start(servers, voters, *[PATIENT] * small)
         moves, crowds = await _moves(nodes, small, runs), {}
         for wire in crowd.WIRES:  # classic first, since its voters leave as they drop
             crowds |= await _crowd(nodes, wire, voters, runs)
@@ -163,25 +166,9 @@ async def measure(small, runs):
 
 
 def describe(figures):
-    flat_out = _METERS | {
-        "rate": "moves a second",
-        "journal": "bytes of journal",
-        "wal": "bytes of WAL",
-    }
-    paced = {f"paced_{key}": heading for key, heading in _METERS.items()}
-    paced |= {"p50": "p50 ms", "p99": "p99 ms"}
-    votes = _METERS | {
-        "result": "ms until all have the result",
-        "relayed": "bytes to Redis meanwhile",
-    }
-    moves, voters = figures["moves"], f"{figures['voters']:,} voters"
-    return "\n\n".join(
-        [
-            table_of(moves, "µs of CPU a move, flat out", flat_out),
-            table_of(moves, f"µs of CPU a move, at {RATE:,} a second", paced),
-            table_of(figures["crowds"], f"µs of CPU a vote, of {voters}", votes),
-        ]
-    )
+    columns = {f"paced_{key}": heading for key, heading in _METERS.items()}
+    first = f"µs of CPU a move, at {RATE:,} a second"
+    return table_of(figures["moves"], first, columns | {"p99": "p99 ms"})
 
 
 def targets(figures):

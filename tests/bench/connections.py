@@ -81,6 +81,10 @@ async def each(make, items):
     return [made[place] for place in range(len(made))]
 
 
+def next_source():
+    return "127.1.{}.{}".format(*next(_sources)), 0
+
+
 def hang_up(port):
     _spare.pop(port, None)
     for connection in list(_open[port]):
@@ -95,9 +99,9 @@ class Connection(asyncio.Protocol):
 
     async def dial(self, port):
         self.port = port
-        source = self.source or "127.1.{}.{}".format(*next(_sources))
+        source = (self.source, 0) if self.source else next_source()
         await asyncio.get_running_loop().create_connection(
-            lambda: self, "127.0.0.1", port, local_addr=(source, 0)
+            lambda: self, "127.0.0.1", port, local_addr=source
         )
         return self
 

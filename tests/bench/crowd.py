@@ -1,4 +1,8 @@
-"""One room of Go with thousands of voters, and a small room beside it."""
+"""One room of Go with thousands of voters, and a small room beside it.
+
+`vote` is in µs of CPU. `result` is the ms from the deadline until all have the result,
+and `beside` the longest move of the small room meanwhile.
+"""
 
 import asyncio
 import time
@@ -8,10 +12,12 @@ from math import inf
 
 from tests.bench import load, seats
 from tests.bench.connections import fetch, open_files
+from tests.bench.earlier import EARLIER, OURS, compared, labelled
 from tests.bench.figures import Target, each_of, interleaved, ratios, table_of
 from tests.bench.generator import Generator
 from tests.bench.servers import WS, Servers
 from tests.bench.voters import ROOM, ClassicVoter, NativeVoter, Voters, WsListener
+from tests.support.paths import ROOT
 
 WIRES = {"classic": ClassicVoter, "native": NativeVoter}
 PADDED = f"{WS}, a message as long as native's"
@@ -157,8 +163,8 @@ def settings(voters):
     return f"go.round_seconds={round_seconds(voters)}", "go.idle_seconds=0"
 
 
-async def _go(servers, wire, voters):
-    server = await servers.gameserv(*settings(voters))
+async def _go(servers, wire, voters, source):
+    server = await servers.gameserv(*settings(voters), source=source)
     crowd = Crowd(servers, [server.port], voters)
     await crowd.gather(wire)
     beside = await load.Table.open(seats.Native, server.port)
@@ -173,10 +179,14 @@ async def bare(servers, voters):
     return crowd, server
 
 
-async def measure(small, runs):
+async def measure(small, runs, earlier):
     voters = 60 if small else 25_000 if open_files() > 26_000 else 15_000
-    crowds = {wire: (wire, voters) for wire in WIRES}
-    crowds |= {f"{w}, a tenth": (w, voters if small else voters // 10) for w in WIRES}
+    crowds = {}
+    for wire in WIRES:
+        crowds[wire] = wire, voters, ROOT
+        if earlier:
+            crowds[f"{wire}, {EARLIER}"] = wire, voters, earlier.folder
+        crowds[f"{wire}, a tenth"] = wire, voters if small else voters // 10, ROOT
     distinct = list(dict.fromkeys(crowds.values()))
     with Servers() as servers:
         (ws, node), *rounds = await asyncio.gather(
@@ -197,36 +207,24 @@ async def measure(small, runs):
 
 
 def describe(figures):
-    columns = {
-        "vote": "µs of CPU a vote",
-        "result": "ms until all have the result",
-        "beside": "longest move beside it, ms",
-        "bytes": "bytes of the result",
-    }
+    columns = {"vote": "µs of CPU a vote", "result": "ms until all have the result"}
     samples = {
-        who: found | {"bytes": [max(found["bytes"])]}
-        for who, found in figures["samples"].items()
+        who: found
+        for who, found in labelled(figures, figures["samples"]).items()
+        if who != PADDED and not who.endswith("a tenth")
     }
     return table_of(samples, f"{figures['voters']:,} voters", columns)
 
 
 def targets(figures):
     samples, voters = figures["samples"], figures["voters"]
-    bare = samples[WS]["result"]
     found = []
     for wire in WIRES:
         all_, tenth = samples[wire], samples[f"{wire}, a tenth"]
+        pair = {OURS: all_, EARLIER: samples.get(f"{wire}, {EARLIER}")}
         found += [
             Target(f"Go, {wire}: votes not counted", all_["lost"], 0, max),
-            Target(
-                f"Go, {wire}: CPU a vote ÷ {WS}",
-                ratios(all_["vote"], samples[WS]["vote"]),
-                2,
-            ),
-            Target(f"Go, {wire}: result ÷ {WS}", ratios(all_["result"], bare), 1.2),
-            Target(
-                f"Go, {wire}: move beside it ÷ {WS}", ratios(all_["beside"], bare), 0.25
-            ),
+            *compared(figures, f"Go, {wire}: CPU a vote", pair, "vote", 0.8),
             Target(
                 f"Go, {wire}: CPU a vote, {voters:,} ÷ {voters // 10:,} voters",
                 ratios(all_["vote"], tenth["vote"]),

@@ -1,9 +1,9 @@
-"""The bytes that a native spectator gets for a move, with and without deltas."""
+"""The bytes that a native spectator gets for a move, in whole states and in deltas."""
 
 import json
 from random import Random
 
-from tests.bench.figures import Target, table
+from tests.bench.figures import Target
 from tests.support.memory import MemoryServer
 
 GAMES = {
@@ -15,17 +15,19 @@ GAMES = {
 def sizes(game, options, moves):
     server, random = MemoryServer("limits.messages_per_second=0"), Random(1)
     room, tokens = server.table(game, **options)
-    watchers = {deltas: server.hello(room, deltas=deltas) for deltas in (False, True)}
+    watchers = {
+        way: server.hello(room, deltas=way == "deltas") for way in ("whole", "deltas")
+    }
     for watcher in watchers.values():
         watcher.take()
     for _ in range(moves):
         states = ((token, server.state(room, token)) for token in tokens)
         token, state = next(each for each in states if each[1]["legal"])
         server.command(room, token, random.choice(state["legal"][1:]))
-    return [
-        sum(len(json.dumps(m, separators=",:")) for m in watcher.take()) / moves
-        for watcher in watchers.values()
-    ]
+    return {
+        way: sum(len(json.dumps(m, separators=",:")) for m in watcher.take()) / moves
+        for way, watcher in watchers.items()
+    }
 
 
 async def measure(small, runs):
@@ -34,13 +36,12 @@ async def measure(small, runs):
     }
 
 
-def describe(figures):
-    rows = [[name, *map(round, found)] for name, found in figures["sizes"].items()]
-    return table(["bytes a move", "whole states", "deltas"], rows)
-
-
 def targets(figures):
     return [
-        Target(f"Bytes of deltas ÷ whole states, {name}", [deltas / whole], 0.2)
-        for name, (whole, deltas) in figures["sizes"].items()
+        Target(
+            f"Bytes of deltas ÷ whole states, {name}",
+            [sent["deltas"] / sent["whole"]],
+            0.2,
+        )
+        for name, sent in figures["sizes"].items()
     ]

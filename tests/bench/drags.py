@@ -1,11 +1,14 @@
-"""What a table full of dragging does to a flip, and to loading the room."""
+"""What a table full of dragging does to a flip, and to loading the room.
+
+Figures are in ms, but `cpu` is in % of a core. `fresh` is the load of a new room.
+"""
 
 import asyncio
 import time
 from itertools import count
 
 from tests.bench.connections import JsonSocket
-from tests.bench.figures import Target, table_of
+from tests.bench.figures import Target
 from tests.bench.servers import Servers
 
 DRAGGERS = 8
@@ -143,20 +146,6 @@ async def measure(small, runs):
             for wire, found in samples.items()
         }
     }
-
-
-def describe(figures):
-    columns = {
-        "drags": "drags",
-        "cpu": "% of a core",
-        "quiet_p50": "quiet flip, p50 ms",
-        "quiet_p99": "p99",
-        "p50": "flip among drags, p50 ms",
-        "p99": "p99",
-        "fresh": "ms to load a new room",
-        "load": "this room",
-    }
-    return table_of(figures["samples"], "draggers", columns)
 
 
 def targets(figures):

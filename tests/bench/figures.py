@@ -14,9 +14,13 @@ async def interleaved(runs, contenders):
     samples = {who: {} for who in contenders}
     for _ in range(runs):
         for who, sample in contenders.items():
-            for measure, value in (await sample()).items():
-                samples[who].setdefault(measure, []).append(round(value, 4))
+            note(samples[who], await sample())
     return samples
+
+
+def note(values, found):
+    for measure, value in found.items():
+        values.setdefault(measure, []).append(round(value, 4))
 
 
 def each_of(count, before, after, scale=1):
@@ -55,12 +59,24 @@ def table_of(samples, first, columns):
     return table([first, *columns.values()], rows)
 
 
+def listing(figures, indent=""):
+    """Any figures as indented lines, under the names that they have in JSON."""
+    for name, value in figures.items():
+        if isinstance(value, dict):
+            yield f"{indent}{name}:"
+            yield from listing(value, indent + "  ")
+        else:
+            yield f"{indent}{name}: {spread(value) if type(value) is list else value}"
+
+
 @frozen
 class Target:
     what: str
     values: list[float]
     most: float
     decides: object = median
+    shown: bool = False
+    """Whether the docs show it even when it is met."""
 
     @property
     def met(self):

@@ -1,11 +1,12 @@
-"""A move of each real game through its classic wire, beside one of tic-tac-toe."""
+"""The µs of CPU for a move of each game through its classic wire."""
 
 from collections import deque
 from functools import partial
 
 from tests.bench import classics, load, seats
 from tests.bench.connections import each, fetch
-from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.figures import Target, interleaved, ratios
+from tests.bench.page_tables import SETTINGS
 from tests.bench.servers import Servers
 
 YARDSTICK = "tic-tac-toe, native"
@@ -16,8 +17,6 @@ GAMES = {
     "booth: a tile": classics.BoothStation,
     "booth: a poll": classics.BoothDisplay,
 }
-# No table waits out a pause, and the booth's round outlasts the run.
-SETTINGS = ("bela.pause_seconds=0", "cardsity.pause_seconds=0", "booth.speed=0.001")
 
 
 async def tables_of(kind, port, count):
@@ -47,11 +46,6 @@ async def measure(small, runs):
             tables[name] = await tables_of(kind, server.port, count)
         contenders = {n: partial(sample, server, t, seconds) for n, t in tables.items()}
         return {"tables": count, "samples": await interleaved(runs, contenders)}
-
-
-def describe(figures):
-    first = f"{figures['tables']} tables of each"
-    return table_of(figures["samples"], first, {"cpu": "µs of CPU"})
 
 
 def targets(figures):

@@ -1,14 +1,14 @@
 """Whether a move or a load costs more with many rooms, or in a room that is old.
 
 The rooms play solitaire: 10,000 of them need only 10,000 sockets, and one player can
-send moves in bursts, which makes a room old in seconds.
+send moves in bursts, which makes a room old in seconds. Figures are µs of CPU.
 """
 
 from functools import partial
 
 from tests.bench import load
 from tests.bench.connections import fetch
-from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.figures import Target, interleaved, ratios
 from tests.bench.seats import NativeAlone
 from tests.bench.servers import Servers
 
@@ -87,11 +87,6 @@ async def loaded(server, table):
 
 async def measure(small, runs):
     return {"rooms": await among_rooms(small, runs), "age": await with_age(small, runs)}
-
-
-def describe(figures):
-    columns = {"move": "µs of CPU a move", "load": "µs of CPU to load it"}
-    return table_of(figures["rooms"] | figures["age"], "solitaire", columns)
 
 
 def targets(figures):

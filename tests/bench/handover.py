@@ -3,13 +3,14 @@
 import asyncio
 import signal
 import time
-from contextlib import suppress
+from contextlib import closing
 from random import Random
 
 import orjson
 
-from tests.bench.connections import Socket, each
-from tests.bench.figures import Target, number, table
+from tests.bench.cluster import PATIENT
+from tests.bench.connections import Socket, each, next_source
+from tests.bench.figures import Target
 from tests.bench.load import CELLS
 from tests.bench.seats import NativeAlone
 from tests.bench.servers import Servers
@@ -45,6 +46,8 @@ class Link(Socket):
 class Player:
     """Reconnects and resends as our page does, and notes each wait for an answer."""
 
+    refused = 0
+
     def __init__(self, port, room, waits):
         self._port, (self._path, (self._token,)), self._waits = port, room, waits
         self._id, self._link, self._due = 0, None, None
@@ -52,13 +55,27 @@ class Player:
 
     async def stay_connected(self):
         while True:
-            with suppress(OSError):
+            try:
+                if self.greeted.is_set():
+                    await self._ask_first()
                 link = await Link(self).connect(self._port, f"{self._path}/ws")
                 link.send({"type": "hello", "token": self._token})
                 self._link, self._fresh = link, True
                 await link.lost
+            except OSError as error:
+                self.refused += isinstance(error, ConnectionRefusedError)
             self._link = None
             await asyncio.sleep(0.2)
+
+    async def _ask_first(self):
+        """The page opens a new socket only once it has had some answer by HTTP."""
+        reader, writer = await asyncio.open_connection(
+            "127.0.0.1", self._port, local_addr=next_source()
+        )
+        with closing(writer):
+            head = f"GET {self._path}/chat HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+            writer.write(f"{head}Authorization: Bearer {self._token}\r\n\r\n".encode())
+            await reader.readline()
 
     def move(self):
         if self._due is None:
@@ -113,7 +130,9 @@ async def measure(small, runs):
         servers.callback(postgres.remove)
         folder = servers.folder()
         env = install_game(folder, "solitaire", "tests.bench.tictactoe:Solitaire")
-        cluster = servers.enter_context(Cluster(folder, postgres.url(), env=env))
+        cluster = servers.enter_context(
+            Cluster(folder, postgres.url(), *[PATIENT] * small, env=env)
+        )
         *_, joiner = await asyncio.to_thread(cluster.start, 3)
         port = cluster.front().port
         joiner.stop(signal.SIGTERM)
@@ -137,8 +156,14 @@ async def measure(small, runs):
                 await asyncio.sleep(0.25)
             shared = time.monotonic() - start
             await asyncio.sleep(0.2 if small else 2 * MOVE_SECONDS)
-            worst = 100 * worst_share(cluster)
-            steps[name] = [shared, worst, max(waits), len(waits)]
+            while not waits:
+                await asyncio.sleep(0.1)
+            steps[name] = {
+                "seconds until shared": shared,
+                "% from equal": 100 * worst_share(cluster),
+                "longest wait": max(waits),
+                "moves": len(waits),
+            }
 
         def restart_all():
             for node in list(cluster.nodes)[: 1 if small else None]:
@@ -156,20 +181,11 @@ async def measure(small, runs):
     return {"rooms": rooms, "steps": steps}
 
 
-def describe(figures):
-    headings = [
-        f"{figures['rooms']:,} occupied rooms",
-        "s until each node is within 25%",
-        "% from an equal share at the end",
-        "longest wait for a move, s",
-        "moves",
-    ]
-    return table(headings, [[k, *map(number, v)] for k, v in figures["steps"].items()])
-
-
 def targets(figures):
     steps = figures["steps"].values()
+    shared = [step["seconds until shared"] for step in steps]
+    waits = [step["longest wait"] for step in steps]
     return [
-        Target("Seconds until rooms are shared evenly", [s[0] for s in steps], 30, max),
-        Target("Longest pause in a handover, in s", [s[2] for s in steps], 2, max),
+        Target("Seconds until rooms are shared evenly", shared, 30, max),
+        Target("Longest pause in a handover, in s", waits, 2, max, shown=True),
     ]

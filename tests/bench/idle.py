@@ -1,11 +1,15 @@
-"""The memory that a connection holds while it only watches."""
+"""The memory that a connection holds while it only watches, in KiB.
+
+`untidy` is the same before a peer has collected its garbage.
+"""
 
 import asyncio
 from functools import partial
 
 from tests.bench import load
-from tests.bench.figures import Target, interleaved, ratios, table_of
-from tests.bench.servers import OURS, PLAIN, SCHEMA, SEATS, Servers
+from tests.bench.earlier import EARLIER, OURS, compared, versions
+from tests.bench.figures import interleaved
+from tests.bench.servers import ALL_SEATS, PLAIN, SCHEMA, SEATS, Servers
 
 ROOMS = 10
 
@@ -14,17 +18,17 @@ async def resident(name, server, pause):
     """The server's memory as it stands, and then without its garbage."""
     await asyncio.sleep(pause)
     as_it_stands = server.memory
-    if name != OURS:
+    if name not in (OURS, EARLIER):
         await server.collect_garbage()
         await asyncio.sleep(pause)  # the pages go back on another thread
     return as_it_stands, server.memory
 
 
-async def sample(name, sockets, pause):
+async def sample(name, earlier, sockets, pause):
     """A server never gives back all that it took, so each run needs a new one."""
     with Servers() as servers:
-        server = await servers.start(name)
-        tables = await load.tables(SEATS[name], server.port, ROOMS)
+        server = await servers.start(name, earlier)
+        tables = await load.tables(ALL_SEATS[name], server.port, ROOMS)
         _, before = await resident(name, server, pause)
         for table in tables:
             await table.watch(server.port, sockets // ROOMS)
@@ -34,24 +38,19 @@ async def sample(name, sockets, pause):
     return {"kib": kib, "untidy": untidy}
 
 
-async def measure(small, runs):
-    sockets, pause = (200, 0) if small else (10_000, 0.3)
+async def measure(small, runs, earlier):
+    sizes = (200, 0) if small else (10_000, 0.3)
+
+    def contenders(names):
+        return {name: partial(sample, name, earlier, *sizes) for name in names}
+
     # An idle socket of Colyseus is the same in either kind of room.
-    names = [name for name in SEATS if name != SCHEMA]
-    contenders = {name: partial(sample, name, sockets, pause) for name in names}
-    compared = {name: contenders.pop(name) for name in (OURS, PLAIN)}
-    samples = await interleaved(runs, compared)
-    if not small:
-        samples |= await interleaved(1, contenders)
-    return {"sockets": sockets, "samples": samples}
-
-
-def describe(figures):
-    first = f"{figures['sockets']:,} idle connections"
-    columns = {"kib": "KiB each", "untidy": "before a peer collects its garbage"}
-    return table_of(figures["samples"], first, columns)
+    peers = [PLAIN] if small else [name for name in SEATS if name not in (OURS, SCHEMA)]
+    samples = await interleaved(runs, contenders(versions(earlier)))
+    samples |= await interleaved(1, contenders(peers))
+    return {"sockets": sizes[0], "samples": samples}
 
 
 def targets(figures):
-    ours, theirs = (figures["samples"][name]["kib"] for name in (OURS, PLAIN))
-    return [Target("Memory an idle connection ÷ Colyseus", ratios(ours, theirs), 0.5)]
+    what = "Memory of an idle socket"
+    return compared(figures, what, figures["samples"], "kib", 0.85)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from bisect import bisect
 from collections import deque
 from functools import partial
 
@@ -122,11 +123,12 @@ async def flat_out(tables, seconds):
     return moves
 
 
-async def paced(tables, seconds, rate):
+async def paced(tables, seconds, rate, random=None):
     """The sorted latencies of moves that fall due at `rate` a second.
 
     If no table is free when a move is due, its wait counts: a server that falls
-    behind does not slow the load down.
+    behind does not slow the load down. With `random`, moves fall due by chance, as
+    those of strangers do, and not evenly.
     """
     finished = asyncio.get_running_loop().create_future()
     latencies, due, moves = [], deque(), round(seconds * rate)
@@ -143,10 +145,13 @@ async def paced(tables, seconds, rate):
             finished.set_result(None)
         begin()
 
+    times = sorted(
+        random.uniform(0, seconds) if random else (n + 1) / rate for n in range(moves)
+    )
     start, issued = time.monotonic(), 0
     while issued < moves:
         now = time.monotonic()
-        more = min(int((now - start) * rate), moves) - issued
+        more = bisect(times, now - start) - issued
         due.extend([now] * more)
         issued += more
         begin()

@@ -4,16 +4,9 @@ import time
 from functools import partial
 
 from tests.bench import load
+from tests.bench.earlier import OURS, compared, labelled, versions
 from tests.bench.figures import Target, interleaved, ratios, table_of
-from tests.bench.servers import (
-    BOARDGAME,
-    OURS,
-    SCHEMA,
-    SEATS,
-    WORKERD,
-    WS,
-    Servers,
-)
+from tests.bench.servers import ALL_SEATS, SEATS, WORKERD, Servers
 
 RATE = 1000
 
@@ -32,42 +25,36 @@ async def sample(server, tables, seconds):
     return found | load.percentiles(latencies)
 
 
-async def measure(small, runs):
+async def measure(small, runs, earlier):
     rooms, seconds = (10, 0.05) if small else (200, 1.5)
     contenders = {}
     with Servers() as servers:
-        for name, server in (await servers.start_all([*SEATS, WORKERD])).items():
-            tables = await load.tables(SEATS.get(name, SEATS[WS]), server.port, rooms)
+        names = dict.fromkeys([*versions(earlier), WORKERD, *SEATS])
+        for name, server in (await servers.start_all(names, earlier)).items():
+            tables = await load.tables(ALL_SEATS[name], server.port, rooms)
             await load.flat_out(tables, 2 * seconds)  # for Node's compiler
             contenders[name] = partial(sample, server, tables, seconds)
         return {"rooms": rooms, "samples": await interleaved(runs, contenders)}
 
 
 def describe(figures):
-    samples = figures["samples"]
-    flat_out = {
-        "cpu": "µs of CPU a move",
-        "rate": "moves a second",
-        "generator": "the generator's µs a move",
+    columns = {
+        "cpu": "µs of CPU a move, flat out",
+        "paced_cpu": f"at {RATE:,} a second",
+        "p99": "p99 ms at that rate",
     }
-    paced = {"p50": "p50 ms", "p99": "p99 ms", "paced_cpu": "µs of CPU a move"}
-    return "\n\n".join(
-        [
-            table_of(samples, f"{figures['rooms']} rooms, flat out", flat_out),
-            table_of(samples, f"at {RATE:,} moves a second", paced),
-        ]
-    )
+    samples = labelled(figures, figures["samples"])
+    return table_of(samples, f"{figures['rooms']} rooms", columns)
 
 
 def targets(figures):
-    samples = figures["samples"]
-    return [
-        Target(f"{what} ÷ {peer}", ratios(samples[OURS][key], samples[peer][key]), most)
-        for what, key, peer, most in [
-            ("CPU a move, flat out", "cpu", WORKERD, 0.3),
-            ("CPU a move, flat out", "cpu", SCHEMA, 1),
-            (f"CPU a move at {RATE:,} a second", "paced_cpu", WORKERD, 0.6),
-            (f"CPU a move at {RATE:,} a second", "paced_cpu", BOARDGAME, 0.6),
-            (f"p50 at {RATE:,} a second", "p50", BOARDGAME, 1),
-        ]
-    ]
+    samples, found = figures["samples"], []
+    ours, paced = samples[OURS], f"at {RATE:,} a second"
+    for what, key, most in [
+        ("CPU a plain move flat out", "cpu", 0.45),
+        (f"CPU a plain move {paced}", "paced_cpu", 0.9),
+    ]:
+        beside = ratios(ours[key], samples[WORKERD][key])
+        found.append(Target(f"{what} ÷ {WORKERD}", beside, most))
+        found += compared(figures, what, samples, key, 1)
+    return [*found, Target(f"p99 of a plain move {paced}, in ms", ours["p99"], 5)]

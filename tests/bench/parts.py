@@ -1,14 +1,17 @@
-"""The parts of the benchmark. Each is a module with three functions:
+"""The parts of the benchmark. Each is a module with up to three functions:
 
-- `async measure(small, runs)` gives its figures, as JSON values;
-- `describe(figures)` gives its tables, in Markdown;
-- `targets(figures)` gives a list of `Target`.
+- `async measure(small, runs)` gives its figures, as JSON values. Those in `COMPARING`
+  also take the earlier `Commit`, or None;
+- `targets(figures)` gives a list of `Target`;
+- `describe(figures)` gives a table in Markdown, if the docs show one.
 """
 
 from tests.bench import (
     bots,
     broadcast,
+    capacity,
     cluster,
+    connections,
     crowd,
     deltas,
     drags,
@@ -17,12 +20,16 @@ from tests.bench import (
     handover,
     idle,
     moves,
+    page,
     people,
     relay,
+    restart,
     shares,
 )
 
 PARTS = {
+    "capacity": capacity,
+    "page": page,
     "moves": moves,
     "broadcast": broadcast,
     "idle": idle,
@@ -34,7 +41,21 @@ PARTS = {
     "shares": shares,
     "bots": bots,
     "people": people,
+    "restart": restart,
     "cluster": cluster,
     "handover": handover,
     "relay": relay,
 }
+COMPARING = "capacity", "page", "moves", "idle", "crowd"
+_PATIENCE = 1200
+
+
+def measure(name, small, runs, earlier=None):
+    arguments = [earlier] if name in COMPARING else []
+    work = PARTS[name].measure(small, runs, *arguments)
+    figures = connections.run(work, _PATIENCE * max(runs / 5, 1))
+    return figures | ({"against": earlier.id} if earlier and arguments else {})
+
+
+def targets(name, figures):
+    return PARTS[name].targets(figures) if hasattr(PARTS[name], "targets") else []

@@ -8,7 +8,7 @@ from random import Random
 from gameserv.store.credentials import hash_secret
 from gameserv.store.sqlite import SqliteStore
 from tests.bench.connections import fetch
-from tests.bench.figures import Target, interleaved, table_of
+from tests.bench.figures import Target, interleaved
 from tests.bench.load import percentiles
 from tests.bench.servers import Servers
 
@@ -93,11 +93,6 @@ async def measure(small, runs):
 
         samples = await interleaved(runs, {k: timed(v) for k, v in PATHS.items()})
     return {"people": people, "matches": matches, "samples": samples}
-
-
-def describe(figures):
-    heading = "among {people:,} people and {matches:,} matches".format_map(figures)
-    return table_of(figures["samples"], heading, {"p50": "p50 ms", "p99": "p99 ms"})
 
 
 def targets(figures):

@@ -11,7 +11,7 @@ import subprocess
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.bench import chart
+from tests.bench import chart, parts
 from tests.bench.connections import open_files
 from tests.bench.figures import verdicts
 from tests.bench.parts import PARTS
@@ -41,10 +41,13 @@ def machine():
 def page(text, figures):
     """`text` with what lies between each pair of markers written anew."""
     measured = [name for name in PARTS if name in figures]
-    targets = [t for name in measured for t in PARTS[name].targets(figures[name])]
-    machines = dict.fromkeys(figures[name]["machine"] for name in measured)
-    blocks = {name: PARTS[name].describe(figures[name]) for name in measured}
-    blocks |= {"targets": verdicts(targets), "machine": "\n\n".join(machines)}
+    targets = [t for name in measured for t in parts.targets(name, figures[name])]
+    blocks = {
+        name: PARTS[name].describe(figures[name])
+        for name in measured
+        if hasattr(PARTS[name], "describe")
+    }
+    blocks |= {"targets": _summary(targets), "machine": _machines(figures, measured)}
     return _BLOCK.sub(
         lambda block: (
             f"{block[1]}\n{blocks.get(block[2], 'Not measured.')}\n\n{block[3]}"
@@ -53,16 +56,34 @@ def page(text, figures):
     )
 
 
+def _summary(targets):
+    met = sum(target.met for target in targets)
+    shown = [target for target in targets if target.shown or not target.met]
+    return (
+        f"{met} of {len(targets)} targets are met. These are the missed ones, and "
+        f"a few others:\n\n{verdicts(shown)}"
+    )
+
+
+def _machines(figures, names):
+    by_machine = {}
+    for name in names:
+        by_machine.setdefault(figures[name]["machine"], []).append(f"`{name}`")
+    first, *others = sorted(by_machine, key=lambda each: -len(by_machine[each]))
+    exceptions = (f"For {', '.join(by_machine[each])}: {each}" for each in others)
+    return "\n\n".join([first, *exceptions])
+
+
 def publish(saved, docs):
     kept = docs / "performance.json"
     figures = json.loads(kept.read_text()) if kept.exists() else {}
     figures |= {
         file.stem: json.loads(file.read_text()) for file in saved.glob("*.json")
     }
-    parts = [
+    lines = [
         f'"{name}": {json.dumps(figures[name])}' for name in PARTS if name in figures
     ]
-    kept.write_text("{\n" + ",\n".join(parts) + "\n}\n")
+    kept.write_text("{\n" + ",\n".join(lines) + "\n}\n")
     for file in docs.glob("*.md"):
         if _BLOCK.search(text := file.read_text("utf-8")):
             file.write_text(page(text, figures), "utf-8")

@@ -1,10 +1,10 @@
-"""Redis's own cost for a relayed batch, by pub/sub as we use it and by Streams."""
+"""Redis's µs of CPU for a relayed batch, by pub/sub as we use it and by Streams."""
 
 import socket
 from contextlib import closing
 from functools import partial
 
-from tests.bench.figures import interleaved, table_of
+from tests.bench.figures import interleaved
 from tests.bench.servers import Servers, cpu_seconds
 from tests.support import redis
 
@@ -76,13 +76,3 @@ async def measure(small, runs):
                 runs, {k: partial(sample, v) for k, v in ways.items()}
             )
         }
-
-
-def describe(figures):
-    return table_of(
-        figures["samples"], "a batch of 300 bytes", {"cpu": "µs of Redis's CPU"}
-    )
-
-
-def targets(figures):
-    return []

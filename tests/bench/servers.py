@@ -13,13 +13,20 @@ import psutil
 
 from tests.bench import seats
 from tests.bench.connections import hang_up
+from tests.bench.earlier import EARLIER, OURS, versions
+from tests.support.children import remove_at_end
 from tests.support.paths import BIN, ROOT
-from tests.support.process import Process, environment, install_game, until
+from tests.support.process import (
+    FROM_SYSTEMD,
+    Process,
+    environment,
+    install_game,
+    until,
+)
 from tests.support.programs import require_packages
 
 PEERS = Path(__file__).with_name("peers")
 
-OURS = "gameserv"
 SCHEMA, PLAIN = "Colyseus, schema state", "Colyseus, plain messages"
 BOARDGAME, WS, SOCKETIO = "boardgame.io", "Node ws", "python-socketio"
 SEATS = {
@@ -32,6 +39,7 @@ SEATS = {
 }
 WORKERD = "workerd"
 """It stores each move too, and takes part only where moves are measured."""
+ALL_SEATS = SEATS | {EARLIER: seats.Native, WORKERD: seats.Ws}
 _PEER_COMMANDS = {
     SCHEMA: ["node", PEERS / "colyseus.js"],
     PLAIN: ["node", PEERS / "colyseus.js"],
@@ -89,11 +97,12 @@ class Servers(ExitStack):
     def folder(self):
         # Not in /tmp, which may be memory and would make a sync free.
         scratch = tempfile.TemporaryDirectory(prefix="_trial_temp-bench", dir=ROOT)
+        remove_at_end(scratch.name)
         return Path(self.enter_context(scratch))
 
-    async def start(self, name):
-        if name == OURS:
-            return await self.gameserv()
+    async def start(self, name, earlier=None):
+        if source := versions(earlier).get(name):
+            return await self.gameserv(source=source)
         require_packages(PEERS)
         if name == WORKERD:
             (program,) = PEERS.glob("node_modules/@cloudflare/workerd-*/bin/workerd")
@@ -102,21 +111,28 @@ class Servers(ExitStack):
         env = environment(NODE_ENV="production")
         return await self._run(_PEER_COMMANDS[name], self.folder(), env)
 
-    async def start_all(self, names=SEATS):
-        started = await asyncio.gather(*map(self.start, names))
+    async def start_all(self, names=SEATS, earlier=None):
+        started = await asyncio.gather(*(self.start(name, earlier) for name in names))
         return dict(zip(names, started, strict=True))
 
-    async def gameserv(self, *settings, folder=None, options=()):
-        """With its defaults but for `settings`. The store is in `folder`."""
+    async def gameserv(
+        self, *settings, folder=None, options=(), source=ROOT, socket=None
+    ):
+        """With its defaults but for `settings`. The store is in `folder`.
+
+        It gets a listening `socket` as it would from systemd.
+        """
         games = self.folder()
         install_game(games, "solitaire", "tests.bench.tictactoe:Solitaire")
-        env = install_game(games, "tictactoe", "tests.bench.tictactoe:TicTacToe")
-        command = [BIN / "twistd", "-n", "--pidfile=", "gameserv", "--listen=0"]
+        install_game(games, "tictactoe", "tests.bench.tictactoe:TicTacToe")
+        env = environment(PYTHONPATH=f"{games}:{source}")
+        command = [BIN / "twistd", "-n", "--pidfile=", "gameserv"]
+        command += [f"--listen={FROM_SYSTEMD if socket else 0}"]
         command += [*options, *(f"--set={setting}" for setting in settings)]
-        return await self._run(command, folder or games, env)
+        return await self._run(command, folder or games, env, socket=socket)
 
-    async def _run(self, command, folder, env, kind=Server):
-        server = kind(command, folder, env)
+    async def _run(self, command, folder, env, kind=Server, socket=None):
+        server = kind(command, folder, env, socket)
         self.callback(self._finish, server)
         await asyncio.to_thread(server.await_address)
         return server

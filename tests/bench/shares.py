@@ -1,4 +1,7 @@
-"""An honest table's latency beside each load that one other address can make."""
+"""An honest table's latency beside each load that one other address can make.
+
+`cpu` is in % of a core, and `disk` in MB stored a minute.
+"""
 
 import asyncio
 import sqlite3
@@ -12,7 +15,7 @@ import orjson
 
 from tests.bench import load
 from tests.bench.connections import Connection, Socket, each, fetch
-from tests.bench.figures import Target, interleaved, table_of
+from tests.bench.figures import Target, interleaved
 from tests.bench.generator import Generator
 from tests.bench.seats import Native
 from tests.bench.servers import Servers
@@ -210,19 +213,13 @@ async def measure(small, runs):
         return {"samples": await interleaved(min(runs, 3), contenders)}
 
 
-def describe(figures):
-    columns = {
-        "p50": "honest p50 ms",
-        "p99": "honest p99 ms",
-        "cpu": "% of a core",
-        "disk": "MB stored a minute",
-    }
-    return table_of(figures["samples"], "one other address's load", columns)
-
-
 def targets(figures):
     worst = [
         max(run)
         for run in zip(*(s["p99"] for s in figures["samples"].values()), strict=True)
     ]
-    return [Target("An honest table's p99 beside the worst load, in ms", worst, 50)]
+    return [
+        Target(
+            "An honest table's p99 beside the worst load, in ms", worst, 50, shown=True
+        )
+    ]
