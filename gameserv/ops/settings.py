@@ -334,9 +334,18 @@ def _from_environment(
         "GAMESERV_" + key.upper().replace(".", "_").replace("-", "_"): key
         for key in keys
     }
+    # Kubernetes sets these for each Service, and one may well be named gameserv.
+    injected = tuple(
+        name.removesuffix("SERVICE_HOST") + kind
+        for name in environment
+        if name.endswith("_SERVICE_HOST")
+        for kind in ("SERVICE_", "PORT")
+    )
     given = {}
     for name, text in environment.items():
-        if name.startswith("GAMESERV_"):
+        if name in names or (
+            name.startswith("GAMESERV_") and not name.startswith(injected)
+        ):
             key = names[_known(name, names, where)]
             given[key] = _Given(_typed(text, keys[key]), where)
     return given

@@ -21,6 +21,19 @@ class Reading(SynchronousTestCase):
     def problem(self, **sources):
         return str(self.assertRaises(CannotStart, read_settings, GAMES, **sources))
 
+    def test_what_kubernetes_sets_for_services_is_no_setting(self):
+        environment = {"GAMESERV_STORE_SYNC": "normal"}
+        for service in "GAMESERV", "GAMESERV_STORE":
+            environment |= {
+                f"{service}_SERVICE_HOST": "10.0.0.11",
+                f"{service}_SERVICE_PORT_HTTP": "80",
+                f"{service}_PORT": "tcp://10.0.0.11:80",
+                f"{service}_PORT_80_TCP_ADDR": "10.0.0.11",
+            }
+        self.assertEqual(read_settings(GAMES, None, environment).store.sync, "normal")
+        for mistake in {"GAMESERV_PORT": "80"}, environment | {"GAMESERV_SYNC": "x"}:
+            self.assertIn("unknown setting", self.problem(environment=mistake))
+
     def test_set_beats_the_environment_which_beats_the_file(self):
         environment = {"GAMESERV_GO_ROUND_SECONDS": "4", "GAMESERV_BOOTH_SPEED": "5"}
         games = read_settings(
