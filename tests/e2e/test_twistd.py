@@ -3,10 +3,13 @@ import shutil
 import signal
 import socket
 import sqlite3
+import sys
 from contextlib import closing
 
 from websockets.exceptions import ConnectionClosed
 
+from gameserv.net.descriptors import raise_file_limit
+from tests.support.children import adopt
 from tests.support.effort import sized
 from tests.support.paths import BIN
 from tests.support.process import (
@@ -19,9 +22,34 @@ from tests.support.process import (
 )
 
 RUNNERS = [(BIN / "twistd", "-n"), (BIN / "twistd",), (BIN / "twist",)]
+# Linux has no kqueue, so poll stands in for it.
+AS_ON_MACOS = """
+import runpy, sys
+from twisted import internet
+from twisted.internet import pollreactor
+from twisted.python.runtime import platform
+platform.isMacOSX = lambda: True
+sys.modules["twisted.internet.kqreactor"] = internet.kqreactor = pollreactor
+del sys.argv[0]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
 
 
 class Running(ProcessTest):
+    def test_macos_gets_a_reactor_that_holds_many_sockets(self):
+        twistd = sys.executable, "-c", AS_ON_MACOS, BIN / "twistd", "-n"
+        server = self.start(*twistd, "gameserv-go", "--listen=0")
+        self.assertIn("pollreactor.PollReactor", server.log)
+
+    def test_select_refuses_the_connections_that_it_could_not_watch(self):
+        twistd = BIN / "twistd", "-n", "--reactor=select"
+        server = self.start(*twistd, "gameserv-go", "--listen=0")
+        raise_file_limit()
+        for _ in range(768):
+            link = socket.create_connection(("127.0.0.1", server.port))
+            self.addCleanup(link.close)
+        self.assertEqual(server.request("GET", "/healthz").json["code"], "server_full")
+
     def test_ctrl_c_closes_the_sockets_and_the_store(self):
         server = self.serve()
         watcher = server.hello("go")
@@ -43,7 +71,7 @@ class Running(ProcessTest):
         )
         self.assertEqual((started.returncode, started.stdout), (0, ""))
         pid_file = self.folder / "my.pid"
-        pid = int(pid_file.read_text())
+        adopt(pid := int(pid_file.read_text()))
         try:
             daemon = Remote(self.folder / "my.log")
             daemon.await_address()

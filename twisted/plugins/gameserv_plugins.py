@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ from typing import Any
 
 from twisted.application.service import IService, IServiceMaker
 from twisted.plugin import IPlugin
+from twisted.python.runtime import platform
 from zope.interface import implementer
 
 
@@ -21,6 +23,14 @@ def _uncollected() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def _choose_reactor() -> None:
+    """On macOS, Twisted would use select(2), which holds only 1,024 sockets."""
+    if platform.isMacOSX() and "twisted.internet.reactor" not in sys.modules:
+        from twisted.internet import kqreactor
+
+        kqreactor.install()
 
 
 @implementer(IPlugin, IServiceMaker)
@@ -36,6 +46,7 @@ class _Maker:
 
     @_uncollected()
     def options(self) -> Any:
+        _choose_reactor()
         from gameserv.server.tap import Options
 
         return Options()
