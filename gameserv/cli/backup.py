@@ -1,10 +1,12 @@
 """`gameserv backup`: a copy of the store as it was at one moment."""
 
+import glob
 import os
 import sqlite3
 import tempfile
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 from gameserv.cli import say, stores
@@ -12,10 +14,18 @@ from gameserv.engine.errors import Refusal
 from gameserv.store import schema
 from gameserv.store.base import StoreError
 
+_DATE, _ANY_DATE = "%Y-%m-%dT%H%M%SZ", "????-??-??T??????Z"
+
 
 def add_to(parser: ArgumentParser) -> None:
     """copy the store to a new file, even while it is being served"""
     parser.add_argument("file", metavar="FILE", type=Path, help="must not exist yet")
+    parser.add_argument(
+        "--keep",
+        type=int,
+        metavar="N",
+        help="FILE is a folder: add a dated backup to it, and keep the newest N",
+    )
     parser.set_defaults(run=_backup)
 
 
@@ -25,6 +35,21 @@ def _backup(arguments: Namespace) -> None:
         raise Refusal("invalid", "back up a PostgreSQL store with pg_dump")
     stores.check_exists(source)
     target: Path = arguments.file.expanduser().absolute()
+    if arguments.keep is None:
+        _write(source, target)
+        return
+    if arguments.keep < 1:
+        raise Refusal("invalid", "--keep must be at least 1")
+    pattern = f"{glob.escape(source.stem)}-{_ANY_DATE}.db"
+    older = sorted(target.glob(pattern), reverse=True)
+    # This raises if the store is damaged, and then every sound backup stays.
+    _write(source, target / f"{source.stem}-{datetime.now(UTC):{_DATE}}.db")
+    for each in older[arguments.keep - 1 :]:
+        each.unlink()
+        say(f"Deleted {each}")
+
+
+def _write(source: Path, target: Path) -> None:
     # A log that lay beside the copy would be taken for its own.
     for taken in target, Path(f"{target}-wal"):
         if os.path.lexists(taken):

@@ -140,6 +140,9 @@ class Verify(StoreTest):
             f"^The file is damaged.*\n{self.room} .*\nSound rooms: 1 of 2\n",
         )
         self.assertIn("but the store is damaged", self.command("backup copy.db", 1))
+        (sound := Path(f"{Path(STORE).stem}-2000-01-01T040000Z.db")).touch()
+        self.command("backup . --keep 1", 1)
+        self.assertTrue(sound.exists())
 
 
 class Backup(StoreTest):
@@ -150,3 +153,17 @@ class Backup(StoreTest):
             self.assertIn("exists already", self.command(f"backup {file}", 1))
         self.assertIn("no folder", self.command("backup absent/copy.db", 1))
         self.assertEqual(files(), ["copy.db", STORE])
+
+    def test_keep_deletes_only_the_oldest_dated_backups_of_this_store(self):
+        Path("nightly").mkdir()
+        old = [f"{Path(STORE).stem}-200{n}-01-01T040000Z.db" for n in range(3)]
+        others = [f"{Path(STORE).stem}-by-hand.db", "other-2000-01-01T040000Z.db"]
+        for name in old + others:
+            Path("nightly", name).touch()
+        self.assertIn("at least 1", self.command("backup nightly --keep 0", 1))
+        self.assertIn("no folder", self.command("backup absent --keep 2", 1))
+        self.assertIn(old[0], self.command("backup nightly --keep 2"))
+        left = {each.name for each in Path("nightly").iterdir()}
+        (new,) = left - {*old, *others}
+        self.assertEqual(left, {new, old[-1], *others})
+        self.assertIn(self.room, self.command(f"rooms list --store nightly/{new}"))
