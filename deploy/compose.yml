@@ -5,13 +5,11 @@
 name: gameserv
 
 x-node: &node
+  # With no `image`, each node has a tag of its own. Builds of one tag would collide.
   build: ..
-  image: gameserv
   restart: unless-stopped
   # A node hands its rooms over before it stops.
   stop_grace_period: 40s
-  ulimits:
-    nofile: 1048576
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}

@@ -14,6 +14,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot store moves"
+      - alert: GameservRelayFailing
+        expr: gameserv_relay_healthy == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Redis, and so the other nodes"
       - alert: GameservStoreNearlyFull
         expr: gameserv_store_low == 1
         for: 1m

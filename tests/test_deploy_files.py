@@ -23,6 +23,7 @@ class DeployFiles(ServerTest):
             address = node["networks"]["default"]["ipv4_address"]
             self.assertEqual(settings.cluster.name, f"{address}:8080")
             self.assertEqual(settings.web.trusted_proxies, (front,))
+            self.assertFalse({"image", "ulimits"} & set(node))
             names.add(settings.cluster.name)
         self.assertEqual(names, set(re.findall(r"server (\S+) weight=10", nginx)))
 
@@ -39,4 +40,5 @@ class DeployFiles(ServerTest):
             text = str(yaml.safe_load((DEPLOY / name).read_text()))
             used = set(re.findall(r"gameserv_\w+", text))
             self.assertGreater(len(used), 5)
+            used.discard("gameserv_relay_healthy")  # only a cluster's nodes have it
             self.assertEqual(used - set(re.findall(r"(?m)^\w+", served)), set())

@@ -42,6 +42,8 @@ class Listen:
                 reactor, self.description
             )
         except Exception as error:  # each kind of endpoint has errors of its own
+            if isinstance(error, LookupError) and self.asked.startswith("systemd:"):
+                error = OSError("systemd passed no such socket; start gameserv.socket")
             raise self.failure(error) from None
         return endpoint
 

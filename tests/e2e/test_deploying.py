@@ -4,16 +4,19 @@ import json
 import re
 import shlex
 import signal
+import socket
 from urllib.parse import urljoin
 
 from websockets.exceptions import InvalidStatus
 
-from tests.limits.visitors import SOCKET_IO, Visitor, close_of
+from tests.limits.visitors import SOCKET_IO, Visitor, answer_on, close_of, head
 from tests.support.nginx import Nginx
 from tests.support.paths import BIN, ROOT
-from tests.support.process import ProcessTest, environment, until
+from tests.support.process import Process, ProcessTest, environment, until
 from tests.support.programs import require
 from tests.support.tls import tls_on_loopback
+
+METRICS = "/metrics", "//metrics", "/%6detrics", "/x/../metrics"
 
 
 def adapted(name, changes):
@@ -25,24 +28,39 @@ def adapted(name, changes):
     return text
 
 
-class BehindNginx(ProcessTest):
+class UnitTest(ProcessTest):
+    """Plays the part of systemd."""
+
+    def setUp(self):
+        super().setUp()
+        self.held = socket.create_server(("127.0.0.1", 0))
+        self.addCleanup(self.held.close)
+
+    def command_of(self, name):
+        changes = {"/opt/gameserv/bin": BIN, "/var/lib": self.folder}
+        unit = adapted(f"deploy/{name}", changes).replace("\\\n", " ")
+        for folder in re.search(r"(?m)^StateDirectory=(.*)", unit)[1].split():
+            (self.folder / folder).mkdir(exist_ok=True)
+        return shlex.split(re.search(r"(?m)^ExecStart=(.*)", unit)[1])
+
+    def start_unit(self, env=None):
+        command = self.command_of("gameserv.service")
+        return self.start(*command, env=env, socket=self.held)
+
+
+class BehindNginx(UnitTest):
     def visitor(self):
         visitor = Visitor(self, self.nginx)
         visitor.root = "/play"
         return visitor
 
     def test_the_unit_behind_the_nginx_file(self):
-        unit = adapted(
-            "deploy/gameserv.service",
-            {"/opt/gameserv/bin": BIN, "/var/lib/gameserv": self.folder, ":8080": ":0"},
-        )
-        command = re.search(r"(?m)^ExecStart=(.*)", unit.replace("\\\n", " "))[1]
         settings = environment(
             GAMESERV_LIMITS_CONNECTIONS_PER_ADDRESS=3,
             GAMESERV_LIMITS_ROOMS_PER_MINUTE=2,
             GAMESERV_LOG_ACCESS="true",
         )
-        self.server = self.start(*shlex.split(command), env=settings)
+        self.server = self.start_unit(settings)
         _, tls = tls_on_loopback(self.folder)
 
         def body(port):
@@ -125,7 +143,7 @@ class BehindNginx(ProcessTest):
 
     def check_what_stays_private(self, visitor):
         self.assertEqual(self.server.request("GET", "/metrics").status, 200)
-        for path in "/metrics", "//metrics", "/%6detrics", "/x/../metrics":
+        for path in METRICS:
             self.assertEqual(visitor.request("GET", path).status, 404, path)
         visitor.request("POST", "/booth/reset?key=booth-secret")
         log = self.folder / "gameserv.log"
@@ -145,14 +163,100 @@ class BehindNginx(ProcessTest):
         return url, answer
 
 
-class Packaged(ProcessTest):
-    def test_systemd_finds_no_fault_in_the_unit(self):
+class NginxForACluster(ProcessTest):
+    def test_it_finds_the_room_under_any_prefix(self):
+        shipped = adapted("deploy/nginx-cluster.conf", {})
+        rule = re.search(r"(?s)map \$request_uri .*?\n}", shipped)[0]
+        echo = "server { listen 127.0.0.1:%d; return 200 $gameserv_room; }"
+        nginx = Nginx(self, lambda port: rule + echo % port)
+        for prefix in "", "/play", "/club/rooms/go":
+            for path, room in {
+                "/api/v1/rooms/k3tq/ws": "k3tq",
+                "/api/v1/rooms/k3tq?base=/r/other": "k3tq",
+                "/r/k3tq": "k3tq",
+                "/go/rooms/k3tq/game.sgf": "k3tq",
+            }.items():
+                self.assertEqual(
+                    nginx.request("GET", prefix + path).body.decode(), room
+                )
+        for path, room in (
+            ("/memory/ws?g=k3tq", b"k3tq"),
+            ("/booth/gamestate", b"booth"),
+        ):
+            self.assertEqual(nginx.request("GET", f"/play{path}").body, room)
+        spread = {nginx.request("GET", "/play/api/v1/rooms").body for _ in range(2)}
+        self.assertEqual(len(spread), 2)
+
+
+class BehindCaddy(UnitTest):
+    def test_the_unit_behind_the_caddyfile(self):
+        require("caddy", "caddy")
+        server = self.start_unit(environment(GAMESERV_LOG_ACCESS="true"))
+        _, tls = tls_on_loopback(self.folder)
+        url, pem = (
+            f"https://127.0.0.1:{self.reserve_port()}",
+            self.folder / "server.pem",
+        )
+        # With our certificate, Caddy dials nobody, and listens only on loopback.
+        options = "{\nadmin off\nauto_https off\nocsp_stapling off\n}\n"
+        changes = {
+            "games.example.org {": f"{url} {{\nbind 127.0.0.1\ntls {pem} {pem}",
+            "127.0.0.1:8080": f"127.0.0.1:{server.port}",
+        }
+        site = adapted("deploy/Caddyfile", changes)
+        (self.folder / "Caddyfile").write_text(options + site)
+        home = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_DATA_HOME"], self.folder)
+        caddy = Process(["caddy", "run"], self.folder, environment(**home))
+        self.addCleanup(caddy.stop)
+        until(lambda: caddy.check_alive() or "serving initial" in caddy.log, "Caddy")
+        caddy.url, caddy.tls = url, tls
+
+        visitor = Visitor(self, caddy)
+        lies = {"X-Forwarded-For": "127.9.9.9", "X-Forwarded-Prefix": "/elsewhere"}
+        made = visitor.request("POST", "/api/v1/rooms", {"game": "go"}, headers=lies)
+        self.assertEqual(made.json["url"], f"{url}/r/{made.json['id']}")
+        line = f"{visitor.host} POST /api/v1/rooms 201"
+        until(lambda: line in server.log, "the client's address in the log")
+        self.assertEqual(visitor.hello(made.json["id"]).receive()["type"], "state")
+        for path in METRICS:
+            self.assertEqual(visitor.request("GET", path).status, 404, path)
+
+
+class Packaged(UnitTest):
+    def test_systemd_finds_no_fault_in_the_units(self):
         require("systemd-analyze", "systemd")
-        unit = self.folder / "gameserv.service"
-        unit.write_text(adapted("deploy/gameserv.service", {"/opt/gameserv/bin": BIN}))
-        done = self.run_to_end("systemd-analyze", "verify", unit)
+        units = []
+        for shipped in ROOT.glob("deploy/gameserv*"):
+            units.append(unit := self.folder / shipped.name)
+            unit.write_text(shipped.read_text().replace("/opt/gameserv/bin", str(BIN)))
+        done = self.run_to_end("systemd-analyze", "verify", *units)
+        self.assertEqual((len(units), done.returncode), (4, 0), done.stdout)
+        self.assertNotIn("gameserv", done.stdout)
+
+    def test_a_request_waits_through_a_restart_and_the_backup_unit_copies_it(self):
+        old = self.start_unit()
+        room = old.create("go")
+        old.stop(signal.SIGTERM)
+        waiting = Visitor(self, old).dial(head("GET", f"/api/v1/rooms/{room}"))
+        self.start_unit()
+        self.assertEqual(answer_on(waiting).status, 200)
+
+        done = self.run_to_end(*self.command_of("gameserv-backup.service"))
+        (backup,) = (self.folder / "gameserv-backups").iterdir()
+        self.assertIn(f"to {backup} (rooms: ", done.stdout)
+
+    def test_the_unit_says_so_if_it_has_no_socket(self):
+        done = self.run_to_end(*self.command_of("gameserv.service"))
+        self.assertIn("systemd passed no such socket", done.stdout)
+
+    def test_each_alert_fires_for_a_sick_node_alone(self):
+        require("promtool", "prometheus")
+        cases = ROOT / "tests/alerts.yml"
+        done = self.run_to_end("promtool", "test", "rules", cases)
         self.assertEqual(done.returncode, 0, done.stdout)
-        self.assertNotIn("gameserv.service", done.stdout)
+        rules = adapted("deploy/prometheus-alerts.yml", {})
+        for alert in re.findall(r"alert: (\w+)", rules):
+            self.assertIn(f'"{alert}"', cases.read_text())
 
     def test_the_commands_of_the_dockerfile(self):
         text = adapted("Dockerfile", {"/data": self.folder, "0.0.0.0:": "127.0.0.1:"})
@@ -163,7 +267,7 @@ class Packaged(ProcessTest):
         server = self.start(*serve, env=env)
         self.assertEqual(str(server.port), env["PORT"])
         self.assertEqual(self.run_to_end(*check, env=env).returncode, 0)
-        socket = server.socket("/go/ws")
+        client = server.socket("/go/ws")
         server.process.send_signal(signal.SIGTERM)
-        self.assertEqual(close_of(socket)[0], 1012)
+        self.assertEqual(close_of(client)[0], 1012)
         self.assertTrue((self.folder / "gameserv.db").exists())
