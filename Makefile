@@ -16,7 +16,7 @@ QUICK := tests/api/test_*.py tests/community/moderation/test_routes.py tests/bot
 	$(wildcard tests/test_*.py tests/games/*/test_classic.py)
 SIZED = $(sort $(shell grep -rl --include='test_*.py' support.effort tests))
 
-.PHONY: run party test quick soak cluster programs bytecode lint bench clean
+.PHONY: run party test quick soak oldest cluster programs bytecode lint bench clean
 
 run: .venv/serving
 	@exec $(BIN)/twistd -n gameserv $(if $(LISTEN),--listen '$(LISTEN)') $(ARGS)
@@ -36,6 +36,14 @@ quick: .venv/testing bytecode
 soak: .venv/testing programs bytecode
 	SOAK=1 $(BIN)/trial $(or $(ARGS),$(SIZED))
 
+# The tests, with the oldest version of each library that setup.py allows. ARGS names some.
+oldest: programs
+	python3.11 -m venv --clear build/oldest
+	sed '/extras_require/q' setup.py | grep -o '"[^"]*>=[0-9.]*' \
+		| sed -n 's/^"\([^[>]\{1,\}\).*>=/\1==/p' >build/oldest/versions.txt
+	build/oldest/bin/pip install --quiet --constraint build/oldest/versions.txt --editable '.[test]'
+	build/oldest/bin/trial $(or $(ARGS),-j $(JOBS) $(ALL))
+
 cluster: .venv/testing programs
 	$(BIN)/python -m tests.cluster $(ARGS)
 
@@ -43,7 +51,7 @@ programs:
 	@tests/install-programs chromium-headless-shell:chromium-headless-shell curl:curl \
 		node:nodejs npm:npm nginx:nginx faketime:faketime redis-server:redis-server \
 		systemd-analyze:systemd /usr/games/gnugo:gnugo firefox-esr:firefox-esr \
-		WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb \
+		WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb caddy:caddy promtool:prometheus \
 		'/usr/lib/postgresql/*/bin/initdb:postgresql' \
 		'/usr/share/fonts/truetype/liberation*:fonts-liberation'
 

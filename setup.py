@@ -38,7 +38,7 @@ setup(
         "orjson>=3.10",
         "precis-i18n>=1.1",
         "prometheus-client>=0.20",
-        "py-vapid>=1.9",
+        "py-vapid>=1.9.3",
         "python-calamine>=0.5",
         "rpds-py>=0.20",
         "segno>=1.6",
