@@ -26,7 +26,15 @@ from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.contract.room_setup import RematchPolicy as Rematch
 from gameserv.engine.contract.room_setup import Role, Seats, Setup
 from gameserv.engine.contract.room_setup import StartPolicy as Start
-from gameserv.engine.contract.values import Between, Free, Length, Map, Secret, evolve
+from gameserv.engine.contract.values import (
+    Between,
+    Free,
+    Length,
+    Map,
+    Secret,
+    Size,
+    evolve,
+)
 from gameserv.engine.errors import Refusal
 
 __all__ = [
@@ -61,6 +69,7 @@ __all__ = [
     "Seats",
     "Secret",
     "Setup",
+    "Size",
     "Start",
     "Streamed",
     "Timeout",

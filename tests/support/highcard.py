@@ -2,12 +2,12 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
-from gameserv import Game, Map, Secret, Setup
+from gameserv import Between, Game, Map, Secret, Setup
 
 
 @frozen
 class Play:
-    card: int
+    card: Annotated[int, Between(1, 13)]
 
 
 @frozen

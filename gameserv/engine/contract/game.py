@@ -328,6 +328,13 @@ class Game(Generic[State]):
         """
         return None
 
+    def encode_view(self, view: Any, player: int) -> Sequence[float] | None:
+        """For environments: a player's view as numbers, always equally many.
+
+        By default they are laid out by the types in `View`.
+        """
+        return None
+
     def upcast(
         self, version: int, kind: str, fields: dict[str, Any]
     ) -> tuple[str, dict[str, Any]]:

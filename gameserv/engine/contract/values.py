@@ -21,7 +21,7 @@ from rpds import HashTrieMap
 Key = TypeVar("Key", bound=int | str | Enum)
 Value = TypeVar("Value")
 
-__all__ = ["Between", "Free", "Length", "Map", "Secret", "evolve"]
+__all__ = ["Between", "Free", "Length", "Map", "Secret", "Size", "evolve"]
 
 _MOST_COPIED = 64
 """Up to this size, copying a dictionary is cheaper than changing a trie."""
@@ -185,6 +185,17 @@ class Length:
         if not self.low <= len(value) <= self.high:
             unit = "characters" if isinstance(value, str) else "items"
             raise ValueError(f"must have {self.low} to {self.high} {unit}")
+
+
+@frozen
+class Size:
+    """For environments, a bound that depends on the options. Nothing checks it.
+
+    With `Size(lambda options: options.cards)`, an integer is one of that many, counted
+    from 0, and a tuple has at most that many items.
+    """
+
+    of: Callable[[Any], int]
 
 
 @frozen
