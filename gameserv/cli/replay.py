@@ -9,6 +9,8 @@ from typing import Any
 from attrs import frozen
 
 from gameserv.cli import installed_game, say
+from gameserv.cli.find_game import find_game
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Move
 from gameserv.engine.contract.result import Reason, Standing
 from gameserv.engine.encoding import codec, records
@@ -44,20 +46,24 @@ def add_to(parser: ArgumentParser) -> None:
         metavar="NUMBER",
         help="also print what this player saw and could do after each entry",
     )
+    parser.add_argument(
+        "--game", metavar="PATH", help="the game's code, if it is not installed"
+    )
     parser.set_defaults(run=_replay)
 
 
 def _replay(arguments: Namespace) -> None:
     file = arguments.file
     data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    rules = find_game(arguments.game) if arguments.game else None
     try:
-        for line in _lines(text_of(data), arguments.player):
+        for line in _lines(text_of(data), rules, arguments.player):
             say(line)
     except ValueError as error:
         raise Refusal("unreadable", f"{file}: {error}") from None
 
 
-def _lines(text: str, player: int | None) -> Iterator[str]:
+def _lines(text: str, rules: Rulebook | None, player: int | None) -> Iterator[str]:
     replay = None
     # Not `splitlines`, which would also break at separators in a player's text.
     for number, written in enumerate(text.split("\n"), 1):
@@ -66,7 +72,7 @@ def _lines(text: str, player: int | None) -> Iterator[str]:
         try:
             line = codec.structure(codec.parse(written), _Line)
             if replay is None:
-                replay = _Replay(line, player)
+                replay = _Replay(rules or installed_game(line.game), line, player)
                 yield f"{replay.rules.title}, room {line.room}"
             yield from replay.add(line)
         except (Refusal, CannotStart, ValueError) as error:
@@ -79,8 +85,8 @@ def _lines(text: str, player: int | None) -> Iterator[str]:
 
 
 class _Replay:
-    def __init__(self, first: _Line, player: int | None) -> None:
-        self.rules = installed_game(first.game)
+    def __init__(self, rules: Rulebook, first: _Line, player: int | None) -> None:
+        self.rules = rules
         self._first = first
         self._player = player
         self._room_state = RoomState()

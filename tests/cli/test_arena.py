@@ -1,6 +1,8 @@
+import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
+from pathlib import Path
 
 from jsonschema import validate
 from twisted.trial.unittest import SynchronousTestCase
@@ -12,6 +14,25 @@ from gameserv.cli.arena.rates import interval
 from gameserv.engine.encoding.schema import schema_of
 
 STATES = []
+RACE = """
+from attrs import frozen
+from gameserv import Game, Setup
+
+@frozen
+class Step: pass
+
+@frozen
+class State: steps: int = 0
+
+class Race(Game[State]):
+    setup, commands = Setup(players=2), (Step,)
+    def start(self, options, seats, random): return State()
+    def legal(self, state, player): return [Step()] * (player == state.steps % 2)
+    def evolve(self, state, move): return State(state.steps + 1)
+    def view(self, state, player): return {}
+    def score(self, state, player): return (state.steps + 1 - player) // 2
+    def result(self, state): return [0] if state.steps == 3 else None
+"""
 
 
 def first(state):
@@ -61,6 +82,44 @@ class Arena(SynchronousTestCase):
         self.assertRegex(out, r"won +[1-7] .*% +\(95% interval [\d.]+% to [\d.]+%\)")
         self.assertEqual(self.arena(line)[1], out)
 
+    def test_a_first_players_advantage_shows_as_wins_by_seat(self):
+        line = f"{self.game_file()} --games 10 --jobs 2"
+        status, out, err = self.arena(f"{line} --json --target 50")
+        self.assertEqual((status, err), (0, ""))
+        expected = {
+            "games": 10,
+            "won": 5,
+            "wins_by_seat": [10, 0],
+            "moves": {"min": 3, "median": 3, "max": 3},
+            "mean_score": {"bot": 1.5, "against": 1.5},
+            "mean_score_by_seat": [2, 1],
+        }
+        self.assertEqual({key: json.loads(out)[key] for key in expected}, expected)
+        self.assertRegex(self.arena(line)[1], r"0 +10 +100.0% .*, mean score 2.0\n")
+
+    def test_recorded_games_replay_and_are_not_overwritten(self):
+        file, folder = self.game_file(), Path(self.mktemp())
+        line = f"{file} --games 2 --seed 7 --jobs 1 --record {folder}"
+        self.assertEqual(self.arena(line)[0], 0)
+        saved = sorted(folder.iterdir())
+        self.assertEqual(
+            [each.name for each in saved], ["race-7.jsonl", "race-8.jsonl"]
+        )
+        del sys.modules["race"]
+        with redirect_stdout(StringIO()) as out:
+            self.assertEqual(main(["replay", str(saved[1]), "--game", str(file)]), 0)
+        self.assertIn("the match is over; winners: Player 0 (0)", out.getvalue())
+        del sys.modules["race"]
+        status, _, err = self.arena(line)
+        self.assertEqual(status, 1)
+        self.assertIn("race-7.jsonl exists", err)
+
+    def game_file(self):
+        self.addCleanup(sys.modules.pop, "race", None)
+        file = Path(self.mktemp()).with_name("race.py")
+        file.write_text(RACE)
+        return file
+
     def test_a_function_gets_the_native_state_in_each_seat(self):
         STATES.clear()
         status, _, err = self.arena("booth --bot HERE:first --games 2")
@@ -82,7 +141,7 @@ class Arena(SynchronousTestCase):
             self.assertIn("seeds 0 to 2", out)
 
     def test_bad_input_is_named(self):
-        self.patch(contest, "_MOST_STEPS", 50)
+        self.patch(contest, "MOST_STEPS", 50)
         for line, cause in {
             "chess": "there is no game 'chess'",
             "go --games 0": "--games must be at least 1",

@@ -1,19 +1,22 @@
 """`gameserv arena`: how often one bot beats another."""
 
+import json
 import math
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from gameserv.cli import installed_game
-from gameserv.cli.arena.contest import Contest, Outcome
+from gameserv.cli import say
+from gameserv.cli.arena.contest import Contest, Played
 from gameserv.cli.arena.entrants import entrant_named, is_function
+from gameserv.cli.arena.match import read_table
 from gameserv.cli.arena.parallel import playing
-from gameserv.cli.arena.rates import interval
+from gameserv.cli.arena.summary import in_lines, summary_of
+from gameserv.cli.find_game import GAME_HELP, find_game
 from gameserv.engine.contract.bot import Budget, fallback_notice
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
@@ -26,7 +29,7 @@ _ITERATIONS = 300
 def add_to(parser: ArgumentParser) -> None:
     """play bots against each other, and print win rates"""
     add = parser.add_argument
-    add("game")
+    add("game", help=GAME_HELP)
     add("--bot", default="own", help=f"{_BOTS} (default: own)")
     add("--against", default="random", metavar="BOT", help="default: random")
     add("--games", type=int, default=100, metavar="N", help="default: 100")
@@ -56,6 +59,8 @@ def add_to(parser: ArgumentParser) -> None:
     budget("--seconds", type=float, help="that budget as a time, as in a room")
     add("--jobs", type=int, metavar="N", help="processes; default: one for each core")
     add("--target", type=float, metavar="PERCENT", help="fail below this win rate")
+    add("--json", action="store_true", help="print the figures as one JSON object")
+    add("--record", type=Path, metavar="FOLDER", help="save each game, for `replay`")
     parser.set_defaults(run=_run)
 
 
@@ -63,29 +68,27 @@ def _run(arguments: Namespace) -> None:
     _check_numbers(arguments)
     contest, games, target = _contest(arguments), arguments.games, arguments.target
     seeds = range(arguments.seed, arguments.seed + games)
-    counts, faults = _play(contest, seeds, min(_jobs(arguments), games))
-    print(
-        f"{arguments.game}, {contest.players} players: {arguments.bot} against "
-        f"{arguments.against}, seeds {seeds[0]} to {seeds[-1]}"
-    )
-    for outcome in Outcome:
-        count = counts[outcome]
-        low, high = interval(count, games)
-        print(
-            f"{outcome.value:5} {count:5} {count / games:7.1%}"
-            f"  (95% interval {low:.1%} to {high:.1%})"
-        )
-    budget = contest.budget
-    amount = f"{budget.iterations} iterations" if budget.iterations else ""
-    print(f"budget for a move: {amount or f'{budget.seconds:g} s'}")
-    if faults:
+    if arguments.record:
+        _make_folder(arguments.record, contest, seeds)
+    summary = summary_of(contest, _play(contest, seeds, min(_jobs(arguments), games)))
+    for line in [json.dumps(summary)] if arguments.json else in_lines(summary):
+        say(line)
+    if faults := summary["faults"]:
         raise Refusal(
             "bot_failed", f"a bot failed {faults} times, and moved at random instead"
         )
     if target is not None:
-        if 100 * counts[Outcome.WON] < target * games:
+        if 100 * summary["won"] < target * games:
             raise Refusal("missed", f"the target of {target:g}% is missed")
-        print(f"the target of {target:g}% is met")
+        if not arguments.json:
+            say(f"the target of {target:g}% is met")
+
+
+def _make_folder(folder: Path, contest: Contest, seeds: range) -> None:
+    for seed in seeds:
+        if (file := folder / contest.file_name(seed)).exists():
+            raise Refusal("exists", f"{file} exists; record to another folder")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _check_numbers(arguments: Namespace) -> None:
@@ -104,12 +107,10 @@ def _jobs(arguments: Namespace) -> int:
     return int(arguments.jobs or (1 if one else os.cpu_count() or 1))
 
 
-def _play(
-    contest: Contest, seeds: range, jobs: int
-) -> tuple[Counter[Outcome | None], int]:
-    """The outcomes, and how often a bot failed. Shows the first failure."""
-    counts: Counter[Outcome | None] = Counter()
-    faults, explained = 0, set()
+def _play(contest: Contest, seeds: range, jobs: int) -> list[Played]:
+    """Shows the first failure of a bot."""
+    played: list[Played] = []
+    failed, explained = False, set()
     with (
         playing(contest, seeds, jobs) as games,
         # The bar shows on a terminal alone.
@@ -118,31 +119,23 @@ def _play(
         for game in bar:
             if game.problem:
                 raise Refusal(*game.problem)
-            if game.faults and not faults:
+            if game.faults and not failed:
+                failed = True
                 tqdm.write(game.faults[0], file=sys.stderr)
             if game.fallback and game.fallback not in explained:
                 explained.add(game.fallback)
                 notice = f"The level search falls back: {game.fallback}."
                 tqdm.write(notice, file=sys.stderr)
-            faults += len(game.faults)
-            counts[game.outcome] += 1
-    return counts, faults
+            played.append(game)
+    return played
 
 
 def _contest(arguments: Namespace) -> Contest:
-    rules = installed_game(arguments.game)
+    rules = find_game(arguments.game)
     given = dict(map(_option, arguments.option))
-    options = rules.read_options({**rules.bot.arena_options, **given})
+    options, players = read_table(rules, given, arguments.players, "--players")
     read = read_settings({rules.name: rules}, assignments=arguments.set)
     settings = read.games[rules.name]
-    setup = rules.game.setup_for(options)
-    fewest = min(max(setup.min_players, 2), setup.players)
-    players = fewest if arguments.players is None else arguments.players
-    if not fewest <= players <= setup.players:
-        raise Refusal(
-            "invalid",
-            f"--players must be from {fewest} to {setup.players} with these options",
-        )
     budget = Budget(iterations=arguments.iterations or _ITERATIONS)
     if arguments.seconds:
         budget = Budget(arguments.seconds)
@@ -151,7 +144,14 @@ def _contest(arguments: Namespace) -> Contest:
         if notice := fallback_notice(rules.game, rules.bot, settings, name):
             print(notice, file=sys.stderr)
     return Contest(
-        rules, options, settings, players, arguments.bot, arguments.against, budget
+        rules,
+        options,
+        settings,
+        players,
+        arguments.bot,
+        arguments.against,
+        budget,
+        arguments.record,
     )
 
 
