@@ -3,6 +3,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 CLUSTER = ["hiredis>=3", "psycopg[binary]>=3.2", "txredisapi>=1.6"]
+RL = ["gymnasium>=1", "numpy>=1.26", "pettingzoo>=1.25"]
 
 setup(
     name="gameserv",
@@ -50,8 +51,10 @@ setup(
     ],
     extras_require={
         "cluster": CLUSTER,
+        "rl": RL,
         "test": [
             *CLUSTER,
+            *RL,
             "aiohttp>=3.10",
             "build>=1.2",
             "grimp>=3",
@@ -64,6 +67,7 @@ setup(
             "openpyxl>=3.1",
             "playwright>=1.48",
             "psutil>=6",
+            "pygame-ce>=2.3",  # PettingZoo's own Go imports it
             "python-socketio>=5.11",
             "schemathesis>=4",
             "selenium>=4.25",
@@ -73,6 +77,7 @@ setup(
         ],
         "lint": [
             *CLUSTER,
+            *RL,
             "import-linter>=2.18",
             "mypy>=1.13",
             "mypy-zope>=1.0.9",

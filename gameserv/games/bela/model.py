@@ -18,7 +18,8 @@ MOST_DEALS = 48
 
 Ending = Literal["after_deal", "at_once"]
 Beaten = Annotated[Map[int, int], "By player: the points of a declaration that lost"]
-BySide = Annotated[tuple[int, ...], "One number for each side"]
+_SIDES = Length(0, 3)
+BySide = Annotated[tuple[int, ...], _SIDES, "One number for each side"]
 
 
 @frozen
@@ -138,7 +139,7 @@ class Played:
 
 @frozen
 class Trick:
-    cards: Annotated[tuple[Played, ...], "The lead first"] = ()
+    cards: Annotated[tuple[Played, ...], Length(0, 4), "The lead first"] = ()
     winner: Annotated[int | None, "The player who takes it, once it is full"] = None
     points: Annotated[int, "With the winner; the last trick's 10 included"] = 0
 
@@ -397,7 +398,7 @@ class View:
     deals: int | None
     ending: Ending
     declarations: Annotated[bool, "Whether runs, fours and bela count"]
-    seats: Annotated[tuple[Seat, ...], "In order of play"]
+    seats: Annotated[tuple[Seat, ...], Length(3, 4), "In order of play"]
     dealer: Annotated[int, "A player, as are `turn`, `caller` and `bela`"]
     turn: Annotated[int | None, "Null during a pause"]
     trump: Suit | None
@@ -411,9 +412,11 @@ class View:
     bela: Annotated[int | None, "Who announced it"]
     trick: Annotated[Trick, "What lies on the table"]
     last_trick: Annotated[Trick | None, "The one gathered last, even a deal ago"]
-    tricks: Annotated[tuple[int, ...], "Gathered in this deal, by side"]
+    tricks: Annotated[tuple[int, ...], _SIDES, "Gathered in this deal, by side"]
     points: Annotated[
-        tuple[int, ...], "So far in this deal, by side: declarations, bela and tricks"
+        tuple[int, ...],
+        _SIDES,
+        "So far in this deal, by side: declarations, bela and tricks",
     ]
     outcome: Annotated[Row | None, "Of this deal, from its end until the next deal"]
     sheet: Annotated[tuple[Row, ...], "Finished deals, oldest first"]

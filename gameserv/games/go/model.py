@@ -5,13 +5,15 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv import Between, FischerClock, Map, Private, Reason, Secret
+from gameserv import Between, FischerClock, Map, Private, Reason, Secret, Size
 from gameserv.games.go.board import BLACK, Position
 
 PASS = -1
 NOBODY = 0
 """The winner of a tie or of an aborted game."""
 DAY = 86_400
+
+POINTS = Size(lambda options: options.size**2)
 
 Colour = Annotated[int, "1 is black, -1 white"]
 Choice = Annotated[int, "A point, or -1 for a pass"]
@@ -91,7 +93,7 @@ class Settings:
 class Vote:
     """Play or vote for a point: size × row + column, from the top left."""
 
-    point: int
+    point: Annotated[int, POINTS]
 
 
 @frozen

@@ -10,6 +10,7 @@ from gameserv.games.go import duel, moves
 from gameserv.games.go.board import BLACK, WHITE
 from gameserv.games.go.model import (
     PASS,
+    POINTS,
     Clock,
     Colour,
     LastMove,
@@ -37,9 +38,11 @@ class Mine:
 @frozen
 class View:
     size: int
-    board: Annotated[tuple[int, ...], "1 black, -1 white, 0 empty; row by row"]
+    board: Annotated[tuple[int, ...], POINTS, "1 black, -1 white, 0 empty; row by row"]
     turn: Colour
-    open_points: Annotated[tuple[int, ...], "Where the colour on turn may play"]
+    open_points: Annotated[
+        tuple[Annotated[int, POINTS], ...], "Where the colour on turn may play"
+    ]
     clock: Annotated[Clock | None, "What `seconds_left` counts down to"]
     moves: int
     last: Annotated[LastMove | None, "Null at the start, and just after `resume`"]

@@ -5,13 +5,16 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv import Between, Map, Private, Secret, Streamed
+from gameserv import Between, Length, Map, Private, Secret, Size, Streamed
 
 MOST_PLAYERS = 100_000
 _SHORTEST_TURN = 0.1
 
 Colour = Annotated[str, "#rgb or #rrggbb"]
-Face = Annotated[int, "The picture, from 0; two cards have each"]
+_CARDS = Size(lambda options: 2 * options.pairs)
+_FACES = Size(lambda options: options.pairs)
+
+Face = Annotated[int, _FACES, "The picture, from 0; two cards have each"]
 Across = Annotated[float, "The card's centre, in pixels from the left"]
 Down = Annotated[float, "The card's centre, in pixels from the top"]
 Angle = Annotated[float, "In degrees"]
@@ -87,7 +90,7 @@ class Settings:
 class Flip:
     """Turn a card over. Cards are numbered from 0, as in the view."""
 
-    card: int
+    card: Annotated[int, _CARDS]
 
 
 @frozen
@@ -285,14 +288,14 @@ class Card:
     x: Across
     y: Down
     angle: Angle
-    face: Annotated[int | None, "Null unless scored, or held in classic"]
+    face: Annotated[int | None, _FACES, "Null unless scored, or held in classic"]
     held_by: Annotated[int | None, "In classic: who has it open as their first card"]
     scored_by: Annotated[int | None, "They may have left since"]
 
 
 @frozen
 class OpenCard:
-    card: int
+    card: Annotated[int, _CARDS]
     face: Face
 
 
@@ -302,7 +305,7 @@ class Pair:
 
     number: Annotated[int, "Grows with each attempt of the match, to tell a new one"]
     player: int
-    cards: Annotated[tuple[OpenCard, ...], "In the order flipped"]
+    cards: Annotated[tuple[OpenCard, ...], Length(2, 2), "In the order flipped"]
     points: Annotated[int, "What it earned: 0 for a miss"]
     combo: bool
 
@@ -319,7 +322,7 @@ class View:
     card_set: CardSet
     colours: Annotated[tuple[str, ...], "A #rrggbb for each face"]
     board: Board
-    cards: tuple[Card, ...]
+    cards: Annotated[tuple[Card, ...], _CARDS]
     pairs_left: int
     seats: Annotated[tuple[Seat, ...], "In the order of play"]
     turn: Annotated[int | None, "Null in rush, and at an empty table"]
