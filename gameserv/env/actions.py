@@ -18,7 +18,8 @@ from gameserv.env.fields import Field
 
 _MOST_ACTIONS = 100_000
 """For one command."""
-_END = object()
+_END = ...
+"""Ends a tuple. Unlike `object()`, it is the same in a copy of the environment."""
 
 
 class CannotEnumerate(TypeError):

@@ -1,12 +1,15 @@
 import importlib
+import pickle
 import sys
 import warnings
 from contextlib import redirect_stdout
+from copy import deepcopy
 from functools import partial
 from io import StringIO
 from random import Random
 from typing import Annotated
 
+import cloudpickle
 import numpy as np
 from attrs import evolve, frozen
 from pettingzoo.test import api_test, seed_test
@@ -80,6 +83,17 @@ class PettingZoo(SynchronousTestCase):
         first = hands(make(HighCard))
         self.assertEqual(hands(make(HighCard)), first)
         self.assertNotEqual(first[0], first[1])
+
+    def test_a_copy_plays_on_alone(self):
+        env = make("bela", 3)
+        env.reset(seed=0)
+        take(env, "call_trump suit=H", "discard")
+        before = seen(env), allowed(env)
+        for copy in deepcopy(env), pickle.loads(cloudpickle.dumps(env)):
+            self.assertEqual((seen(copy), allowed(copy)), before)
+            while copy.agent_selection == "player_0":
+                take(copy, allowed(copy)[0])
+            self.assertEqual((seen(env), allowed(env)), before)
 
     def test_without_the_extra_the_import_names_it(self):
         self.addCleanup(sys.modules.update, dict(sys.modules))
