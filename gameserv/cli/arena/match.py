@@ -44,6 +44,8 @@ class Match(Sandbox):
         self, rules: Rulebook, players: int, options: Any, settings: Any, seed: int
     ) -> None:
         super().__init__(type(rules.game), players, options, settings, seed)
+        # A program takes no move back, so its moves need not be checked for that.
+        self.rules.hooks -= {"undoable"}
         self._finished_work: object = None
         if self.room_state.meta.status is Status.WAITING:
             self.do(self.room_state.meta.host, Start())
