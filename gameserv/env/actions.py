@@ -5,13 +5,15 @@ takes several: one for the other fields, one for each item, and one to end the t
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import product
 from typing import Any
 
 import attrs
 
+from gameserv.engine.contract.choices import Pick, Range, choices_in
 from gameserv.engine.contract.values import free_fields
 from gameserv.engine.encoding import codec
 from gameserv.env.fields import Field
@@ -32,7 +34,7 @@ class Actions:
         self.has_tuples = False
         self._schemas: dict[type, _Schema] = {}
         self._problems: dict[type, str] = {}
-        self._known: dict[Any, int] = {}
+        self._known: dict[Any, tuple[int, Any]] = {}
         """The commands that were offered before, and are one action as they stand."""
         for kind in commands:
             try:
@@ -59,15 +61,28 @@ class Actions:
         """The legal commands, by the action that each begins with."""
         known, offers = self._known, dict[int, list[Any]]()
         for command in legal:
-            if (number := known.get(command)) is not None:
+            number, earlier = known.get(command, (0, None))
+            # A `Range` is equal to its lowest value, but offers more.
+            if earlier is command or (earlier is not None and not choices_in(command)):
                 offers[number] = [command]
                 continue
             schema = self.schema(command)
             for number, filled in schema.heads(command):
                 offers.setdefault(number, []).append(filled)
                 if filled is command and not schema.tuples:
-                    known[command] = number
+                    known[command] = number, command
         return offers
+
+    def with_choices(self, example: Any, fields: Mapping[str, Any]) -> Any:
+        """The offer that the API describes by an example and its open `fields`."""
+        choices: dict[str, Any] = {}
+        for name, field in fields.items():
+            choices[name] = Range(field["low"], field["high"])
+            if "items" in field:
+                kinds = {codec.encode(e): e for e in self.schema(example).tuples[name]}
+                items = (kinds[codec.encode(each)] for each in field["items"])
+                choices[name] = Pick(items, choices[name])
+        return attrs.evolve(example, **choices)
 
 
 class Draft:
@@ -85,20 +100,31 @@ class Draft:
         """The command, or None if there is more to choose."""
         offers = self.offers[action]
         schema = self._actions.schema(offers[0])
-        if self.taken:
-            item = schema.items[action]
-            self._items = () if item is _END else (*self._items, item)
-            self._place += item is _END
+        if self.taken and schema.items[action] is _END:
+            chosen = {list(schema.tuples)[self._place]: self._items}
+            offers = [attrs.evolve(offer, **chosen) for offer in offers]
+            self._place, self._items = self._place + 1, ()
+        elif self.taken:
+            self._items += (schema.items[action],)
         self.taken.append(action)
         if self._place == len(schema.tuples):
             return offers[0]
         name, self.offers = list(schema.tuples)[self._place], {}
         for offer in offers:
-            rest = getattr(offer, name)[len(self._items) :]
-            number = schema.number(name, rest[0] if rest else _END)
-            self.offers.setdefault(number, []).append(offer)
+            for item in _next_items(getattr(offer, name), self._items):
+                self.offers.setdefault(schema.number(name, item), []).append(offer)
         # Nobody is asked for an item that they cannot choose.
         return self.take(*self.offers) if len(self.offers) == 1 else None
+
+
+def _next_items(offered: tuple[Any, ...], taken: tuple[Any, ...]) -> Iterator[Any]:
+    if not isinstance(offered, Pick):
+        yield offered[len(taken)] if len(taken) < len(offered) else _END
+        return
+    if len(taken) < offered.size.high:
+        yield from Counter(offered.items) - Counter(taken)
+    if len(taken) >= offered.size.low:
+        yield _END
 
 
 class _Schema:
@@ -138,26 +164,30 @@ class _Schema:
 
     def heads(self, offer: Any) -> Iterator[tuple[int, Any]]:
         """The first actions that an offer allows, each with its command."""
-        given = tuple(getattr(offer, name) for name in self._values)
         free = free_fields(self._kind)
-        choices = [
-            values if name in free else [getattr(offer, name)]
-            for name, values in self._values.items()
-        ]
+        choices: list[Iterable[Any]] = []
+        is_open = False
+        for name, known in self._values.items():
+            value = getattr(offer, name)
+            if name in free or isinstance(value, Range | Pick):
+                is_open = True
+                choices.append(
+                    known if name in free else self._within(name, value.every())
+                )
+            else:
+                choices.append(self._within(name, [value]))
         for values in product(*choices):
-            if values not in self._heads:
-                for (name, known), value in zip(
-                    self._values.items(), values, strict=True
-                ):
-                    if value not in known:
-                        raise self._outside(name, value)
             fields = dict(zip(self._values, values, strict=True))
             yield (
                 self._heads[values],
-                offer
-                if values == given and not free
-                else attrs.evolve(offer, **fields),
+                attrs.evolve(offer, **fields) if is_open else offer,
             )
+
+    def _within(self, name: str, values: Iterable[Any]) -> Iterator[Any]:
+        for value in values:
+            if value not in self._values[name]:
+                raise self._outside(name, value)
+            yield value
 
     def number(self, name: str, item: Any) -> int:
         if (name, item) not in self._numbers:

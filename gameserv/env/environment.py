@@ -1,6 +1,6 @@
 """A match as a PettingZoo environment, in which agents move one at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from operator import index
 from random import Random
 from typing import Any, SupportsIndex
@@ -125,7 +125,6 @@ class Environment(AECEnv):  # type: ignore[misc]
 
         The arena and the Python client can play it, in rooms with the same options.
         """
-        rules = self._rules
 
         def choose(state: dict[str, Any]) -> dict[str, Any]:
             if state["status"] != "playing":  # to start, or to play again
@@ -133,13 +132,20 @@ class Environment(AECEnv):  # type: ignore[misc]
             view, player, command = state["view"], state["you"]["player"], None
             if (view_type := self._observer.view_type) is not None:
                 view = codec.structure(view, view_type, "view")
-            draft = Draft(self._actions, map(rules.commands.structure, state["legal"]))
+            draft = Draft(self._actions, self._offers(state))
             while command is None:
                 action = policy(self._observer.observe(view, player, draft))
                 command = self._take(draft, action)
             return dict(codec.parse(codec.encode(codec.tagged(command))))
 
         return choose
+
+    def _offers(self, state: dict[str, Any]) -> Iterator[Any]:
+        read = self._rules.commands.structure
+        yield from map(read, state["legal"])
+        for each in state.get("choices", ()):
+            if each["command"] in state["legal"]:
+                yield self._actions.with_choices(read(each["command"]), each["fields"])
 
     def _take(self, draft: Draft, action: SupportsIndex | None) -> Any:
         if action is None or index(action) not in draft.offers:

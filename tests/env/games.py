@@ -64,6 +64,16 @@ class Bid:
 
 
 @frozen
+class Raise:
+    to: Annotated[int, Between(1, 9)]
+
+
+@frozen
+class Mix:
+    colours: tuple[Colour, ...]
+
+
+@frozen
 class Give:
     cards: Annotated[tuple[Literal["a", "b", "c"], ...], Length(0, 9)]
 

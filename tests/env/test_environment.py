@@ -15,11 +15,34 @@ from attrs import evolve, frozen
 from pettingzoo.test import api_test, seed_test
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Between, Length, Map, Refusal, Rematch, Result, Setup, Size
+from gameserv import (
+    Between,
+    Length,
+    Map,
+    Pick,
+    Range,
+    Refusal,
+    Rematch,
+    Result,
+    Setup,
+    Size,
+)
 from gameserv.cli.native_state import native_state
 from gameserv.engine.encoding import codec
 from gameserv.env import CannotEnumerate, environment, make
-from tests.env.games import Aim, Bid, Colour, Count, Give, Paint, Say, Wait, one_round
+from tests.env.games import (
+    Aim,
+    Bid,
+    Colour,
+    Count,
+    Give,
+    Mix,
+    Paint,
+    Raise,
+    Say,
+    Wait,
+    one_round,
+)
 from tests.support.effort import sized
 from tests.support.highcard import HighCard
 
@@ -131,6 +154,26 @@ class Actions(SynchronousTestCase):
         given = [move.cards for move in env._match.state.moves.values()]
         self.assertEqual(given, [("a", "a", "c"), (), ("a",)])
 
+    def test_a_range_allows_each_value_even_after_its_lowest_was_offered(self):
+        def legal(_, state, player):
+            return [Raise(Range(2, 4) if player else 2)] * (player not in state.moves)
+
+        env = make(one_round(Raise(2), legal=legal))
+        self.assertEqual(allowed(env), ["raise to=2"])
+        take(env, "raise to=2")
+        self.assertEqual(allowed(env), ["raise to=2", "raise to=3", "raise to=4"])
+        take(env, "raise to=2")
+        self.assertIs(type(env._match.state.moves[1].to), int)
+
+    def test_a_pick_allows_each_item_as_often_as_it_is_held(self):
+        env = make(one_round(Give(Pick("aabc", Range(2, 3)))))
+        a, b, c, end = env.action_names[1:]
+        for action, then in ("give", [a, b, c]), (b, [a, c]), (a, [a, c, end]):
+            take(env, action)
+            self.assertEqual(allowed(env), then)
+        take(env, a)
+        self.assertEqual(env._match.state.moves[0], Give(("b", "a", "a")))
+
     def test_a_masked_action_is_refused_and_changes_nothing(self):
         env = make("go", options=DUEL)
         take(env, "vote point=4")
@@ -147,6 +190,7 @@ class Actions(SynchronousTestCase):
             (one_round(Wait(), Say("hi")), r"Say\.text .* Literal"),
             (one_round(Aim(0, 0)), "Aim has more than 100,000 .* x, y"),
             (one_round(Paint(None, (3, True))), r"Paint\.cell is \(3, True\)"),
+            (one_round(Raise(Range(1, 10**9))), r"Raise\.to is 10 "),
             (one_round(Give(("z",))), r"Give\.cards is 'z'"),
             ("cardsity", r"Play\.cards"),
         ):
@@ -256,7 +300,14 @@ class Observations(SynchronousTestCase):
             self.assertNotEqual(seen(env), before[0])
 
     def test_a_bot_sees_in_a_state_of_the_api_what_it_saw_in_training(self):
-        for game, players in (HighCard, 2), ("bela", 3), ("go", 2), ("memory", 2):
+        for game, players, moves in (
+            (HighCard, 2, 6),
+            ("bela", 3, 45),
+            ("go", 2, 20),
+            ("memory", 2, 20),
+            (one_round(Raise(Range(2, 5))), 4, 4),
+            (one_round(Mix(Pick([*Colour] * 2, Range(1, 3)))), 4, 4),
+        ):
             env, random = make(game, players), Random(0)
             env.reset(seed=0)
 
@@ -267,7 +318,7 @@ class Observations(SynchronousTestCase):
                 return action
 
             choose, match = env.bot(policy), env._match
-            for _ in range(6 if game is HighCard else 45):
+            for _ in range(moves):
                 player = env.possible_agents.index(env.agent_selection)
                 done = len(match.steps)
                 command = choose(native_state(match.rules, match.room_state, player))

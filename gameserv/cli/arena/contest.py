@@ -14,6 +14,7 @@ from gameserv.cli.arena.entrants import Report, entrant_named
 from gameserv.cli.arena.match import MOST_STEPS, Match
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import Budget
+from gameserv.engine.contract.choices import drawn_from
 from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.events import MatchEnded
@@ -139,7 +140,7 @@ def _step(
     except Refusal as refusal:
         report(refusal)
         legal = legal_commands(rules, room_state, driver.player)
-        match.do(driver.player, random.choice(legal))
+        match.do(driver.player, drawn_from(random.choice(legal), random))
     return True
 
 
