@@ -2,7 +2,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-CLUSTER = ["hiredis>=3", "psycopg[binary]>=3.2", "txredisapi>=1.6"]
+CLUSTER = ["hiredis>=3", "psycopg[binary]>=3.2.1", "txredisapi>=1.6"]
 RL = ["gymnasium>=1", "numpy>=1.26", "pettingzoo>=1.25"]
 
 setup(
