@@ -4,7 +4,9 @@ import json
 from io import BytesIO
 
 from odf.opendocument import OpenDocumentSpreadsheet
+from odf.style import Style, TableProperties
 from odf.table import Table, TableCell, TableRow
+from odf.teletype import addTextToElement
 from odf.text import P
 from openpyxl import Workbook
 
@@ -48,8 +50,10 @@ def xlsx(**sheets):
 
 def ods(**sheets):
     book = OpenDocumentSpreadsheet()
+    book.automaticstyles.addElement(hidden := Style(name="Hidden", family="table"))
+    hidden.addElement(TableProperties(display="false"))
     for name, rows in sheets.items():
-        book.spreadsheet.addElement(table := Table(name=name))
+        book.spreadsheet.addElement(table := Table(name=name, stylename=name))
         for values in rows:
             table.addElement(row := TableRow())
             for value in values or [None]:
@@ -61,22 +65,30 @@ def ods(**sheets):
 
 
 def _ods_cell(value):
+    """A tuple is the text that the cell shows, and its attributes."""
     if value is None:
         return TableCell()
-    is_text = isinstance(value, str)
-    cell = TableCell(
-        **{"valuetype": "string"} if is_text else {"valuetype": "float", "value": value}
-    )
-    cell.addElement(P(text=str(value)))
+    if isinstance(value, str):
+        value = value, {"valuetype": "string"}
+    elif not isinstance(value, tuple):
+        value = str(value), {"valuetype": "float", "value": value}
+    cell = TableCell(**value[1])
+    cell.addElement(paragraph := P())
+    addTextToElement(paragraph, value[0])
     return cell
 
 
-def form(*files):
+def form(*files, **fields):
     """A multipart body, and its headers."""
     body = b"".join(
         b'--XyZ\r\nContent-Disposition: form-data; name="file"; filename="%s"\r\n\r\n'
         b"%s\r\n" % (name.encode(), data)
         for name, data in files
+    )
+    body += b"".join(
+        b'--XyZ\r\nContent-Disposition: form-data; name="%s"\r\n\r\n%s\r\n'
+        % (name.encode(), text.encode())
+        for name, text in fields.items()
     )
     return body + b"--XyZ--\r\n", {"Content-Type": "multipart/form-data; boundary=XyZ"}
 

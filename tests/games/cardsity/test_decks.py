@@ -1,6 +1,8 @@
 import re
+import resource
 
 from gameserv.games.cardsity.decks.library import Library
+from gameserv.games.cardsity.decks.upload import Upload
 from gameserv.games.cardsity.model import Deck, Prompt
 from gameserv.store.keyvalue import KeyValueStore
 from tests.games.cardsity import files
@@ -167,6 +169,43 @@ class Uploads(DeckTest):
         self.assertEqual(
             [each.id for each in self.library.everything()], [1, 2, public]
         )
+
+    def test_the_preview_has_every_card_and_the_host_moves_some_across(self):
+        text = "Name the worst gift, Đuro.\nWhy not?\nWho rang?\nA tuba.".encode()
+        cards = self.upload(text, "?dry_run").json["cards"]
+        self.assertEqual(
+            [card["type"] for card in cards], ["black"] * 2 + ["white"] * 2
+        )
+        body, headers = files.form(
+            ("a.txt", text), black=cards[2]["text"], white=cards[0]["text"]
+        )
+        added = self.server.request("POST", self.path, body, self.host, headers=headers)
+        prompts = Prompt("Who rang?", 1), Prompt("Name the worst gift, Đuro.", 1)
+        self.assertEqual(
+            self.library.deck(added.json["id"]),
+            Deck("a", prompts, ("Why not?", "A tuba.")),
+        )
+
+    def test_another_host_cannot_delete_a_deck(self):
+        named = self.upload().json["id"]
+        unnamed = self.library.add(Deck("Ours", (), ("A card.",)), self.room).id
+        yours = self.get(self.path, token=self.host).json["yours"]
+        self.assertCountEqual(yours, [named, unnamed])
+        self.server.remove(self.room, self.host, 0)
+        self.assertEqual(self.get(self.path, token=self.guest).json["yours"], [])
+        for id in yours:
+            answer = self.server.request(
+                "DELETE", f"{self.path}/{id}", token=self.guest
+            )
+            self.assertProblem(answer, 403, "forbidden")
+
+    def test_a_system_that_refuses_the_memory_limit_reads_decks(self):
+        def refuse(*_):
+            raise ValueError("current limit exceeds maximum limit")
+
+        self.patch(resource, "setrlimit", refuse)
+        deck, _ = Upload(FILE, "", "ours.txt", None, None, ()).read()
+        self.assertEqual(len(deck.cards), 60)
 
     def test_what_is_refused_stores_nothing(self):
         self.assertProblem(self.upload(token=self.guest), 403, "not_host")

@@ -1,9 +1,12 @@
 """The shapes that decks have in public collections and in hosts' own files."""
 
 import json
+from datetime import date, time
 from io import BytesIO
+from itertools import zip_longest
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from openpyxl import Workbook
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
@@ -172,6 +175,16 @@ class Json(FormatTest):
         for document in typed, {"cards": typed}, cardcast, {"deck": cardcast}:
             self.assertCards(read(("", json.dumps(document))))
 
+    def test_cards_keyed_by_number(self):
+        black = {"1": ["Who rang?", 1], "2": ["Swap _ for _.", 2]}
+        white = dict(enumerate(ANSWERS))
+        self.assertCards(read(("a.json", json.dumps(black))), PROMPTS, ())
+        self.assertCards(read(("", json.dumps({"black": black, "white": white}))))
+
+    def test_json5_keeps_an_escaped_emoji(self):
+        text = "{white: ['Hi \\ud83d\\ude00']}"
+        self.assertCards(read(("a.json5", text)), (), ("Hi 😀",))
+
     def test_a_large_collection_whole_or_by_pack(self):
         for shape in "full", "compact", "keyed":
             file = "all.json", files.collection(shape)
@@ -193,7 +206,87 @@ class Json(FormatTest):
         self.assertIn("no pack 'D'", self.refusal(file, packs=["D"]))
 
 
+class TwoColumns(FormatTest):
+    def test_prompts_beside_answers_need_no_header(self):
+        answers = (*ANSWERS, "A harp.", "A drum.", "A horn.")
+        rows = list(zip_longest((prompt.text for prompt in PROMPTS), answers))
+        for make in xlsx, ods:
+            for shape in rows, [row[::-1] for row in rows], [[None, *r] for r in rows]:
+                self.assertCards(read(("a", make(Sheet1=shape))), PROMPTS, answers)
+            titled = read(("a", make(Sheet1=[["Our deck"], [], *rows])))
+            self.assertCards(titled, PROMPTS, answers, ["title"])
+        for name, separator in ("pasted.txt", "\t"), ("a.csv", ","), ("a.csv", ";"):
+            text = "\n".join(f"{left or ''}{separator}{right}" for left, right in rows)
+            self.assertCards(read((name, text)), PROMPTS, answers)
+
+    def test_prompts_with_no_blank_are_a_guess(self):
+        book = xlsx(Sheet1=[["Name the worst gift.", "A tuba."], [None, "A harp."]])
+        prompts, answers = (Prompt("Name the worst gift.", 1),), ("A tuba.", "A harp.")
+        self.assertCards(read(("a", book)), prompts, answers, ["columns_guessed"])
+
+    def test_commas_in_prompts_make_no_columns(self):
+        prompts = (Prompt("I like ____, really.", 1), Prompt("Eat ____, Bo.", 1))
+        text = "\n".join(prompt.text for prompt in prompts)
+        self.assertCards(read(("a.txt", text)), prompts, ())
+
+
 class Workbooks(FormatTest):
+    def formatted(self, *cells):
+        book = Workbook()
+        for row, (value, number_format) in enumerate(cells, 1):
+            book.active.cell(row, 1, value).number_format = number_format
+        return read(("a.xlsx", files.saved(book)))
+
+    def test_a_number_reads_as_the_sheet_shows_it(self):
+        shown = {
+            "50%": (0.5, "0%"),
+            "7.0%": (0.07, "0.0%"),
+            "$20": (20, '"$"#,##0_);[Red]\\("$"#,##0\\)'),
+            "($3)": (-2.5, '"$"#,##0_);[Red]\\("$"#,##0\\)'),
+            "$9.90": (9.9, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_(@_)'),
+            "-5 €": (-5, "0\\ [$€-41A]"),
+            "1,000,000": (10**6, "#,##0"),
+            "007": (7, "000"),
+            "0.3": (0.1 + 0.2, "General"),
+            "12": (12, "@"),
+            "TRUE": (True, "General"),
+            "Two lines": ("Two_x000D_\nlines", "General"),
+        }
+        self.assertCards(self.formatted(*shown.values()), (), tuple(shown))
+
+    def test_a_date_or_an_unknown_format_comes_with_a_warning(self):
+        day = date(2026, 9, 11)
+        shown = {
+            "9/11": (day, "m/d"),
+            "11-Sep": (day, "d-mmm"),
+            "11.09.2026.": (day, "dd\\.mm\\.yyyy\\."),
+            "4:05 PM": (time(16, 5), "h:mm AM/PM"),
+            "0.5": (0.5, "# ?/?"),
+        }
+        reading = self.formatted(*shown.values())
+        self.assertCards(reading, (), tuple(shown), ["cell_changed"])
+        self.assertEqual(reading.warnings[0].count, len(shown))
+        self.assertEqual(reading.warnings[0].examples[0], "sheet 'Sheet', line 1: 9/11")
+
+    def test_a_date_beside_the_cards_needs_no_warning(self):
+        book = xlsx(Cards=[["type", "text", "added"], ["white", "A", date(2026, 1, 2)]])
+        self.assertCards(read(("a", book)), (), ("A",))
+
+    def test_opendocument_cells_read_as_shown(self):
+        cells = [
+            ("50%", {"valuetype": "percentage", "value": 0.5}),
+            ("9/11", {"valuetype": "date", "datevalue": "2026-09-11"}),
+            ("A  tuba.\nLoud.", {"valuetype": "string"}),
+        ]
+        book = ods(Sheet1=[[cell] for cell in cells], Hidden=[["Old"]])
+        answers = ("50%", "9/11", "A tuba. Loud.")
+        self.assertCards(read(("a", book)), (), answers, ["cell_changed"])
+
+    def test_a_cell_far_from_the_others_is_refused_by_the_count(self):
+        far = ("B", {"valuetype": "string", "numbercolumnsrepeated": 10**9})
+        for book in xlsx(Ours={"A1": "A", "T1048576": "B"}), ods(Ours=[[far]]):
+            self.assertIn("1,000,000 cells at most", self.refusal(("a", book)))
+
     def test_the_usual_layouts(self):
         texts = [prompt.text for prompt in PROMPTS]
         typed = [["Prompt", texts[0]], ["Prompt", texts[1], 2]]

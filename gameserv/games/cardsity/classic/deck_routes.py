@@ -70,11 +70,13 @@ class DeckRoutes:
         return http.answer_json(request, json_format.write(id, deck))
 
     async def room_list(self, request: Request, id: str) -> bytes:
-        room = (await self._seat(request, id)).room
+        seat = await self._seat(request, id)
+        room = seat.room
         self._wire.count_request(request.address)
         chosen = room.committed.meta.options.decks
         decks = await self._read(lambda all: all.offered_to(room.id, chosen))
-        return http.answer_json(request, {"decks": decks})
+        own = await self._read(lambda all: all.uploaded_by(room.id, seat.player))
+        return http.answer_json(request, {"decks": decks, "yours": own})
 
     async def upload(self, request: Request, id: str) -> bytes:
         """Store the body as a deck of this room and choose it, or only preview it."""
@@ -90,10 +92,10 @@ class DeckRoutes:
         if _is_dry_run(request):
             players = max(len(meta.players), FEWEST_PLAYERS)
             job = partial(upload.preview, players, meta.options.max_rounds)
-            return http.answer_json(request, await self._in_worker(job))
-        reading = await self._in_worker(upload.read)
+            return http.answer(request, await self._in_worker(job))
+        deck, warnings = await self._in_worker(upload.read)
         added = await self._with_library(
-            lambda library: library.upload(reading.deck, room.id, self._megabytes)
+            lambda library: library.upload(deck, room.id, seat.player, self._megabytes)
         )
         try:
             async with self._choosing:
@@ -103,8 +105,8 @@ class DeckRoutes:
             with suppress(Refusal):
                 await self._with_library(lambda library: library.remove(added.id))
             raise
-        warnings = {"warnings": reading.warnings} if reading.warnings else {}
-        return http.answer_json(request, asdict(added) | warnings, 201)
+        notes = {"warnings": warnings} if warnings else {}
+        return http.answer_json(request, asdict(added) | notes, 201)
 
     async def remove(self, request: Request, id: str, asked: str) -> bytes:
         """Take one of the room's uploads out of its options, and delete it."""
@@ -119,6 +121,11 @@ class DeckRoutes:
             )
             if not any(each.id == deck and each.room == room.id for each in offered):
                 raise Refusal("not_found", f"This room has no uploaded deck {deck}.")
+            own = await self._read(lambda it: it.uploaded_by(room.id, seat.player))
+            if deck not in own:
+                raise Refusal(
+                    "forbidden", "Only the player who added a deck may delete it."
+                )
             if deck in chosen:
                 rest = [d for d in offered if d.id in chosen and d.id != deck]
                 ids = [each.id for each in rest]

@@ -33,9 +33,10 @@ def rows(text: str, separator: str) -> Iterator[Row]:
         except csv.Error as error:
             if "limit" in str(error):
                 raise BadDeck(
-                    "a cell here is far too long for a card.", place
+                    "long_cell", "a cell here is far too long for a card.", place
                 ) from None
             raise BadDeck(
+                "quote",
                 "a cell that begins with a quote must end with one, with any quote "
                 'inside it doubled: """Hello,"" she said."',
                 place,

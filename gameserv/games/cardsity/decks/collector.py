@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from gameserv.games.cardsity.decks import deck as limits
@@ -31,6 +31,10 @@ _WARNINGS = {
     "sheet_skipped": "Sheets skipped for having no header that names cards",
     "name_ignored": "Files or sheets whose name says one colour but which seem to "
     "hold both (each card is sorted by its text)",
+    "cell_changed": "Cards that the spreadsheet may have changed, as it does a date "
+    "(check them, or format their cells as text and type them again)",
+    "columns_guessed": "Tables with no header, whose first column was taken for "
+    "prompts and whose second for answers",
     "encoding_guessed": "Files whose encoding was guessed (check the accented letters)",
 }
 
@@ -42,6 +46,7 @@ class Collector:
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = {}
         self._source = self._name = self._pack = ""
+        self._doubtful: set[tuple[str, str]] = set()
 
     @contextmanager
     def reading(self, source: str, name: str, pack: str = "") -> Iterator[None]:
@@ -60,6 +65,11 @@ class Collector:
             raise error.within(source) from None
         finally:
             self._source, self._name, self._pack = outer
+            self._doubtful = set()
+
+    def doubt(self, cells: Iterable[tuple[str, str]]) -> None:
+        """Warn of these places and texts of a sheet, if they turn out to be cards."""
+        self._doubtful = set(cells)
 
     def colour_by_name(self, texts: Sequence[str]) -> Colour | None:
         """The colour that the file's or sheet's name gives to these cards.
@@ -90,6 +100,8 @@ class Collector:
         card = self._checked(place, text, colour, blanks)
         if card is None:
             return None
+        if (place, text) in self._doubtful:
+            self.warn("cell_changed", place, text)
         pack = pack or self._pack
         if card in (self._pack_named(pack) if pack else self.cards):
             self.warn("repeated", place, text)
@@ -106,7 +118,11 @@ class Collector:
     def skip_title(self, place: str, line: str) -> None:
         """A line above the header is dropped, so it must not look like a card."""
         if looks_like_prompt(line):
-            raise BadDeck("this card stands above the header; move it below.", place)
+            raise BadDeck(
+                "above_header",
+                "this card stands above the header; move it below.",
+                place,
+            )
         self.warn("title", place, line)
 
     def warn(self, code: str, place: str, text: str) -> None:
@@ -128,7 +144,9 @@ class Collector:
     def _pack_named(self, name: str) -> dict[Card, None]:
         if name not in self.packs:
             if len(self.packs) == limits.MOST_PACKS:
-                raise BadDeck(f"A deck has {limits.MOST_PACKS:,} packs at most.")
+                raise BadDeck(
+                    "too_many_packs", f"A deck has {limits.MOST_PACKS:,} packs at most."
+                )
             self.packs[name] = {}
         return self.packs[name]
 

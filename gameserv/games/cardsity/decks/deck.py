@@ -5,6 +5,7 @@ from attrs import frozen
 from gameserv import Refusal
 
 MOST_CARDS = 50_000
+MOST_CELLS = 1_000_000
 MOST_FILES = 20
 MOST_PACKS = 1_000
 MOST_BYTES = 5 * 2**20
@@ -24,11 +25,11 @@ class DeckWarning:
 
 
 class BadDeck(Refusal):
-    """`reason` names the common causes, so that a page can translate them."""
+    """`reason` names the cause, so that a page can say it in its own language."""
 
-    def __init__(self, problem: str, place: str = "", reason: str = "content") -> None:
+    def __init__(self, reason: str, problem: str, place: str = "") -> None:
         message = f"{place}: {problem}" if place else problem
-        super().__init__("invalid", message, reason=reason)
+        super().__init__("invalid", message, reason=reason, place=place)
         self.problem = problem
         self.place = place
         self.reason = reason
@@ -36,16 +37,25 @@ class BadDeck(Refusal):
     def within(self, source: str) -> "BadDeck":
         """The same error, with the file or sheet that it was found in."""
         place = ", ".join(filter(None, [source, self.place]))
-        return BadDeck(self.problem, place, self.reason)
+        return BadDeck(self.reason, self.problem, place)
 
 
 def too_many_cards(place: str) -> BadDeck:
-    return BadDeck(f"a deck has {MOST_CARDS:,} cards at most.", place)
+    return BadDeck("too_many_cards", f"a deck has {MOST_CARDS:,} cards at most.", place)
+
+
+def too_many_cells(place: str) -> BadDeck:
+    return BadDeck(
+        "too_many_cells",
+        f"a workbook has {MOST_CELLS:,} cells at most, counting the empty ones between "
+        "its cards. Copy only the cards to a new one.",
+        place,
+    )
 
 
 def too_complex() -> BadDeck:
     return BadDeck(
+        "too_complex",
         f"This file takes over {MOST_SECONDS} seconds or too much memory to read. "
         "Copy only the cards to a new file, or save it as CSV.",
-        reason="too_complex",
     )

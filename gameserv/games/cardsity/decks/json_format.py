@@ -59,7 +59,7 @@ class _Reader:
             if (colour := colour_named(key)) is None or items is None:
                 continue
             if not isinstance(items, list):
-                raise BadDeck(f"{key[:40]!r} must be a list of cards.")
+                raise BadDeck("json_shape", f"{key[:40]!r} must be a list of cards.")
             found = [
                 self._add(item, colour, name, f"card {number} of {key[:40]!r}")
                 for number, item in enumerate(items, 1)
@@ -74,7 +74,9 @@ class _Reader:
             kind, place = str(each.get("type")), f"card {number}"
             colour = colour_of_type(kind) if "type" in each else usual
             if "type" in each and colour is None:
-                raise BadDeck(f"the type {kind[:40]!r} is not black or white.", place)
+                raise BadDeck(
+                    "type", f"the type {kind[:40]!r} is not black or white.", place
+                )
             pack = each.get("pack")
             self._add(item, colour, pack if isinstance(pack, str) else "", place)
 
@@ -94,7 +96,7 @@ class _Reader:
                 blanks = blanks or read_pick(str(fields.get("special", "")))
         except BadDeck as error:
             line = _line_of(fields.get("text"), self._text)
-            raise BadDeck(error.problem, line + place) from None
+            raise BadDeck(error.reason, error.problem, line + place) from None
         return self._cards.add(place, text, colour, blanks, pack)
 
 
@@ -110,29 +112,34 @@ def _parse(text: str) -> Any:
         # It comes last because it is a thousand times slower.
         return _parse_json5(text, max(errors, key=lambda error: error.pos))
     except (RecursionError, ValueError):
-        raise BadDeck("The JSON is too deep, or has too long a number.") from None
+        raise BadDeck(
+            "json", "The JSON is too deep, or has too long a number."
+        ) from None
 
 
 def _parse_json5(text: str, as_json: json.JSONDecodeError) -> Any:
     # Valid JSON that only stops early is a cut-off download.
     is_cut_off = as_json.pos >= len(text.rstrip()) or "Unterminated" in as_json.msg
     if is_cut_off:
-        raise BadDeck("the JSON ends too early.", f"line {as_json.lineno}")
+        raise BadDeck("cut_off", "the JSON ends too early.", f"line {as_json.lineno}")
     try:
         return json5.loads(text, object_pairs_hook=_object)
     except ValueError as error:
         line, _, problem = str(error).removeprefix("<string>:").partition(" ")
         place = f"line {line if line.isdigit() else as_json.lineno}"
-        raise BadDeck(f"this is not JSON or JSON5 ({problem[:80]}).", place) from None
+        raise BadDeck(
+            "json", f"this is not JSON or JSON5 ({problem[:80]}).", place
+        ) from None
 
 
-def _object(pairs: Any) -> dict[str, Any]:
+def _object(pairs: Any) -> dict[str, Any] | list[Any]:
+    """An object whose keys are all numbers is a list."""
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if key in fields and fields[key] != value:
-            raise BadDeck(f"The key {key[:40]!r} comes twice in one object.")
+            raise BadDeck("json", f"The key {key[:40]!r} comes twice in one object.")
         fields[key] = value
-    return fields
+    return list(fields.values()) if fields and all(map(str.isdigit, fields)) else fields
 
 
 def _packs(node: Any, label: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -156,13 +163,16 @@ def _mixed_list(document: Any) -> list[Any]:
         document = next(lists, None)
     if not isinstance(document, list):
         raise BadDeck(
+            "json_shape",
             'A deck in JSON has lists named "black" and "white", or "calls" and '
-            '"responses"; or it is one list of cards.'
+            '"responses"; or it is one list of cards.',
         )
     return document
 
 
 def _fields(item: Any) -> dict[str | None, Any]:
+    if isinstance(item, list) and list(map(type, item)) == [str, int]:
+        return {"text": item[0], "blanks": item[1]}
     if not isinstance(item, dict):
         return {"text": item}
     fields: dict[str | None, Any] = {}
@@ -176,7 +186,7 @@ def _text_of(value: Any, colour: Colour | None) -> str:
     if isinstance(value, str):
         return value
     if not isinstance(value, list):
-        raise BadDeck(_NOT_A_CARD)
+        raise BadDeck("json_shape", _NOT_A_CARD)
     if all(isinstance(piece, str) for piece in value):
         # Cardcast: the pieces around the blanks.
         text = (" " if colour is Colour.WHITE else "____").join(value)
@@ -195,7 +205,7 @@ def _part(part: Any) -> str:
     """A string, an object with styled `text`, or any other object for a blank."""
     text = part.get("text", "____") if isinstance(part, dict) else part
     if not isinstance(text, str):
-        raise BadDeck(_NOT_A_CARD)
+        raise BadDeck("json_shape", _NOT_A_CARD)
     return text
 
 

@@ -89,4 +89,4 @@ def read_blanks(cell: str) -> int | None:
             return int(number) or None
     if pick := read_pick(cell):
         return pick
-    raise BadDeck(f"{cell[:40]!r} is not a whole number of blanks.")
+    raise BadDeck("blanks", f"{cell[:40]!r} is not a whole number of blanks.")

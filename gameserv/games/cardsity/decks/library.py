@@ -42,25 +42,36 @@ class Library:
     def __init__(self, key_values: KeyValueStore) -> None:
         self._key_values = key_values
 
-    def add(self, deck: Deck, room: str | None = None) -> Summary:
+    def add(
+        self, deck: Deck, room: str | None = None, by: int | None = None
+    ) -> Summary:
         if room is None:
             id = max(_BUILT_IN) + self._key_values.count("deck")
         else:
             id = secrets.choice(_PRIVATE_IDS)
         summary = Summary(id, deck.name, len(deck.prompts), len(deck.cards), room=room)
+        uploader = b"" if by is None else b"%d" % by
         self._key_values.put(f"cards/{id}", codec.encode(deck), room)
-        self._key_values.put(f"offer/{room or _EVERYBODY}/{id}", b"", room)
+        self._key_values.put(f"offer/{room or _EVERYBODY}/{id}", uploader, room)
         self._key_values.put(f"deck/{id}", codec.encode(summary), room)
         return summary
 
-    def upload(self, deck: Deck, room: str, most_megabytes: float) -> Summary:
+    def upload(self, deck: Deck, room: str, by: int, most_megabytes: float) -> Summary:
         """`add`, unless all the uploads together would then be too large."""
         size = self._key_values.size() + len(codec.encode(deck))
         if 0 < most_megabytes * 10**6 < size:
             raise Refusal(
                 "uploads_full", "This server has no space for more uploaded decks."
             )
-        return self.add(deck, room)
+        return self.add(deck, room, by)
+
+    def uploaded_by(self, room: str, player: int) -> list[int]:
+        """An upload that names nobody belongs to the player who made the room."""
+        return [
+            id
+            for id in self._ids(f"offer/{room}/")
+            if int(self._key_values.get(f"offer/{room}/{id}") or 0) == player
+        ]
 
     def remove(self, id: int) -> Summary:
         summary = self.summary(id)

@@ -56,7 +56,7 @@ def read_sheet(text: str, cards: Collector) -> None:
     for place, row in cells.rows(text, "\t"):
         card, *rest = filter(None, row)
         if rest and not _COUNT.fullmatch("\t" + "\t".join(rest)):
-            raise BadDeck(_NEEDS_HEADER, place)
+            raise BadDeck("columns", _NEEDS_HEADER, place)
         lines.append((place, card))
         counts[place] = read_blanks(rest[0]) if rest else None
     _add(_below_title(lines, True, cards), counts, cards)
@@ -73,11 +73,13 @@ def _add(lines: list[Line], counts: dict[str, int | None], cards: Collector) -> 
         # In a file of answers, "Black" is one of them.
         if named and (line.endswith(":") or not by_name):
             if index and heading is None and not line.endswith(":"):
-                raise BadDeck(_HEADING_OR_CARD, place)
+                raise BadDeck("heading", _HEADING_OR_CARD, place)
             heading = named
         elif heading is Colour.WHITE and has_long_blank(line):
             raise BadDeck(
-                "this has a blank, but a heading above makes it white.", place
+                "blank_in_answer",
+                "this has a blank, but a heading above makes it white.",
+                place,
             )
         else:
             cards.add(place, line, heading or by_name, counts.get(place))
@@ -132,7 +134,7 @@ def _refuse_columns(lines: list[Line]) -> None:
             and between.search(ENTITY.sub("&", line).strip(separator))
         ]
         if len(split) > max(len(lines) / 2, 1):
-            raise BadDeck(_NEEDS_HEADER, split[0])
+            raise BadDeck("columns", _NEEDS_HEADER, split[0])
 
 
 def _only_column(text: str, lines: int) -> list[Line]:
@@ -153,7 +155,7 @@ def _only_column(text: str, lines: int) -> list[Line]:
 
 def _only_cell(place: str, row: list[str]) -> Line:
     if any(row[:-1]):
-        raise BadDeck(_NEEDS_HEADER, place)
+        raise BadDeck("columns", _NEEDS_HEADER, place)
     return place, cells.from_text(row[-1])
 
 
@@ -169,7 +171,7 @@ def _below_title(
                 cards.skip_title(*title)
             unmarked = [p for p, title in lines[:index] if not title.startswith("# ")]
             if len(unmarked) > 1 and not (from_spreadsheet or names_column):
-                raise BadDeck(_TITLE_OR_CARD, unmarked[0])
+                raise BadDeck("title", _TITLE_OR_CARD, unmarked[0])
             return lines[index + names_column :]
     if lines and lines[0][1].startswith("# "):
         cards.warn("title", *lines[0])

@@ -1,11 +1,13 @@
 """What a dry run shows of a deck before it is stored."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from attrs import frozen
 
 from gameserv.games.cardsity.decks.deck import DeckWarning
+from gameserv.games.cardsity.decks.labels import Colour
 from gameserv.games.cardsity.decks.reading import Pack, Reading
 from gameserv.games.cardsity.model import HAND_SIZE, Cards, Deck, Prompt
 
@@ -21,6 +23,13 @@ class Sample:
 
 
 @frozen
+class Listed:
+    type: Colour
+    text: str
+    packs: tuple[int, ...]
+
+
+@frozen
 class Preview:
     name: str
     black: int
@@ -28,6 +37,7 @@ class Preview:
     sample: Sample
     packs: tuple[Pack, ...]
     warnings: tuple[DeckWarning, ...]
+    cards: tuple[Listed, ...]
 
 
 def preview_of(reading: Reading, players: int, rounds: int) -> Preview:
@@ -39,7 +49,19 @@ def preview_of(reading: Reading, players: int, rounds: int) -> Preview:
         Sample(_spread(deck.prompts), _spread(deck.cards)),
         reading.packs,
         (*reading.warnings, *_shortages(deck, players, rounds)),
+        tuple(_listed(reading)),
     )
+
+
+def _listed(reading: Reading) -> Iterator[Listed]:
+    packs = defaultdict(list)
+    for number, members in enumerate(reading.members, 1):
+        for card in members:
+            packs[card].append(number)
+    for prompt in reading.deck.prompts:
+        yield Listed(Colour.BLACK, prompt.text, tuple(packs[prompt]))
+    for text in reading.deck.cards:
+        yield Listed(Colour.WHITE, text, tuple(packs[text]))
 
 
 def _spread(cards: Sequence[T]) -> tuple[T, ...]:

@@ -1,7 +1,7 @@
 """Reads one deck from files in any of the formats, which their content tells apart."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
 
 from attrs import frozen
@@ -12,13 +12,16 @@ from gameserv.games.cardsity.decks import (
     json_format,
     list_format,
     table_format,
+    two_columns,
     workbook_format,
 )
 from gameserv.games.cardsity.decks import deck as limits
+from gameserv.games.cardsity.decks.blanks import read_prompt
 from gameserv.games.cardsity.decks.collector import UNPRINTABLE, Card, Collector
 from gameserv.games.cardsity.decks.deck import BadDeck, DeckWarning
+from gameserv.games.cardsity.decks.labels import Colour
 from gameserv.games.cardsity.decks.markup import plain, tidy
-from gameserv.games.cardsity.model import Deck, Prompt
+from gameserv.games.cardsity.model import MOST_BLANKS, Deck, Prompt
 from gameserv.ops.text import encoding_of, text_of
 
 # Enough for the largest deck as indented JSON.
@@ -60,6 +63,8 @@ class Reading:
     packs: tuple[Pack, ...]
     """All that the files have, chosen or not."""
     warnings: tuple[DeckWarning, ...]
+    members: tuple[Collection[Card], ...]
+    """The cards of each of the `packs`."""
 
 
 def read_deck(
@@ -73,7 +78,9 @@ def read_deck(
         most = limits.MOST_BYTES >> 20
         raise Refusal("too_large", f"A deck's files may have {most} MB at most.")
     if len(files) > limits.MOST_FILES:
-        raise BadDeck(f"A deck may have {limits.MOST_FILES} files at most.")
+        raise BadDeck(
+            "too_many_files", f"A deck may have {limits.MOST_FILES} files at most."
+        )
     cards, own_names = Collector(), []
     for file in files:
         source = _printable(file.name) if len(files) > 1 else ""
@@ -92,7 +99,21 @@ def read_deck(
         own_names.insert(0, chosen[0].name)
     name = name or next(filter(None, own_names), None) or _name_from(files)
     deck = Deck(_deck_name(name), *_by_colour(taken if chosen else cards.cards))
-    return Reading(deck, found, cards.warnings())
+    return Reading(deck, found, cards.warnings(), tuple(members))
+
+
+def moved(deck: Deck, colours: Mapping[str, Colour]) -> Deck:
+    """The deck in which each of these texts has the colour that the host gave it."""
+    cards: list[Card] = [
+        prompt.text if colours.get(prompt.text) is Colour.WHITE else prompt
+        for prompt in deck.prompts
+    ]
+    for text in deck.cards:
+        card = read_prompt(text, None)[0] if colours.get(text) is Colour.BLACK else text
+        if isinstance(card, Prompt) and card.blanks > MOST_BLANKS:
+            raise BadDeck("many_blanks", f"A prompt has {MOST_BLANKS} blanks at most.")
+        cards.append(card)
+    return Deck(deck.name, *_by_colour(dict.fromkeys(cards)))
 
 
 def _read_file(file: File, encoding: str | None, cards: Collector) -> str | None:
@@ -105,35 +126,35 @@ def _read_file(file: File, encoding: str | None, cards: Collector) -> str | None
         text = fenced[1]
     if _WEB_PAGE.match(text):
         raise BadDeck(
+            "web_page",
             "This is a web page, not a deck. Download the deck's own file, or copy "
             "the cards and paste them.",
-            reason="web_page",
         )
     suffix = PurePath(file.name).suffix.lower()
     if (suffix in (".json", ".json5") and text.strip()) or _JSON_START.match(text):
         return json_format.read(text, cards)
-    if not table_format.read(text, cards):
+    if not (table_format.read(text, cards) or two_columns.read(text, cards)):
         list_format.read(text, cards, from_spreadsheet=suffix in (".csv", ".tsv"))
     return None
 
 
 def _decoded(data: bytes, encoding: str | None, cards: Collector) -> str:
     if _PICTURE.match(data):
-        raise BadDeck(f"This is a picture, not a deck. {_ADVICE}", reason="picture")
+        raise BadDeck("picture", f"This is a picture, not a deck. {_ADVICE}")
     if data.startswith(_DOCUMENTS):
         raise BadDeck(
+            "document",
             "This kind of document cannot be read. Save it as .xlsx, CSV or plain "
             "text, or copy the cards and paste them.",
-            reason="document",
         )
     try:
         used = encoding or encoding_of(data)
     except ValueError:
-        raise BadDeck(f"This is not text. {_ADVICE}", reason="document") from None
+        raise BadDeck("document", f"This is not text. {_ADVICE}") from None
     try:
         text = text_of(data, used)
     except ValueError as error:
-        raise BadDeck(f"{error}.", reason="encoding") from None
+        raise BadDeck("encoding", f"{error}.") from None
     if not (encoding or text.isascii() or used.lower().startswith("utf")):
         # These lines are the ones that show a wrong guess.
         accented = next(line for line in text.split("\n") if not line.isascii())
@@ -147,6 +168,7 @@ def _trimmed(text: str) -> str:
     text = text if end < 0 else text[: end + 1]
     if text.count("\n") > _MOST_LINES:
         raise BadDeck(
+            "too_many_cards",
             f"a deck has {_MOST_LINES:,} lines at most.",
             f"line {_MOST_LINES + 1}",
         )
@@ -162,13 +184,16 @@ def _pack_meant(asked: str, packs: Sequence[Pack]) -> Pack:
     by_name = {pack.name.casefold(): pack for pack in reversed(packs)}
     known = by_name | {str(pack.number): pack for pack in packs}
     if (pack := known.get(tidy(asked).casefold())) is None:
-        raise BadDeck(f"There is no pack {asked[:100]!r}. A dry run lists the packs.")
+        raise BadDeck(
+            "no_such_pack",
+            f"There is no pack {asked[:100]!r}. A dry run lists the packs.",
+        )
     return pack
 
 
 def _no_cards(warnings: Sequence[DeckWarning]) -> BadDeck:
     causes = (f" {each.message} First: {each.examples[0]}." for each in warnings[:1])
-    return BadDeck("The file has no cards." + "".join(causes), reason="no_cards")
+    return BadDeck("no_cards", "The file has no cards." + "".join(causes))
 
 
 def _name_from(files: Sequence[File]) -> str:
@@ -188,6 +213,7 @@ def _deck_name(name: str) -> str:
     name = tidy(name)
     if not 0 < len(name) <= limits.LONGEST_NAME or UNPRINTABLE.search(name):
         raise BadDeck(
-            f"A deck's name has 1 to {limits.LONGEST_NAME} printable characters."
+            "name",
+            f"A deck's name has 1 to {limits.LONGEST_NAME} printable characters.",
         )
     return name

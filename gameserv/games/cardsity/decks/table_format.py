@@ -101,7 +101,7 @@ def _rows_above(above: list[Row], columns: tuple[str, ...]) -> int:
         if len(row) > 1 and not any(header):
             return index
         if len(row) > 1 and header[columns.index("text")] == "blanks":
-            raise BadDeck("no column is named text.", place)
+            raise BadDeck("columns", "no column is named text.", place)
     return len(above)
 
 
@@ -139,13 +139,17 @@ def _named_cells(
 ) -> dict[str, str]:
     if len(row) > len(columns):
         raise BadDeck(
-            f"{len(row)} cells for {len(columns)} columns. {_QUOTE_IT}", place
+            "extra_cells",
+            f"{len(row)} cells for {len(columns)} columns. {_QUOTE_IT}",
+            place,
         )
     named: dict[str, str] = {}
     for column, cell in zip(columns, row, strict=False):
         differs = column and cell and named.setdefault(column, cell) != cell
         if differs and column not in ("id", "pack", "special"):
-            raise BadDeck(f"two columns give a different {column}.", place)
+            raise BadDeck(
+                "same_columns", f"two columns give a different {column}.", place
+            )
     return named
 
 
@@ -159,7 +163,7 @@ def _add(
     try:
         blanks = read_blanks(named.get("blanks", ""))
     except BadDeck as error:
-        raise BadDeck(f"{error} {_QUOTE_IT}", place) from None
+        raise BadDeck("blanks", f"{error} {_QUOTE_IT}", place) from None
     blanks, pack = blanks or read_pick(named.get("special", "")), named.get("pack", "")
     if "text" not in columns:
         for each in Colour:
@@ -167,7 +171,9 @@ def _add(
             cards.add(place, text, each, blanks, pack)
         return
     if "type" in named and (colour := colour_of_type(named["type"])) is None:
-        raise BadDeck(f"the type {named['type'][:40]!r} is not black or white.", place)
+        raise BadDeck(
+            "type", f"the type {named['type'][:40]!r} is not black or white.", place
+        )
     if "type" in columns and "text" in named and colour is None:
-        raise BadDeck("this card has no type; write black or white.", place)
+        raise BadDeck("type", "this card has no type; write black or white.", place)
     cards.add(place, cells.from_text(named.get("text", "")), colour, blanks, pack)

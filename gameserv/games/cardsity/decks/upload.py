@@ -2,14 +2,22 @@
 
 import resource
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from gameserv.games.cardsity.decks.deck import MOST_MEMORY_BYTES, BadDeck, too_complex
-from gameserv.games.cardsity.decks.preview import Preview, preview_of
-from gameserv.games.cardsity.decks.reading import File, Reading, read_deck
+from gameserv.engine.encoding import codec
+from gameserv.games.cardsity.decks.deck import (
+    MOST_MEMORY_BYTES,
+    BadDeck,
+    DeckWarning,
+    too_complex,
+)
+from gameserv.games.cardsity.decks.labels import Colour
+from gameserv.games.cardsity.decks.preview import preview_of
+from gameserv.games.cardsity.decks.reading import File, Reading, moved, read_deck
+from gameserv.games.cardsity.model import Deck
 
 
 @frozen
@@ -21,38 +29,56 @@ class Upload:
     encoding: str | None
     packs: tuple[str, ...]
 
-    def read(self) -> Reading:
+    def read(self) -> tuple[Deck, tuple[DeckWarning, ...]]:
+        reading = self._reading()
+        return reading.deck, reading.warnings
+
+    def preview(self, players: int, rounds: int) -> bytes:
+        """As JSON, since encoding every card would hold up the server."""
+        return codec.encode(preview_of(self._reading(), players, rounds))
+
+    def _reading(self) -> Reading:
         with _memory_limit():
-            return read_deck(self._files(), self.name, self.encoding, self.packs)
+            files, colours = self._form()
+            reading = read_deck(files, self.name, self.encoding, self.packs)
+            return evolve(reading, deck=moved(reading.deck, colours))
 
-    def preview(self, players: int, rounds: int) -> Preview:
-        return preview_of(self.read(), players, rounds)
-
-    def _files(self) -> list[File]:
+    def _form(self) -> tuple[list[File], dict[str, Colour]]:
+        """The files, and the texts in any fields `black` and `white`."""
         if not self.content_type.lower().startswith("multipart/form-data"):
-            return [File(self.filename, self.body)]
+            return [File(self.filename, self.body)], {}
         head = f"Content-Type: {self.content_type}\r\n\r\n".encode()
         form = message_from_bytes(head + self.body, policy=policy.HTTP)
-        files = [
-            File(filename, data)
-            for part in form.iter_parts()
-            if (filename := part.get_filename()) is not None
-            and isinstance(data := part.get_payload(decode=True), bytes)
-        ]
+        files, colours = [], {}
+        for part in form.iter_parts():
+            if not isinstance(data := part.get_payload(decode=True), bytes):
+                continue
+            field = part.get_param("name", header="content-disposition")
+            if (filename := part.get_filename()) is not None:
+                files.append(File(filename, data))
+            elif field in ("black", "white"):
+                colours[data.decode(errors="replace")] = Colour(field)
         if form.defects or not files:
-            raise BadDeck("The form is incomplete, or has no part with a file name.")
-        return files
+            raise BadDeck(
+                "form", "The form is incomplete, or has no part with a file name."
+            )
+        return files, colours
 
 
 @contextmanager
 def _memory_limit() -> Iterator[None]:
-    """A tiny workbook with one cell far from the others can take gigabytes."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    """A second guard, behind the limits on bytes and cells."""
+    before = soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
     if soft == resource.RLIM_INFINITY or soft > MOST_MEMORY_BYTES:
-        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, hard))
+        _set_data_limit((MOST_MEMORY_BYTES, hard))
     try:
         yield
     except MemoryError:
         raise too_complex() from None
     finally:
-        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+        _set_data_limit(before)
+
+
+def _set_data_limit(limits: tuple[int, int]) -> None:
+    with suppress(ValueError, OSError):  # macOS refuses this limit
+        resource.setrlimit(resource.RLIMIT_DATA, limits)
