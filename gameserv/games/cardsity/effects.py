@@ -11,15 +11,20 @@ from gameserv.games.cardsity.model import Phase, State
 
 def after(state: State, event: Any) -> State:
     match event:
-        case m.Answered(player, cards, late):
+        case m.Answered(player, cards, late, selected):
             return evolve(
                 state,
                 hands=state.hands.set(
                     player, piles.without(state.hands[player], cards)
                 ),
                 played=state.played.set(player, cards),
-                late=(*state.late, player) if late else state.late,
+                late=(*state.late, player) if late and not selected else state.late,
+                selected=state.selected.without(player),
             )
+        case m.Selected(player, cards):
+            return evolve(state, selected=state.selected.set(player, cards))
+        case m.Voted(player, answer):
+            return evolve(state, votes=state.votes.set(player, answer))
         case m.Reshuffled(pile):
             return evolve(state, pile=pile, drawn=piles.without(state.drawn, pile))
         case m.Dealt(hands):
@@ -34,22 +39,26 @@ def after(state: State, event: Any) -> State:
                 jokers=state.jokers.set(player, state.jokers[player] - 1),
                 pile=pile if place is None else (*pile[:place], text, *pile[place:]),
             )
-        case m.Revealed(answers, authors, due):
+        case m.Revealed(answers, authors, due, voters):
             return evolve(
                 state,
                 phase=Phase.JUDGING,
                 due=due,
                 answers=Map(enumerate(answers)),
                 authors=Map(enumerate(authors)),
+                voters=voters,
             )
-        case m.RoundWon(win, due, leaders):
-            points = state.points[win.player] + win.points
+        case m.RoundWon(win, due, leaders, tied):
+            points = state.points
+            for each in win, *tied:
+                points = points.set(each.player, points[each.player] + each.points)
             return evolve(
                 state,
                 phase=Phase.PAUSE,
                 due=due,
-                points=state.points.set(win.player, points),
-                history=(*state.history, win),
+                points=points,
+                history=(*state.history, win, *tied),
+                ties=state.ties + len(tied),
                 leaders=leaders,
             )
         case m.Arrived(player):
@@ -57,6 +66,9 @@ def after(state: State, event: Any) -> State:
             return evolve(
                 state, newcomers=newcomers, points=state.points.set(player, 0)
             )
+        case m.ConnectionNoted(player, connected):
+            others = state.dropped - {player}
+            return evolve(state, dropped=others if connected else others | {player})
         case m.Departed():
             return _departed(state, event)
         case m.Suspended(due):
@@ -120,12 +132,18 @@ def _departed(state: State, event: m.Departed) -> State:
 
 
 def _withdrawn(state: State, player: int) -> State:
+    """Those who voted for the player's answer get their vote back."""
     authors = Map((id, who) for id, who in state.authors.items() if who != player)
     return evolve(
         state,
         played=state.played.without(player),
         answers=Map((id, state.answers[id]) for id in authors),
         authors=authors,
+        votes=Map(
+            (voter, id)
+            for voter, id in state.votes.items()
+            if voter != player and id in authors
+        ),
     )
 
 
@@ -153,4 +171,7 @@ def _cleared(state: State, phase: Phase, due: float | None) -> State:
         late=(),
         answers=Map(),
         authors=Map(),
+        selected=Map(),
+        voters=(),
+        votes=Map(),
     )

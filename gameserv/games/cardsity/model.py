@@ -1,6 +1,7 @@
 """The values of a game of Cardsity: options, commands, events, state and view."""
 
 import re
+from collections import Counter
 from enum import Enum
 from typing import Annotated
 
@@ -21,6 +22,11 @@ Cards = tuple[str, ...]
 _ITS_PLAYER = Secret(lambda event, _, viewer: viewer == event.player)
 
 
+class Judge(Enum):
+    CZAR = "czar"
+    EVERYBODY = "everybody"
+
+
 @frozen
 class Options:
     name: Annotated[str, Length(1, 40), "The lobby's name"] = "Cardsity"
@@ -37,6 +43,7 @@ class Options:
     wait_for_players: Annotated[
         bool, "With too few players, the game pauses and does not end"
     ] = False
+    judge: Annotated[Judge, "One player picks the winner, or all vote"] = Judge.CZAR
 
 
 @frozen
@@ -93,9 +100,16 @@ class Joker:
 
 @frozen
 class Pick:
-    """As czar, choose the winning answer."""
+    """As czar, choose the winning answer. If everybody judges, vote for it."""
 
     answer: Annotated[int, "The `id` of one of the view's `answers`"]
+
+
+@frozen
+class Select:
+    """Say what to play or pick for you if your time runs out."""
+
+    cards: Annotated[Cards, Free(), "Some from your hand, or those of an answer"]
 
 
 @frozen
@@ -123,7 +137,7 @@ class Dealt:
 
 @frozen
 class RoundOpened:
-    czar: int
+    czar: int | None
     prompt: Prompt
     due: float
     czars: tuple[int, ...] = ()
@@ -137,10 +151,17 @@ class JokerWritten(Private):
 
 
 @frozen
+class Selected(Private):
+    cards: Annotated[Cards, _ITS_PLAYER]
+
+
+@frozen
 class Answered:
     player: int
     cards: Annotated[Cards, _ITS_PLAYER]
     late: bool = False
+    selected: bool = False
+    """Whether a late player had selected all these cards, so that chance drew none."""
 
 
 @frozen
@@ -148,6 +169,13 @@ class Revealed:
     answers: tuple[Cards, ...]
     authors: Annotated[tuple[int, ...], Secret(order_only=True)]
     due: float
+    voters: tuple[int, ...] = ()
+
+
+@frozen
+class Voted:
+    player: int
+    answer: Annotated[int, _ITS_PLAYER]
 
 
 @frozen
@@ -157,8 +185,8 @@ class Win:
     player: int
     prompt: Prompt
     cards: Cards
-    points: int
-    by_chance: Annotated[bool, "The czar was absent or out of time"] = False
+    points: Annotated[int, "0 if chance played the cards for a player who is gone"]
+    by_chance: Annotated[bool, "Nobody picked or voted in time"] = False
 
 
 @frozen
@@ -167,11 +195,18 @@ class RoundWon:
     due: float
     leaders: tuple[int, ...] = ()
     """Who wins the game, if this pick decides it."""
+    tied: tuple[Win, ...] = ()
+    """The other answers with as many votes."""
 
 
 @frozen
 class Arrived:
     player: int
+
+
+@frozen
+class ConnectionNoted(Private):
+    connected: bool
 
 
 @frozen
@@ -229,11 +264,21 @@ class State:
     czars: tuple[int, ...] = ()
     """Of each round so far."""
     late: tuple[int, ...] = ()
-    """Those for whom the clock answered this round."""
+    """Those for whom chance answered this round."""
     leaders: tuple[int, ...] = ()
     """Fixed by the deciding pick, so that leaving in the last pause changes nothing."""
     short_by_removal: bool = False
     """Whether a removal has left too few players since the round opened."""
+    selected: Annotated[Map[int, Cards], Secret.OWN] = Map()
+    voters: tuple[int, ...] = ()
+    votes: Annotated[
+        Map[int, int], Secret(lambda state, *_: state.phase is not Phase.JUDGING)
+    ] = Map()
+    """The answer that each player has voted for."""
+    ties: int = 0
+    """How many wins in `history` share their round with an earlier one."""
+    dropped: frozenset[int] = frozenset()
+    """Those who have lost their connection, even if they are not yet away."""
 
     @property
     def everybody(self) -> tuple[int, ...]:
@@ -243,6 +288,37 @@ class State:
     def awaited(self) -> list[int]:
         """Who has yet to answer."""
         return [s for s in self.seats if s != self.czar and s not in self.played]
+
+    @property
+    def judges(self) -> list[int]:
+        """Who has yet to pick or vote."""
+        able = self.voters if self.czar is None else (self.czar,)
+        return [
+            seat
+            for seat in self.seats
+            if seat in able and seat not in self.votes and self.choices(seat)
+        ]
+
+    def choices(self, player: int) -> list[int]:
+        """Every answer but the player's own, and any that reads the same."""
+        own = self.played.get(player)
+        return [id for id, cards in self.answers.items() if cards != own]
+
+    @property
+    def most_voted(self) -> list[int]:
+        votes = Counter(self.votes.values())
+        most = max(votes.values(), default=None)
+        return [id for id in self.answers if votes[id] == most]
+
+    @property
+    def round_winners(self) -> tuple[int, ...]:
+        if self.phase is not Phase.PAUSE:
+            return ()
+        return tuple(win.player for win in self.history[-(len(self.most_voted) or 1) :])
+
+    @property
+    def rounds_won(self) -> int:
+        return len(self.history) - self.ties
 
     @property
     def blanks(self) -> int:
@@ -274,6 +350,7 @@ class Answer:
     id: Annotated[int, "What `pick` takes; it says nothing of the author"]
     cards: Cards
     author: Annotated[int | None, "Null until the pick"]
+    votes: Annotated[int | None, "Null until the vote is over, and with a czar"]
 
 
 @frozen
@@ -288,19 +365,23 @@ class Mine:
     answer: Annotated[Cards | None, "What you played this round"]
     jokers: Annotated[int, "How many cards you may still write"]
     late: Annotated[bool, "Time ran out, so `answer` was drawn at random"]
+    selected: Annotated[Cards, "What your last `select` of this phase named"]
 
 
 @frozen
 class View:
     phase: Annotated[Phase, "What `seconds_left` counts down"]
     round: Annotated[int, "From 1"]
-    czar: Annotated[int | None, "Who judges this round. They may have left"]
+    rounds_won: Annotated[int, "The rounds that were played to their end"]
+    czar: Annotated[int | None, "Null if all vote. They may have left"]
     prompt: Prompt | None
     scores: Annotated[tuple[Score, ...], "Of those still in the game, in seat order"]
     answered: Annotated[tuple[int, ...], "Who has answered, in seat order"]
     answers: Annotated[tuple[Answer, ...], "Shuffled; empty until judging"]
-    round_winner: Annotated[int | None, "During the pause"]
-    history: Annotated[tuple[Win, ...], "Each round's winning answer, oldest first"]
+    judges: Annotated[tuple[int, ...], "Who has yet to pick or vote"]
+    round_winner: Annotated[int | None, "The first of `round_winners`"]
+    round_winners: Annotated[tuple[int, ...], "During the pause. A vote may be tied"]
+    history: Annotated[tuple[Win, ...], "The winning answers, oldest first"]
     winner: Annotated[int | None, "The first of the result's `winners`"]
     newcomers: Annotated[tuple[int, ...], "Who is dealt in at the next round"]
     left: Annotated[tuple[Score, ...], "The scores of those who have left"]

@@ -36,7 +36,8 @@ def first_piles(
     while missing := options.max_rounds - len(prompts):
         prompts += _draw([deck.prompts for deck in decks], missing, random)
     players = options.max_players
-    depth = players * m.HAND_SIZE + (players - 1) * sum(p.blanks for p in prompts)
+    answering = players - (options.judge is m.Judge.CZAR)
+    depth = players * m.HAND_SIZE + answering * sum(p.blanks for p in prompts)
     cards = _draw([deck.cards for deck in decks], depth, random)
     return tuple(map(_with_every_blank, prompts)), tuple(cards)
 

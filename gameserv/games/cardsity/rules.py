@@ -8,6 +8,7 @@ from typing import Any
 from gameserv import (
     Began,
     Context,
+    Dropped,
     Game,
     Joined,
     Left,
@@ -28,7 +29,14 @@ from gameserv.games.cardsity.model import Phase, State
 
 # One more than a client is shown, so that it learns that the list was cut.
 _MOST_OFFERED = 101
-_MAY_END_THE_WAIT = (m.Answered, m.Revealed, m.Arrived, m.Departed, m.Suspended)
+_MAY_END_THE_WAIT = (
+    m.Answered,
+    m.Voted,
+    m.Revealed,
+    m.Arrived,
+    m.Departed,
+    m.Suspended,
+)
 _SAMPLE_JOKER = m.Joker("My own card.")
 # Unicode counts Hangul fillers as letters, and the empty Braille cell as a symbol.
 _INVISIBLE = "\u115f\u1160\u3164\uffa0\u2800"
@@ -52,17 +60,20 @@ class Cardsity(Game[State]):
     Options = m.Options
     Settings = m.Settings
     View = m.View
-    commands = (m.Play, m.Joker, m.Pick, m.Finish)
-    hears = (Began, Joined, Left, Returned)
+    commands = (m.Play, m.Joker, m.Pick, m.Select, m.Finish)
+    hears = (Began, Joined, Left, Dropped, Returned)
     events = (
         m.Reshuffled,
         m.Dealt,
         m.RoundOpened,
         m.JokerWritten,
+        m.Selected,
         m.Answered,
         m.Revealed,
+        m.Voted,
         m.RoundWon,
         m.Arrived,
+        m.ConnectionNoted,
         m.Departed,
         m.Suspended,
         m.Finished,
@@ -84,8 +95,8 @@ class Cardsity(Game[State]):
         )
 
     def legal(self, state: State, player: int) -> Iterable[m.Play | m.Pick]:
-        if state.phase is Phase.JUDGING and player == state.czar:
-            return map(m.Pick, state.answers)
+        if state.phase is Phase.JUDGING and player in state.judges:
+            return map(m.Pick, state.choices(player))
         if state.phase is not Phase.ANSWERING or player not in state.awaited:
             return ()
         hand, blanks = state.hands[player], state.blanks
@@ -94,9 +105,12 @@ class Cardsity(Game[State]):
             return [m.Play(hand[:blanks])]
         return map(m.Play, islice(permutations(different, blanks), _MOST_OFFERED))
 
-    def may(self, state: State, player: int) -> Iterator[m.Joker | m.Finish]:
+    def may(self, state: State, player: int) -> Iterator[m.Joker | m.Select | m.Finish]:
         if state.jokers.get(player):
             yield _SAMPLE_JOKER
+        if _is_awaited(state, player):
+            answers = [state.answers[id] for id in state.choices(player)]
+            yield m.Select(answers[0] if answers else state.hands[player][:1])
         if _may_finish(state, player):
             yield m.Finish()
 
@@ -136,18 +150,28 @@ class Cardsity(Game[State]):
 
     def view(self, state: State, player: int | None) -> m.View:
         picked, here = state.phase is Phase.PAUSE, state.everybody
+        votes = list(state.votes.values()) if picked and state.czar is None else None
+        winners = state.round_winners
         return m.View(
             state.phase,
             state.round,
+            state.rounds_won,
             state.czar,
             state.prompt,
             tuple(m.Score(seat, state.points[seat]) for seat in here),
             tuple(seat for seat in state.seats if seat in state.played),
             tuple(
-                m.Answer(id, cards, state.authors[id] if picked else None)
+                m.Answer(
+                    id,
+                    cards,
+                    state.authors[id] if picked else None,
+                    None if votes is None else votes.count(id),
+                )
                 for id, cards in state.answers.items()
             ),
-            state.history[-1].player if picked else None,
+            tuple(state.judges) if state.phase is Phase.JUDGING else (),
+            next(iter(winners), None),
+            winners,
             state.history,
             next(iter(state.winners), None),
             state.newcomers,
@@ -164,6 +188,7 @@ class Cardsity(Game[State]):
             state.played.get(player),
             state.jokers.get(player, 0),
             player in state.late,
+            state.selected.get(player, ()),
         )
 
 
@@ -185,11 +210,15 @@ def _first_events(
             return [m.Arrived(player)]
         case Left(removed):
             return [m.Departed(player, state.phase is not Phase.PAUSE, removed)]
+        case Dropped():
+            return _connection(state, player, False)
+        case Returned() if state.phase is Phase.WAITING:
+            resumed = rounds.without_waiting(state, context)
+            return [*_connection(state, player, True), *resumed]
         case Returned():
-            is_waiting = state.phase is Phase.WAITING
-            return rounds.without_waiting(state, context) if is_waiting else ()
+            return _connection(state, player, True)
         case m.Finish() if _may_finish(state, player):
-            return [rounds.finish(state)]
+            return [rounds.finish(state, context)]
         case m.Finish():
             raise Refusal("not_waiting", "You can only end a game that is paused.")
         case _ if player in state.newcomers:
@@ -198,13 +227,21 @@ def _first_events(
             return [_play(state, player, cards)]
         case m.Joker(text):
             return [_write(state, player, text, context.random)]
-    if state.phase is not Phase.JUDGING:
-        raise Refusal("not_judging", "There are no answers to judge now.")
-    if player != state.czar:
-        raise Refusal("not_czar", "Only the czar picks the winner.")
-    if command.answer not in state.answers:
-        raise Refusal("no_such_answer", "That answer is not on the table.")
-    return [rounds.win(state, command.answer, context)]
+        case m.Select(cards):
+            return [_select(state, player, cards)]
+    _check_pick(state, player, command.answer)
+    return [rounds.pick(state, player, command.answer, context)]
+
+
+def _connection(state: State, player: int, connected: bool) -> list[object]:
+    is_news = connected == (player in state.dropped)
+    return [m.ConnectionNoted(player, connected)] if is_news else []
+
+
+def _is_awaited(state: State, player: int) -> bool:
+    if state.phase is Phase.JUDGING:
+        return player in state.judges
+    return state.phase is Phase.ANSWERING and player in state.awaited
 
 
 def _may_finish(state: State, player: int) -> bool:
@@ -222,10 +259,38 @@ def _play(state: State, player: int, cards: m.Cards) -> m.Answered:
     if len(cards) != state.blanks:
         needed = "one card" if state.blanks == 1 else f"{state.blanks} cards"
         raise Refusal("wrong_count", f"This prompt takes {needed}.")
-    hand = state.hands[player]
+    _check_held(cards, state.hands[player])
+    return m.Answered(player, cards)
+
+
+def _check_held(cards: m.Cards, hand: m.Cards) -> None:
     if any(cards.count(card) > hand.count(card) for card in cards):
         raise Refusal("not_in_hand", "You can only play cards from your hand.")
-    return m.Answered(player, cards)
+
+
+def _select(state: State, player: int, cards: m.Cards) -> m.Selected:
+    if not _is_awaited(state, player):
+        raise Refusal("not_awaited", "You have nothing to choose now.")
+    if len(cards) > state.blanks:
+        raise Refusal("wrong_count", "That is more cards than the prompt takes.")
+    if state.phase is Phase.ANSWERING:
+        _check_held(cards, state.hands[player])
+    elif cards and cards not in (state.answers[id] for id in state.choices(player)):
+        raise Refusal("no_such_answer", "You cannot pick that answer.")
+    return m.Selected(player, cards)
+
+
+def _check_pick(state: State, player: int, answer: int) -> None:
+    if state.phase is not Phase.JUDGING:
+        raise Refusal("not_judging", "There are no answers to judge now.")
+    if player != state.czar and player not in state.voters:
+        raise Refusal("not_czar", "You do not judge this round.")
+    if player in state.votes:
+        raise Refusal("already_voted", "You have voted already.")
+    if answer not in state.answers:
+        raise Refusal("no_such_answer", "That answer is not on the table.")
+    if answer not in state.choices(player):
+        raise Refusal("own_answer", "You cannot vote for your own answer.")
 
 
 def _write(state: State, player: int, text: str, random: Random) -> m.JokerWritten:

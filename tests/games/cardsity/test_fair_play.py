@@ -2,8 +2,16 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Reason, Refusal
-from gameserv.games.cardsity.model import WAIT_SECONDS, Finish, Joker, Phase, Score
+from gameserv import Dropped, Reason, Refusal
+from gameserv.games.cardsity.model import (
+    WAIT_SECONDS,
+    Finish,
+    Joker,
+    Phase,
+    Pick,
+    Score,
+    Select,
+)
 from tests.games.cardsity.tables import Table, with_deck
 from tests.support.memory import ServerTest
 
@@ -139,6 +147,29 @@ class Absence(SynchronousTestCase):
         table.back(absent)
         table.play_round()
         self.assertEqual(table.czar, absent)
+
+    def test_an_absent_player_scores_nothing_on_cards_that_chance_played(self):
+        table = Table(3, SINGLES, max_rounds=5)
+        absent = table.others[0]
+        table.tell(absent, Dropped())
+        while table.winners is None:
+            table.answer(*(p for p in table.others if p != absent))
+            table.time_out()
+            table.do(table.czar, Pick(table.answer_of(absent)))
+            table.away(absent)  # in the first round, they had only just dropped
+            table.time_out()
+        self.assertEqual([win.points for win in table.view().history], [0] * 5)
+        self.assertEqual(set(table.winners), {0, 1, 2} - {absent})
+
+    def test_an_absent_player_scores_on_cards_of_their_own_choice(self):
+        table = Table(3, SINGLES)
+        absent, other = table.others
+        table.do(absent, Select(table.state.hands[absent][:1]))
+        table.away(absent)
+        table.answer(other)
+        table.wait(2.1)
+        table.do(table.czar, Pick(table.answer_of(absent)))
+        self.assertEqual(table.state.points[absent], 1)
 
     def test_chance_soon_picks_for_an_absent_czar(self):
         table = Table(4, SINGLES)

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Refusal
-from gameserv.games.cardsity.model import Joker, Phase, Suspended
+from gameserv.games.cardsity.model import Joker, Judge, Phase, Select, Suspended
 from gameserv.testing import Status
 from tests.games.cardsity.tables import Table, with_deck
 from tests.support.seeded import seeded
@@ -41,18 +41,20 @@ class Party(RuleBasedStateMachine):
         players=st.integers(3, 6),
         spare=st.sampled_from([0, 5, 200]),
         switches=st.tuples(st.booleans(), st.booleans(), st.booleans()),
+        judge=st.sampled_from(Judge),
     )
-    def sit_down(self, seed, players, spare, switches):
+    def sit_down(self, seed, players, spare, switches, judge):
         # Just enough for six hands and their answers, so that the pile runs out.
         self.table = Table(
             players,
-            with_deck(6 * 10 + 5 * 3 + spare, [1, 2, 3]),
+            with_deck(6 * 10 + (6 - (judge is Judge.CZAR)) * 3 + spare, [1, 2, 3]),
             seed,
             max_players=6,
             max_rounds=5,
             winner_becomes_czar=switches[0],
             jokers_to_deck=switches[1],
             wait_for_players=switches[2],
+            judge=judge,
         )
         self.match = self.written = 0
         self.called_off = False
@@ -86,6 +88,14 @@ class Party(RuleBasedStateMachine):
             if legal := self.table.legal(player):
                 self.table.do(player, legal[n % len(legal)])
                 self.check()
+
+    @precondition(playing)
+    @rule(n=SOMEONE)
+    def select(self, n):
+        if legal := self.table.legal(player := self.someone(n)):
+            move, answers = legal[n % len(legal)], self.table.state.answers
+            cards = answers[move.answer] if answers else move.cards[: n % 4]
+            self.table.do(player, Select(cards))
 
     @precondition(playing)
     @rule(n=SOMEONE)
@@ -127,7 +137,8 @@ class Party(RuleBasedStateMachine):
     def points_agree_with_the_history(self):
         view, won = self.table.view(), Counter()
         for win in view.history:
-            won[win.player] += len(win.cards)
+            assert win.points in (0, len(win.cards))
+            won[win.player] += win.points
         assert won == Counter({s.player: s.points for s in view.scores + view.left})
 
     def the_game_can_go_on(self):
@@ -150,6 +161,6 @@ class Machine(SynchronousTestCase):
     def test_the_game_stays_whole(self):
         reached = Counter()
         run_state_machine_as_test(lambda: Party(reached), settings=seeded(40))
-        wanted = {"Reshuffled", "JokerWritten", "Arrived", "Suspended"}
+        wanted = {"Reshuffled", "JokerWritten", "Arrived", "Suspended", "Voted"}
         wanted |= {("left in", phase) for phase in Phase}
         self.assertEqual(wanted - set(reached), set())

@@ -7,6 +7,7 @@ from gameserv.games.cardsity.classic.packets import Identity, Translator
 from gameserv.games.cardsity.model import (
     Dealt,
     Joker,
+    Judge,
     Options,
     Phase,
     Pick,
@@ -27,6 +28,7 @@ class Subject:
         Options(max_rounds=5),
         Options(max_rounds=5, winner_becomes_czar=True, jokers_to_deck=True),
         Options(max_rounds=5, wait_for_players=True),
+        Options(max_rounds=5, judge=Judge.EVERYBODY),
     )
     settings = (Settings(), Settings(pause_seconds=0))
     classic_tells = ("authors",)

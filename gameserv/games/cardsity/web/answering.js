@@ -1,6 +1,6 @@
 // Picking cards from your hand, and writing one of your own.
 
-import { classes, Dialog, html, listOf, Prompt, texts, useChoice, useState } from "gameserv";
+import { classes, Dialog, html, listOf, Prompt, texts, useChoice, useEffect, useRef, useState } from "gameserv";
 import { isLong, PromptCard } from "./prompt.js";
 
 /** @import { TableProps } from "gameserv/types" */
@@ -13,11 +13,27 @@ export function Answering(props) {
   const { state, view, legal, may, pending, send } = props;
   const { mine, prompt } = view;
   // A written card joins the end of the hand, so these places stay right.
-  const [picked, pick] = useChoice(/** @type {number[]} */ ([]), String(state.turn));
+  const [picked, setPicked] = useChoice(placesOf(mine), String(state.turn));
+  const hand = useRef(/** @type {HTMLElement | null} */ (null));
+  const jokers = useRef(mine?.jokers);
   const [writing, setWriting] = useState(false);
   const awaited = legal.length > 0 && !pending.some(({ type }) => type === "play");
   const cards = mine?.answer ?? picked.map((index) => mine.hand[index]);
   const missing = prompt.blanks - picked.length;
+
+  useEffect(() => {
+    if (mine?.jokers < jokers.current) {
+      hand.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+      if (awaited) pick([...picked.slice(0, prompt.blanks - 1), mine.hand.length - 1]);
+    }
+    jokers.current = mine?.jokers;
+  }, [mine?.jokers]);
+
+  /** @param {number[]} places */
+  function pick(places) {
+    setPicked(places);
+    select(props, places.map((index) => mine.hand[index]));
+  }
 
   /** @param {number} index @param {MouseEvent} event */
   function toggle(index, event) {
@@ -40,7 +56,7 @@ export function Answering(props) {
     <${Prompt} yours=${awaited}>${awaited ? t("answer", { count: prompt.blanks }) : waiting(props)}<//>
     ${
       mine?.hand.length > 0 &&
-      html`<div class="cardsity-cards scrolls" role="group" tabindex="0" aria-label=${t("your_hand")}>
+      html`<div ref=${hand} class="cardsity-cards scrolls" role="group" tabindex="0" aria-label=${t("your_hand")}>
         ${mine.hand.map(card)}
       </div>`
     }
@@ -60,13 +76,27 @@ export function Answering(props) {
     ${
       awaited &&
       writing &&
-      html`<${Joker} send=${send} onClose=${() => setWriting(false)}
-        onWritten=${() => missing > 0 && pick([...picked, mine.hand.length])} />`
+      html`<${Joker} send=${send} onClose=${() => setWriting(false)} />`
     }`;
 }
 
+/** Where the cards that were selected before a reload are. @param {any} mine @returns {number[]} */
+function placesOf(mine) {
+  const hand = [...(mine?.hand ?? [])];
+  return (mine?.selected ?? []).map((/** @type {string} */ text) => {
+    const place = hand.indexOf(text);
+    hand[place] = null;
+    return place;
+  });
+}
+
+/** The server plays the selection if time runs out, even while the phone is locked.
+ * @param {TableProps} props @param {string[]} cards
+ */
+export const select = ({ send }, cards) => send({ type: "select", cards }, { repeat: true, turn: true });
+
 /** @param {TableProps} props */
-function waiting({ view, you, nameOf }) {
+export function waiting({ view, you, nameOf }) {
   if (view.newcomers.includes(you)) return t("dealt_in_soon");
   const awaited = view.scores
     .map((/** @type {any} */ { player }) => player)
@@ -80,12 +110,12 @@ function waiting({ view, you, nameOf }) {
   return you === view.czar ? `${t("you_judge")} ${whom}` : whom;
 }
 
-/** @param {{send: TableProps["send"], onWritten: () => void, onClose: () => void}} props */
-function Joker({ send, onWritten, onClose }) {
+/** @param {{send: TableProps["send"], onClose: () => void}} props */
+function Joker({ send, onClose }) {
   /** @param {any} event */
   async function write(event) {
     event.preventDefault();
-    if (await send({ type: "joker", text: event.target.text.value.trim() })) onWritten();
+    await send({ type: "joker", text: event.target.text.value.trim() });
     onClose();
   }
   return html`<${Dialog} title=${t("joker.title")} onClose=${onClose}>

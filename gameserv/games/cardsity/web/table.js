@@ -8,12 +8,16 @@ import { Filled } from "./prompt.js";
 
 const t = texts("cardsity");
 
-export const presets = [{ id: "friends", options: { wait_for_players: true } }];
+export const presets = [
+  { id: "friends", options: { wait_for_players: true } },
+  { id: "bots", options: { wait_for_players: true }, bots: 3 },
+];
+export const mainOptions = ["judge"];
 export const fields = { decks: DeckField, name: null, wait_for_players: null };
 export const constrain = () => ({ pick_seconds: { enum: [30, 60, 90, 120, 300] } });
 
 /** @param {State} state */
-export const outcome = ({ view }) => t("rounds_played", { count: view.history.length });
+export const outcome = ({ view }) => t("rounds_played", { count: view.rounds_won });
 
 /** @param {TableProps} props */
 export function Table(props) {
@@ -30,16 +34,20 @@ export function Table(props) {
   </div>`;
 }
 
-/** @param {TableProps} props */
+/** The strip may be too short for all, so you and the judge come first. @param {TableProps} props */
 function Points({ view, you, nameOf }) {
   /** @param {number} player */
   function note(player) {
     if (player === view.czar) return t("czar");
     if (view.newcomers.includes(player)) return t("next_round");
-    const done = view.phase === "answering" && view.answered.includes(player);
-    return done && html`<span role="img" aria-label=${t("has_answered")}>✓</span>`;
+    const voting = view.phase === "judging" && view.czar === null;
+    const done = voting ? !view.judges.includes(player) : view.phase === "answering" && view.answered.includes(player);
+    return done && html`<span role="img" aria-label=${t(voting ? "has_voted" : "has_answered")}>✓</span>`;
   }
-  const rows = view.scores.map((/** @type {any} */ { player, points }) => ({
+  /** @param {any} score */
+  const weight = ({ player }) => (player === you ? 2 : player === view.czar ? 1 : 0);
+  const scores = [...view.scores].sort((a, b) => weight(b) - weight(a) || b.points - a.points);
+  const rows = scores.map((/** @type {any} */ { player, points }) => ({
     key: player,
     name: nameOf(player),
     score: points,
