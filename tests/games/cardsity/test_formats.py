@@ -215,7 +215,7 @@ class TwoColumns(FormatTest):
                 self.assertCards(read(("a", make(Sheet1=shape))), PROMPTS, answers)
             titled = read(("a", make(Sheet1=[["Our deck"], [], *rows])))
             self.assertCards(titled, PROMPTS, answers, ["title"])
-        for name, separator in ("pasted.txt", "\t"), ("a.csv", ","), ("a.csv", ";"):
+        for name, separator in ("pasted.txt", "\t"), ("a.csv", ","), ("a.csv", "; "):
             text = "\n".join(f"{left or ''}{separator}{right}" for left, right in rows)
             self.assertCards(read((name, text)), PROMPTS, answers)
 
@@ -224,10 +224,13 @@ class TwoColumns(FormatTest):
         prompts, answers = (Prompt("Name the worst gift.", 1),), ("A tuba.", "A harp.")
         self.assertCards(read(("a", book)), prompts, answers, ["columns_guessed"])
 
-    def test_commas_in_prompts_make_no_columns(self):
+    def test_commas_or_a_stray_tab_make_no_columns(self):
         prompts = (Prompt("I like ____, really.", 1), Prompt("Eat ____, Bo.", 1))
         text = "\n".join(prompt.text for prompt in prompts)
         self.assertCards(read(("a.txt", text)), prompts, ())
+        answers = ("A very old tuba.", "A very old harp.", "A very old drum.")
+        text = "\n".join(answers).replace(" drum", "\tdrum")
+        self.assertCards(read(("a.txt", text)), (), answers)
 
 
 class Workbooks(FormatTest):

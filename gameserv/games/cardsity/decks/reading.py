@@ -133,8 +133,12 @@ def _read_file(file: File, encoding: str | None, cards: Collector) -> str | None
     suffix = PurePath(file.name).suffix.lower()
     if (suffix in (".json", ".json5") and text.strip()) or _JSON_START.match(text):
         return json_format.read(text, cards)
-    if not (table_format.read(text, cards) or two_columns.read(text, cards)):
-        list_format.read(text, cards, from_spreadsheet=suffix in (".csv", ".tsv"))
+    from_spreadsheet = suffix in (".csv", ".tsv")
+    if not (
+        table_format.read(text, cards)
+        or two_columns.read(text, cards, from_spreadsheet)
+    ):
+        list_format.read(text, cards, from_spreadsheet)
     return None
 
 

@@ -13,18 +13,30 @@ _NUMBER = re.compile(r"(?i)(draw \d,? )?(pick )?\d+([.,]0)?")
 _WORDS_IN_A_SENTENCE = 3
 
 
-def read(text: str, cards: Collector, separators: str = cells.SEPARATORS) -> bool:
+def read(text: str, cards: Collector, from_spreadsheet: bool) -> bool:
     """Collect the cards, if the text is such a table."""
-    return any(_read(_rows(text, each), cards) for each in separators)
+    lines = [line for line in text.split("\n") if line.strip()]
+    return any(
+        _separates(each, lines, from_spreadsheet) and _read(_rows(text, each), cards)
+        for each in cells.SEPARATORS
+    )
+
+
+def read_sheet(text: str, cards: Collector) -> bool:
+    """The same for a workbook's sheet, as tab-separated text."""
+    return _read(_rows(text, "\t"), cards)
+
+
+def _separates(separator: str, lines: list[str], from_spreadsheet: bool) -> bool:
+    """Prose has a space after a comma, and seldom has a comma in every line."""
+    if from_spreadsheet and len(lines) > 1 and all(separator in x for x in lines):
+        return True
+    tight = re.compile(f"{re.escape(separator)}(?! )")
+    return (len(lines) > 1 or separator == "\t") and _most(lines, tight.search)
 
 
 def _rows(text: str, separator: str) -> list[cells.Row]:
     """Those of a table with two columns, or else none."""
-    # In prose a space follows a comma, and there are no tabs.
-    between = len(re.findall(f"(?m)^.*{re.escape(separator)}(?! )", text))
-    lines = len(re.findall(r"(?m)^.*\S", text))
-    if between <= (0 if separator == "\t" else max(lines / 2, 1)):
-        return []
     try:
         rows = list(cells.rows(text, separator))
     except BadDeck:
@@ -46,7 +58,11 @@ def _read(rows: list[cells.Row], cards: Collector) -> bool:
         colours = Colour.BLACK, Colour.WHITE
     elif _most(second, looks_like_prompt) and not _most(first, looks_like_prompt):
         colours = Colour.WHITE, Colour.BLACK
-    elif _most(first, _may_be_prompt) and not any(map(has_blank, second)):
+    elif (
+        len(first) <= len(second)
+        and _most(first, _may_be_prompt)
+        and not any(map(has_blank, second))
+    ):
         colours = Colour.BLACK, Colour.WHITE
         cards.warn("columns_guessed", rows[top][0], rows[top][1][0])
     else:

@@ -39,7 +39,7 @@ def read(data: bytes, cards: Collector) -> None:
         with cards.reading(f"sheet {name!r}", name, name if is_pack else ""):
             cards.doubt((f"line {c.row}", c.text) for c in sheets[name] if c.doubtful)
             if not (
-                table_format.read(text, cards) or two_columns.read(text, cards, "\t")
+                table_format.read(text, cards) or two_columns.read_sheet(text, cards)
             ):
                 list_format.read_sheet(text, cards)
 
