@@ -2,7 +2,14 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, BrowserTest, button
+from tests.support.browser import (
+    DESKTOP,
+    SIDEWAYS,
+    BrowserTest,
+    button,
+    close_sheet,
+    long_name,
+)
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -49,6 +56,10 @@ class Cardsity(BrowserTest):
             if number == 2:
                 for page in pages[:2]:
                     self.review(page, "cardsity")
+            if number == 3:
+                others[0].set_viewport_size(SIDEWAYS)
+                self.assert_fits(others[0])
+                self.screenshot(others[0], "cardsity-sideways")
             for page in others:
                 self.answer(page, blanks)
             self.judge(czar)
@@ -82,11 +93,14 @@ class Cardsity(BrowserTest):
         choose(huge=b"x" * 6_000_000)
         expect(host.get_by_role("alert")).to_contain_text("more than 5 MB")
         button(host, "Back").click()
+        choose(typed=b"type,text\ngreen,A frog.")
+        expect(host.get_by_role("alert")).to_contain_text("beside it. Look at line 2.")
+        button(host, "Back").click()
         answers = "Čađava žaba\nĆevapčići s lukom\nŠišmiš u džepu".encode("cp1250")
         choose(black=b"Why me?\nWho is there?", white=answers)
         expect(host.get_by_text("2 prompts, 3 answers")).to_be_visible()
         expect(host.get_by_text("Too few answers")).to_be_visible()
-        sample = host.get_by_label("Some of the cards")
+        sample = host.get_by_role("group", name="Answers")
         host.get_by_label("Letters look wrong?").select_option(label="Western European")
         expect(sample).to_contain_text("Èaðava")
         host.get_by_label("Letters look wrong?").select_option(label="Central European")
@@ -94,22 +108,34 @@ class Cardsity(BrowserTest):
         self.review(host, "cardsity-preview")
         self.assertEqual(decks(), [1, 2])
         button(host, "Add this deck").dblclick()
-        remove = button(host, re.compile("^Remove the deck"))
+        remove = button(host, re.compile("^Delete the deck"))
         expect(remove).to_have_count(1)
         self.assertEqual(len(decks()), 3)
         self.review(host, "cardsity-decks")
         remove.click()
+        button(host, "Keep it").click()
+        self.assertEqual(len(decks()), 3)
+        remove.click()
+        button(host, "Delete it").click()
         expect(remove).to_have_count(0)
         self.assertEqual(decks(), [1, 2])
 
     def test_pasted_long_cards_a_joker_two_blanks_and_a_late_friend(self):
         pages = host, *_ = self.table(600, decks=[1], wait_for_players=True)
         long = "very " * 190
-        cards = ["First ____, then ____.", *(f"Card {n} {long}" for n in range(50))]
+        cards = [
+            "First ____, then ____.",
+            "Why not?",
+            *(f"Card {n} {long}" for n in range(50)),
+        ]
         button(host, "Options").click()
         button(host, "Add your own cards").click()
         host.get_by_label("Or paste the cards").fill("\n".join(cards))
+        close_sheet(host)
+        button(host, "Add your own cards").click()
         button(host, "Read these cards").click()
+        button(host, "Why not?").click()
+        expect(host.get_by_text("1 prompt, 51 answers")).to_be_visible()
         button(host, "Add this deck").click()
         expect(host.get_by_role("checkbox", name="Our cards")).to_be_checked()
         host.get_by_role("checkbox").first.uncheck()
@@ -123,6 +149,9 @@ class Cardsity(BrowserTest):
         writer.get_by_label("The card's text").fill(MARKUP)
         writer.keyboard.press("Enter")
         prompt = writer.get_by_label("Prompt").locator("p")
+        expect(prompt).to_have_text(f"First {text}, then {MARKUP}.")
+        expect(self.hand(writer).last).to_be_in_viewport(ratio=0.9)
+        writer.reload()
         expect(prompt).to_have_text(f"First {text}, then {MARKUP}.")
         self.review(writer, "cardsity-long")
         button(writer, "Swap order").click()
@@ -144,3 +173,46 @@ class Cardsity(BrowserTest):
         expect(late.get_by_text("wins the round!")).to_be_in_viewport()
         self.review(late, "cardsity-won")
         self.review(self.television(self.room), "cardsity-won")
+
+    def test_fifteen_vote_before_a_television(self):
+        server = self.open_server("cardsity.pause_seconds=600")
+        room = server.create(
+            "cardsity", options={"max_players": 15, "judge": "everybody"}
+        )
+        tokens = [server.join(room, long_name(number)) for number in range(14)]
+        phone, tv = self.join(room, long_name(14)), self.television(room)
+
+        # The most blanks of any built-in prompt, and cards of more than usual length.
+        cards = (f"An unusually patient walrus, no. {n}." for n in range(200))
+        deck = "\n".join(["First ____, then ____, and at last ____.", *cards]).encode()
+        added = server.request("POST", f"/cardsity/rooms/{room}/decks", deck, tokens[0])
+
+        def move():
+            for token in tokens:
+                command = server.state(room, token)["legal"][0]
+                server.command(room, token, command)
+
+        server.command(
+            room,
+            tokens[0],
+            {"type": "configure", "options": {"decks": [added.json["id"]]}},
+        )
+        server.command(room, tokens[0], "start")
+        move()
+        expect(phone.locator(".ui-scores .you")).to_be_in_viewport(ratio=1)
+        self.assert_television(tv, "cardsity-tv-answering")
+        self.answer(phone, 3)
+        expect(tv.locator(".white-card")).to_have_count(15)
+        expect(tv.locator(".white-card bdi").last).to_be_hidden()
+        expect(tv.locator(".white-card").nth(1).locator("bdi").first).to_be_visible()
+        self.assert_television(tv, "cardsity-tv-judging")
+
+        answers = phone.get_by_label("Answers", exact=True)
+        expect(answers.get_by_role("button")).to_have_count(14)
+        answers.get_by_role("button").first.click()
+        self.review(phone, "cardsity-voting")
+        button(phone, "Vote for this").click()
+        move()
+        expect(tv.locator(".white-card.won")).to_contain_text("14 votes")
+        expect(tv.locator(".ui-scores li")).to_have_count(15)
+        self.assert_television(tv, "cardsity-tv-won")

@@ -550,6 +550,20 @@ class WithNativePlayers(ClassicTest):
         self.host.must(playerId=ana["id"], message="Bye")
         self.assertEqual(native.take()[-1]["code"], "kicked")
 
+    def test_when_everybody_votes_they_answer_and_are_not_waited_for(self):
+        options = {"judge": "everybody"}
+        room = self.server.create("cardsity", listed=True, options=options)
+        token = self.server.join(room)
+        self.all = [Client(self.server, name) for name in ("Eve", "Fay")]
+        for client in self.all:
+            client.must(lobbyId=client.lobbies()[0]["id"])
+        self.server.command(room, token, "start")
+        self.play(*self.all)
+        for _ in "answer", "vote":
+            self.server.command(room, token, self.server.state(room, token)["legal"][0])
+        winner = self.all[0]["winnerId"]["winnerId"]
+        self.assertIn(winner, [client.id for client in self.all])
+
     def test_a_native_host_is_listed_first_and_his_password_survives_an_update(self):
         room = self.server.create("cardsity", listed=True)
         token = self.server.join(room)

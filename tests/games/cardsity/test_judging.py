@@ -111,6 +111,13 @@ class Selecting(SynchronousTestCase):
         (win,) = table.view().history
         self.assertEqual((win.player, win.by_chance), (author, False))
 
+    def test_nobody_else_sees_a_selection(self):
+        table = Table(3, SINGLES)
+        player, other = table.others
+        before = [table.view(viewer) for viewer in (None, table.czar, other)]
+        table.do(player, Select(table.state.hands[player][:1]))
+        self.assertEqual([table.view(v) for v in (None, table.czar, other)], before)
+
     def test_only_what_could_be_played_is_selected(self):
         table = Table(3, SINGLES)
         player, hands = table.others[0], table.state.hands

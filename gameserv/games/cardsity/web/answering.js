@@ -1,6 +1,17 @@
 // Picking cards from your hand, and writing one of your own.
 
-import { classes, Dialog, html, listOf, Prompt, texts, useChoice, useEffect, useRef, useState } from "gameserv";
+import {
+  classes,
+  Dialog,
+  html,
+  listOf,
+  Prompt,
+  texts,
+  useChange,
+  useChoice,
+  useRef,
+  useState,
+} from "gameserv";
 import { isLong, PromptCard } from "./prompt.js";
 
 /** @import { TableProps } from "gameserv/types" */
@@ -15,24 +26,28 @@ export function Answering(props) {
   // A written card joins the end of the hand, so these places stay right.
   const [picked, setPicked] = useChoice(placesOf(mine), String(state.turn));
   const hand = useRef(/** @type {HTMLElement | null} */ (null));
-  const jokers = useRef(mine?.jokers);
   const [writing, setWriting] = useState(false);
   const awaited = legal.length > 0 && !pending.some(({ type }) => type === "play");
   const cards = mine?.answer ?? picked.map((index) => mine.hand[index]);
   const missing = prompt.blanks - picked.length;
 
-  useEffect(() => {
-    if (mine?.jokers < jokers.current) {
-      hand.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  useChange(mine?.jokers, (before) => {
+    if (mine?.jokers < before) {
       if (awaited) pick([...picked.slice(0, prompt.blanks - 1), mine.hand.length - 1]);
+      // By then the prompt has grown by the new card's text.
+      requestAnimationFrame(() =>
+        hand.current?.lastElementChild?.scrollIntoView({ block: "nearest" }),
+      );
     }
-    jokers.current = mine?.jokers;
-  }, [mine?.jokers]);
+  });
 
   /** @param {number[]} places */
   function pick(places) {
     setPicked(places);
-    select(props, places.map((index) => mine.hand[index]));
+    select(
+      props,
+      places.map((index) => mine.hand[index]),
+    );
   }
 
   /** @param {number} index @param {MouseEvent} event */
@@ -73,11 +88,7 @@ export function Answering(props) {
         </button>
       </div>`
     }
-    ${
-      awaited &&
-      writing &&
-      html`<${Joker} send=${send} onClose=${() => setWriting(false)} />`
-    }`;
+    ${awaited && writing && html`<${Joker} send=${send} onClose=${() => setWriting(false)} />`}`;
 }
 
 /** Where the cards that were selected before a reload are. @param {any} mine @returns {number[]} */
@@ -93,7 +104,8 @@ function placesOf(mine) {
 /** The server plays the selection if time runs out, even while the phone is locked.
  * @param {TableProps} props @param {string[]} cards
  */
-export const select = ({ send }, cards) => send({ type: "select", cards }, { repeat: true, turn: true });
+export const select = ({ send }, cards) =>
+  send({ type: "select", cards }, { repeat: true, turn: true });
 
 /** @param {TableProps} props */
 export function waiting({ view, you, nameOf }) {
@@ -107,7 +119,7 @@ export function waiting({ view, you, nameOf }) {
     awaited.length > MOST_NAMED
       ? t("awaiting.many", { count: awaited.length })
       : t("awaiting", { names: listOf(awaited.map(nameOf)) });
-  return you === view.czar ? `${t("you_judge")} ${whom}` : whom;
+  return you !== null && you === view.czar ? `${t("you_judge")} ${whom}` : whom;
 }
 
 /** @param {{send: TableProps["send"], onClose: () => void}} props */

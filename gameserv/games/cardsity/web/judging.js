@@ -33,7 +33,11 @@ export function Judging(props) {
    * @param {any} answer
    */
   function card(answer) {
-    const kind = classes("white-card", hasWon(view, answer) && "won", isLong(...answer.cards) && "long");
+    const kind = classes(
+      "white-card",
+      hasWon(view, answer) && "won",
+      isLong(...answer.cards) && "long",
+    );
     const face = html`<${Face} ...${props} answer=${answer} />`;
     function tap() {
       choose(answer.id);
@@ -66,7 +70,10 @@ export function Face({ view, nameOf, answer }) {
   const notes =
     author === null
       ? [view.czar === null && same(cards, view.mine?.answer) && t("your_answer")]
-      : [`${hasWon(view, answer) ? "★ " : ""}${nameOf(author)}`, votes > 0 && t("votes", { count: votes })];
+      : [
+          `${hasWon(view, answer) ? "★ " : ""}${nameOf(author)}`,
+          votes > 0 && t("votes", { count: votes }),
+        ];
   const note = notes.filter(Boolean).join(" · ");
   return html`${cards.map((/** @type {string} */ text) => html`<bdi>${text}</bdi>`)}
     ${note && html`<small>${note}</small>`}`;

@@ -1,8 +1,10 @@
-import { html, listOf, Prompt, Scores, texts } from "gameserv";
+import { classes, html, listOf, Prompt, sound, texts, useChange } from "gameserv";
 import { Answering } from "./answering.js";
 import { DeckField } from "./decks.js";
 import { Judging } from "./judging.js";
+import { Points } from "./points.js";
 import { Filled } from "./prompt.js";
+import { Television } from "./television.js";
 
 /** @import { State, TableProps } from "gameserv/types" */
 
@@ -21,41 +23,19 @@ export const outcome = ({ view }) => t("rounds_played", { count: view.rounds_won
 
 /** @param {TableProps} props */
 export function Table(props) {
-  const { state, view } = props;
+  const { state, view, big } = props;
+  useChange(`${view.phase} ${view.answered.length}`, () => view.prompt && sound("card"));
+  if (big && view.phase !== "waiting") return html`<${Television} ...${props} />`;
   if (state.status === "over") {
     return html`<div class="table cardsity">
       <div class="scrolls" tabindex="0"><${ScoreSheet} ...${props} /></div>
     </div>`;
   }
   const Stage = { answering: Answering, waiting: Paused }[String(view.phase)] ?? Judging;
-  return html`<div class="table cardsity">
+  return html`<div class=${classes("table cardsity", view.prompt && "in-round")}>
     <${Points} ...${props} />
     ${(view.prompt || Stage === Paused) && html`<${Stage} ...${props} />`}
   </div>`;
-}
-
-/** The strip may be too short for all, so you and the judge come first. @param {TableProps} props */
-function Points({ view, you, nameOf }) {
-  /** @param {number} player */
-  function note(player) {
-    if (player === view.czar) return t("czar");
-    if (view.newcomers.includes(player)) return t("next_round");
-    const voting = view.phase === "judging" && view.czar === null;
-    const done = voting ? !view.judges.includes(player) : view.phase === "answering" && view.answered.includes(player);
-    return done && html`<span role="img" aria-label=${t(voting ? "has_voted" : "has_answered")}>✓</span>`;
-  }
-  /** @param {any} score */
-  const weight = ({ player }) => (player === you ? 2 : player === view.czar ? 1 : 0);
-  const scores = [...view.scores].sort((a, b) => weight(b) - weight(a) || b.points - a.points);
-  const rows = scores.map((/** @type {any} */ { player, points }) => ({
-    key: player,
-    name: nameOf(player),
-    score: points,
-    note: note(player),
-    active: player === view.czar,
-    you: player === you,
-  }));
-  return html`<${Scores} rows=${rows} />`;
 }
 
 /** @param {TableProps} props */

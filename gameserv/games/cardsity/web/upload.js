@@ -1,42 +1,42 @@
 // Adding a deck from files or pasted text. The host sees what was read before it counts.
 
-import { Dialog, explain, html, request, texts, useLoaded, useRef, useState } from "gameserv";
+import { Dialog, html, request, texts, useLoaded, useRef, useState } from "gameserv";
+import { Preview } from "./preview.js";
+import { MOST_MEGABYTES, problemInWords } from "./problems.js";
 
 const t = texts("cardsity");
-const MOST_MEGABYTES = 5;
 const ENCODINGS = ["", "utf-8", "windows-1250", "windows-1251", "windows-1252"];
 
-/** @typedef {{files: File[], encoding: string, packs: number[]}} Choice */
+/** @typedef {{files: File[], encoding: string, packs: number[], moved: Map<string, string>}} Choice */
+
+/** Work in progress outlives the sheet, which any tap outside it closes. */
+const draft = { text: "", choice: /** @type {Choice | null} */ (null) };
 
 /** @param {string} path @param {string} token @param {Choice} choice @param {boolean} dry */
-async function upload(path, token, { files, encoding, packs }, dry) {
+async function upload(path, token, { files, encoding, packs, moved }, dry) {
   if (files.reduce((sum, file) => sum + file.size, 0) > MOST_MEGABYTES * 2 ** 20) {
     throw { code: "too_large", details: {} };
   }
   const body = new FormData();
   for (const file of files) body.append("file", file);
+  for (const [text, colour] of moved) body.append(colour, text);
   const query = new URLSearchParams({ encoding, dry_run: String(dry) });
   for (const pack of packs) query.append("pack", String(pack));
   return request(`${path}?${query}`, { body, token });
 }
 
-/** @param {any} problem */
-function inWords(problem) {
-  const reason = `deck.error.${problem.details?.reason}`;
-  if (t.has(reason)) return t(reason);
-  if (problem.code === "too_large") return t("deck.error.too_large", { most: MOST_MEGABYTES });
-  // Only the server can name the line that it could not read.
-  return problem.code === "invalid" ? problem.message : explain(problem, t);
-}
-
 /** @param {{path: string, token: string, onAdded: (id: number) => void, onClose: () => void}} props */
 export function AddDeck({ path, token, onAdded, onClose }) {
-  const [choice, choose] = useState(/** @type {Choice | null} */ (null));
-  const start = (/** @type {File[]} */ files) => choose({ files, encoding: "", packs: [] });
-  const pasted = useRef(/** @type {any} */ (null));
+  const [choice, setChoice] = useState(draft.choice);
+  /** @param {Choice | null} next */
+  function choose(next) {
+    draft.choice = next;
+    setChoice(next);
+  }
+  const start = (/** @type {File[]} */ files) =>
+    choose({ files, encoding: "", packs: [], moved: new Map() });
   const readPasted = () =>
-    pasted.current.value.trim() &&
-    start([new File([pasted.current.value], `${t("deck.pasted")}.txt`)]);
+    draft.text.trim() && start([new File([draft.text], `${t("deck.pasted")}.txt`)]);
 
   return html`<${Dialog} title=${t("deck.add")} onClose=${onClose}>
     <div class="stack deck-upload" hidden=${choice !== null}>
@@ -49,7 +49,8 @@ export function AddDeck({ path, token, onAdded, onClose }) {
       </label>
       <label class="field">
         <span>${t("deck.paste")} <small>${t("deck.paste.help")}</small></span>
-        <textarea ref=${pasted} rows="5"></textarea>
+        <textarea rows="5" value=${draft.text}
+          onInput=${(/** @type {any} */ { target }) => Object.assign(draft, { text: target.value })}></textarea>
       </label>
       <button type="button" onClick=${readPasted}>${t("deck.read")}</button>
     </div>
@@ -62,9 +63,9 @@ export function AddDeck({ path, token, onAdded, onClose }) {
  *   onAdded: (id: number) => void, onClose: () => void}} props
  */
 function Review({ path, token, choice, choose, onAdded, onClose }) {
-  // The counts of each pack are known, so ticking one needs no new reading.
+  // Every card is known, so ticking a pack or moving a card needs no new reading.
   const { value: read, error } = useLoaded(
-    () => upload(path, token, { ...choice, packs: [] }, true),
+    () => upload(path, token, { ...choice, packs: [], moved: new Map() }, true),
     [choice.files, choice.encoding],
   );
   const [problem, setProblem] = useState(null);
@@ -74,6 +75,7 @@ function Review({ path, token, choice, choose, onAdded, onClose }) {
     if (busy.current) return;
     busy.current = true;
     await upload(path, token, choice, false).then(({ id }) => {
+      Object.assign(draft, { text: "", choice: null });
       onAdded(id);
       onClose();
     }, setProblem);
@@ -86,8 +88,7 @@ function Review({ path, token, choice, choose, onAdded, onClose }) {
     read?.warnings.some((/** @type {any} */ { code }) => code === "encoding_guessed");
   return html`<div class="stack deck-upload">
     ${!read && !error && html`<p role="status">${t("deck.reading")}</p>`}
-    ${read && !error && html`<${Preview} read=${read} choice=${choice} choose=${choose} />`}
-    ${(problem || error) && html`<p class="problem" role="alert">${inWords(problem || error)}</p>`}
+    ${error && html`<p class="problem" role="alert">${problemInWords(error)}</p>`}
     ${
       doubtful &&
       html`<label class="option">
@@ -98,54 +99,11 @@ function Review({ path, token, choice, choose, onAdded, onClose }) {
         </select>
       </label>`
     }
+    ${read && !error && html`<${Preview} read=${read} choice=${choice} choose=${choose} />`}
     <div class="row actions">
+      ${problem && html`<p class="problem" role="alert">${problemInWords(problem)}</p>`}
       <button type="button" onClick=${() => choose(null)}>${t("deck.back")}</button>
       ${read && !error && html`<button type="button" class="primary" onClick=${add}>${t("deck.confirm")}</button>`}
     </div>
   </div>`;
-}
-
-/** @param {{read: any, choice: Choice, choose: (choice: Choice) => void}} props */
-function Preview({ read, choice, choose }) {
-  const { packs } = choice;
-  const ticked = read.packs.filter((/** @type {any} */ pack) => packs.includes(pack.number));
-  /** @param {"black" | "white"} colour */
-  const count = (colour) =>
-    (ticked.length > 0 ? ticked : [read]).reduce(
-      (/** @type {number} */ sum, /** @type {any} */ each) => sum + each[colour],
-      0,
-    );
-  /** @param {number} number */
-  const toggle = (number) =>
-    choose({
-      ...choice,
-      packs: packs.includes(number) ? packs.filter((each) => each !== number) : [...packs, number],
-    });
-
-  return html`<p role="status">
-      <b><bdi>${read.name}</bdi></b>:
-      ${` ${t("deck.prompts", { count: count("black") })}, ${t("deck.answers", { count: count("white") })}`}
-    </p>
-    ${read.warnings.map(
-      (/** @type {any} */ { code, count, message, examples }) => html`<div class="problem">
-        ${t.has(`deck.warning.${code}`) ? t(`deck.warning.${code}`, { count }) : message}
-        <ul>${examples.map((/** @type {string} */ each) => html`<li><bdi>${each}</bdi></li>`)}</ul>
-      </div>`,
-    )}
-    <ul class="deck-sample" aria-label=${t("deck.sample")}>
-      ${read.sample.black.map((/** @type {any} */ { text }) => html`<li class="prompt-card">${text}</li>`)}
-      ${read.sample.white.map((/** @type {string} */ text) => html`<li class="white-card">${text}</li>`)}
-    </ul>
-    ${
-      read.packs.length > 1 &&
-      html`<details>
-        <summary>${t("deck.packs", { count: read.packs.length })}</summary>
-        ${read.packs.map(
-          (/** @type {any} */ { number, name }) => html`<label class="option">
-            <bdi>${name}</bdi>
-            <input type="checkbox" checked=${packs.includes(number)} onChange=${() => toggle(number)} />
-          </label>`,
-        )}
-      </details>`
-    }`;
 }
