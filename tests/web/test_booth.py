@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, BrowserTest, button
+from tests.support.browser import DESKTOP, SIDEWAYS, BrowserTest, button, long_name
+from tests.support.process import until
 
 
 class Booth(BrowserTest):
@@ -11,7 +12,8 @@ class Booth(BrowserTest):
 
     def test_on_two_phones(self):
         room = self.open_server("booth.speed=5").create("booth")
-        ana, bo = self.join(room, "Ana"), self.join(room, "Bo")
+        ana, bo = self.join(room, long_name(1)), self.join(room, long_name(2))
+        tv = self.television(room)
         self.review(ana, "booth-waiting")
         button(ana, "Take side 1").click()
         button(bo, "Take side 2").click()
@@ -19,6 +21,8 @@ class Booth(BrowserTest):
         self.build(ana, "Walrus head", "Penguin body", "Polar bear legs")
         self.build(bo, "Vulture head", "Camel body", "Lizard legs")
         rivals = bo.get_by_role("img", name="Walrus, Penguin, Polar bear")
+        expect(tv.get_by_text("Total")).to_have_count(2)
+        self.assert_television(tv, "booth-tv")
         expect(button(ana, "Play again")).to_be_visible()
         expect(rivals).to_be_visible()
         (winner,) = self.server.state(room)["result"]["winners"]
@@ -26,6 +30,17 @@ class Booth(BrowserTest):
             (ana, bo)[winner].get_by_role("heading", name="You win!")
         ).to_be_visible()
         self.review(ana, "booth-over")
+        ana.set_viewport_size(SIDEWAYS)
+        self.review(ana, "booth-over")
+
+    def test_on_one_screen_the_better_side_wins(self):
+        room = self.open_server("booth.speed=10").create("booth")
+        page = self.join(room, "Ana")
+        token = self.token(page)
+        self.server.command(room, token, "quick_start")
+        place = {"type": "place", "side": 2, "slot": 0, "part": "Bison"}
+        self.server.command(room, token, place)
+        expect(page.get_by_role("heading", name="Side 2 wins!")).to_be_visible()
 
     def test_on_one_screen(self):
         room = self.open_server("booth.speed=0.1").create("booth")
@@ -53,5 +68,17 @@ class Booth(BrowserTest):
             )
         for tile in tiles:
             expect(tile).to_have_attribute("aria-pressed", "true")
-        page.set_viewport_size(DESKTOP)
-        self.review(page, "booth")
+
+        # Both taps come before any answer, as on a slow link.
+        seq = self.server.state(room)["seq"]
+        trays[0].evaluate("""async (tray) => {
+            for (const name of ["Bison head", "Walrus head"]) {
+                tray.querySelector(`[aria-label="${name}"]`).click();
+                await null;
+            }
+        }""")
+        until(lambda: self.server.state(room)["seq"] == seq + 2, "both taps")
+        expect(tiles[0]).to_have_attribute("aria-pressed", "true")
+        for viewport in DESKTOP, SIDEWAYS:
+            page.set_viewport_size(viewport)
+            self.review(page, "booth")

@@ -38,7 +38,12 @@ def next_phase(state: State, at: float, context: Context) -> Events:
 
 
 def _winners(state: State) -> tuple[int, ...]:
-    """A tie is shared only between two rivals, so nobody wins alone with no points."""
+    """A tie is shared only between two rivals, so nobody wins alone with no points.
+
+    Two people on one screen are one player, who would win whichever side did.
+    """
+    if state.sides[0].player == state.sides[1].player:
+        return ()
     if state.leader is not None:
         best = [state.sides[state.leader - 1]]
     else:

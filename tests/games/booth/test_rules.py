@@ -75,6 +75,9 @@ class NativePlay(SynchronousTestCase):
     def test_one_screen_may_hold_both_sides(self):
         self.booth.do(0, m.QuickStart())
         self.assertEqual({command.side for command in self.booth.legal(0)}, {1, 2})
+        self.booth.do(0, m.Place(2, 1, Part.ZEBRA))
+        self.booth.wait(50)
+        self.assertEqual((self.booth.winners, self.booth.view().leader), ((), 2))
 
     def test_the_standing_booth_can_always_be_reset(self):
         self.booth = Sandbox(Booth, players=2, standing=True)

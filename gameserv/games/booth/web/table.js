@@ -1,4 +1,4 @@
-import { classes, html, Prompt, texts } from "gameserv";
+import { classes, html, Prompt, sound, texts, useChange } from "gameserv";
 import { isScored, Picture, Points, total } from "./picture.js";
 import { Tray } from "./tray.js";
 
@@ -19,6 +19,18 @@ export const presets = [
 ];
 export const fields = { wait_for_rival: null };
 
+/** @param {Command} move */
+export const describe = ({ type, side, slot, part }) =>
+  type === "place"
+    ? t(`tile.${slot}`, { part: t(`part.${part}`) })
+    : t("move.join", { number: side });
+
+/** With two on one screen a side wins, and no player. @param {State} state */
+export function headline({ view: { sides, leader } }) {
+  if (sides[0].player === null || sides[0].player !== sides[1].player) return "";
+  return leader === null ? t("level") : t("side_wins", { number: leader });
+}
+
 /** @param {State} state */
 export const outcome = ({ view }) =>
   SIDES.filter((number) => view.sides[number - 1].joined)
@@ -29,6 +41,11 @@ export const outcome = ({ view }) =>
 export function Table(props) {
   const { state, view, legal, may, you, send } = props;
   const over = state.status === "over";
+  const tiles = view.sides.flatMap((/** @type {any} */ side) => side.slots);
+  useChange(
+    tiles.map((/** @type {any} */ { part, covered }) => part ?? covered).join(),
+    () => view.phase === "GameInProgress" && sound("stone"),
+  );
   const offered = [...legal, ...may];
   const own = SIDES.filter((number) => you !== null && view.sides[number - 1].player === you);
   const trays = own.filter((n) => offered.some((move) => move.type === "place" && move.side === n));
@@ -39,7 +56,7 @@ export function Table(props) {
     isScored(view, over) && "with-points",
   );
   return html`<div class=${classes("table booth", `trays-${trays.length}`)}>
-    ${!over && html`<${Prompt} yours=${legal.length > 0}>${describe(props, own, joins)}<//>`}
+    ${!over && html`<${Prompt} yours=${legal.length > 0}>${situation(props, own, joins)}<//>`}
     <div class=${classes("booth-sides", below)}>
       ${SIDES.map(
         (number) => html`<${Side} ...${props} number=${number} own=${own} over=${over}
@@ -56,7 +73,7 @@ export function Table(props) {
 }
 
 /** @param {TableProps} props @param {number[]} own @param {Command[]} joins */
-function describe({ view, you, nameOf }, own, joins) {
+function situation({ view, you, nameOf }, own, joins) {
   const { phase, leader } = view;
   const habitat = t(`habitat.${view.habitat}`);
   if (phase === "GameWinner") {

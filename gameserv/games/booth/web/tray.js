@@ -16,8 +16,9 @@ export function Tray({ view, pending, send, number, offered }) {
   /** @param {number} slot @param {string} part */
   function tile(slot, part) {
     const chosen = placing(pending, slot).at(-1)?.part ?? view.sides[number - 1].slots[slot].part;
-    const move = placing(offered, slot).find((each) => each.part === part);
-    const pick = () => move && part !== chosen && send(move, { repeat: true });
+    // The tile that the server holds is not on offer, but a pending tap may be replacing it.
+    const [move] = placing(offered, slot);
+    const pick = () => move && part !== chosen && send({ ...move, part }, { repeat: true });
     // Browsers make no click while another finger is down, so a touch picks as it lands.
     return html`<button key=${part} aria-pressed=${part === chosen}
       aria-label=${t(`tile.${slot}`, { part: t(`part.${part}`) })}
