@@ -2,9 +2,14 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, BrowserTest, button
+from tests.support.browser import DESKTOP, SIDEWAYS, BrowserTest, button, long_name
 from tests.support.effort import sized
 from tests.support.process import until
+
+BURIED = """() => [...document.querySelectorAll(".memory-card")].filter((card) => {
+    const { x, y, width, height } = card.getBoundingClientRect();
+    return !card.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).map((card) => card.ariaLabel)"""
 
 
 def card(page, number):
@@ -67,10 +72,33 @@ class Memory(BrowserTest):
         bo.mouse.move(start["x"] - 20, start["y"] - 20, steps=5)
         bo.mouse.up()
         until(lambda: card(ana, 1).bounding_box()["x"] < before["x"] - 5, "the drag")
+        card(bo, 3).hover()
+        bo.mouse.down()
+        expect(card(bo, 3)).to_have_class(re.compile("carried"))
+        bo.mouse.up()
         card(bo, 2).press("Enter")
         face(bo, 2)
+        expect(bo.get_by_text("Find the other")).to_be_visible()
         expect(bo.locator(".memory-card.open")).to_have_count(1)
         expect(ana.locator(".memory-card.open")).to_have_count(0)
+
+    def test_no_card_is_buried_and_a_crowd_fits_a_television(self):
+        server = self.open_server()
+        options = {"pairs": 20, "card_set": "upright", "rotation": "any"}
+        room = server.create("memory", options=options | {"layout": "stack"})
+        tokens = [server.join(room, long_name(number)) for number in range(30)]
+        page = self.join(room, "Ana")
+        expect(card(page, 40)).to_be_visible()
+        self.assertEqual(page.evaluate(BURIED), [])
+        places = [card(page, number).bounding_box() for number in (2, 40)]
+        drag = {"type": "drag", "card": 0, "x": 0, "y": 0}
+        seq = server.command(room, tokens[0], drag)
+        expect(page.locator("main")).to_have_attribute("data-seq", str(seq))
+        self.assertEqual([card(page, n).bounding_box() for n in (2, 40)], places)
+        until(lambda: page.evaluate(BURIED) == [], "the card to come to rest")
+        page.set_viewport_size(SIDEWAYS)
+        self.review(page, "memory-pile")
+        self.assert_television(self.television(room), "memory-tv")
 
     def test_the_forty_faces_of_the_largest_set_differ_in_shape(self):
         ana, _ = self.table(pairs=40, card_set="palette")

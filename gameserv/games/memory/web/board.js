@@ -3,9 +3,10 @@
 import { Card, classes, Fit, Grid, html, texts, useEffect, useRef, useState } from "gameserv";
 import { Face, nameOfFace } from "./faces.js";
 import { frameOf } from "./frame.js";
+import { useSpread } from "./spread.js";
 
 /** @import { TableProps } from "gameserv/types" */
-/** @typedef {ReturnType<typeof frameOf>} Frame */
+/** @import { Frame, Point } from "./spread.js" */
 
 const t = texts("memory");
 const HOLD_MS = 350;
@@ -19,7 +20,8 @@ const ARROWS = { ArrowUp: [0, -20], ArrowDown: [0, 20], ArrowLeft: [-20, 0], Arr
  */
 export function Board(props) {
   const { state, view, legal, may, pending, you, send, notify, open } = props;
-  const frame = frameOf(view.board, state.options.layout);
+  const frame = frameOf(view.board, state.options);
+  const spots = useSpread(view.cards, view.board, frame);
   const colours = new Map([...view.seats, ...view.departed].map((s) => [s.player, s.colour]));
   const flips = new Map(legal.map((move) => [move.card, move]));
   const sent = pending.flatMap((move) => (move.type === "flip" ? [move.card] : []));
@@ -41,7 +43,7 @@ export function Board(props) {
       ${view.cards.map(
         (
           /** @type {any} */ card,
-        ) => html`<${TableCard} key=${card.card} ...${props} card=${card} frame=${frame}
+        ) => html`<${TableCard} key=${card.card} ...${props} card=${card} frame=${frame} spot=${spots[card.card]}
           face=${card.face ?? open.find((each) => each.card === card.card)?.face ?? null}
           owner=${colours.get(card.scored_by ?? card.held_by)} sent=${sent.includes(card.card)}
           movable=${movable} flip=${you === null ? undefined : flip} />`,
@@ -51,13 +53,13 @@ export function Board(props) {
 }
 
 /**
- * @param {TableProps & {card: any, frame: Frame, face: number | null, owner?: string, sent: boolean,
+ * @param {TableProps & {card: any, frame: Frame, spot: Point, face: number | null, owner?: string, sent: boolean,
  *   movable: boolean, flip?: (card: number, event: MouseEvent) => void}} props
  */
 function TableCard(props) {
-  const { view, nameOf, card, frame, face, owner, sent, movable, flip } = props;
+  const { view, nameOf, card, frame, spot, face, owner, sent, movable, flip } = props;
   const { carried, wasGesture, handlers } = useCarrying(props);
-  const { x, y } = carried ?? card;
+  const { x, y } = carried ?? spot;
   const scored = card.scored_by !== null;
   const label = [
     t("card", { number: card.card + 1 }),
@@ -67,8 +69,8 @@ function TableCard(props) {
   return html`<${Card} label=${label.filter(Boolean).join(", ")} faceDown=${face === null} pending=${sent}
     class=${classes("memory-card", face !== null && "open", scored && "scored", carried && "carried")}
     style=${{
-      left: `${(100 * frame.x.toScreen(x)) / frame.x.length}%`,
-      top: `${(100 * frame.y.toScreen(y)) / frame.y.length}%`,
+      left: `${(100 * x) / frame.x.length}%`,
+      top: `${(100 * y) / frame.y.length}%`,
       rotate: `${card.angle % 360}deg`,
       "--card-width": `${(100 * view.board.card_width) / frame.x.length}cqw`,
       "--card-ratio": view.board.card_width / view.board.card_height,
@@ -81,19 +83,21 @@ function TableCard(props) {
 }
 
 /** A card moves for everybody, so it must be held for a moment first: a swipe moves nothing.
- * @param {TableProps & {card: any, frame: Frame}} props
+ * @param {TableProps & {card: any, frame: Frame, spot: Point}} props
  */
-function useCarrying({ card, frame, send, stream }) {
+function useCarrying({ card, frame, spot, send, stream }) {
   // Drawn under the finger at once, without waiting for the server.
-  const [carried, carry] = useState(/** @type {{x: number, y: number} | null} */ (null));
+  const [carried, carry] = useState(/** @type {Point | null} */ (null));
   const grip = useRef(/** @type {any} */ (null));
   useEffect(() => () => clearTimeout(grip.current?.timer), []);
-  /** @param {{x: number, y: number}} place */
+  /** @param {Point} place on the board */
   const drag = (place) => ({ type: "drag", card: card.card, ...place });
-  /** @param {number} right @param {number} down @param {{x: number, y: number}} from */
+  /** @param {Point} place */
+  const onScreen = ({ x, y }) => ({ x: frame.x.toScreen(x), y: frame.y.toScreen(y) });
+  /** From a point on the screen to one on the board. @param {number} right @param {number} down @param {Point} from */
   const shifted = (right, down, from) => ({
-    x: Math.round(frame.x.toBoard(frame.x.toScreen(from.x) + right)),
-    y: Math.round(frame.y.toBoard(frame.y.toScreen(from.y) + down)),
+    x: Math.round(frame.x.toBoard(from.x + right)),
+    y: Math.round(frame.y.toBoard(from.y + down)),
   });
 
   /** @param {any} event */
@@ -101,10 +105,10 @@ function useCarrying({ card, frame, send, stream }) {
     if (button !== 0) return;
     currentTarget.setPointerCapture(pointerId);
     const scale = frame.x.length / currentTarget.parentElement.clientWidth;
-    const held = { clientX, clientY, from: card, scale, sentAt: 0, down: true, lifted: false };
+    const held = { clientX, clientY, from: spot, scale, sentAt: 0, down: true, lifted: false };
     const lift = () => {
       held.lifted = true;
-      carry(card);
+      carry(spot);
     };
     clearTimeout(grip.current?.timer);
     grip.current = Object.assign(held, { timer: setTimeout(lift, HOLD_MS) });
@@ -119,7 +123,7 @@ function useCarrying({ card, frame, send, stream }) {
     if (held.moved) clearTimeout(held.timer);
     if (!held.moved || !held.lifted) return;
     held.to = shifted(right * held.scale, down * held.scale, held.from);
-    carry(held.to);
+    carry(onScreen(held.to));
     if (event.timeStamp - held.sentAt < DRAG_EVERY_MS) return;
     held.sentAt = event.timeStamp;
     stream(drag(held.to));
@@ -139,15 +143,15 @@ function useCarrying({ card, frame, send, stream }) {
     const step = event.shiftKey && ARROWS[event.key];
     if (!step) return;
     event.preventDefault();
-    stream(drag(shifted(step[0], step[1], card)));
+    stream(drag(shifted(step[0], step[1], onScreen(card))));
   }
 
   return {
     carried,
-    /** A drag or a swipe ends in a click too. One from the keyboard has no detail.
+    /** A lift, a drag or a swipe ends in a click too. One from the keyboard has no detail.
      * @param {MouseEvent} event
      */
-    wasGesture: (event) => event.detail > 0 && grip.current?.moved,
+    wasGesture: (event) => event.detail > 0 && (grip.current?.moved || grip.current?.lifted),
     handlers: {
       onPointerDown,
       onPointerMove,

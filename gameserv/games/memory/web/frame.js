@@ -12,23 +12,28 @@ const EDGE = 8;
 
 /** A board has wide empty margins, which would leave tiny cards on a phone. So the margins
  * are drawn narrow, and every card is still in full view.
- * @param {any} board @param {string} layout @returns {{x: Axis, y: Axis}}
+ * @param {any} board @param {Record<string, any>} options @returns {{x: Axis, y: Axis}}
  */
-export function frameOf(board, layout) {
+export function frameOf(board, { layout, rotation, mode }) {
+  // A turned card needs more room at the edge, and a combo turns cards too.
+  const turned = rotation !== "none" || mode === "rush";
+  const reach = turned ? Math.hypot(board.card_width, board.card_height) / 2 : 0;
   const gap = layout === "tight" ? 10 : 20;
   const margin = DEALT_IN_ROWS.includes(layout) ? board.card_width + gap : EDGE;
   const after = DEALT_IN_ROWS.includes(layout) ? margin + gap : margin;
   return {
-    x: axis(board.width, board.card_width / 2, margin, after),
-    y: axis(board.height, board.card_height / 2, margin, after),
+    x: axis(board.width, board.card_width / 2, reach, margin, after),
+    y: axis(board.height, board.card_height / 2, reach, margin, after),
   };
 }
 
-/** @param {number} size @param {number} half a card's @param {number} before @param {number} after the margins */
-function axis(size, half, before, after) {
-  const length = size - before - after + 2 * EDGE;
+/** @param {number} size @param {number} half a card's @param {number} reach of a turned card
+ * @param {number} before @param {number} after the margins */
+function axis(size, half, reach, before, after) {
+  const inset = Math.max(half, reach);
+  const length = size - before - after + 2 * (EDGE + inset - half);
   const onBoard = [0, before + half, size - after - half, size];
-  const onScreen = [half, half + EDGE, length - half - EDGE, length - half];
+  const onScreen = [inset, inset + EDGE, length - inset - EDGE, length - inset];
   return { length, toScreen: mapping(onBoard, onScreen), toBoard: mapping(onScreen, onBoard) };
 }
 

@@ -1,12 +1,22 @@
-import { html, Prompt, Scores, texts, useEffect, useState } from "gameserv";
+import {
+  html,
+  Prompt,
+  ScaleToFit,
+  Scores,
+  sound,
+  texts,
+  useChange,
+  useEffect,
+  useState,
+} from "gameserv";
 import { Board } from "./board.js";
 import { nameOfFace } from "./faces.js";
 
-/** @import { State, TableProps } from "gameserv/types" */
+/** @import { Command, State, TableProps } from "gameserv/types" */
 
 const t = texts("memory");
 const MISS_MS = 1500;
-const MOST_SCORES = 24;
+const MOST_SCORES = 20;
 /** @type {Record<string, number>} */
 const MOST_PAIRS = { armour: 12, colours: 20, upright: 20, palette: 40 };
 
@@ -31,6 +41,9 @@ export function outcome({ view }) {
   return best.points === next.points && best.misses < next.misses ? t("fewer_misses") : "";
 }
 
+/** @param {Command} flip */
+export const describe = ({ card }) => t("hinted", { number: card + 1 });
+
 /** A missed pair stays in sight for a moment, though the server has closed it.
  * @param {any} pair @param {boolean} replaying
  */
@@ -45,18 +58,21 @@ function useGlimpse(pair, replaying) {
 
 /** @param {TableProps} props */
 export function Table(props) {
-  const { state, view, legal, replaying } = props;
+  const { state, view, legal, replaying, big } = props;
   const { mine } = view;
   const last = view.mode === "rush" && mine ? mine.last : view.last;
   const glimpse = useGlimpse(last, replaying);
   const open = [...(glimpse?.cards ?? []), ...(mine?.held ? [mine.held] : [])];
   const playing = state.status === "playing";
+  const held = mine?.held ?? view.cards.find((/** @type {any} */ card) => card.held_by !== null);
+  useChange(`${held?.card} ${last?.number} ${view.pairs_left}`, () => sound("card"));
+  const points = html`<${Points} ...${props} />`;
   return html`<div class="table memory">
-    <${Points} ...${props} />
+    ${big ? html`<${ScaleToFit} most=${1.4}>${points}<//>` : points}
     ${
       playing &&
       html`<${Prompt} yours=${legal.length > 0}>
-        <span class="unseen">${spoken(view, last)}</span>${describe(props, glimpse)}
+        <span class="unseen">${spoken(view, last)}</span>${situation(props, glimpse)}
       <//>`
     }
     <${Board} ...${props} open=${open} />
@@ -65,7 +81,7 @@ export function Table(props) {
 }
 
 /** @param {TableProps} props @param {any} glimpse */
-function describe({ view, you, nameOf }, glimpse) {
+function situation({ view, you, nameOf }, glimpse) {
   if (view.mine?.held) return t("find_match", { face: nameOfFace(view.mine.held.face) });
   const news = glimpse && t(glimpse.combo ? "combo" : glimpse.points ? "match" : "miss");
   let turn = t(view.turn === you ? "your_turn" : "their_turn", {
@@ -91,10 +107,8 @@ function Points({ state, view, you, nameOf }) {
   /** @param {any} seat */
   const weight = ({ player, points }) => (player === you || player === view.turn ? 1000 : points);
   const seats =
-    view.seats.length > 3
-      ? [...view.seats].sort((a, b) => weight(b) - weight(a)).slice(0, MOST_SCORES)
-      : view.seats;
-  const rows = [...seats, ...view.departed].map((seat, index) => ({
+    view.seats.length > 3 ? [...view.seats].sort((a, b) => weight(b) - weight(a)) : view.seats;
+  const rows = [...seats, ...view.departed].slice(0, MOST_SCORES).map((seat, index) => ({
     key: seat.player,
     name: html`<i class="memory-dot" style=${{ background: seat.colour }}></i>${nameOf(seat.player)}`,
     score: seat.points,
