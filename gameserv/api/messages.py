@@ -282,6 +282,7 @@ class State:
     max_players: int
     joinable: Annotated[bool, "False if the host has stopped new joins"]
     rated: bool
+    hints: Annotated[bool, "Whether a player who is awaited can get a hint"]
     has_seat: Annotated[bool, "Whether a new player could join now"]
     locked: Annotated[bool, "Whether the room has a password"]
     left: Annotated[tuple[LeaverInfo, ...], "Who has gone since the match began"]

@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import Any
 
+from gameserv.api.hint import why_no_hints
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.room_setup import RematchPolicy
 from gameserv.engine.room.attendance import can_be_away
@@ -53,6 +54,7 @@ def shared_fields(
         "max_players": setup.players,
         "joinable": meta.joinable,
         "rated": meta.rated,
+        "hints": why_no_hints(rules, meta) is None,
         "has_seat": why_no_seat(rules.game, meta) is None,
         "locked": bool(meta.password_hash),
         "left": [_leaver(each, labels) for each in meta.left[-most:]],

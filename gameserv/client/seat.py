@@ -110,6 +110,11 @@ class Seat:
         """The latest chat messages, oldest first."""
         return list(self._call("GET", "chat")["messages"])
 
+    def hint(self) -> Json:
+        """The command that the game's best bot would send in your place."""
+        command: Json = self._call("GET", "hint")["command"]
+        return command
+
     def add_bot(self, level: str | None = None, player: int | None = None) -> int:
         """Seat a bot, or have one stand in for an absent `player`."""
         body = {"level": level, "player": player}

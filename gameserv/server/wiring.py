@@ -1,6 +1,7 @@
 """The one place where a server's parts and features are put together."""
 
 from gameserv.api.app import Api
+from gameserv.api.hint import HintRoutes
 from gameserv.api.play_routes import PlayRoutes
 from gameserv.api.qr import QrCodes
 from gameserv.api.room_routes import RoomRoutes
@@ -38,6 +39,7 @@ class Server:
         api.add(ServerRoutes(api, rooms, gateway))
         api.add(RoomRoutes(rooms, gateway, qr_codes))
         api.add(PlayRoutes(rooms, gateway))
+        api.add(HintRoutes(rooms, gateway))
 
         tasks = PeriodicTasks(clock, db.works)
         self.community = community = Community(api, rooms.services.projections, tasks)

@@ -14,6 +14,7 @@ class People(ProcessTest):
             client.quick_play("go", "Bo", duel, True, bo) as white,
             client.join(black.room, "Ana", person=laptop) as again,
         ):
+            self.assertEqual(self.assertRaises(Refusal, black.hint).code, "rated")
             turn = again.state["turn"]
             again.send({"type": "pass"}, turn)
             late = self.assertRaises(Refusal, white.send, {"type": "pass"}, turn)

@@ -9,7 +9,14 @@ import { html, texts, useLoaded } from "./ui.js";
 const t = texts("default-table");
 
 /** What the shell calls while it draws, with a harmless answer for each. */
-const HELPERS = { headline: "", outcome: "", sideOf: null, ownClock: false, constrain: {} };
+const HELPERS = {
+  describe: "",
+  headline: "",
+  outcome: "",
+  sideOf: null,
+  ownClock: false,
+  constrain: {},
+};
 
 /** @param {GameInfo} game @returns {Promise<TableModule>} */
 export async function loadTable(game) {

@@ -125,6 +125,8 @@ export interface TableProps {
   stream: (command: Command) => void;
   /** The commands that were sent and have no answer yet, oldest first. */
   pending: Command[];
+  /** The command that the player was given as a hint, until their choices change. */
+  hint?: Command | null;
   /** Shows a short message, which screen readers read too. */
   notify: (text: string) => void;
   /** Says something to screen readers only. */
@@ -171,6 +173,8 @@ export interface TableModule {
   /** Sentences, or components that may draw pictures. */
   howToPlay?: (string | ((props: TableProps) => any))[];
   ScoreSheet?: (props: TableProps) => any;
+  /** A hinted command in words, or "" to leave that to the shell. */
+  describe?: (command: Command, state: State) => string;
   /** Replaces the headline of a match that was played to its end, unless it gives "". */
   headline?: (state: State) => string;
   /** A line of detail on a match that was played to its end. */
@@ -218,5 +222,7 @@ export interface RoomContext {
   /** Opens a sheet by its name, or with "" closes it. */
   open: (sheet: string, detail?: any) => void;
   review: () => void;
+  /** Null unless a hint can be had now. */
+  askForHint: (() => void) | null;
   tableProps: TableProps;
 }

@@ -19,7 +19,7 @@ export const TimeLeft = ({ room: { table, state, receivedAt } }) =>
 
 /** @param {{room: RoomContext, wide: boolean, unread: number}} props */
 export function Bar({ room, wide, unread }) {
-  const { game, table, state, open } = room;
+  const { game, table, state, open, askForHint } = room;
   /** @param {string} sheet @param {string} label @param {number} [count] shown as a badge */
   const opener = (sheet, label, count = 0) =>
     html`<${IconButton} key=${sheet} icon=${sheet} label=${label} aria-haspopup="dialog"
@@ -31,6 +31,7 @@ export function Bar({ room, wide, unread }) {
     <${Logo} />
     <h1>${about(game, "title")}</h1>
     <${TimeLeft} room=${room} />
+    ${askForHint && html`<${IconButton} icon="hint" label=${t("hint")} onClick=${askForHint} />`}
     ${hasTable(state) && table.ScoreSheet && opener("scores", t("score_sheet"))}
     ${
       wide

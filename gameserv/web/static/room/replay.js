@@ -92,6 +92,7 @@ function PastTable({ room, past }) {
     legal: [],
     may: [],
     pending: [],
+    hint: null,
     you: past.you?.player ?? null,
     replaying: true,
     nameOf: (player) => nameIn(past, player),

@@ -13,6 +13,7 @@ import { Bar } from "./bar.js";
 import { Chat } from "./chat.js";
 import { useChat } from "./chat-log.js";
 import { useConnection } from "./connection.js";
+import { useHint } from "./hint.js";
 import { Notices } from "./notices.js";
 import { Players } from "./players.js";
 import { Replay } from "./replay.js";
@@ -65,6 +66,7 @@ function useRoomContext(props, { open, review }) {
   const { warn, notify, announce } = alerts;
   const acted = useDoubleTapGuard();
   const { send, pending } = useCommands(socket, state, warn, acted);
+  const { hint, askForHint } = useHint(props);
   const you = state.you?.player ?? null;
   const [hidden, setHidden] = useState(() => hiddenIn(id));
   const may = state.may ?? [];
@@ -76,6 +78,7 @@ function useRoomContext(props, { open, review }) {
   return {
     ...shared,
     review,
+    askForHint,
     open(sheet, detail) {
       acted(); // or a double tap could land on the sheet's "Yes"
       open(sheet, detail);
@@ -117,6 +120,7 @@ function useRoomContext(props, { open, review }) {
       },
       may,
       pending,
+      hint,
       notify,
       announce,
       replaying: false,
