@@ -34,7 +34,7 @@ _SCRIPTS = sorted(
 
 # Every address in it is relative, so that it works under a proxy's prefix.
 _PAGE = """<!doctype html>
-<html lang="en">
+<html lang="en" data-home="{home}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -66,12 +66,14 @@ def answer_page(
     web: str,
     *,
     main: str | None = None,
+    home: str = "",
     footer: str = "",
     status: int = 200,
     frames: bool = False,
 ) -> bytes:
     """`web` is the relative address of the client's files, and `main` of the script.
 
+    `home` is the front page's address, from the server's root.
     With `frames`, pages of this server may be shown inside each other.
     """
     imports = codec.encode({"imports": {k: web + v for k, v in _MODULES.items()}})
@@ -90,6 +92,7 @@ def answer_page(
         imports=imports.decode(),
         styles=_links("stylesheet", web, _STYLES),
         preloads=_links("modulepreload", web, _SCRIPTS),
+        home=home,
         footer=footer,
     )
     return http.answer(request, page.encode(), status, b"text/html; charset=utf-8")

@@ -52,9 +52,18 @@ class Pages:
         self._server = server
         self._addresses = addresses
         self._assets = Assets(server.rooms.games)
+        # An original client takes the root.
+        self._home = "web/" if server.settings.web.client_dir else ""
 
     @app.route("/", methods=["GET"])
     def front(self, request: Request) -> bytes:
+        return self._front(request, "./")
+
+    @app.route("/web/", methods=["GET"])
+    def second_front(self, request: Request) -> bytes:
+        return self._front(request, "../")
+
+    def _front(self, request: Request, root: str) -> bytes:
         base = self._server.public_url(request)
         addresses = "".join(
             f"<li>{escape(each.title)}: <code>{escape(each.url(base))}</code></li>"
@@ -62,10 +71,10 @@ class Pages:
         )
         footer = (
             "<footer><details><summary>Addresses for other clients</summary><ul>"
-            f'<li>Every game: <a href="api/v1/openapi.json">the native API</a></li>'
-            f"{addresses}</ul></details></footer>"
+            f'<li>Every game: <a href="{root}api/v1/openapi.json">the native API</a>'
+            f"</li>{addresses}</ul></details></footer>"
         )
-        return answer_page(request, "./web/", footer=footer)
+        return answer_page(request, f"{root}web/", home=self._home, footer=footer)
 
     @app.route("/r/<id>", methods=["GET"])
     async def room(self, request: Request, id: str) -> bytes:
@@ -74,7 +83,7 @@ class Pages:
             await self._server.find_room(id, request.address)
         except Refusal as refusal:
             status = problems.status_of(refusal)  # the page says why
-        return answer_page(request, "../web/", status=status)
+        return answer_page(request, "../web/", home=self._home, status=status)
 
     @app.route("/r/<id>/", methods=["GET"])
     def room_with_a_slash(self, request: Request, id: str) -> bytes:
@@ -84,7 +93,9 @@ class Pages:
     def admin(self, request: Request) -> bytes:
         if not self._server.settings.admin.key:
             raise Refusal("not_found", "There is nothing at this address.")
-        return answer_page(request, "./web/", main="./web/admin/main.js")
+        return answer_page(
+            request, "./web/", home=self._home, main="./web/admin/main.js"
+        )
 
     @app.route("/web/texts.json", methods=["GET"])
     def texts(self, request: Request) -> bytes:

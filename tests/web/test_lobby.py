@@ -40,6 +40,16 @@ def room_of(page):
 
 
 class Lobby(BrowserTest):
+    def test_beside_an_original_client_the_front_page_has_a_second_address(self):
+        (client := self.folder / "client").mkdir()
+        (client / "index.html").write_text("<link rel=icon href=data:,>The original")
+        self.open_server(f"web.client_dir={client}")
+        self.assertIn(b"The original", self.server.request("GET", "/").body)
+        page = self.page(f"/r/{self.server.create('go')}")
+        page.get_by_role("link", name="All games").last.click()
+        expect(button(page, re.compile("^Go Surround"))).to_be_visible()
+        self.assertEqual(page.url, f"{self.base}/web/")
+
     def test_from_the_front_page_to_a_duel_with_a_friend_under_a_path_prefix(self):
         relay = Relay(self.open_server().port, "/games")
         self.addCleanup(relay.stop)

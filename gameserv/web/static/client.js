@@ -2,6 +2,8 @@
 
 /** The server's root, under whatever prefix a proxy gives it. */
 export const root = new URL("..", import.meta.url);
+/** The front page. It is the root, unless an original client is served there. */
+export const home = new URL(document.documentElement.dataset.home ?? "", root);
 
 const DOWNLOAD_MS = 4000;
 

@@ -12,7 +12,7 @@ const RETRY_MS = 2000;
 /** @param {import("./types.js").GameInfo[]} games */
 async function pageFor(games) {
   const query = new URLSearchParams(location.search);
-  const path = location.pathname.slice(root.pathname.length);
+  const path = location.pathname.slice(root.pathname.length).replace(/^web\/$/, "");
   if (path === "" && ["me", "person", "leaderboard"].some((page) => query.has(page))) {
     const { PeoplePage } = await import("./people/pages.js");
     return html`<${PeoplePage} games=${games} query=${query} />`;

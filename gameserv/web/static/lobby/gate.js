@@ -1,7 +1,7 @@
 // The way into a room: by a remembered seat, by a name, or as a spectator.
 
 import { useEffect, useState } from "preact/hooks";
-import { request, roomPath, root } from "../client.js";
+import { home, request, roomPath, root } from "../client.js";
 import { withPassword } from "../lib/codes.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
@@ -126,7 +126,7 @@ function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watch
       ${joining && html`<${NameField} />`}
       ${locked && html`<${TextField} label=${t("password")} name="password" type="password" required />`}
     <//>
-    ${!joining && !watching && html`<a href=${`${root.href}?me=${id}`}>${t("other_device")}</a>`}
-    <a href=${root.href}>${t("all_games")}</a>
+    ${!joining && !watching && html`<a href=${`${home.href}?me=${id}`}>${t("other_device")}</a>`}
+    <a href=${home.href}>${t("all_games")}</a>
   </main>`;
 }

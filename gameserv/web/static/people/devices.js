@@ -1,7 +1,7 @@
 // A person's devices: adding one, signing in on one, and revoking one.
 
 import { useState } from "preact/hooks";
-import { request, root } from "../client.js";
+import { home, request, root } from "../client.js";
 import { codeIn } from "../lib/codes.js";
 import { html } from "../lib/html.js";
 import { asPerson, deviceLabel, keepPerson, person } from "../lib/person.js";
@@ -71,7 +71,7 @@ export function SignIn() {
     remember("alerts", false);
     remember("name", (await asPerson("api/v1/me")).name);
     const room = new URLSearchParams(location.search).get("me");
-    location.assign(room ? new URL(`r/${encodeURIComponent(room)}`, root) : root);
+    location.assign(room ? new URL(`r/${encodeURIComponent(room)}`, root) : home);
   }
   const buttons = html`<button class="primary">${t("sign_in.code")}</button>
     ${allowsPasskeys && html`<button value="passkey" formnovalidate>${t("sign_in.passkey")}</button>`}`;

@@ -1,7 +1,7 @@
 // The pages of people: your own, somebody else's, and a leaderboard.
 
 import { useState } from "preact/hooks";
-import { download, root } from "../client.js";
+import { download, home } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { asPerson, keepPerson, person } from "../lib/person.js";
@@ -84,7 +84,7 @@ function Erase({ onClose }) {
     keepPerson(null);
     remember("name", "");
     remember("alerts", false);
-    location.assign(root);
+    location.assign(home);
   }
   return html`<${Dialog} title=${t("erase.ask")} onClose=${onClose}>
     <${Form} action=${erase} buttons=${html`<button class="primary">${t("erase.yes")}</button>`}>

@@ -1,6 +1,6 @@
 // Who is in the room, and what the host can do about it.
 
-import { root } from "../client.js";
+import { home } from "../client.js";
 import { classes, html } from "../lib/html.js";
 import { t } from "../texts.js";
 import { Icon, IconButton } from "../widgets/icons.js";
@@ -67,7 +67,7 @@ function Row({ room, player, place }) {
     <span class="name">
       ${
         state.rated && player.person
-          ? html`<a href=${`${root}?person=${player.person}`} target="_blank"><bdi>${name}</bdi></a>`
+          ? html`<a href=${`${home}?person=${player.person}`} target="_blank"><bdi>${name}</bdi></a>`
           : html`<bdi>${name}</bdi>`
       }
       <small>${facts.filter(Boolean).join(" · ")}</small>

@@ -1,7 +1,7 @@
 // The dialogs of a room, by the name that `room.open` takes.
 
 import { useState } from "preact/hooks";
-import { request, roomPath, root } from "../client.js";
+import { home, request, roomPath } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { forgetSeat, remember } from "../lib/remembered.js";
@@ -161,7 +161,7 @@ function Leave({ room }) {
   async function leave() {
     if (!(await room.call(`players/${room.you}`, { method: "DELETE" }))) return;
     forgetSeat(room.credentials.token);
-    location.assign(root);
+    location.assign(home);
   }
   const text = t(room.offer("resign") ? "leave.loses" : "leave.help");
   return html`<${Confirm} room=${room} text=${text} yes=${t("leave.yes")} action=${leave} />`;

@@ -1,7 +1,7 @@
 // The small parts that every page shares.
 
 import { useEffect } from "preact/hooks";
-import { root } from "../client.js";
+import { home, root } from "../client.js";
 import { useChoice } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { recall, remember } from "../lib/remembered.js";
@@ -11,7 +11,7 @@ import { Icon, IconButton } from "./icons.js";
 const LANGUAGES = { en: "English", hr: "Hrvatski" };
 
 export const Logo = () =>
-  html`<a class="logo" href=${root.href} aria-label=${t("all_games")}>
+  html`<a class="logo" href=${home.href} aria-label=${t("all_games")}>
     <img src=${new URL("web/icon.svg", root).href} alt="" width="32" height="32" />
   </a>`;
 
@@ -28,7 +28,7 @@ export const MessagePage = ({ title, children }) =>
   html`<main class="gate panel stack">
     <h1>${title}</h1>
     ${children}
-    <a class="button" href=${root.href}>${t("see_all_games")}</a>
+    <a class="button" href=${home.href}>${t("see_all_games")}</a>
   </main>`;
 
 /** From the server's operator. @param {{announcement?: {text: string, seconds_left: number}}} props */
