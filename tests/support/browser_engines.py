@@ -18,6 +18,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from websockets.sync.client import connect
 
 from tests.support.browser import PHONE
+from tests.support.children import spawn
 from tests.support.process import PATIENCE, until
 from tests.support.programs import require
 
@@ -48,7 +49,7 @@ class _Engine:
 
 
 def _start(test, *arguments, **named):
-    process = subprocess.Popen(
+    process = spawn(
         arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **named
     )
     test.addCleanup(process.wait, PATIENCE)

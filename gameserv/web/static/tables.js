@@ -15,6 +15,7 @@ const HELPERS = {
   outcome: "",
   sideOf: null,
   ownClock: false,
+  keepsTable: false,
   constrain: {},
 };
 

@@ -183,6 +183,8 @@ export interface TableModule {
   sideOf?: (state: State, player: number) => string | null;
   /** Whether the table draws the time left, so that the header need not. */
   ownClock?: (state: State) => boolean;
+  /** Whether a television shows the table of a finished match, and not the podium. */
+  keepsTable?: (state: State) => boolean;
   /** A file of the finished match to download, by its path from the server's root. */
   record?: { label: string; path: (room: string) => string };
   presets?: Preset[];

@@ -23,7 +23,8 @@ const CHAT_LETTERS = 80;
 /** @param {{room: RoomContext, lines: ChatLine[], notices: any, banners: any, children: any}} props */
 export function Television({ room, lines, notices, banners, children: table }) {
   const { game, state, invitation } = room;
-  const atTable = useTableShown(state.status);
+  const kept = state.status === "over" && !state.error && room.table.keepsTable?.(state);
+  const atTable = useTableShown(state.status) || kept;
   return html`<div class="room wide big">
     <header class="bar">
       <img src=${new URL("web/icon.svg", root).href} alt="" />
