@@ -58,14 +58,14 @@ class OpenApi(ServerTest):
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
         names |= {"person": ana.id, "device": device, "report": "x"}
-        last = {"remove_player": 1, "expel": 2, "close": 3, "erase": 4}
+        order = {"hint": -1, "remove_player": 1, "expel": 2, "close": 3, "erase": 4}
         operations = [
             (described["operationId"], method, path, described)
             for path, methods in self.document["paths"].items()
             for method, described in methods.items()
         ]
         self.assertEqual(len(operations), len({name for name, *_ in operations}))
-        operations.sort(key=lambda each: last.get(each[0], 0))
+        operations.sort(key=lambda each: order.get(each[0], 0))
         for name, method, path, described in operations:
             names["player"] = 0 if name == "expel" else 1
             answer = self.server.request(
