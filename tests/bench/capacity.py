@@ -58,7 +58,7 @@ async def climb(server, hall, people, most, seconds):
         yield found | {"people": seated, "cpu": 100 * busy, "memory": memory}
         if people >= most:
             return
-        people = round(people * (1.5 if busy < 0.4 else 1.1))
+        people = round(people * min(max(0.7 / busy, 1.1), 1.5))  # smaller when busy
 
 
 async def sample(earlier, *sizes):

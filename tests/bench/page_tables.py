@@ -36,6 +36,7 @@ KINDS = {
 # No table waits out a pause, and the booth's round outlasts the run.
 SETTINGS = ("bela.pause_seconds=0", "cardsity.pause_seconds=0", "booth.speed=0.001")
 _STUCK_SECONDS = 200
+_GO_MOVES = 60
 
 
 class Seat(Socket):
@@ -56,16 +57,18 @@ class Seat(Socket):
 
     def choices(self):
         state = self.state
-        if state["status"] == "playing":
-            # A pass would end Go early, and in the booth one goes on by changing parts.
-            legal = state["legal"]
-            placing = [each for each in legal if each["type"] == "vote"]
-            return placing or legal or [m for m in state["may"] if m["type"] == "place"]
-        me = state["you"]["player"]
+        if state["status"] == "waiting":
+            return [{"type": "start"}]
         if state["status"] == "over":
-            agreed = me in (state["rematch"] or ())
-            return [] if agreed else [{"type": "rematch"}]
-        return [{"type": "start"}]
+            agreed = state["rematch"]["agreed"] if state["rematch"] else ()
+            return [] if state["you"]["player"] in agreed else [{"type": "rematch"}]
+        # Random Go would end at once with passes, and never without them.
+        if state["game"] == "go" and state["view"]["moves"] >= _GO_MOVES:
+            return [{"type": "resign"}]
+        stones = [each for each in state["legal"] if each["type"] == "vote"]
+        # In the booth, one goes on by changing parts.
+        changes = (each for each in state["may"] if each["type"] == "place")
+        return stones or state["legal"] or list(changes)
 
     def play(self, command):
         self._id, self.unanswered = self._id + 1, True

@@ -6,9 +6,10 @@ from xml.etree import ElementTree
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.bench import chart, connections, load, parts, publish, seats
+from tests.bench import chart, connections, load, page_tables, parts, publish, seats
 from tests.bench.earlier import EARLIER, OURS, Commit, compared
 from tests.bench.figures import Target, listing, ratios, verdicts
+from tests.bench.page_tables import Kind
 from tests.bench.parts import PARTS
 from tests.bench.servers import PEERS, SEATS, WS, Servers
 from tests.support.paths import ROOT
@@ -48,6 +49,23 @@ class Bench(ProcessTest):
 
         error = self.assertRaises(AssertionError, connections.run, start(), PATIENCE)
         self.assertIn("The old code", str(error))
+
+    def test_the_pages_tables_go_on_to_a_second_match(self):
+        kinds = [Kind("bela", 4, {"target": 501}), Kind("go", 2, {"duel": True})]
+
+        async def play():
+            with Servers() as servers:
+                server = await servers.gameserv(
+                    *page_tables.SETTINGS, "limits.messages_per_second=0"
+                )
+                for table in await page_tables.tables(kinds, server.port, stagger=1):
+                    for _ in range(1000):
+                        await load.moved(table)
+                        if table.seats[0].state["match"] == 2:
+                            break
+                    self.assertEqual(table.seats[0].state["match"], 2)
+
+        connections.run(play(), 10 * PATIENCE)
 
     def test_a_wrong_board_or_a_lost_socket_fails_the_load(self):
         class Misclicking(seats.Ws):
