@@ -40,7 +40,7 @@ setup(
         "orjson>=3.10",
         "precis-i18n>=1.1",
         "prometheus-client>=0.20",
-        "py-vapid>=1.9.3",
+        "py-vapid>=1.9.4",
         "rpds-py>=0.20",
         "segno>=1.6",
         "standardwebhooks>=1",
