@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 from klein import Klein
 from twisted.web.resource import IResource
 
-from gameserv.api.callers import Caller, Callers
+from gameserv.api.callers import Call, Caller, Callers
 from gameserv.api.routing import Rate, Route, routes_of
 from gameserv.engine.encoding import codec
+from gameserv.engine.room.terms import Terms
 from gameserv.net import http
 from gameserv.net.http import Request
 from gameserv.rooms.gateway import Gateway
@@ -32,6 +33,8 @@ class Api:
         self.callers = Callers(gateway)
         self.routes: dict[Route, Callable[..., Any]] = {}
         self.extensions: list[Extension] = []
+        self.terms_checks: list[Callable[[Call, Terms], Awaitable[None]]] = []
+        """Each may refuse the terms that a client asks for a new room."""
         self._limits = {
             Rate.REQUESTS: gateway.requests,
             Rate.NEW_ROOMS: gateway.new_rooms,

@@ -35,8 +35,8 @@ class Hint:
 
 
 def why_no_hints(rules: Rulebook, meta: RoomMeta) -> Refusal | None:
-    if meta.rated:
-        return Refusal("rated", "A rated match has no hints.")
+    if meta.terms.is_contest:
+        return Refusal("rated", "A rated or tournament match has no hints.")
     if not _has_own_bot(rules) and why_no_search(rules.game, rules.bot):
         return Refusal("forbidden", "This game has no bot that could give a hint.")
     return None

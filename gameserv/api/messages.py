@@ -8,6 +8,7 @@ from gameserv.engine.contract.result import MatchResult
 from gameserv.engine.contract.values import Between, Length
 from gameserv.engine.encoding.codec import ValidationError
 from gameserv.engine.room.commands import Name, Password
+from gameserv.engine.room.forfeits import ClaimEffect
 from gameserv.engine.room.listing import Listing
 from gameserv.engine.room.names import clean_name
 from gameserv.engine.room.state import Status
@@ -38,6 +39,20 @@ class NewRoom:
     rated: Annotated[bool, "It seats only people, and its matches change ratings"] = (
         False
     )
+    key: Annotated[
+        str | None,
+        Length(16, 128),
+        "A secret that you make up. It gives the same room again",
+    ] = None
+    seats: Annotated[
+        tuple[Annotated[str, Length(1, 64)], ...],
+        Length(0, 100),
+        "People's ids in seat order. Nobody else may sit",
+    ] = ()
+
+    def __attrs_post_init__(self) -> None:
+        if len(set(self.seats)) < len(self.seats):
+            raise ValidationError("seats", "must name each person once")
 
 
 @frozen
@@ -158,6 +173,8 @@ class Invitation:
     local_only: Annotated[bool, "Whether `url` works on the server's machine alone"]
     closed: Annotated[str | None, "The code that a new player would be refused with"]
     rated: bool
+    options: Annotated[Object | None, "Null in a locked room"]
+    expected: Annotated[bool, "Whether a seat is reserved for you"]
     yours: Annotated[bool, "Whether the person of `Person-Key` has a seat here"]
 
 
@@ -210,6 +227,10 @@ class ChatLog:
 class You:
     player: int
     last_id: Annotated[int, "Of your last accepted command; 0 before the first"]
+    missed: Annotated[
+        tuple[int, int] | None,
+        "Until your next command: from which `seq` to which a bot played for you",
+    ] = None
 
 
 @frozen
@@ -219,6 +240,7 @@ class PlayerInfo:
     label: Annotated[str, "The name, made distinct if another here looks the same"]
     connected: bool
     bot: Annotated[bool, "A bot, or a person for whom one stands in"]
+    stand_in: Annotated[bool, "Whether a bot plays for this person"]
     host: bool
     team: str | None
     role: str | None
@@ -244,6 +266,7 @@ class AbsenceInfo:
     awaited: bool
     seconds_left: Annotated[float, "Until the others may act; 0 once they may"]
     claimable: Annotated[bool, "Whether the match can then be claimed"]
+    claim: Annotated[ClaimEffect | None, "What a claim does to the match"]
 
 
 @frozen
@@ -283,6 +306,11 @@ class State:
     joinable: Annotated[bool, "False if the host has stopped new joins"]
     rated: bool
     hints: Annotated[bool, "Whether a player who is awaited can get a hint"]
+    reserved: Annotated[int | None, "If seats are reserved: how many are still empty"]
+    hosted: Annotated[bool, "False where the options are fixed and there is one match"]
+    report_to: Annotated[str, "What opened the room; empty for a player"]
+    unagreed: Annotated[tuple[int, ...], "Who has yet to agree to the first match"]
+    changed_options: Annotated[tuple[str, ...], "Since the opening or the last start"]
     has_seat: Annotated[bool, "Whether a new player could join now"]
     locked: Annotated[bool, "Whether the room has a password"]
     left: Annotated[tuple[LeaverInfo, ...], "Who has gone since the match began"]

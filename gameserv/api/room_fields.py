@@ -6,10 +6,10 @@ from typing import Any
 from gameserv.api.hint import why_no_hints
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.room_setup import RematchPolicy
+from gameserv.engine.room.admission import missing_people, why_no_seat
 from gameserv.engine.room.attendance import can_be_away
 from gameserv.engine.room.labels import room_labels
 from gameserv.engine.room.roster import Hold, Leaver, Player
-from gameserv.engine.room.seating import why_no_seat
 from gameserv.engine.room.sides import team_of
 from gameserv.engine.room.standings import result_of
 from gameserv.engine.room.state import PLAYING, RoomMeta, RoomState, Status
@@ -40,6 +40,7 @@ def shared_fields(
                 "label": labels[player.id],
                 "connected": player.hold is Hold.BOT or presence.connected(player.id),
                 "bot": player.bot is not None,
+                "stand_in": player.bot is not None and player.hold is not Hold.BOT,
                 "host": player.id == meta.host,
                 "team": _team(rules, room_state, player) if teams else None,
                 "role": player.role,
@@ -53,8 +54,13 @@ def shared_fields(
         "min_players": setup.min_players,
         "max_players": setup.players,
         "joinable": meta.joinable,
-        "rated": meta.rated,
         "hints": why_no_hints(rules, meta) is None,
+        "rated": meta.terms.rated,
+        "reserved": len(missing_people(meta)) if meta.terms.seats else None,
+        "hosted": meta.terms.hosted,
+        "report_to": meta.terms.report_to,
+        "unagreed": _unagreed(meta),
+        "changed_options": meta.changed_options,
         "has_seat": why_no_seat(rules.game, meta) is None,
         "locked": bool(meta.password_hash),
         "left": [_leaver(each, labels) for each in meta.left[-most:]],
@@ -70,6 +76,7 @@ def have_same_fields(one: RoomMeta, other: RoomMeta) -> bool:
         and one.players is other.players
         and one.options is other.options
         and one.host == other.host
+        and one.terms is other.terms
         and one.joinable == other.joinable
         and one.password_hash == other.password_hash
         and one.left == other.left
@@ -110,7 +117,17 @@ def _leaver(leaver: Leaver, labels: dict[int, str]) -> dict[str, Any]:
     }
 
 
+def _unagreed(meta: RoomMeta) -> list[int]:
+    if meta.match or not meta.terms.need_consent:
+        return []
+    return [each for each in meta.players.seats() if each not in meta.agreed]
+
+
 def _rematch(meta: RoomMeta, policy: RematchPolicy) -> dict[str, Any] | None:
-    if meta.status is not Status.OVER or policy not in _REMATCH_BY:
+    if (
+        meta.status is not Status.OVER
+        or policy not in _REMATCH_BY
+        or not meta.terms.hosted
+    ):
         return None
     return {"by": _REMATCH_BY[policy], "agreed": sorted(meta.agreed)[:MOST_PLAYERS]}

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from attrs import evolve
 
 from gameserv.api import messages as m
+from gameserv.api.app import Api
 from gameserv.api.callers import Call, Caller
 from gameserv.api.qr import QrCodes
 from gameserv.api.routing import After, PlayerNumber, Rate, route
@@ -13,7 +14,8 @@ from gameserv.engine.contract.bot import fallback_notice
 from gameserv.engine.contract.values import Between, Length
 from gameserv.engine.encoding.codec import ValidationError
 from gameserv.engine.room import operations
-from gameserv.engine.room.seating import why_no_seat
+from gameserv.engine.room.admission import why_no_seat
+from gameserv.engine.room.terms import Terms
 from gameserv.net import http
 from gameserv.net.lan import is_local
 from gameserv.rooms.admission.joining import Applicant, seat_bot
@@ -32,7 +34,10 @@ def applicant_of(call: Call, name: str = "", key: str | None = None) -> Applican
 
 
 class RoomRoutes:
-    def __init__(self, rooms: Rooms, gateway: Gateway, qr_codes: QrCodes) -> None:
+    def __init__(
+        self, api: Api, rooms: Rooms, gateway: Gateway, qr_codes: QrCodes
+    ) -> None:
+        self._api = api
         self._rooms = rooms
         self._gateway = gateway
         self._qr_codes = qr_codes
@@ -42,8 +47,11 @@ class RoomRoutes:
         """Make a room."""
         rules = self._rooms.rules_for(body.game)
         options = rules.read_options({} if body.options is None else body.options)
+        terms = Terms(body.rated, body.seats)
+        for check in self._api.terms_checks:
+            await check(call, terms)
         room = await self._rooms.create(
-            rules, options, body.listed, body.password, rated=body.rated
+            rules, options, body.listed, body.password, terms=terms, key=body.key
         )
         return m.RoomMade(room.id, self._gateway.page_of(room, call.request))
 
@@ -82,7 +90,9 @@ class RoomRoutes:
             raise ValidationError("base", "must be an http or https address")
         room, meta = call.room, call.room.committed.meta
         url = self._gateway.page_of(room, call.request, base)
-        refusal = why_no_seat(room.rules.game, meta)
+        applicant = applicant_of(call)
+        expected = applicant.is_expected(room)
+        refusal = why_no_seat(room.rules.game, meta, applicant.person)
         return m.Invitation(
             game=room.rules.name,
             locked=bool(meta.password_hash),
@@ -90,15 +100,17 @@ class RoomRoutes:
             qr=self._qr_codes.draw(url, call.address),
             local_only=is_local(url),
             closed=refusal.code if refusal else None,
-            rated=meta.rated,
-            yours=applicant_of(call).has_seat(room),
+            rated=meta.terms.rated,
+            options=meta.options if expected or not meta.password_hash else None,
+            expected=applicant.person in meta.terms.seats,
+            yours=applicant.has_seat(room),
         )
 
     @route("POST", f"{_ROOM}/players", Caller.GUEST, status=201, refusals=[409])
     async def join(self, call: Call, body: m.NewPlayer) -> m.Seat:
         """Join; the first player is the host."""
         applicant = applicant_of(call, body.name, body.key)
-        if not applicant.has_seat(call.room):
+        if not applicant.is_expected(call.room):
             await self._gateway.check_password(call.room, body.password, call.address)
         return m.Seat(*await applicant.join(call.room))
 

@@ -12,9 +12,9 @@ from gameserv.engine.encoding import codec
 from gameserv.engine.errors import LoggableError
 from gameserv.engine.room import allowed
 from gameserv.engine.room.audiences import channels_of
-from gameserv.engine.room.forfeits import why_no_claim
+from gameserv.engine.room.forfeits import claim_effect, why_no_claim
 from gameserv.engine.room.state import PLAYING, RoomState
-from gameserv.engine.room.turns import is_awaited
+from gameserv.engine.room.turns import is_awaited, is_correspondence
 from gameserv.ops.settings import Settings
 from gameserv.rooms.live.presence import Presence
 from gameserv.rooms.live.watchdog import GameTimeout
@@ -117,6 +117,13 @@ class StateEncoder:
         if seated := room_state.meta.players.get(player):
             receipt = room_state.receipts.get(player)
             you = _YOU % (player, receipt.id if receipt else 0)
+            missed = seated.stood_in
+            if (
+                missed
+                and seated.bot is None
+                and (receipt.seq if receipt else 0) < missed[1]
+            ):
+                you = you[:-1] + b',"missed":[%d,%d]}' % missed
             if seated.first_match <= room_state.meta.match:
                 viewer = player
         else:
@@ -152,7 +159,10 @@ class StateEncoder:
         return b"," + codec.encode(fields)[1:-1]
 
     def _absences(self) -> bytes:
+        room_state = self._room_state
         try:
+            if is_correspondence(self._room.rules.game, room_state.meta, room_state):
+                return b"[]"
             return codec.encode(list(map(self._absence, self._absent)))
         except BaseException as error:
             self._note(error)
@@ -164,11 +174,13 @@ class StateEncoder:
         playing = meta.status is PLAYING and room.unviewable_match != meta.match
         passed = room.presence.absent_seconds(player) or 0
         left = max(room.server_settings.absence.seconds - passed, 0.001)
+        claimable = playing and why_no_claim(rules, room_state, player) is None
         return {
             "player": player,
             "awaited": playing and is_awaited(rules.game, room_state, player),
             "seconds_left": 0 if player in meta.away else round(left, 3),
-            "claimable": playing and why_no_claim(rules, room_state, player) is None,
+            "claimable": claimable,
+            "claim": claim_effect(rules, room_state, player) if claimable else None,
         }
 
     def _undo_request(self) -> bytes:
@@ -206,7 +218,7 @@ class StateEncoder:
         rules, room_state = self._room.rules, self._room_state
         channels = () if player is None else channels_of(rules, room_state, player)
         legal, choices = self._legal(allowed.legal(rules, room_state, player))
-        may = allowed.may(rules, room_state, player)
+        may = allowed.may(rules, room_state, player, self._absent)
         return legal + self._optional(player, may, channels, choices)
 
     def _after_fault(self, player: int | None, legal: bool) -> bytes:

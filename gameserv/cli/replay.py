@@ -34,6 +34,7 @@ class _Line:
     """In the first line of a trimmed room: the state that it goes on from."""
     turn: bool = False
     undo: int | None = None
+    movers: tuple[int, ...] = ()
     format: int = 0
 
 

@@ -58,13 +58,15 @@ def add_to(parser: ArgumentParser) -> None:
     removing = actions.add_parser("remove", help="remove a player from a room")
     add_room_argument(removing)
     removing.add_argument("player", metavar="PLAYER", type=int, help="their number")
-    removing.add_argument(
-        "--config", type=Path, help="the server's settings, in case it is not running"
-    )
-    removing.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="likewise"
-    )
     removing.set_defaults(run=_remove)
+
+    for each in closing, removing:
+        each.add_argument(
+            "--config", type=Path, help="the server's settings, if it is not running"
+        )
+        each.add_argument(
+            "--set", action="append", default=[], metavar="KEY=VALUE", help="likewise"
+        )
 
 
 def _list(arguments: Namespace) -> None:
@@ -97,9 +99,15 @@ def _close(arguments: Namespace) -> None:
         return store.room(request.room) is None  # or a node has just taken it
 
     with open_store(arguments) as store:
-        request = AdminRequest(_stored(store, arguments.room).id)
+        request = AdminRequest((info := _stored(store, arguments.room)).id)
         store.use_reserve()  # in case the disk is full; a server makes it again
-        _have_done(request, store, stores.find(arguments.store), erase)
+        place, playing = stores.find(arguments.store), info.status == "playing"
+        # Only a server can give a running match its result.
+        if not playing or info.damage:
+            _have_done(request, store, place, erase)
+        elif not _have_served(request, store, place, arguments):
+            say("No node is running; the next one to start will close that room")
+            return
     say(f"Closed room {request.room}")
 
 
@@ -109,17 +117,24 @@ def _remove(arguments: Namespace) -> None:
     place = stores.find(arguments.store)
     with open_store(arguments) as store:
         request = AdminRequest(_stored(store, arguments.room).id, arguments.player)
-        if isinstance(place, Path):
-            _have_done(
-                request, store, place, partial(_stand_in, request, store, arguments)
-            )
-        elif _is_served(store, place):
-            _have_done(request, store, place, lambda: False)
-        else:  # only a node may write to a room there
-            QueuedRequest(store, request)
+        if not _have_served(request, store, place, arguments):
             say("No node is running; the next one to start will remove that player")
             return
     say(f"Removed player {request.player} from room {request.room}")
+
+
+def _have_served(
+    request: AdminRequest, store: Store, place: Path | str, arguments: Namespace
+) -> bool:
+    """False if it must wait, since only a node may write to a room in PostgreSQL."""
+    if isinstance(place, Path):
+        _have_done(request, store, place, partial(_stand_in, request, store, arguments))
+    elif _is_served(store, place):
+        _have_done(request, store, place, lambda: False)
+    else:
+        QueuedRequest(store, request)
+        return False
+    return True
 
 
 def _is_served(store: Store, place: str) -> bool:
@@ -166,6 +181,7 @@ def _stand_in(request: AdminRequest, store: Store, arguments: Namespace) -> bool
     Deferred.fromCoroutine(carry_out(rooms, request)).addBoth(outcome.append)
     while not outcome:
         clock.advance(0)
+    store.use_reserve()  # a command leaves no file behind
     if isinstance(outcome[0], Failure):
         outcome[0].raiseException()
     return True

@@ -1,6 +1,6 @@
 """The way into a server's rooms."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from secrets import token_urlsafe
 from typing import Any
 from urllib.parse import quote
@@ -32,14 +32,18 @@ class Client:
         listed: bool = False,
         password: str | None = None,
         rated: bool = False,
+        seats: Sequence[str] = (),
+        key: str | None = None,
     ) -> str:
-        """Make a room, and get its id."""
+        """Make a room, and get its id. `seats` reserves it for these people."""
         body = {
             "game": game,
             "options": options,
             "listed": listed,
             "password": password,
             "rated": rated,
+            "seats": list(seats),
+            "key": key,
         }
         return str(call("POST", self._rooms, self._patience, body)["id"])
 

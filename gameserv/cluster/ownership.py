@@ -16,15 +16,12 @@ from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.dispatcher import Dispatcher
 from gameserv.cluster.follower import Follower
 from gameserv.cluster.followers import followers_of, lead
-from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room.state import Status
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.registry import IDLE_SECONDS
 from gameserv.store.base import CLOSED
 from gameserv.store.postgres.leases import Lease
 
-_NEWEST_ROOMS = 50
 _FETCH_SECONDS = 1
 _POLL_SECONDS = 0.01
 _LAST_ANSWERS_SECONDS = 0.5
@@ -86,24 +83,15 @@ class ClusterOwnership:
         if isinstance(room.role, Follower):
             room.role.send(m.Prepare(options))
 
-    async def in_use(self, rules: Rulebook) -> list[Room]:
-        """Our own, and the newest open rooms of other nodes that answer in time."""
-        rooms = self._rooms
-        newest = await rooms.directory.stored(rules.name, 0, _NEWEST_ROOMS, True)
+    async def in_use(self, ids: list[str]) -> list[Room]:
+        """Without those whose node does not answer in time."""
         fetches = [
-            Deferred.fromCoroutine(rooms.get(one.id, visit=False))
-            .addTimeout(_FETCH_SECONDS, rooms.clock)
+            Deferred.fromCoroutine(self._rooms.get(id, visit=False))
+            .addTimeout(_FETCH_SECONDS, self._rooms.clock)
             .addErrback(lambda failure: failure.trap(Refusal, TimedOut))
-            for _, one in newest
-            if one.player_count < one.max_players
-            and not (one.locked or one.status is Status.OVER)
+            for id in ids
         ]
-        reached = await gatherResults(fetches)
-        return [
-            room
-            for room in rooms.cache.open()
-            if room.rules is rules and (followers_of(room) or room in reached)
-        ]
+        return [each for each in await gatherResults(fetches) if isinstance(each, Room)]
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         return locks.lock(self.cluster, name)

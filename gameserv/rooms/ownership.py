@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, Protocol
 
-from gameserv.engine.catalog import Rulebook
 from gameserv.rooms.cache import RoomCache
 from gameserv.rooms.live.leader import Leader
 from gameserv.rooms.live.room import Room
@@ -35,8 +34,8 @@ class Ownership(Protocol):
     def prepared(self, room: Room, options: Any) -> None:
         """The game's `prepare` has run here, and the room's leader needs it too."""
 
-    async def in_use(self, rules: Rulebook) -> list[Room]:
-        """A game's rooms that somebody is in, or has lately asked for."""
+    async def in_use(self, ids: list[str]) -> list[Room]:
+        """Those of these rooms that somebody may be in, on any node."""
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         """Keeps other servers out. Entering may refuse."""
@@ -83,8 +82,8 @@ class SoleOwnership:
     def prepared(self, room: Room, options: Any) -> None:
         pass
 
-    async def in_use(self, rules: Rulebook) -> list[Room]:
-        return [room for room in self._cache.open() if room.rules is rules]
+    async def in_use(self, ids: list[str]) -> list[Room]:
+        return [room for id in ids if (room := self._cache.peek(id))]
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         return nullcontext()

@@ -1,21 +1,26 @@
 """All the rooms of a server: creating them, and loading them on demand."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
+from itertools import count
 from random import Random, SystemRandom
 from typing import Any
 from weakref import WeakValueDictionary
 
+from attrs import evolve
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IReactorTime
 from twisted.python.failure import Failure
 
 from gameserv.engine.catalog import Catalog, Rulebook
+from gameserv.engine.encoding.codec import ValidationError
 from gameserv.engine.errors import Refusal, unavailable
 from gameserv.engine.room.events import Opened
+from gameserv.engine.room.matches import require_rateable
 from gameserv.engine.room.operations import Operation
+from gameserv.engine.room.terms import Terms
 from gameserv.engine.room.transaction import Transaction
 from gameserv.ops.periodic import PeriodicTasks
 from gameserv.ops.settings import Settings
@@ -42,6 +47,7 @@ from gameserv.store.journal import Journal, Worker
 
 IDLE_SECONDS = 60
 _TICK_SECONDS = 1
+_NO_TERMS = Terms()
 
 
 def room_id(asked: str) -> str:
@@ -49,6 +55,16 @@ def room_id(asked: str) -> str:
     if not re.fullmatch(r"[a-z0-9_-]{1,64}", id := asked.lower()):
         raise no_such_room()
     return id
+
+
+@contextmanager
+def _unless_unavailable() -> Iterator[None]:
+    """Ignores a refusal, unless trying again could help."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code == "unavailable":
+            raise
 
 
 class Rooms:
@@ -140,20 +156,43 @@ class Rooms:
         listed: bool = False,
         password: str | None = None,
         then: Operation | None = None,
-        rated: bool = False,
+        terms: Terms = _NO_TERMS,
+        key: str | None = None,
     ) -> Room:
-        """A new room, once it is stored. `then` is done in its first entry too."""
-        self.space.check()
-        self.capacity.check(share := self.shares.current())
-        opened = Opened(
-            options, listed, await self.passwords.hash(password), rated=rated
-        )
-        while True:
-            id = credentials.new_room_id(rules.game.id_length)
-            if not await self._is_stored(id) and id not in self.cache:
-                room = await self._open(id, rules, opened, then)
-                self.capacity.count(room, share)
-                return room
+        """A new room, once it is stored. `then` is done in its first entry too.
+
+        The same `key` gives the same room, on any node, for as long as that exists.
+        """
+        if terms.rated:
+            require_rateable(rules.game, options)
+        if len(terms.seats) > (most := rules.game.setup_for(options).players):
+            raise ValidationError("seats", f"must have at most {most} people")
+        hashed = await self.passwords.hash(password)
+
+        async def open_at(id: str) -> Room:
+            self.space.check()
+            self.capacity.check(share := self.shares.current())
+            opened = Opened(options, listed, hashed, terms=terms)
+            room = await self._open(id, rules, opened, then)
+            self.capacity.count(room, share)
+            return room
+
+        length = rules.game.id_length
+        if key is None:
+            while await self._is_taken(id := credentials.new_room_id(length)):
+                pass
+            return await open_at(id)
+        terms = evolve(terms, key_hash=credentials.hash_secret(f"{rules.name} {key}"))
+        async with self.lock(rules, terms.key_hash):
+            for attempt in count():
+                id = credentials.derive_room_id(f"{rules.name} {key}", attempt, length)
+                if not await self._is_taken(id):
+                    break
+                with _unless_unavailable():
+                    room = await self.get(id)
+                    if room.committed.meta.terms.key_hash == terms.key_hash:
+                        return room
+            return await open_at(id)
 
     async def get(self, id: str, visit: bool = True) -> Room:
         """The room, showing all that was acknowledged. A `visit` delays its expiry."""
@@ -168,11 +207,8 @@ class Rooms:
 
     async def ask_if_open(self, id: str, operation: Operation) -> None:
         """For upkeep, which skips a room that is gone, damaged or unwilling."""
-        try:
+        with _unless_unavailable():
             await (await self.get(id, visit=False)).ask(operation)
-        except Refusal as refusal:
-            if refusal.code == "unavailable":
-                raise
 
     def is_in_memory(self, id: str) -> bool:
         return id in self.cache or id in self._loading
@@ -199,10 +235,6 @@ class Rooms:
             await job()
         return owns
 
-    async def in_use(self, rules: Rulebook) -> list[Room]:
-        """A game's rooms that somebody is in, or has lately asked for."""
-        return await self.ownership.in_use(rules)
-
     @asynccontextmanager
     async def lock(self, rules: Rulebook, key: str) -> AsyncIterator[None]:
         """One caller at a time holds a game's key, on any node. Entering may refuse."""
@@ -224,6 +256,13 @@ class Rooms:
 
     async def _is_stored(self, id: str) -> bool:
         return bool(await self.db.read(lambda store: store.room(id)))
+
+    async def _is_taken(self, id: str) -> bool:
+        if await self._is_stored(id):
+            return True
+        # One whose first commit failed is in memory, but will never be stored.
+        room = self.cache.peek(id)
+        return room is not None and room.head.seq >= 0
 
     async def _check_space(self) -> None:
         def check(store: Store) -> Usage:

@@ -37,7 +37,7 @@ class Server:
         self.api = api = Api(gateway)
         qr_codes = QrCodes(clock, settings.limits)
         api.add(ServerRoutes(api, rooms, gateway))
-        api.add(RoomRoutes(rooms, gateway, qr_codes))
+        api.add(RoomRoutes(api, rooms, gateway, qr_codes))
         api.add(PlayRoutes(rooms, gateway))
         api.add(HintRoutes(rooms, gateway))
 

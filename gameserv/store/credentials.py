@@ -15,6 +15,11 @@ def new_room_id(length: int) -> str:
     return "".join(secrets.choice(_ID_LETTERS) for _ in range(length))
 
 
+def derive_room_id(key: str, attempt: int, length: int) -> str:
+    digest = hmac.digest(key.encode(), b"room %d" % attempt, hashlib.sha512)
+    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in digest[:length])
+
+
 def new_secret() -> str:
     return secrets.token_urlsafe(24)
 

@@ -1,6 +1,7 @@
 """Nobody wins, loses or waits because of the room's mechanics."""
 
 from tests.support.memory import ServerTest
+from tests.support.people import open_the_game
 
 KEY = "sixteen characters or more"
 RESIGN = {"type": "resign"}
@@ -48,6 +49,7 @@ class Absence(ServerTest):
     def setUp(self):
         super().setUp()
         self.room, (self.ana, self.bo) = self.server.table("go", duel=True)
+        open_the_game(self.server, self.room, self.ana, self.bo)
         self.socket = self.server.hello(self.room, self.bo)
         self.server.hello(self.room, self.ana).drop()
 

@@ -144,6 +144,7 @@ class States(ServerTest):
                 "muted": False,
                 "connected": True,
                 "bot": False,
+                "stand_in": False,
                 "host": True,
             },
         )

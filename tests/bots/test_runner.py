@@ -2,7 +2,7 @@ from attrs import evolve
 
 from gameserv import Bot, Rematch
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.room.seating import MOST_BOTS
+from gameserv.engine.room.admission import MOST_BOTS
 from gameserv.rooms.live.presence import LINGER_SECONDS
 from tests.support.highcard import HighCard
 from tests.support.memory import GAMES, MemoryServer, ServerTest
@@ -86,6 +86,7 @@ class Seating(BotTest):
                 "muted": False,
                 "connected": True,
                 "bot": True,
+                "stand_in": False,
                 "host": False,
             },
         )

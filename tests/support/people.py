@@ -45,7 +45,29 @@ def duel(server, black, white, rated=True, **options):
     return room, black.join(room), white.join(room)
 
 
+def open_the_game(server, room, black, white):
+    """Both move, so that the match counts. It gives White's token."""
+    for point, token in enumerate([black, white]):
+        server.command(room, token, {"type": "vote", "point": point})
+    return white
+
+
+def everybody_moves(server, room, tokens):
+    """In any game, on a fake clock."""
+    unmoved = set(tokens)
+    for _ in range(200):
+        for token in tokens:
+            if legal := server.state(room, token)["legal"]:
+                server.command(room, token, legal[len(legal) // 2])
+                unmoved.discard(token)
+            if not unmoved:
+                return
+        server.advance(1)
+    raise AssertionError("somebody never moved")
+
+
 def beat(winner, loser):
-    room, _, token = duel(winner.server, winner, loser)
+    room, *tokens = duel(winner.server, winner, loser)
+    token = open_the_game(winner.server, room, *tokens)
     winner.server.command(room, token, RESIGN)
     return room

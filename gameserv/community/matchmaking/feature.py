@@ -1,6 +1,7 @@
 """Finding a listed room that suits a player."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from math import inf
 from statistics import fmean
@@ -13,17 +14,22 @@ from gameserv.api.messages import JoinKey, Seat
 from gameserv.api.room_routes import applicant_of
 from gameserv.api.routing import route
 from gameserv.community.feature import Feature
+from gameserv.community.people.tables import seats
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room.admission import why_no_seat
 from gameserv.engine.room.commands import Name
+from gameserv.engine.room.matches import require_rateable
 from gameserv.engine.room.names import clean_name
 from gameserv.engine.room.sides import has_sides
-from gameserv.engine.room.state import PLAYING, Status
+from gameserv.engine.room.state import PLAYING, Change, Status
+from gameserv.engine.room.terms import Terms
 from gameserv.rooms.admission.joining import Applicant, Seated
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.registry import Rooms
 from gameserv.store.keyvalue import KeyValueStore
+from gameserv.store.sql import Statement
 
 _MOST_COMPARED = 50
 
@@ -56,6 +62,19 @@ class Matchmaking(Feature):
     def __init__(self, rooms: Rooms, gateway: Gateway) -> None:
         self._rooms = rooms
         self._gateway = gateway
+        self._waiting: dict[str, dict[str, None]] = defaultdict(dict)
+        """By game, the listed rooms of this node that last had a seat to give."""
+
+    def project(self, room: Room, change: Change) -> Sequence[Statement]:
+        meta = change.after.meta
+        if meta.listed and meta is not change.before.meta:
+            waiting = self._waiting[room.rules.name]
+            waiting.pop(room.id, None)
+            if meta.in_list and why_no_seat(room.rules.game, meta) is None:
+                waiting[room.id] = None
+                if len(waiting) > _MOST_COMPARED:
+                    del waiting[next(iter(waiting))]
+        return ()
 
     @route("POST", "/quick-play", Caller.GUEST, status=201, refusals=[409])
     async def quick_play(self, call: Call, body: QuickPlay) -> QuickSeat:
@@ -72,11 +91,14 @@ class Matchmaking(Feature):
         rooms, options = self._rooms, rules.read_options(wanted.options)
         if wanted.rated and not applicant.person:
             raise Refusal("person_required", "Rated play needs your Person-Key.")
+        if wanted.rated:
+            require_rateable(rules.game, options)
         # Or two who ask at once would each make a room, and wait there alone.
         async with rooms.lock(rules, "quick play"):
             if room := await self._room_of_key(rules, applicant):
                 return room, await applicant.join(room)
-            suitable = [r for r in await rooms.in_use(rules) if _suits(r, wanted)]
+            found = await self._candidates(rules, applicant)
+            suitable = [room for room in found if _suits(room, wanted)]
             own = [room for room in suitable if applicant.has_seat(room)]
             others = sorted(filter(_is_open, suitable), key=_rank)
             if wanted.rated and applicant.person:
@@ -85,8 +107,30 @@ class Matchmaking(Feature):
                 with suppress(Refusal):
                     return room, await self._join(room, applicant)
             self._gateway.new_rooms.charge(address)
-            room = await rooms.create(rules, options, listed=True, rated=wanted.rated)
+            room = await rooms.create(
+                rules, options, listed=True, terms=Terms(wanted.rated)
+            )
             return room, await self._join(room, applicant)
+
+    async def _candidates(self, rules: Rulebook, applicant: Applicant) -> list[Room]:
+        """Only so many, so that a request costs the same however many are listed."""
+        rooms, person = self._rooms, applicant.person
+        newest = await rooms.directory.stored(rules.name, 0, _MOST_COMPARED, True)
+        ids = [
+            each.id
+            for _, each in reversed(newest)
+            if not (each.locked or each.status is Status.OVER)
+            and (each.player_count < each.max_players or applicant.token)
+        ]
+        if person:
+            held = await rooms.db.read(
+                lambda it: seats.rooms_of(it, person, _MOST_COMPARED)
+            )
+            ids += [each.id for each in held if each.game == rules.name]
+        distinct = dict.fromkeys([*self._waiting[rules.name], *ids])
+        return [
+            r for r in await rooms.ownership.in_use([*distinct]) if not r.why_closed()
+        ]
 
     async def _closest_first(
         self, rules: Rulebook, rooms: list[Room], person: str
@@ -138,14 +182,14 @@ def _stored_key(rules: Rulebook, applicant: Applicant) -> str:
 
 def _suits(room: Room, wanted: Wanted) -> bool:
     meta = room.head.meta
-    if meta.rated != wanted.rated:
+    if meta.terms.rated != wanted.rated or meta.terms.seats:
         return False
     if not meta.in_list or meta.password_hash or meta.status is Status.OVER:
         return False
     try:
-        return bool(
-            room.rules.read_options(wanted.options, meta.options) == meta.options
-        )
+        # For a rating, a stranger gets no option that they did not ask for.
+        unnamed = None if wanted.rated else meta.options
+        return bool(room.rules.read_options(wanted.options, unnamed) == meta.options)
     except Refusal:  # they contradict the room's other options
         return False
 

@@ -10,7 +10,6 @@ from gameserv.community import outbox
 from gameserv.community.feature import Feature
 from gameserv.community.outbox import Message, Outbox
 from gameserv.community.people.tables import seats
-from gameserv.engine.contract.result import MatchResult
 from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.erasure import anonymise
 from gameserv.engine.room.events import MatchEnded
@@ -81,10 +80,7 @@ def _messages(room: Room, change: Change) -> Iterator[Statement]:
 
     for each in change.events:
         if isinstance(each, MatchEnded):
-            result = MatchResult(
-                each.winners, each.forfeit, each.reason, each.standings
-            )
-            yield message("match.ended", result=result)
+            yield message("match.ended", result=each.result)
     if began := newly_awaited(room.rules.game, change):
         players = (change.after.meta.players[each] for each in sorted(began))
         named = [

@@ -15,16 +15,19 @@ from gameserv.community.people import projection
 from gameserv.community.people.device_routes import DeviceRoutes
 from gameserv.community.people.erasure import SECOND_PASS_SECONDS, Eraser
 from gameserv.community.people.identity import Identities
-from gameserv.community.people.tables import matches, people, seats
+from gameserv.community.people.tables import invitations, matches, people, seats
 from gameserv.engine.encoding import codec
+from gameserv.engine.encoding.codec import ValidationError
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import Change
+from gameserv.engine.room.terms import Terms
 from gameserv.ops.periodic import PeriodicTasks
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.live import chat
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.stored.archive import ROWS_AT_ONCE
+from gameserv.rooms.upkeep.erasure import erase_reservation
 from gameserv.store.base import Store
 from gameserv.store.sql import Statement
 
@@ -43,6 +46,7 @@ class People(Feature):
     ) -> None:
         """`features` are all of the server's, for a person's export and erasure."""
         self._api = api
+        self._rooms = rooms
         self._db = rooms.db
         self._features = features
         self._eraser = Eraser(rooms, features)
@@ -50,6 +54,7 @@ class People(Feature):
         self._devices = DeviceRoutes(api, rooms, gateway, qr_codes, identities)
         api.add(self._devices)
         api.callers.recognise = identities.recognise
+        api.terms_checks.append(self._require_known)
 
     def start(self, tasks: PeriodicTasks) -> None:
         tasks.with_store_every(SECOND_PASS_SECONDS, self._eraser.finish_all)
@@ -71,6 +76,11 @@ class People(Feature):
         return exported
 
     async def forget(self, person: str) -> None:
+        for room in await self._db.run(
+            partial(invitations.rooms_naming, person=person)
+        ):
+            await erase_reservation(self._rooms, room, person)
+        await self._db.execute(invitations.forget(person))
         forget_some = partial(matches.forget, person=person, limit=ROWS_AT_ONCE)
         while not await self._db.run(forget_some):
             pass
@@ -86,10 +96,14 @@ class People(Feature):
 
     @route("GET", "/me", Caller.ANY_PERSON, answer=m.Me)
     async def me(self, call: Call) -> dict[str, Any]:
-        """Your name and your rooms."""
-        me = call.me
-        held = await self._db.read(lambda it: seats.rooms_of(it, me.id, _MOST_ROOMS))
-        return (await self._api.extended(m.Me(me.id, me.name, tuple(held))))[0]
+        """Your name, your rooms and your invitations."""
+
+        def read(store: Store) -> m.Me:
+            held = seats.rooms_of(store, call.me.id, _MOST_ROOMS)
+            invited = invitations.of_person(store, call.me.id, _MOST_ROOMS)
+            return m.Me(call.me.id, call.me.name, tuple(held), tuple(invited))
+
+        return (await self._api.extended(await self._db.read(read)))[0]
 
     @route("POST", "/me", Caller.PERSON)
     async def rename_person(self, call: Call, body: m.NewName) -> Done:
@@ -115,6 +129,13 @@ class People(Feature):
         for feature in self._features:
             exported |= await feature.export(call.me.id)
         return exported
+
+    async def _require_known(self, call: Call, terms: Terms) -> None:
+        def all_known(store: Store) -> bool:
+            return all(people.find(store, each) for each in terms.seats)
+
+        if terms.seats and not await self._db.read(all_known):
+            raise ValidationError("seats", "must be ids of people on this server")
 
     async def _match_page(self, person: str, after: int) -> dict[str, Any]:
         found = await self._db.read(

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from attrs import field, frozen
 
+from gameserv.community.people.tables.invitations import InvitingRoom
 from gameserv.community.people.tables.seats import SeatedRoom
 from gameserv.engine.contract.result import MatchResult
 from gameserv.engine.contract.values import Length
@@ -35,6 +36,7 @@ class Me:
     id: str
     name: str
     rooms: Annotated[tuple[SeatedRoom, ...], "Your turn first; 100 at most"]
+    invitations: Annotated[tuple[InvitingRoom, ...], "Rooms that hold a seat for you"]
 
 
 @frozen

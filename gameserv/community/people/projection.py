@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gameserv.community.people.tables import matches, seats
+from gameserv.community.people.tables import invitations, matches, seats
 from gameserv.community.people.tables.matches import Participant
-from gameserv.engine.contract.result import Reason, Standing
 from gameserv.engine.room import events
-from gameserv.engine.room.roster import Leaver
-from gameserv.engine.room.sides import has_sides
-from gameserv.engine.room.state import PLAYING, Change
+from gameserv.engine.room.state import Change
 from gameserv.engine.room.turns import awaited
 from gameserv.rooms.live.room import Room
 from gameserv.store.sql import Statement
@@ -29,38 +26,33 @@ def _after_event(room: Room, event: Any, change: Change) -> Iterator[Statement]:
     match event:
         case events.PlayerJoined(player) if player.person:
             yield seats.add(room.id, player.id, player.person, player.name)
+            if change.after.meta.terms.seats:
+                yield invitations.close(room.id, player.person)
         case events.PlayerRenamed(player, name):
             yield seats.rename(room.id, player, name)
         case events.PlayerLeft(player):
             yield seats.vacate(room.id, player)
-        case events.MatchEnded():
-            participants = [_participant(each, change) for each in event.standings]
+        case events.MatchEnded(standings=standings):
+            people = _people(change)
+            participants = [Participant(e, people.get(e.player)) for e in standings]
             if any(each.person for each in participants):
-                game, rated = room.rules.name, _is_rated(room, event, change)
                 yield from matches.add(
-                    room.id, change.seq, game, event.reason, rated, participants
+                    room.id,
+                    change.seq,
+                    room.rules.name,
+                    event.reason,
+                    event.rated,
+                    participants,
                 )
+        case events.Opened(terms=terms):
+            yield from (invitations.add(room.id, each) for each in terms.seats if each)
+        case events.SeatGivenUp(place):
+            yield invitations.close(room.id, change.before.meta.terms.seats[place])
 
 
-def _is_rated(room: Room, ended: events.MatchEnded, change: Change) -> bool:
-    meta = change.before.meta
-    if not meta.rated or ended.reason is Reason.ABORTED:
-        return False
-    # A table that wins or loses together says nothing about who is better.
-    return len({each.rank for each in ended.standings}) > 1 or (
-        meta.status is PLAYING and has_sides(room.rules, meta, change.before.state)
-    )
-
-
-def _participant(standing: Standing, change: Change) -> Participant:
+def _people(change: Change) -> dict[int, str | None]:
     """The entry may have begun the next match, which forgets who has left."""
-    leavers: list[Leaver | None] = [*change.before.meta.left]
+    leavers = [*change.before.meta.left]
     leavers += [e.leaver for e in change.events if isinstance(e, events.PlayerLeft)]
-    for leaver in leavers:
-        if leaver and leaver.player == standing.player:
-            person = leaver.person or None
-            return Participant(
-                standing, person, "removed" if leaver.removed else "left"
-            )
-    seated = change.after.meta.players.get(standing.player)
-    return Participant(standing, (seated and seated.person) or None)
+    seated = {each.id: each.person or None for each in change.after.meta.players}
+    return seated | {each.player: each.person or None for each in leavers}

@@ -14,6 +14,7 @@ from gameserv.community.ratings import messages as m
 from gameserv.community.ratings import tables
 from gameserv.community.ratings.skill import (
     NEWCOMER,
+    PROVISIONAL_GAMES,
     is_provisional,
     rate_pending,
     shown,
@@ -62,7 +63,9 @@ class Ratings(Feature):
         """The best people."""
         if name not in self._games:
             raise Refusal("not_found", "There is no such game.")
-        best = await self._read(lambda store: tables.best(store, name, _MOST_RANKED))
+        best = await self._read(
+            lambda store: tables.best(store, name, _MOST_RANKED, PROVISIONAL_GAMES)
+        )
         return m.Leaderboard(
             tuple(m.Ranked(id, who, *_figures(skill)) for id, who, skill in best)
         )

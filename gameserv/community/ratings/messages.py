@@ -32,7 +32,9 @@ class Ranked:
 
 @frozen
 class Leaderboard:
-    people: Annotated[tuple[Ranked, ...], "The best 100, best first"]
+    people: Annotated[
+        tuple[Ranked, ...], "The best 100, and the provisional below the others"
+    ]
 
 
 @frozen

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from statistics import fmean
+from typing import Any
 
 from openskill.models import PlackettLuce
 
@@ -38,24 +40,36 @@ def skills_after(
     participants: Sequence[Participant], skills: Mapping[str, Skill]
 ) -> dict[str, Skill]:
     """A player whom the operator removed neither gains nor loses."""
-    sides: dict[tuple[int, object], list[str]] = defaultdict(list)
+    sides: dict[object, list[Participant]] = defaultdict(list)
     for each in participants:
-        if each.person and each.person in skills and each.departure != "removed":
-            standing = each.standing
-            side = standing.player if standing.team is None else standing.team
-            sides[standing.rank, side].append(each.person)
+        if each.person in skills and each.standing.departure != "removed":
+            sides[each.standing.team or each.standing.player].append(each)
     if len(sides) < 2:
         return {}
-    teams = [
-        [_MODEL.rating(skills[person].mu, skills[person].sigma) for person in side]
-        for side in sides.values()
-    ]
-    rated = _MODEL.rate(teams, ranks=[rank for rank, _ in sides])
-    return {
-        person: Skill(after.mu, after.sigma, skills[person].games + 1)
-        for side, team in zip(sides.values(), rated, strict=True)
-        for person, after in zip(side, team, strict=True)
-    }
+    teams = [[skills[each.person or ""] for each in side] for side in sides.values()]
+    ranks = [min(each.standing.rank for each in side) for side in sides.values()]
+    found, as_ranked = {}, _rate_teams(teams, ranks)
+    for number, side in enumerate(sides.values()):
+        for place, each in enumerate(side):
+            before, after = teams[number][place], as_ranked[number][place]
+            lost = ranks[number] == max(ranks) > min(ranks)
+            if each.standing.departure == "left":  # and lost, whatever their side did
+                last = [*ranks[:number], max(ranks) + 1, *ranks[number + 1 :]]
+                after, lost = _rate_teams(teams, last)[number][place], True
+            # Of those who tie for last, the model lets the weakest gain.
+            mu = min(after.mu, before.mu) if lost else after.mu
+            found[each.person or ""] = Skill(mu, after.sigma, before.games + 1)
+    return found
+
+
+def _rate_teams(teams: list[list[Skill]], ranks: list[int]) -> list[list[Any]]:
+    """The model adds up a team, so a smaller one is filled with its own average."""
+    size, filled = max(map(len, teams)), []
+    for team in teams:
+        mean = fmean(each.mu for each in team), fmean(each.sigma for each in team)
+        known = [(each.mu, each.sigma) for each in team]
+        filled.append([_MODEL.rating(*e) for e in known + [mean] * (size - len(team))])
+    return _MODEL.rate(filled, ranks=[*ranks])
 
 
 def _rate_some(store: Store) -> None:

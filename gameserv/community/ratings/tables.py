@@ -1,11 +1,12 @@
 """Each person's skill in each game, and how every rated match changed it."""
 
 from collections.abc import Collection
+from typing import Any
 
 from attrs import frozen
 
 from gameserv.community.people.tables import matches
-from gameserv.store.sql import Sql, Statement, marks, sql
+from gameserv.store.sql import NOW, Sql, Statement, marks, sql
 
 
 @frozen
@@ -59,14 +60,21 @@ def of_person(store: Sql, person: str) -> dict[str, Skill]:
     return {game: Skill(*skill) for game, *skill in store.select(query, person)}
 
 
-def best(store: Sql, game: str, limit: int) -> list[tuple[str, str, Skill]]:
-    """People's ids and names, each with their skill."""
-    found = store.select(
-        "SELECT p.id, p.name, r.mu, r.sigma, r.games "
-        "FROM ratings r JOIN people p ON p.id = r.person "
-        "WHERE r.game = ? AND p.erased IS NULL ORDER BY r.mu DESC, r.person LIMIT ?",
-        *(game, limit),
-    )
+def best(
+    store: Sql, game: str, limit: int, provisional_games: int
+) -> list[tuple[str, str, Skill]]:
+    """People's ids, names and skills. The provisional come last, and the banned not."""
+    found: list[Any] = []
+    for games in ">=", "<":
+        found += store.select(
+            "SELECT p.id, p.name, r.mu, r.sigma, r.games "
+            "FROM ratings r JOIN people p ON p.id = r.person "
+            f"WHERE r.game = ? AND r.games {games} ? AND p.erased IS NULL "
+            "AND NOT EXISTS ("
+            "SELECT 1 FROM bans WHERE target = p.id AND (until IS NULL OR until > ?)) "
+            "ORDER BY r.mu DESC, r.person LIMIT ?",
+            *(game, provisional_games, NOW, limit - len(found)),
+        )
     return [(id, name, Skill(*skill)) for id, name, *skill in found]
 
 

@@ -34,6 +34,8 @@ class Context:
     away: frozenset[int] = frozenset()
     """The players who have been absent for the server's `absence.seconds`."""
     _roster: Roster = field(default=Roster(), repr=False)
+    contest: bool = False
+    """Whether the match is rated or in a tournament. It then has no `host`."""
 
     @property
     def player_count(self) -> int:
@@ -313,6 +315,10 @@ class Game(Generic[State]):
         finish, so the game needs a deadline too.
         """
         return None
+
+    def rates(self, options: Any) -> bool:
+        """Whether a match with these options is a fair test of skill."""
+        return True
 
     def setup_for(self, options: Any) -> Setup:
         return self.setup

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from typing import Literal
 
 from attrs import field, frozen
 
 from gameserv.engine.contract.values import Map
+
+Departure = Literal["resigned", "away", "left", "removed"]
 
 
 class Reason(Enum):
@@ -54,6 +57,8 @@ class Standing:
     rank: int
     score: float | None = None
     team: str | None = None
+    departure: Departure | None = None
+    """Why the player did not play to the end. "away" is a lost claim."""
 
 
 @frozen
@@ -62,3 +67,4 @@ class MatchResult:
     forfeit: bool
     reason: Reason
     standings: tuple[Standing, ...]
+    rated: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from typing import Any
 
 from attrs import Factory, field, frozen
 
@@ -34,7 +35,11 @@ class Role:
     """How many have it in each team. With None it takes everybody else."""
 
 
-@frozen(kw_only=True)
+def _as_tuple(items: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(items)
+
+
+@frozen(kw_only=True, cache_hash=True)
 class Setup:
     """How a room seats and starts a game."""
 
@@ -56,9 +61,14 @@ class Setup:
     """
     skip_absent: bool = False
     """Whether the `Timeout` comes early when only players who are away are awaited."""
-    teams: tuple[str, ...] = ()
+    teams: tuple[str, ...] = field(default=(), converter=_as_tuple)
     """The teams that players pick from before a match."""
-    roles: tuple[Role, ...] = ()
+    roles: tuple[Role, ...] = field(default=(), converter=_as_tuple)
+    correspondence: bool = False
+    """Whether a move may take an hour or more, so that being away is normal.
+
+    The room also tells that from `turn_seconds` and from a running deadline.
+    """
 
 
 class Seats(tuple[int, ...]):

@@ -32,7 +32,8 @@ def erase_from_snapshot(players: Collection[int], body: bytes) -> bytes:
     anonymise(snapshot["players"], players, "id")
     anonymise([*meta.get("left", ()), *meta["standings"]], players)
     for player in players:
-        meta.get("barred", {}).pop(str(player), None)
+        for keys in meta["barred"], meta.get("muted", {}):
+            keys.pop(str(player), None)
     return codec.encode(snapshot)
 
 

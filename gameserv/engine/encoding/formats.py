@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from gameserv.engine.contract.result import Reason
+from gameserv.engine.room.admission import seat_key
+from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.engine.room.state import RoomMeta
 
 FORMAT = 3
@@ -24,7 +26,9 @@ def is_old(record: Raw) -> bool:
 
 def convert_event(event: Raw, meta: RoomMeta) -> None:
     """`meta` is the room just before the event."""
-    if event["type"] == "room.player_left" and not event.get("leaver"):
+    if event["type"] == "room.opened":
+        _add_terms(event)
+    elif event["type"] == "room.player_left" and not event.get("leaver"):
         # Only the operator gave a reason.
         by_host = event["kicked"] and not event["reason"]
         event["leaver"] = {
@@ -36,6 +40,13 @@ def convert_event(event: Raw, meta: RoomMeta) -> None:
     elif event["type"] == "room.match_ended" and not event.get("reason"):
         played = (each for each in meta.players.first() if meta.in_match(each.id))
         _add_standings(event, [(each.id, each.name) for each in played])
+    elif event["type"] == "room.match_ended":
+        _add_departures(event, [(e.player, e.removed) for e in meta.left])
+
+
+def convert_entry(entry: Raw, meta: RoomMeta) -> None:
+    """Who had moved was not stored, and every match counted as if all had."""
+    entry["movers"] = [each.id for each in meta.players.first()]
 
 
 def current_snapshot(snapshot: Raw) -> Raw:
@@ -47,7 +58,21 @@ def current_snapshot(snapshot: Raw) -> Raw:
         last = meta["match"] if meta["status"] == "over" else -1
         played = [each for each in snapshot["players"] if each["first_match"] <= last]
         _add_standings(meta, [(each["id"], each["name"]) for each in played])
+    _add_terms(meta)
+    _add_departures(meta, [(e["player"], e["removed"]) for e in meta.get("left", ())])
+    meta["barred"] = {id: seat_key(who) for id, who in meta.get("barred", {}).items()}
+    snapshot["movers"] = [each["id"] for each in snapshot["players"][:SMALL_ROOM]]
     return snapshot
+
+
+def _add_terms(room: Raw) -> None:
+    room["terms"] = {"rated": room.pop("rated", False)}
+
+
+def _add_departures(result: Raw, leavers: Iterable[tuple[int, bool]]) -> None:
+    how = {player: "removed" if removed else "left" for player, removed in leavers}
+    for standing in result["standings"]:
+        standing["departure"] = how.get(standing["player"])
 
 
 def _add_standings(result: Raw, players: Iterable[tuple[int, str]]) -> None:

@@ -33,6 +33,8 @@ def write_entry(rules: Rulebook, change: Change) -> bytes:
         entry["turn"] = True
     if change.undoable_by is not None:
         entry["undo"] = change.undoable_by
+    if change.after.movers is not change.before.movers and change.after.movers:
+        entry["movers"] = change.after.movers
     if Move in map(type, change.events):
         entry["checksum"] = drift.state_checksum(change.after.state)
     return codec.encode(entry)
@@ -71,6 +73,7 @@ def join_snapshot(
         "due": room_state.due,
         "turn": room_state.turn,
         "undo": room_state.undo,
+        "movers": room_state.movers,
     }
     return codec.encode(stored)
 
@@ -100,7 +103,8 @@ def parse_snapshot(body: bytes) -> dict[str, Any]:
 def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
     raw = parse_snapshot(body)
     raw.pop("receipts", None)
-    raw["meta"]["password_hash"] = ""
+    raw["meta"] |= {"password_hash": "", "barred": {}, "muted": {}}
+    raw["meta"]["terms"]["key_hash"] = ""
     for player in raw["players"]:
         player |= _NO_CREDENTIALS
     return raw
@@ -121,6 +125,10 @@ def read_change(
             formats.convert_event(raw, fold.meta)
         stored.append(event := _read_event(rules, version, raw))
         fold.apply(event)
+    if is_old:
+        formats.convert_entry(entry, fold.meta)
+    if movers := entry.get("movers"):
+        fold.movers = frozenset(movers)
     seq, receipt = room_state.seq + 1, None
     if "receipt" in entry:
         player, id, digest = entry["receipt"]
@@ -138,6 +146,7 @@ def without_credentials(body: bytes) -> dict[str, Any]:
         kind = _OURS_BY_TAG.get(raw["type"])
         if kind in (events.Opened, events.Configured):
             raw["password_hash"] = ""
+            raw.get("terms", {}).pop("key_hash", None)
         elif kind is events.DeviceChanged:
             raw["token_hash"] = ""
         elif kind is events.PlayerJoined:

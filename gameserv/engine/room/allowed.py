@@ -1,14 +1,16 @@
 """Which commands a player may send now."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Game
 from gameserv.engine.contract.room_setup import RematchPolicy
 from gameserv.engine.room import commands, forfeits, teams, undo
-from gameserv.engine.room.seating import MOST_BOTS, why_no_seat
-from gameserv.engine.room.sides import has_sides, side_of
+from gameserv.engine.room.admission import why_no_bot, why_no_seat
+from gameserv.engine.room.attendance import why_no_stand_in
+from gameserv.engine.room.matches import has_consent
+from gameserv.engine.room.sides import partners_of
 from gameserv.engine.room.state import PLAYING, RoomMeta, RoomState, Status
 
 # Each state for each player lists these, so they are made once.
@@ -24,7 +26,12 @@ def legal(rules: Rulebook, room_state: RoomState, player: int | None) -> Iterabl
     if meta.status is PLAYING:
         return rules.game.legal(room_state.state, player)
     setup = meta.setup(rules.game)
-    if len(meta.players) < setup.min_players:
+    if meta.status is Status.WAITING and meta.terms.need_consent:
+        if player not in meta.agreed:
+            return (commands.Start(),)
+        if not has_consent(meta):
+            return ()
+    if len(meta.players) < setup.min_players or not meta.terms.hosted:
         return ()
     if meta.status is Status.WAITING:
         return (commands.Start(),) if player == meta.host else ()
@@ -33,10 +40,18 @@ def legal(rules: Rulebook, room_state: RoomState, player: int | None) -> Iterabl
     return (commands.Rematch(),) if player == meta.host else ()
 
 
-def may(rules: Rulebook, room_state: RoomState, player: int | None) -> Iterator[Any]:
-    """The commands that are allowed now: the room's, then the game's optional ones."""
+def may(
+    rules: Rulebook,
+    room_state: RoomState,
+    player: int | None,
+    absent: Collection[int] = (),
+) -> Iterator[Any]:
+    """The commands that are allowed now: the room's, then the game's optional ones.
+
+    `absent` are the players who are not connected, whether or not they are away yet.
+    """
     if player is not None and player in room_state.meta.players:
-        yield from room_may(rules, room_state, player)
+        yield from room_may(rules, room_state, player, absent)
         yield from game_may(rules, room_state, player)
 
 
@@ -44,18 +59,20 @@ def may_add_bot(game: Game[Any], meta: RoomMeta, player: int | None) -> bool:
     return (
         player is not None
         and player == meta.host
-        and _takes_bots(meta)
+        and why_no_bot(meta) is None
         and why_no_seat(game, meta, bot=True) is None
     )
 
 
-def room_may(rules: Rulebook, room_state: RoomState, player: int) -> list[Any]:
+def room_may(
+    rules: Rulebook, room_state: RoomState, player: int, absent: Collection[int] = ()
+) -> list[Any]:
     meta = room_state.meta
     offered: list[Any] = []
     if meta.status is not PLAYING:
         offered += legal(rules, room_state, player)
         setup = meta.setup(rules.game)
-        if setup.teams or setup.roles:
+        if (setup.teams or setup.roles) and not meta.terms.seats:
             offered += teams.open_picks(setup, meta.players, player)
     elif forfeits.may_resign(rules, room_state, player):
         offered.append(_RESIGN)
@@ -64,9 +81,9 @@ def room_may(rules: Rulebook, room_state: RoomState, player: int) -> list[Any]:
             offered.append(commands.Undo())
         if room_state.undo.asker is not None:
             offered.append(commands.DeclineUndo())
-    if meta.away:
-        offered += _about_the_away(rules, room_state, player)
-    if player == meta.host:
+    if absent or meta.away:
+        offered += _about_the_absent(rules, room_state, player, absent)
+    if player == meta.host and not meta.terms.seats:
         offered.append(_SET_JOINABLE[not meta.joinable])
     return [each for each in offered if type(each) in rules.room_commands]
 
@@ -82,29 +99,23 @@ def game_may(rules: Rulebook, room_state: RoomState, player: int) -> Iterable[An
     return (e for e in optional(room_state.state, player) if type(e) in anytime)
 
 
-def _takes_bots(meta: RoomMeta) -> bool:
-    return not meta.rated and len(meta.players.bots) < MOST_BOTS
-
-
-def _about_the_away(
-    rules: Rulebook, room_state: RoomState, player: int
+def _about_the_absent(
+    rules: Rulebook, room_state: RoomState, player: int, absent: Collection[int]
 ) -> Iterator[Any]:
     meta = room_state.meta
-    for away in sorted(meta.away - {player}):
-        if meta.status is PLAYING and _is_worth_claiming(
-            rules, room_state, player, away
-        ):
-            yield commands.Claim(away)
-        if _takes_bots(meta):
-            yield commands.StandIn(away)
+    for other in sorted(meta.away.union(absent) - {player}):
+        claims = other in meta.away and meta.status is PLAYING
+        if claims and _is_worth_claiming(rules, room_state, player, other):
+            yield commands.Claim(other)
+        if why_no_stand_in(rules, room_state, player, other) is None:
+            yield commands.StandIn(other)
 
 
 def _is_worth_claiming(
     rules: Rulebook, room_state: RoomState, player: int, away: int
 ) -> bool:
     """A claim against a partner is accepted, but loses the match, so is not offered."""
-    if forfeits.why_no_claim(rules, room_state, away):
-        return False
-    meta, state = room_state.meta, room_state.state
-    partners = side_of(rules, meta, state, player) == side_of(rules, meta, state, away)
-    return not (partners and has_sides(rules, meta, state))
+    return not (
+        forfeits.why_no_claim(rules, room_state, away)
+        or player in partners_of(rules, room_state, away)
+    )

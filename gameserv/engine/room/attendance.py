@@ -1,11 +1,15 @@
 """Players who are away, the bots that stand in for them, and their return."""
 
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Returned
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room import events, seating
+from gameserv.engine.room import events, hosts
+from gameserv.engine.room.admission import why_no_bot
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.roster import SMALL_ROOM, Hold
-from gameserv.engine.room.state import RoomMeta
+from gameserv.engine.room.sides import partners_of
+from gameserv.engine.room.state import PLAYING, Change, RoomMeta, RoomState
+from gameserv.engine.room.turns import is_correspondence
 
 
 def can_be_away(meta: RoomMeta, player: int) -> bool:
@@ -19,10 +23,17 @@ def can_be_away(meta: RoomMeta, player: int) -> bool:
     )
 
 
+def restarts_absence(change: Change) -> bool:
+    """An absence keeps nobody waiting before they have come, or the match begins."""
+    before, after = change.before.meta, change.after.meta
+    arrival = not after.match and after.next_player != before.next_player
+    return arrival or after.match != before.match
+
+
 def mark_away(entry: Entry, player: int) -> None:
     if can_be_away(entry.meta, player) and player not in entry.meta.away:
         entry.emit(events.AwayChanged(player, True))
-        seating.replace_absent_host(entry)
+        hosts.settle(entry)
 
 
 def mark_back(entry: Entry, player: int) -> None:
@@ -32,21 +43,36 @@ def mark_back(entry: Entry, player: int) -> None:
         entry.emit(events.AwayChanged(player, False))
     elif player in meta.players.bots and meta.players[player].hold is not Hold.BOT:
         entry.emit(events.StandInChanged(player, None))
-    seating.replace_absent_host(entry)
+    hosts.settle(entry)
+
+
+def why_no_stand_in(
+    rules: Rulebook, room_state: RoomState, by: int, player: int
+) -> Refusal | None:
+    """The host or a partner may ask as soon as the player drops, and others later."""
+    meta = room_state.meta
+    if is_correspondence(rules.game, meta, room_state):
+        return Refusal("clock_decides", "Being away is normal with so long for a move.")
+    if not (
+        player in meta.away
+        or by == meta.host
+        or (meta.status is PLAYING and by in partners_of(rules, room_state, player))
+    ):
+        why = "Only the host or a partner may call a bot before the player is away."
+        return Refusal("not_host", why)
+    return why_no_bot(meta)
 
 
 def stand_in(entry: Entry, by: int, player: int, level: str, connected: bool) -> None:
-    """The host may ask as soon as the player drops, and others once they are away."""
-    if player not in entry.meta.away:
-        entry.require_host(by, "add a bot, unless it is for a player who is away")
-    seating.require_room_for_bot(entry.meta)
     entry.require_seated(player)
+    if refusal := why_no_stand_in(entry.rules, entry.room_state(), by, player):
+        raise refusal
     if player in entry.meta.players.bots:
         raise Refusal("already_bot", "A bot plays that seat already.")
     if connected or player == by:
         raise Refusal("player_connected", "That player is here, and can play.")
     entry.emit(events.StandInChanged(player, level))
-    seating.replace_absent_host(entry)
+    hosts.settle(entry)
     tell(entry, player, Returned())
 
 

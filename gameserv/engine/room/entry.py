@@ -6,7 +6,9 @@ from typing import Any
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.chance import NoChance
 from gameserv.engine.contract.game import Context, with_chance
+from gameserv.engine.contract.result import Departure
 from gameserv.engine.contract.room_setup import Setup
+from gameserv.engine.contract.values import Map
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.fold import Fold
 from gameserv.engine.room.state import PLAYING, RoomState, Status
@@ -18,6 +20,9 @@ def _everybody(player: int) -> bool:
 
 class Entry(Fold):
     """Dropping it, as after a refusal, changes nothing."""
+
+    forfeited: Mapping[int, Departure] = Map()
+    """Who gives up the match in this entry, or loses it to a claim."""
 
     def __init__(
         self,
@@ -45,15 +50,17 @@ class Entry(Fold):
 
     def context(self) -> Context:
         given, meta = self._context, self.meta
+        contest = meta.terms.is_contest
         return Context(
             given.now,
             self.random,
             given.settings,
-            meta.host,
+            None if contest else meta.host,
             meta.standing,
             given.attended,
             meta.away,
             meta.players,
+            contest,
         )
 
     def decide(self, player: int | None, command: Any) -> None:

@@ -4,8 +4,9 @@ from typing import Any
 
 from attrs import frozen
 
-from gameserv.engine.contract.result import Reason, Standing
+from gameserv.engine.contract.result import MatchResult, Reason, Standing
 from gameserv.engine.room.roster import Leaver, Player
+from gameserv.engine.room.terms import Terms
 
 
 @frozen
@@ -14,7 +15,7 @@ class Opened:
     listed: bool = False
     password_hash: str = ""
     standing: bool = False
-    rated: bool = False
+    terms: Terms = Terms()
 
 
 @frozen
@@ -53,6 +54,8 @@ class StandInChanged:
 @frozen
 class HostChanged:
     host: int | None
+    acting: bool = False
+    """Whether it is only until the host who is away returns."""
 
 
 @frozen
@@ -71,10 +74,19 @@ class MatchEnded:
     forfeit: bool
     reason: Reason
     standings: tuple[Standing, ...]
+    rated: bool = False
+
+    @property
+    def result(self) -> MatchResult:
+        return MatchResult(
+            self.winners, self.forfeit, self.reason, self.standings, self.rated
+        )
 
 
 @frozen
 class RematchAgreed:
+    """The player agrees to the next match, which may be the first."""
+
     player: int
 
 
@@ -141,6 +153,13 @@ class Anonymised:
 
 
 @frozen
+class SeatGivenUp:
+    """The reserved seat at this place is no longer held for anybody."""
+
+    place: int
+
+
+@frozen
 class Closed:
     """The last event of a room, which is then deleted."""
 
@@ -178,6 +197,7 @@ STORED_NAMES: dict[type, str] = {
     MuteChanged: "room.mute_changed",
     DeviceChanged: "room.device_changed",
     Anonymised: "room.anonymised",
+    SeatGivenUp: "room.seat_given_up",
     Closed: "room.closed",
 }
 """Every event of a room, with its name in the journal. A name never changes."""

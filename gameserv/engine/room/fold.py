@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import attrs
+
 from gameserv.engine.contract.game import Game, Streamed, rewound
 from gameserv.engine.contract.result import Reason
 from gameserv.engine.contract.values import Map, evolve
@@ -20,6 +22,8 @@ from gameserv.engine.room.state import (
 
 SKIP_SECONDS = 2
 """The pause before away players are skipped, so that the others can follow."""
+CORRESPONDENCE_SECONDS = 3600
+"""With so long for a move, being away is normal."""
 
 _ROOM_EVENTS = frozenset(events.STORED_NAMES)
 
@@ -34,6 +38,7 @@ class Fold:
         self.meta = room_state.meta
         self.state = room_state.state
         self.undo = room_state.undo
+        self.movers = room_state.movers
         self.moved = False
         """Whether the game's state has changed, other than by `Streamed` events."""
         self._receipts = room_state.receipts
@@ -44,11 +49,13 @@ class Fold:
             if not isinstance(event, Streamed):
                 self.moved, self.undo = True, None
             return
-        self.meta = _evolve_meta(self.meta, event)
+        self.meta = _evolve_meta(self.meta, event, self.before.seq + 1)
         if self.undo is not None:
             self.undo = _evolve_undo(self.undo, event)
         if isinstance(event, (events.MatchStarted, events.Undone)):
             self.state, self.moved = event.state, True
+            if isinstance(event, events.MatchStarted):
+                self.movers = frozenset()
         elif isinstance(event, events.PlayerLeft):
             self._receipts = self._receipts.without(event.player)
 
@@ -75,6 +82,7 @@ class Fold:
             self._due(moved_at),
             seq if new_turn else before.turn,
             undo,
+            self.movers,
         )
 
     def _due(self, moved_at: float) -> float | None:
@@ -89,7 +97,11 @@ class Fold:
             due = moved_at + turn_seconds
         elif not math.isfinite(due):
             raise ValueError("a deadline must be a finite number, or None")
-        if meta.away and self._skips_the_away():
+        if (
+            meta.away
+            and due - moved_at < CORRESPONDENCE_SECONDS
+            and self._skips_the_away()
+        ):
             return min(due, moved_at + SKIP_SECONDS)
         return due
 
@@ -130,7 +142,7 @@ def _evolve_undo(undo: UndoState, event: Any) -> UndoState | None:
     return undo
 
 
-def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
+def _evolve_meta(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
     match event:
         case events.MatchStarted():
             return evolve(
@@ -143,8 +155,10 @@ def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
                 reason=Reason.PLAYED,
                 standings=(),
                 left=(),
+                rated_result=False,
+                changed_options=frozenset(),
             )
-        case events.MatchEnded(winners, forfeit, reason, standings):
+        case events.MatchEnded(winners, forfeit, reason, standings, rated):
             return evolve(
                 meta,
                 status=Status.OVER,
@@ -152,26 +166,40 @@ def _evolve_meta(meta: RoomMeta, event: Any) -> RoomMeta:
                 forfeit=forfeit,
                 reason=reason,
                 standings=standings,
+                rated_result=rated,
                 wins=_wins_after(meta, winners),
             )
         case events.RematchAgreed(player):
             return evolve(meta, agreed=meta.agreed | {player})
-        case events.Opened(options, listed, password_hash, standing, rated):
-            return RoomMeta(options, listed, password_hash, standing, rated=rated)
+        case events.Opened(options, listed, password_hash, standing, terms):
+            meta = RoomMeta(options, listed, password_hash, standing, terms=terms)
+            return evolve(meta, personal=bool(terms.seats))
+        case events.SeatGivenUp(place):
+            seats = meta.terms.seats
+            terms = evolve(meta.terms, seats=(*seats[:place], "", *seats[place + 1 :]))
+            return evolve(meta, terms=terms)
         case events.Anonymised(player):
             return _anonymised(meta, player)
         case events.Configured(options, password_hash):
-            # Those who agreed to a rematch agreed to other options.
-            return evolve(
-                meta, options=options, password_hash=password_hash, agreed=frozenset()
-            )
+            return _configured(evolve(meta, password_hash=password_hash), options)
         case events.JoinableChanged(joinable):
             return evolve(meta, joinable=joinable)
         case events.Closed(why):
             return evolve(meta, closed=why)
         case events.UndoAsked() | events.UndoDeclined() | events.Undone():
             return meta
-    return _evolve_players(meta, event)
+    return _evolve_players(meta, event, seq)
+
+
+def _configured(meta: RoomMeta, options: Any) -> RoomMeta:
+    old, new = (attrs.asdict(each, recurse=False) for each in (meta.options, options))
+    if not (changed := {name for name in new if new[name] != old[name]}):
+        return meta
+    # Those who had agreed, agreed to other options.
+    changed_options = meta.changed_options | changed
+    return evolve(
+        meta, options=options, agreed=frozenset(), changed_options=changed_options
+    )
 
 
 def _wins_after(meta: RoomMeta, winners: tuple[int, ...]) -> Map[int, int]:
@@ -194,15 +222,20 @@ def _anonymised(meta: RoomMeta, player: int) -> RoomMeta:
             for each in meta.standings
         ),
         barred=meta.barred.without(player),
+        muted=meta.muted.without(player),
     )
 
 
-def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
+def _evolve_players(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
     players = meta.players
     match event:
         case events.PlayerJoined(joiner):
+            muted = meta.muted
+            if joiner.muted:
+                muted = Map((p, k) for p, k in muted.items() if k != joiner.key_hash)
             return evolve(
                 meta,
+                muted=muted,
                 players=players.add(joiner),
                 next_player=joiner.id + 1,
                 personal=meta.personal or joiner.person is not None,
@@ -213,13 +246,17 @@ def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
             changed = evolve(players[player], devices=held)
             return evolve(meta, players=players.replace(changed))
         case events.PlayerLeft(player, leaver=leaver):
-            if leaver.removed and leaver.person:
-                meta = evolve(meta, barred=meta.barred.set(player, leaver.person))
+            key = players[player].key_hash
+            if leaver.removed:
+                meta = evolve(meta, barred=meta.barred.set(player, key))
+            elif key and players[player].muted:
+                meta = evolve(meta, muted=meta.muted.set(player, key))
             return evolve(
                 meta,
                 players=players.remove(player),
                 agreed=meta.agreed - {player},
                 away=meta.away - {player},
+                absent_host=None if player == meta.absent_host else meta.absent_host,
                 wins=meta.wins.without(player),
                 left=(*meta.left, leaver)[-SMALL_ROOM:],
             )
@@ -227,8 +264,11 @@ def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
             renamed = evolve(players[player], name=name)
             return evolve(meta, players=players.replace(renamed))
         case events.StandInChanged(player, bot):
-            players = players.replace(evolve(players[player], bot=bot))
-            return evolve(meta, players=players, away=meta.away - {player})
+            since = seq if bot is not None else (players[player].stood_in or (seq,))[0]
+            changed = evolve(players[player], bot=bot, stood_in=(since, seq))
+            return evolve(
+                meta, players=players.replace(changed), away=meta.away - {player}
+            )
         case events.MuteChanged(player, muted):
             changed = evolve(players[player], muted=muted)
             return evolve(meta, players=players.replace(changed))
@@ -238,8 +278,9 @@ def _evolve_players(meta: RoomMeta, event: Any) -> RoomMeta:
         case events.AwayChanged(player, away):
             others = meta.away - {player}
             return evolve(meta, away=others | {player} if away else others)
-        case events.HostChanged(host):
-            return evolve(meta, host=host)
+        case events.HostChanged(host, acting):
+            absent = meta.host if meta.absent_host is None else meta.absent_host
+            return evolve(meta, host=host, absent_host=absent if acting else None)
         case events.Arranged(seats):
             return evolve(meta, players=Roster.of(players[seat] for seat in seats))
     raise TypeError(f"{event!r} is not a room's event")

@@ -1,15 +1,20 @@
 """Resigning, and claiming a match against a player who is away."""
 
+from typing import Literal
+
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Forfeited, Left
 from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import matches
 from gameserv.engine.room.entry import Entry
-from gameserv.engine.room.sides import has_sides, opponents_of, side_of
+from gameserv.engine.room.roster import SMALL_ROOM
+from gameserv.engine.room.sides import has_sides, opponents_of, partners_of, side_of
 from gameserv.engine.room.standings import match_ended
 from gameserv.engine.room.state import RoomState
-from gameserv.engine.room.turns import is_awaited
+from gameserv.engine.room.turns import is_awaited, is_correspondence
+
+ClaimEffect = Literal["win", "end", "abort"]
 
 
 def may_resign(rules: Rulebook, room_state: RoomState, player: int) -> bool:
@@ -32,17 +37,31 @@ def why_no_claim(rules: Rulebook, room_state: RoomState, absent: int) -> Refusal
         else room_state.due is not None
     ):
         return Refusal("clock_decides", "A clock is running, and it decides.")
+    if is_correspondence(rules.game, meta, room_state):
+        return Refusal("clock_decides", "Being away is normal with so long for a move.")
     if absent in meta.players.bots:
         return Refusal("already_bot", "A bot plays that seat.")
     if not is_awaited(rules.game, room_state, absent):
         return Refusal("not_awaited", "The game is not waiting for that player.")
+    present = partners_of(rules, room_state, absent) - meta.away - meta.players.bots
+    if present and not meta.terms.rated:
+        return Refusal("partner_present", "Their partner is here, and can call a bot.")
     return None
+
+
+def claim_effect(rules: Rulebook, room_state: RoomState, absent: int) -> ClaimEffect:
+    """With more than two sides, whoever leads may win, and not whoever claims."""
+    meta = room_state.meta
+    if absent not in room_state.movers and meta.players.count <= SMALL_ROOM:
+        return "abort"
+    return "end" if has_sides(rules, meta, room_state.state, 3) else "win"
 
 
 def resign(entry: Entry, player: int) -> None:
     entry.require_playing()
     if not may_resign(entry.rules, entry.room_state(), player):
         raise Refusal("no_sides", "You cannot resign this match, but you can leave.")
+    entry.forfeited = {player: "resigned"}
     _forfeit(entry, player, Reason.RESIGNED)
 
 
@@ -55,7 +74,11 @@ def claim(entry: Entry, player: int, absent: int) -> None:
         raise refusal
     if absent not in entry.meta.away:
         raise Refusal("too_early", "That player has not been absent for long enough.")
-    _forfeit(entry, absent, Reason.ABANDONED)
+    entry.forfeited = {absent: "away"}
+    if claim_effect(entry.rules, entry.room_state(), absent) == "abort":
+        entry.emit(match_ended(entry, Result(), Reason.ABORTED))
+    else:
+        _forfeit(entry, absent, Reason.ABANDONED)
 
 
 def _forfeit(entry: Entry, player: int, reason: Reason) -> None:

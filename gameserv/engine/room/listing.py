@@ -47,7 +47,7 @@ def listing_of(id: str, rules: Rulebook, meta: RoomMeta) -> StoredListing:
         bool(meta.password_hash),
         None if meta.host is None else meta.players[meta.host].name,
         meta.options,
-        meta.joinable,
-        meta.rated,
+        meta.joinable and not meta.terms.seats,
+        meta.terms.rated,
         any(player.hold is Hold.CONNECTION for player in first_players),
     )

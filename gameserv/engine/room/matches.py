@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gameserv.engine.contract.game import Began
-from gameserv.engine.contract.result import Reason, as_result
+from gameserv.engine.contract.game import Began, Game
+from gameserv.engine.contract.result import Reason, Standing, as_result
 from gameserv.engine.contract.room_setup import RematchPolicy, Setup, StartPolicy
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room import events
+from gameserv.engine.room import admission, events, hosts
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.standings import match_ended
 from gameserv.engine.room.state import PLAYING, RoomMeta, Status
@@ -48,17 +48,52 @@ def start(entry: Entry) -> None:
     if meta.match:
         state = game.carry(entry.state, state)
     entry.emit(events.MatchStarted(state))
+    # Every countdown starts with the match.
+    for player in sorted(meta.away):
+        entry.emit(events.AwayChanged(player, False))
+    hosts.settle(entry)
     if entry.hears(Began):
         entry.decide(None, Began())
 
 
 def ask_to_start(entry: Entry, player: int) -> None:
-    entry.require_host(player, "do that")
+    """Under terms that need consent, a player's first `Start` gives it."""
+    meta = entry.meta
+    agrees = meta.terms.need_consent and player not in meta.agreed
+    if not agrees:
+        entry.require_host(player, "do that")
     entry.require_no_match()
-    if entry.meta.status is Status.OVER:
+    if meta.status is Status.OVER:
         raise Refusal("game_over", "The match is over; ask for a rematch.")
+    if agrees:
+        entry.emit(events.RematchAgreed(player))
+        return
     _require_enough_players(entry)
+    if not has_consent(meta):
+        raise Refusal(
+            "not_agreed", "Somebody has yet to come, or to agree to the options."
+        )
     start(entry)
+
+
+def has_consent(meta: RoomMeta) -> bool:
+    """Whether the terms let a match begin."""
+    return not meta.terms.need_consent or (
+        len(meta.agreed) == len(meta.players) and not admission.missing_people(meta)
+    )
+
+
+def require_rateable(game: Game[Any], options: Any) -> None:
+    if not game.rates(options):
+        why = "A match with these options cannot be rated."
+        raise Refusal("not_rateable", why, field="options")
+
+
+def abort(entry: Entry) -> None:
+    """End any running match with no winner. It calls none of the game's code."""
+    if (meta := entry.meta).status is PLAYING:
+        standings = tuple(Standing(e.id, e.name, 2) for e in meta.players.first())
+        entry.emit(events.MatchEnded((), False, Reason.ABORTED, standings))
 
 
 def ask_for_rematch(entry: Entry, player: int) -> None:
@@ -68,6 +103,8 @@ def ask_for_rematch(entry: Entry, player: int) -> None:
     entry.require_no_match()
     if entry.meta.status is Status.WAITING:
         raise Refusal("not_started", "No match has been played yet.")
+    if not entry.meta.terms.hosted:
+        raise Refusal("game_over", "This room plays only one match.")
     _require_enough_players(entry)
     if unanimous:
         entry.emit(events.RematchAgreed(player))
@@ -86,8 +123,12 @@ def configure(
     options = entry.rules.read_options(changes, over=meta.options)
     if password_hash is None:
         password_hash = meta.password_hash
+    if meta.terms.rated and options != meta.options:
+        require_rateable(entry.game, options)
     entry.emit(events.Configured(options, password_hash))
-    if len(meta.players) > entry.setup().players:
+    if meta.terms.need_consent and not meta.match and player not in entry.meta.agreed:
+        entry.emit(events.RematchAgreed(player))
+    if max(len(meta.players), len(meta.terms.seats)) > entry.setup().players:
         raise Refusal("room_full", f"{len(meta.players)} players are seated already.")
 
 
@@ -98,6 +139,9 @@ def _require_enough_players(entry: Entry) -> None:
 
 def _starts_itself(meta: RoomMeta, setup: Setup) -> bool:
     seated = len(meta.players)
+    if meta.status is Status.WAITING and meta.terms.need_consent:
+        wanted = setup.min_players if meta.terms.seats else setup.players
+        return seated >= wanted and has_consent(meta)
     if meta.status is Status.WAITING:
         return setup.start is StartPolicy.AT_ONCE or (
             setup.start is StartPolicy.WHEN_FULL and seated == setup.players

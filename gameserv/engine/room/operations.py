@@ -78,6 +78,11 @@ def set_device(
     transaction.set_device(player, device, token_hash)
 
 
+@operation("give_up_seat")
+def give_up_seat(transaction: Transaction, person: str) -> None:
+    transaction.give_up_seat(person)
+
+
 @operation("erase")
 def erase(transaction: Transaction, players: list[int]) -> None:
     for player in players:

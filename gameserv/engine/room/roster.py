@@ -40,6 +40,8 @@ class Player:
     """The id of the person whose seat this is; "" once that person is erased."""
     devices: Map[str, str] = Map()
     """A person has a token on each device. These are their hashes, by device."""
+    stood_in: tuple[int, int] | None = None
+    """From which `seq` to which a bot last played this seat."""
 
 
 @frozen

@@ -1,41 +1,23 @@
-"""Joining and leaving a room, bots' seats, and who is its host."""
+"""Joining and leaving a room, and the host's say over its seats."""
 
-from gameserv.engine.contract.game import Game, Joined, Left
+from gameserv.engine.contract.game import Joined, Left
 from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.contract.room_setup import RematchPolicy
 from gameserv.engine.contract.values import evolve
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room import events, matches, persons
+from gameserv.engine.room import admission, events, hosts, matches
 from gameserv.engine.room.commands import PickSeat
 from gameserv.engine.room.entry import Entry
-from gameserv.engine.room.roster import Hold, Leaver, Player
+from gameserv.engine.room.roster import Leaver, Player
 from gameserv.engine.room.sides import opponents_of, team_of
 from gameserv.engine.room.standings import match_ended, score_of
-from gameserv.engine.room.state import PLAYING, RoomMeta, Status
-from gameserv.engine.room.teams import late_seat
-
-MOST_BOTS = 20
-"""In one room. Each costs the server a view at every move."""
-
-
-def why_no_seat(
-    game: Game[object], meta: RoomMeta, bot: bool = False
-) -> Refusal | None:
-    """Why a newcomer cannot join now. The host may add a bot to a closed room."""
-    if not meta.joinable and not bot:
-        return Refusal("not_joinable", "The host has closed this room to new players.")
-    if len(meta.players) >= (most := meta.setup(game).players):
-        return Refusal("room_full", f"This room is full with {most}.")
-    if meta.status is PLAYING and Joined not in game.hears:
-        return Refusal("already_started", "The match has begun; you can watch it.")
-    return None
+from gameserv.engine.room.state import PLAYING, Status
+from gameserv.engine.room.teams import late_seat, require_free_seating
 
 
 def join(entry: Entry, player: Player) -> None:
     meta, setup = entry.meta, entry.setup()
-    persons.require_admissible(meta, player)
-    if refusal := why_no_seat(entry.game, meta, player.hold is Hold.BOT):
-        raise refusal
+    admission.require_admissible(entry.game, meta, player)
     renews = meta.status is Status.OVER and setup.rematch is RematchPolicy.ON_ARRIVAL
     late = entry.hears(Joined) and not renews
     seat = late_seat(setup, meta.players) if late else PickSeat()
@@ -46,10 +28,15 @@ def join(entry: Entry, player: Player) -> None:
         first_match=meta.match if late else meta.match + 1,
         team=seat.team,
         role=seat.role,
+        muted=bool(player.key_hash) and player.key_hash in meta.muted.values(),
     )
     entry.emit(events.PlayerJoined(player))
-    if player.may_host and _needs_host(entry.meta):
-        entry.emit(events.HostChanged(player.id))
+    hosts.settle(entry)
+    if meta.terms.seats:
+        _seat_as_reserved(entry)
+    # The host may have changed the options since the newcomer saw them.
+    if meta.terms.need_consent and not meta.match and not meta.changed_options:
+        entry.emit(events.RematchAgreed(player.id))
     if late:
         entry.decide(player.id, Joined(player.name, seat.team, seat.role))
     elif renews:
@@ -59,8 +46,10 @@ def join(entry: Entry, player: Player) -> None:
 def leave(entry: Entry, player: int, by: int | None, reason: str, kicked: bool) -> None:
     if by is not None and by != player:
         entry.require_host(by, "remove another player")
-        if entry.meta.rated and entry.meta.status is PLAYING:
-            raise persons.rated("Nobody can be removed from a rated match.")
+        if entry.meta.terms.rated and entry.meta.status is PLAYING:
+            raise Refusal("rated", "Nobody can be removed from a rated match.")
+        if player == entry.meta.absent_host:
+            raise Refusal("not_host", "An acting host cannot remove the host.")
         kicked = True
     entry.require_seated(player)
     _remove(entry, player, kicked, by if kicked else None, reason)
@@ -72,6 +61,7 @@ def leave(entry: Entry, player: int, by: int | None, reason: str, kicked: bool) 
 def arrange(entry: Entry, player: int, seats: tuple[int, ...]) -> None:
     entry.require_host(player, "do that")
     entry.require_no_match()
+    require_free_seating(entry)
     if sorted(seats) != sorted(entry.meta.players.seats()):
         raise Refusal("bad_seats", "Name each player exactly once.")
     entry.emit(events.Arranged(seats))
@@ -90,39 +80,34 @@ def mute(entry: Entry, by: int, player: int, muted: bool) -> None:
         entry.emit(events.MuteChanged(player, muted))
 
 
-def require_room_for_bot(meta: RoomMeta) -> None:
-    if meta.rated:
-        raise persons.rated("A rated room takes no bots.")
-    if len(meta.players.bots) >= MOST_BOTS:
-        raise Refusal("too_many_bots", f"A room takes {MOST_BOTS} bots at most.")
+def give_up_seat(entry: Entry, person: str) -> None:
+    """The person's reserved seat is held no longer."""
+    if person and person in (seats := entry.meta.terms.seats):
+        entry.emit(events.SeatGivenUp(seats.index(person)))
 
 
-def replace_absent_host(entry: Entry) -> None:
-    """Pass the role of a host who is away to a player who is present, if one is."""
-    if _needs_host(entry.meta) and (heir := _present_heir(entry)) is not None:
-        entry.emit(events.HostChanged(heir))
+def _seat_as_reserved(entry: Entry) -> None:
+    """Bots take the places that were given up, and then the last ones."""
+    players, reserved = entry.meta.players, entry.meta.terms.seats
+    people = {each.person: each.id for each in players if each.person in reserved}
+    others = [each for each in players.seats() if each not in people.values()]
+    seats = [
+        others.pop(0) if not person else people[person]
+        for person in reserved
+        if (person in people if person else others)
+    ]
+    if (order := (*seats, *others)) != players.seats():
+        entry.emit(events.Arranged(order))
 
 
-def _needs_host(meta: RoomMeta) -> bool:
-    if meta.standing:
+def _has_one_side_left(entry: Entry) -> bool:
+    meta = entry.meta
+    if meta.status is not PLAYING:
         return False
-    return meta.host is None or meta.host in meta.away or meta.host in meta.players.bots
-
-
-def _may_host(player: Player) -> bool:
-    return player.may_host and player.bot is None
-
-
-def _present_heir(entry: Entry) -> int | None:
-    heirs = (player.id for player in entry.meta.players if _may_host(player))
-    return next(filter(entry.is_present, heirs), None)
-
-
-def _replace_leaving_host(entry: Entry) -> None:
-    heir = _present_heir(entry)
-    if heir is None:
-        heir = next((each.id for each in entry.meta.players if _may_host(each)), None)
-    entry.emit(events.HostChanged(heir))
+    teams = {
+        p: team_of(entry.rules, meta, entry.state, p) for p in meta.players.seats()
+    }
+    return len({team or player for player, team in teams.items()}) < 2
 
 
 def _remove(
@@ -145,10 +130,12 @@ def _remove(
             opponents = opponents_of(entry.rules, meta, entry.state, player)
     entry.emit(events.PlayerLeft(player, kicked, reason, leaver))
     if meta.host == player:
-        _replace_leaving_host(entry)
+        hosts.replace_leaver(entry)
     if heard and meta.in_match(player):
         entry.decide(player, Left(removed=cause is Reason.ABORTED))
         matches.end_if_decided(entry, cause)
+        if meta.terms.is_contest and _has_one_side_left(entry):
+            entry.emit(match_ended(entry, Result(entry.meta.players.seats()), cause))
     elif meta.status is PLAYING:
         teammates = set(entry.meta.players.seats()) - set(opponents)
         if teammates and not opponents:  # a co-operative game, which nobody has lost

@@ -4,7 +4,7 @@ from typing import Any
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Joined
-from gameserv.engine.room.state import RoomMeta
+from gameserv.engine.room.state import RoomMeta, RoomState
 
 Side = str | int | None
 
@@ -42,3 +42,11 @@ def opponents_of(rules: Rulebook, meta: RoomMeta, state: Any, player: int) -> li
         if other != player
         and (own is None or side_of(rules, meta, state, other) != own)
     ]
+
+
+def partners_of(rules: Rulebook, room_state: RoomState, player: int) -> set[int]:
+    """Everybody else on the player's side, where there is a side against it."""
+    meta, state = room_state.meta, room_state.state
+    if not (opponents := opponents_of(rules, meta, state, player)):
+        return set()
+    return set(meta.players.seats()) - {player, *opponents}

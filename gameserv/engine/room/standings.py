@@ -5,11 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
-from gameserv.engine.contract.result import MatchResult, Reason, Result, Standing
+from gameserv.engine.contract.result import (
+    Departure,
+    MatchResult,
+    Reason,
+    Result,
+    Standing,
+)
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.events import MatchEnded
 from gameserv.engine.room.roster import SMALL_ROOM
-from gameserv.engine.room.sides import team_of
+from gameserv.engine.room.sides import has_sides, team_of
 from gameserv.engine.room.state import RoomMeta, Status
 
 
@@ -20,6 +26,7 @@ class _Row(NamedTuple):
     team: str | None
     lost: bool
     """Whether the player left or forfeited, and so comes last."""
+    departure: Departure | None
 
 
 def match_ended(
@@ -41,13 +48,34 @@ def match_ended(
 
     groups = (list(group) for _, group in groupby(sorted(rows, key=place), place))
     standings = tuple(_ranked(groups, 1 if won else 2))
-    return MatchEnded(winners, reason is Reason.ABANDONED, reason, standings)
+    rated = reason is not Reason.ABORTED and _is_rated(entry, standings)
+    return MatchEnded(winners, reason is Reason.ABANDONED, reason, standings, rated)
+
+
+def _is_rated(entry: Entry, standings: tuple[Standing, ...]) -> bool:
+    """Only if every side has moved, so that nobody wins against an empty chair."""
+    meta = entry.meta
+    if not (meta.terms.rated and entry.game.rates(meta.options)):
+        return False
+    sides = {each.team or each.player for each in standings}
+    moved = {e.team or e.player for e in standings if e.player in entry.movers}
+    # A table that wins or loses together says nothing about who is better.
+    return (
+        len(sides) > 1
+        and moved == sides
+        and (
+            len({each.rank for each in standings}) > 1
+            or has_sides(entry.rules, meta, entry.state)
+        )
+    )
 
 
 def result_of(meta: RoomMeta) -> MatchResult | None:
     if meta.status is not Status.OVER:
         return None
-    return MatchResult(meta.winners, meta.forfeit, meta.reason, meta.standings)
+    return MatchResult(
+        meta.winners, meta.forfeit, meta.reason, meta.standings, meta.rated_result
+    )
 
 
 def score_of(entry: Entry, player: int) -> float | None:
@@ -84,11 +112,16 @@ def _rows(
             score_of(entry, player),
             team_of(entry.rules, meta, entry.state, player),
             player in losers,
+            entry.forfeited.get(player),
         )
         for player in shown
     ]
     rows += [
-        _Row(e.player, e.name, e.score, e.team, True) for e in meta.left if e.played
+        _Row(
+            e.player, e.name, e.score, e.team, True, "removed" if e.removed else "left"
+        )
+        for e in meta.left
+        if e.played
     ]
     if not result.scores and not result.teams:
         return rows
@@ -115,5 +148,7 @@ def _ranked(groups: Iterable[list[_Row]], rank: int) -> Iterator[Standing]:
     """A team takes one place, so two pairs rank 1, 1, 2, 2 and a tie 1, 1, 3."""
     for group in groups:
         for row in group:
-            yield Standing(row.player, row.name, rank, row.score, row.team)
+            yield Standing(
+                row.player, row.name, rank, row.score, row.team, row.departure
+            )
         rank += len({row.player if row.team is None else row.team for row in group})

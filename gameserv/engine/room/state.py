@@ -11,6 +11,7 @@ from gameserv.engine.contract.result import Reason, Standing
 from gameserv.engine.contract.room_setup import Setup
 from gameserv.engine.contract.values import Map
 from gameserv.engine.room.roster import Leaver, Roster
+from gameserv.engine.room.terms import Terms, by_consent
 
 
 class Status(Enum):
@@ -40,7 +41,7 @@ class RoomMeta:
     winners: tuple[int, ...] = ()
     forfeit: bool = False
     agreed: frozenset[int] = frozenset()
-    """Who wants a rematch."""
+    """Who has agreed to the next match."""
     closed: str = ""
     """Why the room was closed."""
     reason: Reason = Reason.PLAYED
@@ -49,11 +50,19 @@ class RoomMeta:
     away: frozenset[int] = frozenset()
     left: tuple[Leaver, ...] = ()
     """The latest leavers since the match began, oldest first."""
-    rated: bool = False
+    terms: Terms = Terms()
+    rated_result: bool = False
+    """Whether the match that has ended changes ratings."""
+    changed_options: frozenset[str] = frozenset()
+    """The options that the host has changed since the opening, or the last start."""
+    absent_host: int | None = None
+    """Whose place `host` holds for now."""
     personal: bool = False
-    """Whether a person has ever joined."""
+    """Whether a person has ever joined, or had a seat reserved."""
     barred: Map[int, str] = Map()
-    """The people who were removed, by the player that each was."""
+    """The `key_hash` of each player who was removed."""
+    muted: Map[int, str] = Map()
+    """Likewise of each who left while muted."""
     wins: Map[int, int] = Map()
     """How many matches each seated player has won here. A crowd's are not counted."""
 
@@ -77,7 +86,8 @@ class RoomMeta:
     def setup(self, game: Game[Any]) -> Setup:
         if self.standing and game.standing is not None:
             return game.standing
-        return game.setup_for(self.options)
+        setup, terms = game.setup_for(self.options), self.terms
+        return by_consent(setup) if terms.rated or terms.seats else setup
 
 
 @frozen
@@ -114,6 +124,8 @@ class RoomState:
     turn: int = 0
     """The `seq` at which this turn began."""
     undo: UndoState | None = None
+    movers: frozenset[int] = frozenset()
+    """Who has made a move in this match. A crowd's are not counted."""
     awaited: frozenset[int] | None = field(default=None, init=False, eq=False)
     """A cache, which `turns.awaited` fills."""
 

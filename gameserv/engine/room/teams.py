@@ -28,6 +28,7 @@ def open_picks(setup: Setup, players: Roster, player: int) -> Iterator[PickSeat]
 
 def pick_seat(entry: Entry, player: int, pick: PickSeat) -> None:
     entry.require_no_match()
+    require_free_seating(entry)
     setup = entry.setup()
     _require_one_of("team", pick.team, setup.teams)
     _require_one_of("role", pick.role, [role.name for role in setup.roles])
@@ -36,6 +37,11 @@ def pick_seat(entry: Entry, player: int, pick: PickSeat) -> None:
     if _is_taken(setup, entry.meta.players, player, pick):
         raise Refusal("seat_taken", "That team is full, or that role is taken.")
     entry.emit(SeatPicked(player, pick.team, pick.role))
+
+
+def require_free_seating(entry: Entry) -> None:
+    if entry.meta.terms.seats:
+        raise Refusal("reserved", "The seats of this room were fixed when it was made.")
 
 
 def line_up(entry: Entry) -> Seats:

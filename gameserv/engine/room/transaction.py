@@ -10,12 +10,12 @@ from gameserv.engine.contract.values import Map, evolve
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import (
+    admission,
     attendance,
     commands,
     events,
     forfeits,
     matches,
-    persons,
     seating,
     teams,
     turns,
@@ -24,7 +24,7 @@ from gameserv.engine.room import (
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.fold import awaits
 from gameserv.engine.room.names import ERASED_NAME
-from gameserv.engine.room.roster import Hold, Leaver, Player
+from gameserv.engine.room.roster import SMALL_ROOM, Hold, Leaver, Player
 from gameserv.engine.room.state import PLAYING, Change, Receipt, Status
 
 _ROOM_COMMANDS = frozenset(commands.ROOM_COMMANDS)
@@ -56,6 +56,7 @@ class Transaction(Entry):
         matches.settle(self)
 
     def close(self, reason: str) -> None:
+        matches.abort(self)
         self.emit(events.Closed(reason))
 
     def join(
@@ -79,7 +80,7 @@ class Transaction(Entry):
 
     def join_as(self, person: str, name: str, device: str, token_hash: str) -> None:
         """Seat a person, or give another of their devices the seat that they have."""
-        key, id = persons.seat_key(person), self.meta.next_player
+        key, id = admission.seat_key(person), self.meta.next_player
         if (seated := self.meta.players.by_key.get(key)) is not None:
             self.set_device(seated, device, token_hash)
             return
@@ -88,6 +89,11 @@ class Transaction(Entry):
             id, name, Hold.TOKEN, key_hash=key, person=person, devices=devices
         )
         seating.join(self, player)
+        matches.settle(self)
+
+    def give_up_seat(self, person: str) -> None:
+        """The person's reserved seat is held no longer, so the others need not wait."""
+        seating.give_up_seat(self, person)
         matches.settle(self)
 
     def set_device(self, player: int, device: str, token_hash: str) -> None:
@@ -100,8 +106,10 @@ class Transaction(Entry):
         if player in self.meta.players:
             self.leave(player)
         named: list[Leaver | Standing] = [*self.meta.left, *self.meta.standings]
-        if player in self.meta.barred or any(
-            each.player == player and each.name != ERASED_NAME for each in named
+        if (
+            player in self.meta.barred
+            or player in self.meta.muted
+            or any(each.player == player and each.name != ERASED_NAME for each in named)
         ):
             self.emit(events.Anonymised(player))
 
@@ -114,7 +122,8 @@ class Transaction(Entry):
 
     def add_bot(self, by: int, level: str) -> int:
         self.require_host(by, "add a bot")
-        seating.require_room_for_bot(self.meta)
+        if refusal := admission.why_no_bot(self.meta):
+            raise refusal
         name = f"Bot {self.meta.next_player}" + (f" ({level})" if level else "")
         return self.join(name, Hold.BOT, may_host=False, bot=level)
 
@@ -200,6 +209,13 @@ class Transaction(Entry):
         if "undoable" in self.rules.hooks:
             self.random = undo.WatchedRandom(self.random)
         self.decide(player, example_of(command))
+        if (
+            player not in self.movers
+            and self.moved
+            and player is not None
+            and meta.players.count <= SMALL_ROOM
+        ):
+            self.movers |= {player}
 
     def _manage(self, player: int, command: Any, password_hash: str | None) -> None:
         match command:

@@ -5,9 +5,9 @@ from typing import Any
 from gameserv.engine.contract.game import Game
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.events import Undone
-from gameserv.engine.room.fold import awaits
+from gameserv.engine.room.fold import CORRESPONDENCE_SECONDS, awaits
 from gameserv.engine.room.roster import SMALL_ROOM
-from gameserv.engine.room.state import PLAYING, Change, RoomState
+from gameserv.engine.room.state import PLAYING, Change, RoomMeta, RoomState
 
 
 def awaited(game: Game[Any], room_state: RoomState) -> frozenset[int]:
@@ -36,12 +36,21 @@ def is_awaited(game: Game[Any], room_state: RoomState, player: int) -> bool:
     return player in awaited(game, room_state)
 
 
+def is_correspondence(game: Game[Any], meta: RoomMeta, room_state: RoomState) -> bool:
+    """Whether a move may take so long that being away is normal."""
+    setup, due = meta.setup(game), room_state.due
+    seconds = max(setup.turn_seconds or 0, due - room_state.moved_at if due else 0)
+    return setup.correspondence or seconds >= CORRESPONDENCE_SECONDS
+
+
 def ends_turn(
     entry: Entry, after: RoomState, mover: int | None, timed_out: bool
 ) -> bool:
     before, meta, game = entry.before, entry.meta, entry.game
     if meta is not before.meta and (
-        meta.status is not before.meta.status or meta.match != before.meta.match
+        meta.status is not before.meta.status
+        or meta.match != before.meta.match
+        or meta.options is not before.meta.options
     ):
         return True
     if not entry.moved or meta.status is not PLAYING:

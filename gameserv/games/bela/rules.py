@@ -87,7 +87,13 @@ class Bela(Game[State]):
             patience_seconds=None if options.dialect == "native" else 300,
             skip_absent=0 < options.turn_seconds <= _LONGEST_LIVE_TURN,
             teams=_TEAMS if options.pick_teams and options.players != 3 else (),
+            correspondence=options.turn_seconds >= 3600,
         )
+
+    def rates(self, options: m.Options) -> bool:
+        """With time to think, and more deals than luck alone decides."""
+        too_few = options.deals is not None and options.deals < 4
+        return not (too_few or 0 < options.turn_seconds < 5)
 
     def start(self, options: m.Options, seats: Seats, random: Random) -> State:
         picked = options.pick_teams and len(seats) == 4

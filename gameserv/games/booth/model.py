@@ -159,6 +159,11 @@ class Locked:
 
 
 @frozen
+class ContestBegan:
+    """The round counts, so each rival takes one side, and nobody restarts it."""
+
+
+@frozen
 class PicksHidden:
     """From here on, a player's tiles are secret until time is up."""
 
@@ -182,6 +187,7 @@ class State:
     previous: tuple[Side, ...] | None = None
     waits_for_rival: bool = False
     hides_picks: bool = False
+    contest: bool = False
 
     @property
     def awaits_rival(self) -> bool:

@@ -26,6 +26,8 @@ def record(state: State, event: Any) -> State:
             return evolve(state, volume=volume, brightness=brightness)
         case m.Locked(locked):
             return evolve(state, locked=locked)
+        case m.ContestBegan():
+            return evolve(state, contest=True, waits_for_rival=True)
         case m.PicksHidden():
             return evolve(state, hides_picks=True)
         case m.RoundFinished(winners):

@@ -23,6 +23,7 @@ def clear_up(state: State, context: Context) -> Events:
             for number, side in zip(SIDES, state.sides, strict=True)
         ),
         *([] if context.standing or state.hides_picks else [m.PicksHidden()]),
+        *([m.ContestBegan()] if context.contest else []),
         _begin(Phase.WAITING, context),
     ]
 
@@ -67,9 +68,9 @@ def free_sides(state: State, player: int) -> list[int]:
 
 def _is_open(state: State, player: int | None) -> bool:
     """A room that waits for a rival also lets a late one in, until time is up."""
-    if state.phase in _OPEN_TO_JOIN:
-        return True
     playing = any(side.player == player for side in state.sides)
+    if state.phase in _OPEN_TO_JOIN:
+        return not (playing and state.contest)
     return state.waits_for_rival and not playing and state.phase not in _SCORES_FIXED
 
 
@@ -92,6 +93,7 @@ def join(state: State, player: int | None, number: int, context: Context) -> Eve
 
 
 def play_alone(state: State, player: int | None, context: Context) -> Events:
+    _require_no_contest(state)
     if not state.awaits_rival:
         raise Refusal("wrong_phase", "The round is not waiting for a second player.")
     if not any(side.joined and side.player == player for side in state.sides):
@@ -183,8 +185,14 @@ def _require_holder(side: Side, player: int | None) -> None:
         raise Refusal("not_your_side", "That side is not yours.")
 
 
+def _require_no_contest(state: State) -> None:
+    if state.contest:
+        raise Refusal("forbidden", "This round counts, so both rivals play all of it.")
+
+
 def _require_control(state: State, player: int | None, context: Context) -> None:
     """Anybody may restart the standing booth. In a room, another's round is safe."""
+    _require_no_contest(state)
     in_charge = context.standing or (player is not None and player == context.host)
     if not in_charge and any(side.player not in (None, player) for side in state.sides):
         raise Refusal("not_host", "Only the host may end another player's round.")

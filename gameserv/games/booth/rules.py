@@ -65,6 +65,7 @@ class Booth(Game[State]):
         m.Adjusted,
         m.Locked,
         m.PicksHidden,
+        m.ContestBegan,
         m.RoundFinished,
     )
 
@@ -97,7 +98,7 @@ class Booth(Game[State]):
     def may(self, state: State, player: int) -> Iterator[object]:
         if state.locked or state.winners is not None or not _own_sides(state, player):
             return
-        if state.awaits_rival:
+        if state.awaits_rival and not state.contest:
             yield m.PlayAlone()
         yield from map(m.Join, rounds.free_sides(state, player))
         for number, slot, held in _own_slots(state, player):

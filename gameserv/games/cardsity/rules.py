@@ -82,6 +82,10 @@ class Cardsity(Game[State]):
     def setup_for(self, options: m.Options) -> Setup:
         return evolve(self.setup, players=options.max_players)
 
+    def rates(self, options: m.Options) -> bool:
+        """Nobody joins a rated match late, so a pause for players would never end."""
+        return not options.wait_for_players
+
     def start(self, options: m.Supply, seats: tuple[int, ...], random: Random) -> State:
         prompts, pile = piles.first_piles(options, random)
         return State(

@@ -33,6 +33,7 @@ _CROWD = Setup(
     players=100_000, min_players=1, start=Start.AT_ONCE, rematch=Rematch.BY_HOST
 )
 _DUEL = Setup(players=2)
+_SLOW_DUEL = evolve(_DUEL, correspondence=True)
 _TEAM_NAMES = {BLACK: "black", WHITE: "white"}
 
 
@@ -54,7 +55,19 @@ class Go(Game[State]):
     events = m.EVENTS
 
     def setup_for(self, options: m.Options) -> Setup:
-        return _DUEL if options.duel else _CROWD
+        if not options.duel:
+            return _CROWD
+        longest = max(options.clock_seconds or 0, options.increment_seconds)
+        return _SLOW_DUEL if options.days_per_move or longest >= 3600 else _DUEL
+
+    def rates(self, options: m.Options) -> bool:
+        """An even game, with time enough to play it."""
+        if not options.duel:
+            return options.teams
+        too_fast = not options.days_per_move and 0 < (options.clock_seconds or 0) < 60
+        return (
+            not (too_fast or options.handicap) and 5.5 <= options.komi_in_force <= 7.5
+        )
 
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random

@@ -58,17 +58,17 @@ def _first_events(
         case Joined() if player is not None and state.options.teams:
             return [m.TeamJoined(player, smaller_team(state))]
         case Left() if player is not None:
-            return _depart(state, player, command.removed)
+            return _depart(state, player, command.removed, context.contest)
         case Forfeited() if player is not None:
             return [m.Resigned(state.teams[player], command.reason)]
     return []
 
 
-def _depart(state: State, player: int, removed: bool) -> list[object]:
+def _depart(state: State, player: int, removed: bool, contest: bool) -> list[object]:
     team, sizes = state.teams.get(player), state.team_sizes
     if team is None:
         return [m.VoterLeft(player)] if player in state.votes else []
-    if sizes.of(team) == 1 and sizes.of(-team) and state.moves:
+    if sizes.of(team) == 1 and sizes.of(-team) and (state.moves or contest):
         return [m.VoterLeft(player), m.Aborted() if removed else m.Resigned(team)]
     if sizes.of(team) == 1 and sizes.of(-team) > 1:
         # Or all who stay would be of one colour, with nobody to play against.

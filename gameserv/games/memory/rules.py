@@ -78,6 +78,11 @@ class Memory(Game[State]):
             skip_absent=options.turn_seconds > 0,
         )
 
+    def rates(self, options: m.Options) -> bool:
+        """Few pairs are luck, and with no clock a loser could stall for ever."""
+        timed = options.mode is not m.Mode.CLASSIC or options.turn_seconds >= 5
+        return timed and options.pairs >= 5 and options.max_players != 1
+
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random
     ) -> State:

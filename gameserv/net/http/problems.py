@@ -22,6 +22,7 @@ _STATUSES = {
     "person_required": 403,
     "rated": 403,
     "removed": 403,
+    "reserved": 403,
     "unknown_code": 403,
     "wrong_passkey": 403,
     "not_host": 403,
@@ -36,6 +37,7 @@ _STATUSES = {
     "trimmed": 410,
     "too_large": 413,
     "invalid": 422,
+    "not_rateable": 422,
     "unknown_game": 422,
     "too_fast": 429,
     "headers_too_large": 431,
@@ -56,6 +58,7 @@ class Problem:
     detail: Annotated[str, "What a person can do about it"]
     field: Annotated[str | None, "With 422: where the value is wrong"] = None
     last_id: Annotated[int | None, "With `stale_id`: the last accepted id"] = None
+    removed: Annotated[bool | None, "With `unknown_token`: if so, and not left"] = None
     retry_after: Annotated[int | None, "With 429: seconds to wait"] = None
 
 

@@ -10,7 +10,7 @@ from twisted.internet.defer import Deferred, DeferredLock
 
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import operations
-from gameserv.engine.room.persons import seat_key
+from gameserv.engine.room.admission import seat_key
 from gameserv.rooms.live.room import Room
 from gameserv.store import credentials
 from gameserv.store.journal import Worker
@@ -28,6 +28,11 @@ class Seated(NamedTuple):
 
 def player_for(room: Room, token: str) -> int:
     player = holder_of(room, token)
+    if (
+        player is None
+        and credentials.split_token(token)[0] in room.committed.meta.barred
+    ):
+        raise Refusal("unknown_token", "You were removed from this room.", removed=True)
     if player is None:
         raise Refusal("unknown_token", "That token belongs to no player in this room.")
     return player
@@ -65,6 +70,13 @@ class Applicant:
         return (
             holder_of(room, self.token or "") is not None
             or self.key_hash in room.committed.meta.players.by_key
+        )
+
+    def is_expected(self, room: Room) -> bool:
+        """Whether they have a seat or one is reserved, and so need no password."""
+        return (
+            self.has_seat(room)
+            or (self.person or None) in room.committed.meta.terms.seats
         )
 
     async def join(self, room: Room) -> Seated:

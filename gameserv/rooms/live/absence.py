@@ -70,6 +70,11 @@ class Absence:
             for player in meta.players:
                 self._watch(player.id)
 
+    def watch_afresh(self) -> None:
+        for player in self._room.head.meta.players.first():
+            self._timers.cancel(("away", player.id))
+        self.watch_all()
+
     def stop(self) -> None:
         self._timers.stop()
 

@@ -8,6 +8,7 @@ from twisted.logger import Logger
 
 from gameserv.engine.contract.game import Context
 from gameserv.engine.errors import Refusal, restarting, unavailable
+from gameserv.engine.room.attendance import restarts_absence
 from gameserv.engine.room.events import PlayerJoined
 from gameserv.engine.room.operations import Operation
 from gameserv.engine.room.roster import Hold
@@ -186,8 +187,10 @@ class Leader:
         self._services.journal.append(write, self)
         if change.after.due is not None:
             self._schedule()
-        if change.after.meta.players is not change.before.meta.players:
+        if change.after.meta is not change.before.meta:
             self._count_arrivals(change, source)
+            if restarts_absence(change):
+                self._absence.watch_afresh()
         return change
 
     def _judge(self, operation: Operation) -> Change:

@@ -14,6 +14,7 @@ from twisted.python.failure import Failure
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.errors import Refusal, unavailable
+from gameserv.engine.room.attendance import restarts_absence
 from gameserv.engine.room.events import PlayerLeft
 from gameserv.engine.room.operations import Operation
 from gameserv.engine.room.state import Change, RoomState
@@ -311,6 +312,9 @@ class Room:
         """Queue `action` for a write: an entry's `change`, or with None a chat line."""
         if change is not None:
             self.head = change.after
+            if change.after.meta is not change.before.meta and restarts_absence(change):
+                for player in change.after.meta.players.first():
+                    self.presence.note_absence(player.id, 0)
         self._outbox.append((True, change, action))
 
     def next_commit(self) -> Change | None:

@@ -83,5 +83,6 @@ def _compare(rules: Rulebook, snapshot: bytes, room_state: RoomState) -> None:
 def _outcome(room_state: RoomState) -> tuple[object, ...]:
     """Without what older formats did not keep, such as who has left."""
     meta = room_state.meta
-    seats = meta.players, meta.host, meta.options, meta.status, meta.match, meta.winners
-    return room_state.state, room_state.due, room_state.receipts, *seats
+    players = [(each.id, each.name, each.bot) for each in meta.players]
+    match = meta.options, meta.status, meta.match, meta.winners, meta.host
+    return room_state.state, room_state.due, room_state.receipts, players, match

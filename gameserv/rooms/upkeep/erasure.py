@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.erasure import erase_from_entry, erase_from_snapshot
 from gameserv.engine.room import operations
 from gameserv.rooms.live import chat
@@ -10,23 +11,36 @@ from gameserv.rooms.registry import Rooms
 from gameserv.rooms.stored.archive import ROWS_AT_ONCE
 from gameserv.store.sql import Sql, sql
 
-_SNAPSHOTS_AT_ONCE = 20
+_AT_ONCE = {"entries": ROWS_AT_ONCE, "snapshots": 20}
 
 
 async def erase_players(rooms: Rooms, id: str, players: list[int]) -> None:
     """They leave, and their names and chat go from all that the room has stored."""
     await rooms.ask_if_open(id, operations.erase(players))
-    for table, limit, erase in (
-        ("entries", ROWS_AT_ONCE, erase_from_entry),
-        ("snapshots", _SNAPSHOTS_AT_ONCE, erase_from_snapshot),
-    ):
-        after: int | None = -1
-        while after is not None:
-            rewrite = partial(erase, players)
-            after = await rooms.db.run(
-                partial(_rewrite_some, table, id, after, limit, rewrite)
-            )
+    await _rewrite(rooms, id, "entries", partial(erase_from_entry, players))
+    await _rewrite(rooms, id, "snapshots", partial(erase_from_snapshot, players))
     await rooms.db.run(lambda store: chat.erase(store, id, players))
+
+
+async def erase_reservation(rooms: Rooms, id: str, person: str) -> None:
+    """The room's terms stop naming the person, as if they had given up their seat."""
+    named = codec.encode(person)
+    if any(
+        named in each for each in await rooms.db.run(lambda it: it.entries(id, 0, 0))
+    ):
+        await rooms.ask_if_open(id, operations.give_up_seat(person))
+        for table in "snapshots", "entries":
+            await _rewrite(rooms, id, table, lambda body: body.replace(named, b'""'))
+
+
+async def _rewrite(
+    rooms: Rooms, id: str, table: str, rewrite: Callable[[bytes], bytes]
+) -> None:
+    after: int | None = -1
+    while after is not None:
+        after = await rooms.db.run(
+            partial(_rewrite_some, table, id, after, _AT_ONCE[table], rewrite)
+        )
 
 
 def _rewrite_some(

@@ -47,23 +47,24 @@ class OnPostgres(ServingTest):
             self.games[game]["id"] for game in ("go", "bela", "cardsity", "memory")
         )
         migrated = set(self.stored())
-        self.command(f"rooms close {cardsity}")
-        self.assertNotIn(cardsity, self.command("deck list"))
+        self.assertIn("the next one to start", self.command(f"rooms close {cardsity}"))
         self.assertIn("the next one to start", self.command(f"rooms remove {bela} 3"))
 
         server = self.start(
             BIN / "twistd", "-n", "gameserv", "--listen", "0", "--store", self.url
         )
         until(lambda: len(server.state(bela)["players"]) == 3, "the removal")
+        until(lambda: cardsity not in self.command("deck list"), "the closing")
         socket = server.hello(go, self.games["go"]["tokens"][0])
         self.assertEqual(socket.receive()["seq"], self.games["go"]["state"]["seq"])
         self.command(f"rooms close {go}")
         error = socket.receive(lambda message: message["type"] == "error")
         self.assertEqual(error["code"], "no_such_room")
         server.join(memory)
+        waiting = server.create("bela")
         server.stop(signal.SIGKILL)
-        self.command(f"rooms close {memory}")
-        self.assertEqual(self.stored().keys(), migrated - {cardsity, go, memory})
+        self.command(f"rooms close {waiting}")
+        self.assertEqual(self.stored().keys(), migrated - {cardsity, go})
         self.command("verify")
 
     def test_a_move_that_fails_leaves_no_store(self):

@@ -4,7 +4,7 @@ from gameserv.community.feature import faults
 from gameserv.rooms.stored.audit import problem_with
 from gameserv.store.schema import tables
 from tests.support.memory import ServerTest
-from tests.support.people import RESIGN, Person, beat, duel
+from tests.support.people import RESIGN, Person, beat, duel, open_the_game
 
 VOTE = {"type": "vote", "point": 40}
 
@@ -148,7 +148,8 @@ class Erasure(PeopleTest):
         )
         self.server.poster.status = 500
         finished = beat(self.bo, self.ana)
-        running, token, _ = duel(self.server, self.ana, self.bo)
+        running, token, white = duel(self.server, self.ana, self.bo)
+        open_the_game(self.server, running, token, white)
         self.server.command(running, token, {"type": "rename", "name": "Stasya"})
         chat = f"/api/v1/rooms/{running}/chat"
         self.server.request("POST", chat, {"text": "my address"}, token)

@@ -5,7 +5,14 @@ from gameserv.community.ratings import skill as ratings
 from gameserv.community.ratings import tables
 from gameserv.store.base import StoreConflict
 from tests.community.people.test_identity import PeopleTest
-from tests.support.people import RESIGN, Person, beat, duel
+from tests.support.people import (
+    RESIGN,
+    Person,
+    beat,
+    duel,
+    everybody_moves,
+    open_the_game,
+)
 
 
 class Ratings(PeopleTest):
@@ -43,7 +50,7 @@ class Ratings(PeopleTest):
         people = [self.ana, self.bo, Person(self.server), Person(self.server)]
         room = self.server.create("bela", rated=True)
         tokens = [each.join(room) for each in people]
-        self.server.command(room, tokens[0], "start")
+        everybody_moves(self.server, room, tokens)
         self.server.remove(room, tokens[1], 1)
         gained = [each.rating() > 1500 for each in people]
         self.assertEqual(gained, [True, False, True, False])
@@ -53,6 +60,8 @@ class Ratings(PeopleTest):
         room = self.server.create("cardsity", rated=True)
         tokens = [each.join(room) for each in people]
         self.server.command(room, tokens[0], "start")
+        everybody_moves(self.server, room, tokens)
+        self.server.advance(15)
         self.server.remove(room, tokens[1], 1)
         self.assertProblem(self.bo.try_join(room), 409, "already_started")
         self.server.advance(300)
@@ -72,20 +81,16 @@ class Ratings(PeopleTest):
         self.assertProblem(self.server.try_bot(room, host, player=1), 403, "rated")
         self.assertNotIn("stand_in", str(self.server.state(room, host)["may"]))
 
-    def test_casual_aborted_and_co_operative_matches_do_not_count(self):
-        room, token, _ = duel(self.server, self.ana, self.bo, rated=False)
-        self.server.command(room, token, RESIGN)
-        room, *_ = duel(self.server, self.ana, self.bo)
+    def test_casual_and_aborted_matches_do_not_count(self):
+        room, *tokens = duel(self.server, self.ana, self.bo, rated=False)
+        self.server.command(room, open_the_game(self.server, room, *tokens), RESIGN)
+        room, *tokens = duel(self.server, self.ana, self.bo)
+        open_the_game(self.server, room, *tokens)
         self.server.request(
             "DELETE", f"/api/v1/admin/rooms/{room}/players/1", None, "secret"
         )
-        room = self.server.create("go", rated=True)
-        tokens = [self.ana.join(room), self.bo.join(room)]
-        for token in tokens * 2:
-            self.server.command(room, token, "pass")
-            self.server.advance(2)
         played = self.ana.get("me/matches")["matches"]
-        self.assertEqual([each["rated"] for each in played], [False] * 3)
+        self.assertEqual([each["rated"] for each in played], [False] * 2)
         self.assertIsNone(self.ana.rating())
 
     def test_quick_play_prefers_a_close_rating(self):
@@ -98,7 +103,7 @@ class Ratings(PeopleTest):
             )
             make(rated=False)
             person.join(rooms.setdefault(person, make(rated=True)))
-        body = {"game": "go", "name": "x", "rated": True}
+        body = {"game": "go", "name": "x", "rated": True, "options": {"duel": True}}
         for person, rival in (self.ana, strong), (self.bo, weak):
             self.assertEqual(
                 person.call("POST", "quick-play", body).json["id"], rooms[rival]

@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gameserv import Reason, Refusal
+from gameserv import Reason, Refusal, evolve
 from gameserv.engine.room.commands import Claim, PickSeat, Resign
 from gameserv.games.bela import model as m
 from gameserv.games.bela.model import Options, Phase
@@ -111,10 +111,12 @@ class Three(ResultTest):
 
 
 class Absence(ResultTest):
-    def test_with_no_clock_an_opponent_may_claim(self):
+    def test_with_no_clock_a_pair_that_is_away_loses_to_a_claim(self):
         self.at(364, 0)
-        self.assertRefused(1, Claim(0), "too_early")
+        self.table.room_state = evolve(self.table.room_state, movers=frozenset({0}))
         self.table.away(0)
+        self.assertRefused(1, Claim(0), "partner_present")
+        self.table.away(2)
         self.table.do(1, Claim(0))
         result = self.table.result
         self.assertEqual((result.reason, result.winners), (Reason.ABANDONED, (1, 3)))

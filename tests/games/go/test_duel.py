@@ -62,7 +62,8 @@ class Seats(DuelTest):
     def test_an_absent_player_can_be_claimed_against_only_without_a_clock(self):
         timed, untimed = duel(clock_seconds=600), duel()
         for go in timed, untimed:
-            go.do(0, Vote(40))
+            for player, point in (0, 40), (1, 41), (0, 42):
+                go.do(player, Vote(point))
             go.away(1)
         self.assertRefused("clock_decides", timed.do, 0, Claim(1))
         untimed.do(0, Claim(1))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from attrs import frozen
 
@@ -21,7 +21,6 @@ _NEWEST_OF_ROOM = (
 class Participant:
     standing: Standing
     person: str | None
-    departure: Literal["left", "removed"] | None = None
 
 
 @frozen
@@ -41,7 +40,7 @@ class MatchRecord:
         standings = tuple(each.standing for each in self.participants)
         winners = tuple(each.player for each in standings if each.rank == 1)
         forfeit = self.reason is Reason.ABANDONED
-        return MatchResult(winners, forfeit, self.reason, standings)
+        return MatchResult(winners, forfeit, self.reason, standings, self.rated)
 
 
 def add(
@@ -98,7 +97,7 @@ def _add_standing(room: str, participant: Participant) -> Statement:
     return sql(
         f"INSERT INTO standings VALUES ({_NEWEST_OF_ROOM},?,?,?,?,?,?,?)",
         *(room, one.player, participant.person, one.name, one.rank, score),
-        *(None if one.team is None else str(one.team), participant.departure),
+        *(None if one.team is None else str(one.team), one.departure),
     )
 
 
@@ -115,8 +114,8 @@ def read(store: Sql, rows: list[Any]) -> list[MatchRecord]:
     ):
         if score is not None and score.is_integer() and abs(score) < 2**53:
             score = int(score)
-        standing = Standing(player, name, rank, score, team)
-        participants[number].append(Participant(standing, person, departure))
+        standing = Standing(player, name, rank, score, team, departure)
+        participants[number].append(Participant(standing, person))
     found = store.select(
         "SELECT m.number, m.room, m.seq, m.game, m.reason, m.rated, m.ended, r.id "
         "FROM matches m LEFT JOIN rooms r ON r.number = m.room_number "
