@@ -112,4 +112,7 @@ class Memory(BrowserTest):
             });
         }""")
         self.assertEqual(len(set(drawn)), 40)
+        button(ana, "Get a hint").click()
+        expect(ana.locator(".toast")).to_contain_text("Flip the marked card")
+        expect(ana.locator(".hinted")).to_have_count(1)
         self.review(ana, "memory-40")

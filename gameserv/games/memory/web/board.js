@@ -67,7 +67,7 @@ function TableCard(props) {
     scored && t("won_by", { name: nameOf(card.scored_by) }),
   ];
   return html`<${Card} label=${label.filter(Boolean).join(", ")} faceDown=${face === null} pending=${sent}
-    class=${classes("memory-card", face !== null && "open", scored && "scored", carried && "carried")}
+    class=${classes("memory-card", face !== null && "open", scored && "scored", carried && "carried", props.hint?.card === card.card && "hinted")}
     style=${{
       left: `${(100 * x) / frame.x.length}%`,
       top: `${(100 * y) / frame.y.length}%`,
