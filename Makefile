@@ -67,7 +67,7 @@ lint: .venv/linting tests/web/node_modules
 	$(WEB_BIN)/biome ci --error-on-warnings
 	$(WEB_BIN)/tsc --project tests/web
 
-bench: .venv/testing
+bench: .venv/testing bytecode
 	$(BIN)/python -m tests.bench $(ARGS)
 
 clean:

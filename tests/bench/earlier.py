@@ -29,6 +29,8 @@ class Commit:
         _run(ROOT, "git", "archive", f"--output={folder}/commit.tar", id)
         _run(folder, "tar", "xf", "commit.tar")
         _run(folder, sys.executable, "setup.py", "egg_info")  # its own list of games
+        # Or compiling would leave free memory behind, which hides later growth.
+        _run(folder, sys.executable, "-m", "compileall", "-q", "gameserv")
         return cls(id, Path(folder))
 
 

@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from tests.bench import load, page_tables
-from tests.bench.earlier import compared, labelled, versions
+from tests.bench.earlier import compared, versions
 from tests.bench.figures import interleaved, spread, table
 from tests.bench.servers import Servers
 
@@ -44,8 +44,8 @@ def describe(figures):
         ours, *others = samples.values()
         cells = [ours["rate"], ours["bytes"], ours["cpu"], *(o["cpu"] for o in others)]
         rows.append([name, *map(spread, cells)])
-    _, *others = labelled(figures, samples)
-    headings = ["moves a second", "bytes sent a move", "µs of CPU a move", *others]
+    earlier = [f"µs at `{figures['against']}`"] if others else []
+    headings = ["moves a second", "bytes sent a move", "µs of CPU a move", *earlier]
     return table([f"{figures['tables']} tables, flat out", *headings], rows)
 
 

@@ -37,7 +37,7 @@ class Bench(ProcessTest):
         page = self.folder / "performance.md"
         page.write_text("<!-- bench: page -->\n<!-- end -->\n")
         publish.publish(saved, self.folder)
-        self.assertRegex(page.read_text("utf-8"), r"(?s)gameserv at `.*\| Bela for")
+        self.assertRegex(page.read_text("utf-8"), r"(?s)µs at `.*\| Bela for")
 
     def test_an_earlier_server_runs_the_code_in_its_own_folder(self):
         (self.folder / "gameserv").mkdir()
