@@ -19,6 +19,7 @@ from gameserv.engine.contract.game import (
     Move,
     Private,
     Returned,
+    Revealed,
     Streamed,
     Timeout,
 )
@@ -26,6 +27,7 @@ from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.contract.room_setup import RematchPolicy as Rematch
 from gameserv.engine.contract.room_setup import Role, Seats, Setup
 from gameserv.engine.contract.room_setup import StartPolicy as Start
+from gameserv.engine.contract.turns import Turns
 from gameserv.engine.contract.values import (
     Between,
     Free,
@@ -65,6 +67,7 @@ __all__ = [
     "Rematch",
     "Result",
     "Returned",
+    "Revealed",
     "Role",
     "Seats",
     "Secret",
@@ -74,5 +77,6 @@ __all__ = [
     "Streamed",
     "Timeout",
     "Turn",
+    "Turns",
     "evolve",
 ]

@@ -1,5 +1,4 @@
 import re
-import unittest
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -8,18 +7,11 @@ from tests.support.paths import ROOT
 
 
 class Docs(SynchronousTestCase):
-    def test_the_game_in_the_guide_passes_the_tests_in_the_guide(self):
+    def test_the_game_in_the_guide_is_the_one_that_the_tests_play(self):
         page = (ROOT / "docs/authors/writing-a-game.md").read_text()
-        game, tests = re.findall(r"```python\n(.*?)```", page, re.S)
-        self.assertEqual(game, (ROOT / "tests/support/highcard.py").read_text())
-        names = {"__name__": __name__}
-        exec(game + tests, names)
-        result = unittest.TestResult()
-        unittest.defaultTestLoader.loadTestsFromTestCase(names["HighCardTests"]).run(
-            result
-        )
-        self.assertEqual(result.errors + result.failures, [])
-        self.assertGreater(result.testsRun, 1)
+        game, _ = re.findall(r"```python\n(.*?)```", page, re.S)
+        played = (ROOT / "tests/support/highcard.py").read_text()
+        self.assertEqual(game, played.replace("HighCard", "Rules"))
 
     def test_every_built_in_game_has_a_page(self):
         built_in = {

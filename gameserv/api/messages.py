@@ -100,6 +100,9 @@ class Hello:
     password: Password = None
     legal: Annotated[bool, "Whether states carry `legal` and `may`"] = False
     deltas: Annotated[bool, "Whether a `patch` may stand for the next state"] = False
+    log: Annotated[int | None, Between(0), "Send the game's log after this `seq`"] = (
+        None
+    )
 
 
 @frozen
@@ -126,6 +129,7 @@ class GameInfo:
     title: str
     summary: str
     has_table: Annotated[bool, "Whether it brings its own browser table"]
+    has_log: Annotated[bool, "Whether it tells what happens in each move"]
     min_players: int
     max_players: int
     bot_levels: Annotated[tuple[str, ...], "The default first; empty if it has none"]
@@ -203,6 +207,20 @@ class Legal:
     legal: Annotated[tuple[Object, ...], "Commands ready to send, 10,000 at most"]
     legal_truncated: bool
     choices: tuple[Choices, ...]
+
+
+@frozen
+class LogLine:
+    seq: int
+    match: int
+    entry: Annotated[Object, "The game's own, with a `type`"]
+
+
+@frozen
+class Log:
+    after: Annotated[int, "Later than you asked for, if older lines are not kept"]
+    seq: Annotated[int, "Pass it as `after` for the next lines"]
+    lines: Annotated[tuple[LogLine, ...], "Oldest first"]
 
 
 @frozen

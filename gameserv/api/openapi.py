@@ -63,6 +63,7 @@ def _describe(rules: Rulebook, settings: Any) -> m.GameInfo:
         rules.title,
         rules.summary,
         rules.table_folder is not None,
+        "log" in rules.hooks,
         game.setup.min_players,
         game.setup.players,
         offered_levels(game, rules.bot, settings),

@@ -57,6 +57,17 @@ class PlayRoutes:
         encoder = StateEncoder(call.room, past)
         return http.answer(call.request, encoder.state(call.viewer, legal=True))
 
+    @route("GET", f"{_ROOM}/log", Caller.VIEWER, answer=m.Log)
+    async def log(
+        self, call: Call, after: Annotated[int, "The `seq` that you have read to"] = 0
+    ) -> bytes:
+        """What you have learnt of each move, from the start of the latest match on."""
+        room = call.room
+        if "log" not in room.rules.hooks:
+            return http.answer_json(call.request, m.Log(after, room.committed.seq, ()))
+        log = await self._rooms.history.log(room, after)
+        return http.answer(call.request, b"{%b}" % log.read(after, call.viewer))
+
     @route("POST", f"{_ROOM}/commands", Caller.PLAYER, refusals=[409])
     async def command(self, call: Call, body: m.Command) -> m.Committed:
         """Give a command; the answer comes once it is stored."""

@@ -41,6 +41,7 @@ class NativeSocket(Socket):
         "_ack",
         "_attached",
         "_hello_timer",
+        "_logged",
         "_merger",
         "_missed_a_state",
         "_parts",
@@ -58,6 +59,8 @@ class NativeSocket(Socket):
         self._room = room
         self._token = ""
         self._wants_deltas = False
+        self._logged: int | None = None
+        """The `seq` up to which the client has the log, if it wants that."""
         self._parts: Parts | None = None
         """The last state that was sent, if the client takes deltas."""
         self._merger: Merger[tuple[Any, Command]] | None = None
@@ -104,6 +107,9 @@ class NativeSocket(Socket):
 
     def show(self, encoder: StateEncoder) -> None:
         self._missed_a_state = self.backed_up
+        if self._logged is not None and not self.backed_up:
+            self._show_log(self._logged)
+            self._missed_a_state = self.backed_up
         shared = self.player is None and encoder.for_spectators
         if shared and not (self.backed_up or self._wants_legal or self._wants_deltas):
             self.flush(_shared_frame(shared))
@@ -133,6 +139,12 @@ class NativeSocket(Socket):
         """Send what is not about the room, unless the client has yet to say hello."""
         if self._attached:
             self.send(message)
+
+    def _show_log(self, after: int) -> None:
+        log = self._room.log()
+        self._logged = log.seq
+        if log.has_news(after, self.player):
+            self.send(b'{"type":"log",%b}' % log.read(after, self.player))
 
     def _show_patch(self, parts: Parts, ack: tuple[int, int] | None) -> None:
         """Or the whole state, if it is the first or is no longer than the patch."""
@@ -193,6 +205,9 @@ class NativeSocket(Socket):
                     self._server.player_for(room, hello.token),
                     hello.token,
                 )
+            if hello.log is not None and "log" in room.rules.hooks:
+                self._logged = hello.log
+                await self._server.rooms.history.log(room, hello.log)
             if not self.alive:
                 return
             self._stop_hello_timer()

@@ -4,7 +4,7 @@ import keyword
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from importlib.metadata import distributions, entry_points
+from importlib.metadata import distributions, entry_points, version
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,7 +45,9 @@ def _new(arguments: Namespace) -> None:
         raise Refusal("bad_name", f"{name!r} {objection}")
 
     def filled(text: str) -> str:
-        return Template(text).substitute(name=name, package=package)
+        return Template(text).substitute(
+            name=name, package=package, version=version("gameserv")
+        )
 
     folder = Path(name)
     folder.mkdir()

@@ -27,6 +27,8 @@ class Seat:
 
     state: Json
     """The newest state that has been read."""
+    log: list[Json]
+    """The lines of the game's log so far, with no gap after a lost connection."""
 
     def __init__(
         self,
@@ -46,6 +48,7 @@ class Seat:
         self._base: Json = {}
         self._last_id = 0
         self._acked_seq = 0
+        self.log, self._logged = [], 0
         self._shown: Json | None = None
         self._persist(lambda socket: None)
 
@@ -160,7 +163,10 @@ class Seat:
         if message["type"] == "error":
             self._last_id = max(self._last_id, message.get("last_id", 0))
             raise refusal_in(message)
-        if message["type"] == "patch":
+        if message["type"] == "log":
+            self.log += message["lines"]
+            self._logged = message["seq"]
+        elif message["type"] == "patch":
             apply_patch(self._base, message.pop("patch"))
             # A copy, since the caller may change what it is given.
             message = deepcopy(self._base) | message | {"type": "state"}
@@ -202,7 +208,8 @@ class Seat:
             socket = opening.enter_context(
                 connect(url, max_size=None, max_queue=_QUEUED_MESSAGES, close_timeout=1)
             )
-            socket.send(json.dumps({"type": "hello", "deltas": True, **hello}))
+            wanted = {"deltas": True, "log": self._logged}
+            socket.send(json.dumps({"type": "hello", **hello, **wanted}))
             while self._read(socket, ANSWER_SECONDS)["type"] != "state":
                 pass
             self._socket, self._open = socket, opening.pop_all()

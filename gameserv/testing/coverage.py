@@ -17,6 +17,7 @@ import attrs
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Game
 from gameserv.engine.encoding import codec
+from gameserv.engine.room.state import RoomState
 from gameserv.testing.generate import without_marks
 from gameserv.testing.sandbox import Sandbox
 from gameserv.testing.steps import TimeOut
@@ -28,6 +29,7 @@ _MOST_LINES = 12
 
 class Coverage:
     def __init__(self, rules: Rulebook) -> None:
+        self.longest_match: list[RoomState] = []
         self._rules = rules
         self._accepted: Counter[type] = Counter()
         self._lengths: list[int] = []
@@ -49,6 +51,8 @@ class Coverage:
             sum(sandbox.accepted[kind] for kind in self._rules.game.commands)
         )
         self._endings[_ending(sandbox)] += 1
+        if len(sandbox.changes) > len(self.longest_match):
+            self.longest_match = [change.after for change in sandbox.changes]
         for change in sandbox.changes:
             self._note_phases(change.after.state, "")
 

@@ -1,7 +1,6 @@
 """The law that a removal, a drop or a stand-in never by itself makes a winner."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from gameserv.engine.contract.game import Dropped
 from gameserv.engine.errors import Refusal
@@ -16,7 +15,7 @@ def check_fairness(sandbox: Sandbox) -> None:
     if sandbox.room_state.meta.status is not PLAYING:
         return
     for step in _mishaps(sandbox):
-        trial = _copy_of(sandbox)
+        trial = sandbox.copy(sandbox.room_state)
         try:
             step.apply(trial)
         except Refusal:
@@ -34,13 +33,6 @@ def _mishaps(sandbox: Sandbox) -> Iterator[Step]:
         yield Tell(player, Dropped())
         yield Away(player)
         yield StandIn(player)
-
-
-def _copy_of(sandbox: Sandbox) -> Sandbox:
-    # A plain one, since a subclass may count what is done to it.
-    trial = object.__new__(Sandbox)
-    vars(trial).update(vars(sandbox), changes=[], steps=[], random=copy(sandbox.random))
-    return trial
 
 
 def _winners(trial: Sandbox) -> tuple[int, ...]:

@@ -154,7 +154,7 @@ class GameLaws:
                         if states <= _FIRST_STATES or after.meta.status is Status.OVER:
                             tries = list(product(viewers, [False, True]))
                         for viewer, invent in tries:
-                            finder.check(sandbox.rules, after, viewer, random, invent)
+                            finder.check(sandbox.copy(after, 0), viewer, random, invent)
                     if one is not None:
                         messages, told = self.classic_messages, self.classic_tells
                         check_classic_messages(
@@ -180,8 +180,11 @@ class GameLaws:
             raise failure.error
 
     def first_failure(self, law: Law, game: type[Game[Any]]) -> Failure | None:
-        matches = (self._match(number, game) for number in range(self.matches))
+        matches = (self._match(number, game) for number in self._numbers())
         return next(filter(None, (attempt(law, match) for match in matches)), None)
+
+    def _numbers(self) -> range:
+        return range(self.matches)
 
     def _match(self, number: int, game: type[Game[Any]]) -> Match:
         """The same every time. Options and settings are taken in turn."""

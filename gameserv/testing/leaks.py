@@ -7,11 +7,15 @@ from typing import Any
 from attrs import evolve
 
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.choices import drawn_from
 from gameserv.engine.contract.secrecy import secret_fields, secret_marks
 from gameserv.engine.encoding import codec
-from gameserv.engine.encoding.wording import as_json
-from gameserv.engine.room import allowed
-from gameserv.engine.room.state import Change, RoomState
+from gameserv.engine.encoding.wording import as_json, in_words
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room.log import ChangeLog
+from gameserv.engine.room.state import PLAYING, Change
+from gameserv.testing.sandbox import Sandbox
+from gameserv.testing.shown import Probes, knowledge, shown, tried
 from gameserv.testing.twins import Field, Twin, Twins, known_items, name_of
 
 ClassicMessages = Callable[[Change, int], object]
@@ -28,15 +32,15 @@ class LeakFinder:
 
     def check(
         self,
-        rules: Rulebook,
-        room_state: RoomState,
+        sandbox: Sandbox,
         viewer: int | None,
         random: Random,
         invent: bool,
     ) -> None:
-        state = room_state.state
-        real, known = _shown(rules, room_state, viewer), known_items(state, viewer)
-        players = range(room_state.meta.next_player)
+        rules, state = sandbox.rules, sandbox.state
+        probes = Probes.of(sandbox, viewer, random)
+        real, known = shown(sandbox, state, viewer, probes), known_items(state, viewer)
+        players = range(sandbox.room_state.meta.next_player)
 
         def compare(only: Field | None) -> tuple[Twin, Any] | None:
             """None if the twin is no use, as when the rules raise on its values."""
@@ -53,11 +57,13 @@ class LeakFinder:
                     return twin, real
                 if known_items(twin.value, viewer) != known:
                     return None
-                return twin, _shown(rules, evolve(room_state, state=twin.value), viewer)
+                return twin, shown(sandbox, twin.value, viewer, probes)
             except Exception:
                 return None
 
         whole = compare(None)
+        if "log" in rules.hooks:
+            _check_log(sandbox, whole[0].value if whole else state, viewer, random)
         if whole and whole[1] == real:
             self._compared |= whole[0].varied
             return
@@ -116,26 +122,61 @@ def check_classic_messages(
     assert sent == sent_too, f"{viewer} is sent a secret: {sent} or {sent_too}"
 
 
-def _shown(rules: Rulebook, room_state: RoomState, viewer: int | None) -> bytes:
-    game, state = rules.game, room_state.state
-    player = viewer if room_state.meta.in_match(viewer) else None
-    shown = {
-        "view": game.view(state, player),
-        "legal": [*map(codec.tagged, allowed.legal(rules, room_state, viewer))],
-    }
-    if "own_view" in rules.hooks and player is not None:
-        shown["own_view"] = game.own_view(state, player)
-    return codec.encode(shown)
+def _check_log(sandbox: Sandbox, twin: Any, viewer: int | None, random: Random) -> None:
+    """Two moves that leave the viewer knowing the same must log the same.
+
+    They differ in the secrets before them, in their luck, or in what the mover chose.
+    """
+    game, state = sandbox.rules.game, sandbox.state
+    offers = [(p, offer) for p in sandbox.players for offer in sandbox.offers(p)]
+    if not offers or sandbox.room_state.meta.status is not PLAYING:
+        return
+    player, offer = random.choice(offers)
+    command = drawn_from(offer, random)
+    if isinstance(real := tried(sandbox, state, player, command), Refusal):
+        return
+    others = [(twin, command, 0), (state, command, random.getrandbits(32))]
+    if player != viewer:
+        alike = [c for p, c in offers if p == player and type(c) is type(offer)]
+        others.append((state, drawn_from(random.choice(alike), random), 0))
+    logged = codec.encode(ChangeLog(game, real).lines(viewer, revealed=False))
+    for before, chosen, seed in others:
+        try:
+            other = tried(sandbox, before, player, chosen, seed)
+            if (
+                isinstance(other, Refusal)
+                or (before is state and other.after.state == real.after.state)
+                or knowledge(other.after.state, viewer)
+                != knowledge(real.after.state, viewer)
+            ):
+                continue
+            too = codec.encode(ChangeLog(game, other).lines(viewer, revealed=False))
+        except Exception:  # a twin may be an impossible state
+            continue
+        assert logged == too, (
+            f"{_who(viewer)} is told a secret by the log. If player {player} sends "
+            f"`{in_words(command)}` now, it says {_entries(logged)}, but with another "
+            f"secret it would say {_entries(too)}. If that is meant, wrap the entry in "
+            "`Revealed`."
+        )
+
+
+def _entries(lines: bytes) -> str:
+    return _quote([line["entry"] for line in codec.parse(lines)])
+
+
+def _who(viewer: int | None) -> str:
+    return "A spectator" if viewer is None else f"Player {viewer}"
 
 
 def _leak(
     viewer: int | None, fields: Collection[Field], real: bytes, other: bytes
 ) -> str:
-    who = "A spectator" if viewer is None else f"Player {viewer}"
     names = " or ".join(sorted(f"`{name_of(field)}`" for field in fields))
     path, one, two = _difference(codec.parse(real), codec.parse(other))
     return (
-        f"{who} is shown a secret, or part of one: {names}. `{'.'.join(path)}` is "
+        f"{_who(viewer)} is shown a secret, or part of one: {names}. "
+        f"`{'.'.join(path)}` is "
         f"{_quote(one)}, but with another secret it would be {_quote(two)}."
     )
 

@@ -12,6 +12,8 @@ from gameserv.engine.contract.game import Attended, Deserted, Dropped, Returned
 from gameserv.engine.contract.values import free_fields
 from gameserv.engine.encoding.wording import in_words
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room import allowed
+from gameserv.engine.room.commands import Undo
 from gameserv.engine.room.state import Status
 from gameserv.engine.room.transaction import Transaction
 from gameserv.testing.generate import hints_in, random_command, refilled
@@ -21,6 +23,7 @@ from gameserv.testing.steps import Do, Join, Leave, Step, Tell, TimeOut
 MOST_STEPS = 20_000
 _TIMEOUT_CHANCE = 0.05
 _UNLISTED_CHANCE = 0.15
+_OPTIONAL_CHANCE = 0.15
 _TRIES_WHEN_STUCK = 300
 _MOST_THOROUGH_STEPS = 500
 _MOST_REPEATS = 30
@@ -28,7 +31,7 @@ _MOST_REPEATS = 30
 
 
 def random_play(sandbox: Sandbox, seed: int, mischief: int = 0) -> Iterator[Sandbox]:
-    """Play to the end by legal commands and timeouts, yielding before each step.
+    """Play to the end by `legal`, `may` and timeouts, yielding before each step.
 
     `mischief` is how many steps, early on, are instead a join, a leave, a drop or an
     arbitrary command. Raises AssertionError if the match gets stuck or never ends.
@@ -84,6 +87,8 @@ class RandomPlay:
         awaited = {p: legal for p in sandbox.players if (legal := sandbox.legal(p))}
         self._repeats = self._repeats + 1 if awaited == self._awaited else 0
         self._awaited = awaited
+        if self._try_optional():
+            return
         chance = _UNLISTED_CHANCE if awaited else 0.8
         tries = self._unlisted and random.random() < chance
         if tries and self._try_unlisted(may_resign=not self._thorough):
@@ -126,6 +131,26 @@ class RandomPlay:
                 sandbox.do(player, filled)
                 return
         _do_legal(sandbox, player, command)
+
+    def _try_optional(self) -> bool:
+        """Now and then send a command of `may`; say whether it had an effect."""
+        sandbox, random, before = self._sandbox, self._random, self._sandbox.state
+        rules, room_state = sandbox.rules, sandbox.room_state
+        offers = [
+            (player, offer)
+            for player in sandbox.players
+            for offer in allowed.game_may(rules, room_state, player)
+        ]
+        if room_state.undo and room_state.meta.setup(rules.game).free_undo:
+            offers += [(player, Undo()) for player in room_state.undo.checkpoints]
+        if offers and random.random() < _OPTIONAL_CHANCE:
+            player, offer = random.choice(offers)
+            command = drawn_from(offer, random)
+            # `may` holds only an example of some commands, so it may be refused.
+            with suppress(Refusal):
+                if not self._resigns(player, command):
+                    sandbox.do(player, command)
+        return bool(sandbox.state != before)
 
     def _try_unlisted(self, may_resign: bool) -> bool:
         """Send a command that `legal` may not list; say whether it had an effect."""

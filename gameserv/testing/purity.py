@@ -14,7 +14,7 @@ from gameserv.engine.errors import Refusal
 
 _FUNCTIONS = (
     *("start", "legal", "decide", "evolve", "view"),
-    *("own_view", "result", "deadline", "carry", "may"),
+    *("own_view", "result", "deadline", "carry", "may", "log"),
 )
 _CLOCKS = {
     *("time", "monotonic", "perf_counter", "process_time", "clock_gettime"),

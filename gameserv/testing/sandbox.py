@@ -1,6 +1,7 @@
 """A room with no server, no store and no real clock."""
 
 from contextlib import closing
+from copy import copy
 from typing import Any
 
 from attrs import evolve
@@ -16,9 +17,11 @@ from gameserv.engine.contract.game import (
     Returned,
 )
 from gameserv.engine.contract.result import MatchResult
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import allowed, audiences, commands
 from gameserv.engine.room.events import Opened
+from gameserv.engine.room.log import ChangeLog
 from gameserv.engine.room.operations import Operation
 from gameserv.engine.room.roster import Hold
 from gameserv.engine.room.standings import result_of
@@ -31,8 +34,10 @@ from gameserv.testing.steps import (
     Back,
     Background,
     Do,
+    Force,
     Join,
     Leave,
+    SetState,
     StandIn,
     Step,
     Tell,
@@ -80,6 +85,7 @@ class Sandbox:
 
     @state.setter
     def state(self, state: Any) -> None:
+        self.steps.append(SetState(state))
         self.room_state = evolve(self.room_state, state=state)
 
     @property
@@ -109,6 +115,11 @@ class Sandbox:
     def may(self, player: int) -> list[Any]:
         return list(allowed.may(self.rules, self.room_state, player))
 
+    def offers(self, player: int) -> list[Any]:
+        """The game's own commands in `legal` and `may`."""
+        optional = allowed.game_may(self.rules, self.room_state, player)
+        return [*self.legal(player), *optional]
+
     def audience(self, player: int, message: object) -> tuple[int, ...] | None:
         """Who would get this signal or `Chat` line; None for everybody."""
         return audiences.audience_of(self.rules, self.room_state, player, message)
@@ -123,6 +134,17 @@ class Sandbox:
             return {}
         waits = player in meta.players and not meta.in_match(player)
         return self.rules.game.view(self.state, None if waits else player)
+
+    def log(self, player: int | None = None) -> list[Any]:
+        """The entries of the log so far, as JSON, for the player or a spectator."""
+        logs = (ChangeLog(self.rules.game, change) for change in self.changes)
+        entries = [line["entry"] for log in logs for line in log.lines(player)]
+        return list(codec.parse(codec.encode(entries)))
+
+    def force(self, *results: Any) -> None:
+        """The next calls of `randint`, `randrange` or `choice` give these results."""
+        self.steps.append(Force(results))
+        self.random.forced = results
 
     def join(self, name: str = "") -> int:
         player = self.room_state.meta.next_player
@@ -234,6 +256,16 @@ class Sandbox:
             self._attended,
         )
         return Transaction(self.rules, self.room_state, context, self._supplies)
+
+    def copy(self, room_state: RoomState, seed: int | None = None) -> "Sandbox":
+        """A sandbox with no past, to try things in."""
+        # A plain one, since a subclass may count what is done to it.
+        trial = object.__new__(Sandbox)
+        random = copy(self.random) if seed is None else LoadedRandom(seed)
+        vars(trial).update(
+            vars(self), room_state=room_state, changes=[], steps=[], random=random
+        )
+        return trial
 
     def _prepare(self, options: Any) -> None:
         if (prepare := self.rules.prepare) and options not in self._supplies:

@@ -112,6 +112,28 @@ class StandIn:
 
 
 @frozen
+class Force:
+    results: tuple[Any, ...]
+
+    def apply(self, sandbox: Any) -> object:
+        return sandbox.force(*self.results)
+
+    def __str__(self) -> str:
+        return f"chance will give {', '.join(map(repr, self.results))}"
+
+
+@frozen
+class SetState:
+    state: Any
+
+    def apply(self, sandbox: Any) -> None:
+        sandbox.state = self.state
+
+    def __str__(self) -> str:
+        return "the state is set"
+
+
+@frozen
 class Background:
     def apply(self, sandbox: Any) -> object:
         return sandbox.run_background()

@@ -1,6 +1,7 @@
 """The client's files, compressed once and then answered from memory."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from gameserv.engine.catalog import Catalog
@@ -26,8 +27,8 @@ def catalogue_folders(games: Catalog) -> dict[str, Path]:
     """Where the translations are, by the name that a script passes to `texts`."""
     folders = {each.parent.name: each for each in sorted(SHELL.glob("*/locales"))}
     for rules in games.values():
-        if rules.table_folder is not None:
-            folders[rules.name] = rules.table_folder / "locales"
+        if rules.web_folder is not None:
+            folders[rules.name] = rules.web_folder / "locales"
     return folders | {"gameserv": SHELL / "locales"}
 
 
@@ -39,10 +40,18 @@ class Assets:
         for rules in games.values():
             if rules.table_folder is not None:
                 self._files |= _files_in(rules.table_folder, f"games/{rules.name}/")
+        self._static = {
+            f"games/{rules.name}/static.js": rules.game.static
+            for rules in games.values()
+            if rules.game.static is not None
+        }
         self._texts = Texts(catalogue_folders(games))
         self._packed: dict[Hashable, Compressed] = {}
 
     def answer(self, request: Request, name: str) -> bytes:
+        if name in self._static:
+            module = partial(_as_module, self._static[name])
+            return self._answer(request, name, module, _TYPES[".js"])
         if name not in self._files:
             raise Refusal("not_found", "There is no such file.")
         file = self._files[name]
@@ -63,6 +72,10 @@ class Assets:
         if key not in self._packed:
             self._packed[key] = Compressed(read(), kind)
         return self._packed[key].answer(request)
+
+
+def _as_module(data: object) -> bytes:
+    return b"export default %b;" % codec.encode(data)
 
 
 def _files_in(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:

@@ -10,6 +10,7 @@ from gameserv.web.assets import SHELL
 
 _MODULES = {
     "gameserv": "ui.js",
+    "gameserv/boards": "boards/index.js",
     "htm": "vendor/htm.js",
     "preact": "vendor/preact.js",
     "preact/hooks": "vendor/hooks.js",

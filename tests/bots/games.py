@@ -153,3 +153,37 @@ class Marathon(Game[Race]):
 
     def result(self, state):
         return [] if state.moves > 10**6 else None
+
+
+@frozen
+class Packs:
+    goods: Annotated[Map[int, tuple[str, ...]], Secret.OWN]
+    cards: Annotated[Map[int, tuple[int, ...]], Secret.OWN]
+    pile: Annotated[tuple[int, ...], Secret()]
+
+
+class TwoPacks(Game[Packs]):
+    """Each move draws a card. The goods have nothing to do with the cards."""
+
+    commands = (Pick,)
+
+    def start(self, options, seats, random):
+        goods, cards = random.sample("wxyz", 4), random.sample(range(8), 8)
+        return Packs(
+            Map((seat, tuple(goods[seat::2])) for seat in seats),
+            Map((seat, (cards.pop(),)) for seat in seats),
+            tuple(cards),
+        )
+
+    def legal(self, state, player):
+        return [Pick(0), Pick(1)] if player == len(state.pile) % 2 else []
+
+    def evolve(self, state, move):
+        hand = state.cards[move.player] + state.pile[:1]
+        return Packs(state.goods, state.cards.set(move.player, hand), state.pile[1:])
+
+    def view(self, state, player):
+        return {"goods": state.goods.get(player), "cards": state.cards.get(player)}
+
+    def result(self, state):
+        return None if state.pile else [max(state.cards, key=state.cards.get)]

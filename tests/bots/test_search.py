@@ -158,6 +158,11 @@ class Sampling(SynchronousTestCase):
             piles = *deal.hands.values(), *deal.covered.values(), deal.talon
             self.assertEqual(Counter(sum(piles, ())), Counter(PACK))
 
+    def test_secrets_of_different_kinds_stay_apart(self):
+        for each in self.samples(started(games.TwoPacks)):
+            self.assertLessEqual({*each.goods[1]}, {*"wxyz"})
+            self.assertEqual({type(card) for card in each.cards[1] + each.pile}, {int})
+
     def test_dice_may_show_the_same(self):
         sandbox = started(Dice)
         rolled = {each.dice[1] for each in self.samples(sandbox, 80)}

@@ -3,6 +3,7 @@
 import random
 import re
 import secrets
+import sys
 from datetime import datetime
 from random import Random, shuffle
 from time import monotonic, time
@@ -32,7 +33,7 @@ class Stacking(Game[Pile]):
         return Pile()
 
     def legal(self, state, player):
-        return [Play(card) for card in range(8)]
+        return [Play(card) for card in range(1, 9)]
 
     def evolve(self, state, move):
         return Pile((*state.cards, move.command.card))
@@ -58,6 +59,7 @@ class Check(CommandTest):
     def setUp(self):
         super().setUp()
         self.patch(trial, "_OTHER_DEALS", 3)
+        self.patch(reporting, "core_count", lambda: 1)
 
     def check(self, game, status=1):
         games = {"mine": Rulebook("mine", game)}
@@ -78,7 +80,23 @@ class Check(CommandTest):
         self.check(Stacking, 0)
         self.patch(reporting, "_ENOUGH_STEPS", 40)
         self.patch(reporting, "_MOST_MATCHES", 10)
-        self.assertRegex(self.command("check mine"), r"^ok .* \(matches: [23]\)")
+        self.patch(reporting, "core_count", lambda: 2)
+        report = self.command("check mine")
+        self.assertRegex(report, r"^ok .* \(matches: 6\)")
+        self.assertIn(
+            "Little was tried: matches are long, so one law got only 6.", report
+        )
+
+    def test_it_shows_where_the_rules_fail_in_a_search(self):
+        class Counting(HighCard):
+            def evolve(self, state, move):
+                if sys._getframe(1).f_code.co_name == "after":
+                    raise KeyError("only in a simulation")
+                return super().evolve(state, move)
+
+        report = self.check(Counting, 0)
+        self.assertIn("`search` leaves moves to the default bot", report)
+        self.assertRegex(report, r"KeyError.*\n  in `evolve`, .*test_check.py")
 
     def test_it_says_when_secrecy_was_not_checked(self):
         report = self.check(Stacking, 0)

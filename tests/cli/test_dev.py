@@ -4,6 +4,7 @@ import json
 import shutil
 import socket
 import sys
+from pathlib import Path
 
 from tests.support.paths import BIN, ROOT
 from tests.support.process import ProcessTest, until
@@ -64,6 +65,23 @@ class Dev(DevTest, ProcessTest):
         restored = self.rewrite("range(2, 12)", "range(2, 13)")
         self.assertEqual(views(restored), views(before))
         self.assertEqual(restored["failure"], None)
+
+    def test_the_state_is_edited_and_chance_is_forced_and_both_are_saved(self):
+        self.open_dev()
+        self.rewrite("move.command.total", "move.random.randint(2, 12)")
+        state = self.session()["full_state"]
+        refused = self.post("state", {"state": state | {"dice": {"0": "six"}}}, 422)
+        self.assertEqual(refused["field"], "state.dice.0")
+        self.post("state", {"state": state | {"dice": {"0": 6, "1": 5}}})
+        self.assertEqual(self.post("chance", {"results": [11]})["forced"], [11])
+        played = self.guess(0, 3)
+        self.assertEqual(played["full_state"]["guesses"], {"0": 11})
+        self.assertEqual((views(played)[1]["your_die"], played["forced"]), (5, []))
+        saved = Path(self.post("test", status=201)["file"])
+        ran = self.run_to_end(
+            sys.executable, "-m", "unittest", saved.stem, cwd=saved.parent
+        )
+        self.assertEqual(ran.returncode, 0, ran.stdout)
 
     def test_a_move_from_an_earlier_step_begins_a_branch_and_keeps_the_old_one(self):
         self.open_dev()

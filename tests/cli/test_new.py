@@ -1,5 +1,6 @@
 import os
 import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 from tests.support.command import CommandTest
@@ -25,7 +26,7 @@ class New(CommandTest):
             self.assertIn(cause, line)
         self.assertEqual(list(Path().rglob("*")), [Path("mine")])
 
-    def test_a_hyphen_stays_out_of_the_module_and_no_index_is_asked_for_us(self):
+    def test_a_hyphen_stays_out_of_the_module_and_it_depends_on_this_version(self):
         self.command("new two-dice")
         project = tomllib.loads(Path("two-dice/pyproject.toml").read_text())["project"]
         self.assertEqual(
@@ -33,4 +34,6 @@ class New(CommandTest):
             {"two-dice": "two_dice.rules:Rules"},
         )
         self.assertTrue(Path("two-dice/src/two_dice/rules.py").is_file())
-        self.assertEqual(project["dependencies"], ["attrs"])
+        self.assertEqual(
+            project["dependencies"], ["attrs", f"gameserv>={version('gameserv')}"]
+        )

@@ -27,6 +27,18 @@ class Clients(ProcessTest):
     def refusal(self, action, *arguments):
         return self.assertRaises(Refusal, action, *arguments).code
 
+    def test_the_log_has_no_gap_and_no_repeat_after_a_lost_connection(self):
+        env = install_game(self.folder, "whispers", "tests.api.test_log:Whispers")
+        client = Client(self.serve(env=env).url)
+        room = client.create("whispers")
+        ana, bo = (self.seated(client, room, name) for name in ("Ana", "Bo"))
+        ana.send({"type": "whisper", "number": 1})
+        ana._hang_up()
+        bo.send({"type": "whisper", "number": 2})
+        ana.send({"type": "whisper", "number": 3})
+        entries = [line["entry"] for line in ana.log]
+        self.assertEqual([each.get("number") for each in entries], [1, None, 3])
+
     def test_the_bot_in_the_guide_plays_across_a_restart_and_under_the_limit(self):
         page = (ROOT / "docs/clients/python.md").read_text()
         (code,) = re.findall(r"```python\n(.*?)```", page, re.S)

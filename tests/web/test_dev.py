@@ -29,6 +29,16 @@ class DevPage(DevTest, BrowserTest):
         button(page, "Save as test").click()
         expect(page.get_by_text("test_played_1.py")).to_be_visible()
 
+        button(page, "Edit").click()
+        editor = page.get_by_label("State", exact=True)
+        editor.fill(editor.input_value().replace('"0":7', '"0":9'))
+        self.screenshot(page, "dev-edit")
+        button(page, "Apply").click()
+        expect(page.get_by_label("Full state")).to_contain_text('{"0":9,"1":2}')
+        page.get_by_label("Next chance").fill("6, 6")
+        button(page, "Force").click()
+        expect(button(page, "4. Chance will give [6,6]")).to_be_visible()
+
         self.rewrite("sum(state.dice.values())", "1 / 0")
         expect(page.get_by_role("alert")).to_contain_text("ZeroDivisionError")
         expect(button(bo, "Guess 8")).to_be_visible()

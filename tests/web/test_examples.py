@@ -6,11 +6,30 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.support.browser import BrowserTest, button, close_sheet, open_sheet, result
-from tests.support.paths import ROOT
+from tests.support.browser import (
+    DESKTOP,
+    BrowserTest,
+    button,
+    close_sheet,
+    menu,
+    open_sheet,
+    result,
+)
+from tests.support.paths import BIN, ROOT
 from tests.support.process import ProcessTest, environment, install_game
 
 EXAMPLES = ROOT / "docs/examples"
+GRAPH = """async () => {
+  const { h, render } = await import("preact");
+  const { Board } = await import("gameserv/boards");
+  const place = (label) => ({ label, onClick() { document.title = label; } });
+  const points = [[0, 0], [3, 2], [0, 3]];
+  const nodes = points.map(([x, y], n) => ({ x, y, ...place(`Town ${n}`) }));
+  const links = [{ from: nodes[0], to: nodes[1], ...place("Road") }];
+  const box = Object.assign(document.createElement("div"), { className: "table-box" });
+  document.querySelector("main").append(box);
+  render(h(Board, { label: "Map", nodes, links }), box);
+}"""
 
 
 class OwnTests(ProcessTest):
@@ -21,6 +40,13 @@ class OwnTests(ProcessTest):
             env=environment(PYTHONPATH=example / "src"),
         )
         self.assertRegex(ran.stdout, r"Ran \d\d tests.*\n\nOK\n$")
+
+    def test_beeline(self):
+        self.passes("beeline")
+
+    def test_check_reaches_all_of_beeline_and_search_plays_it(self):
+        check = BIN / "gameserv", "check", EXAMPLES / "beeline", "--matches", "4"
+        self.assertNotRegex(self.run_to_end(*check).stdout, "(?m)^--|FAILED|`search`")
 
     def test_sketch(self):
         self.passes("sketch")
@@ -35,6 +61,80 @@ class InTheBrowser(BrowserTest):
         env["PYTHONPATH"] += f"{os.pathsep}{EXAMPLES / name / 'src'}"
         self.open_server(env=env)
         return self.server.create(name, **options)
+
+    def test_a_map_is_zoomed_and_a_trade_is_picked_and_logged(self):
+        room = self.open_example("beeline", "Beeline")
+        ana, bo = self.join(room, "Ana"), self.join(room, "Bo", DESKTOP)
+        button(ana, "Start the game").click()
+        for page in ana, bo, bo, ana:
+            hives = page.locator(".ui-hex .hive").count()
+            page.locator(".ui-hex.playable").nth(7).click()
+            for each in ana, bo:
+                expect(each.locator(".ui-hex .hive")).to_have_count(hives + 1)
+        button(ana, "Roll").click()
+        expect(bo.get_by_role("img", name="The dice show")).to_be_visible()
+        expect(bo.locator(".announcements")).to_contain_text("Ana rolls")
+        # A double can fill a hand, and wake the bear.
+        for page in ana, bo:
+            state = self.server.state(room, token := self.token(page))
+            if state["view"]["step"] == "discard" and state["legal"]:
+                self.server.command(room, token, state["legal"][0])
+        self.review(ana, "beeline-turn")
+
+        button(ana, "Trade …").click()
+        expect(button(ana, "Trade")).to_be_disabled()
+        for place in 0, 1:
+            ana.locator(".plain-pick button").nth(place).click()
+        ana.get_by_label("Want").select_option("linden")
+        self.review(ana, "beeline-trade")
+        button(ana, "Trade").click()
+        offer = re.compile(r"Ana offers \w+ and \w+ for linden\.")
+        expect(bo.get_by_role("list", name="Game log")).to_contain_text(offer)
+        self.review(bo, "beeline-reply")
+        button(bo, "Decline").click()
+
+        ana.reload()
+        menu(ana, "Game log")
+        expect(ana.locator(".game-log li").first).to_have_text("Bo declines.")
+        expect(ana.locator(".game-log li").last).to_have_text("Ana builds a hive.")
+        self.review(ana, "beeline-log")
+
+        cell = bo.locator(".ui-hex").nth(9)
+        cell.hover()
+        before = cell.bounding_box()
+        bo.mouse.wheel(0, -400)
+        expect(button(bo, "Zoom out")).to_be_visible()
+        zoomed = cell.bounding_box()
+        self.assertAlmostEqual(zoomed["width"], 2 * before["width"], delta=2)
+        bo.mouse.down()
+        bo.mouse.move(zoomed["x"] + before["width"], zoomed["y"], steps=4)
+        bo.mouse.up()
+        self.assertLess(cell.bounding_box()["y"], zoomed["y"] - 20)
+
+    def test_an_amount_and_some_cards_are_chosen_and_a_graph_is_tapped(self):
+        env = install_game(self.folder, "auction", "tests.support.auction:Auction")
+        room = self.open_server(env=env).create("auction")
+        ana = self.join(room, "Ana")
+        self.server.join(room, "Bo")
+        ana.get_by_role("slider").press("End")
+        expect(ana.get_by_role("spinbutton")).to_have_value("200")
+        ana.get_by_role("spinbutton").fill("201")
+        expect(button(ana, "Bid")).to_be_disabled()
+        ana.get_by_role("spinbutton").fill("57")
+        self.review(ana, "auction-bid")
+        button(ana, "Bid").click()
+        for card in "b", "a":
+            button(ana.locator(".plain-pick"), card).first.click()
+        button(ana, "Discard").click()
+        expect(button(ana, "Roll")).to_be_visible()
+        view = self.server.state(room, self.token(ana))["view"]
+        self.assertEqual((view["bids"], view["hand"][0]), ({"0": 57}, "a"))
+
+        ana.evaluate(GRAPH)
+        for name in "Road", "Town 1":
+            button(ana, name).click()
+            self.assertEqual(ana.title(), name)
+        self.screenshot(ana, "graph")
 
     def test_a_drawing_reaches_a_late_guesser_and_is_not_stored(self):
         room = self.open_example("sketch", "Sketch")

@@ -22,6 +22,8 @@ class SearchDriver(BotDriver):
             return self._search(room_state, turn, legal)
         except CannotSearch as reason:
             self.fallback = str(reason)
+            if isinstance(reason.__cause__, Exception):
+                self._report(reason.__cause__)
             return super()._ask(room_state, turn)
 
     def _search(self, room_state: RoomState, turn: Turn, legal: list[Any]) -> Any:

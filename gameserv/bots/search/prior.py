@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations
 from typing import Any
 
 import attrs
@@ -19,6 +20,7 @@ Field = tuple[Any, ...]
 """A class and the name of its field. A public tuple of tuples adds an index."""
 Contents = dict[Field, Counter[Any]]
 
+_MOSTLY = 0.75
 _EVERYBODY: Any = object()
 
 
@@ -57,16 +59,37 @@ def learn(
     deck = _deck(cards, contents, len(starts))
     public = {field: None for each in contents for field in each if field not in values}
     dealt = _dealt([*cards, *public], contents, deck)
-    shared = {leaf for field in dealt for leaf in values.get(field, ())}
+    pack = _packs(
+        [field for field in cards if field in dealt], contents[len(starts) :], values
+    )
     return Prior(
         {
-            field: sorted(shared if field in dealt else counts.elements(), key=repr)
+            field: sorted(pack.get(field) or counts.elements(), key=repr)
             for field, counts in values.items()
         },
         deck,
         dealt,
         _whole_items(states, secret_sizes),
     )
+
+
+def _packs(
+    fields: Sequence[Field], contents: Sequence[Contents], values: Contents
+) -> dict[Field, set[Any]]:
+    """What each field can hold: what it has held, and what its cards come from.
+
+    So resources never turn up among the event cards, though both are secret.
+    """
+    packs = {field: set(values[field]) for field in fields}
+    for field, source in permutations(fields, 2):
+        gains = drawn = 0
+        for before, after in pairwise(contents):
+            if gained := after.get(field, Counter()) - before.get(field, Counter()):
+                lost = before.get(source, Counter()) - after.get(source, Counter())
+                gains, drawn = gains + 1, drawn + (gained <= lost)
+        if drawn > _MOSTLY * gains:
+            packs[field] |= values[source].keys()
+    return packs
 
 
 def _whole_items(

@@ -60,6 +60,7 @@ class Sampler:
     def sample(self) -> Any:
         if not self._gaps:
             return self._state
+        cause = None
         # A view that few samples match is not worth many attempts each time.
         for _ in range(3 if self._found else _ATTEMPTS):
             try:
@@ -67,10 +68,12 @@ class Sampler:
                 if self._what_is_known(state) == self._known:
                     self._found.append(state)
                     return state
-            except Exception:  # the rules need not cope with an impossible state
-                continue
+            except Exception as error:  # the state may be an impossible one
+                cause = error
         if not self._found:
-            raise CannotSearch("no sample of the secrets gives the player's view")
+            raise CannotSearch(
+                "no sample of the secrets gives the player's view"
+            ) from cause
         return self._simulator.random.choice(self._found)
 
     def _what_is_known(self, state: Any) -> object:

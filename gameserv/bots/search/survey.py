@@ -20,7 +20,7 @@ _STEPS, _STEPS_IN_A_MATCH = 400, 80
 _SECONDS_A_PHASE = 0.1
 """Of processor time, so that slow rules cannot run a room's job past its limit."""
 
-_surveys: dict[Hashable, Prior | str] = {}
+_surveys: dict[Hashable, Prior | tuple[str, BaseException | None]] = {}
 _MOST_KEPT = 64
 
 
@@ -33,12 +33,14 @@ def survey(rules: Rulebook, room_state: RoomState, settings: Any, timed: bool) -
         if len(_surveys) >= _MOST_KEPT:
             del _surveys[next(iter(_surveys))]
         _surveys[key] = _survey(simulator, _SECONDS_A_PHASE if timed else math.inf)
-    if isinstance(found := _surveys[key], str):
-        raise CannotSearch(found)
+    if isinstance(found := _surveys[key], tuple):
+        raise CannotSearch(found[0]) from found[1]
     return found
 
 
-def _survey(simulator: Simulator, seconds: float) -> Prior | str:
+def _survey(
+    simulator: Simulator, seconds: float
+) -> Prior | tuple[str, BaseException | None]:
     try:
         secret_sizes = find_leaks(simulator)
         if not has_secrets(simulator.rules.state_kind):
@@ -47,9 +49,12 @@ def _survey(simulator: Simulator, seconds: float) -> Prior | str:
         later = _within(seconds, islice(_play(simulator, starts), _STEPS))
         return learn(starts, later, secret_sizes)
     except CannotSearch as reason:
-        return str(reason)
+        return str(reason), None
     except Exception as error:
-        return f"the rules fail in a simulated match, with {type(error).__name__}"
+        return (
+            f"the rules fail in a simulated match, with {type(error).__name__}",
+            error,
+        )
 
 
 def _play(simulator: Simulator, starts: list[Any]) -> Iterator[Any]:

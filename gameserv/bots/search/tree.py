@@ -49,7 +49,7 @@ class Tree:
     def grow(self, sample: Callable[[], Any], budget: Budget) -> None:
         if budget.iterations is None:
             self._end = time.monotonic() + budget.seconds
-        failures, cause = 0, ""
+        failures, cause = 0, None
         for iteration in budget:
             state = sample()
             try:
@@ -57,16 +57,14 @@ class Tree:
             except _OutOfTime:
                 break
             except Exception as error:  # a sample may be an impossible state
-                failures += 1
-                cause = (
-                    error.code if isinstance(error, Refusal) else type(error).__name__
-                )
+                failures, cause = failures + 1, error
             if budget.iterations is None and iteration >= _MOST_ITERATIONS:
                 break
         if failures > self.playouts:
+            name = cause.code if isinstance(cause, Refusal) else type(cause).__name__
             raise CannotSearch(
-                f"the rules fail in most simulated matches, with {cause}"
-            )
+                f"the rules fail in most simulated matches, with {name}"
+            ) from cause
 
     def best(self) -> Any:
         root = self._root

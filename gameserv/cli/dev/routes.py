@@ -36,6 +36,16 @@ class _FromSeat:
 
 
 @frozen
+class _Chance:
+    results: tuple[Any, ...]
+
+
+@frozen
+class _Edit:
+    state: Any
+
+
+@frozen
 class _Place:
     branch: int
     position: int
@@ -143,6 +153,17 @@ class _Routes:
     @app.route("/dev/timeout", methods=["POST"])
     def time_out(self, request: Request) -> bytes:
         self._session.act(Action("timeout"))
+        return self._answer(request)
+
+    @app.route("/dev/chance", methods=["POST"])
+    def force(self, request: Request) -> bytes:
+        results = http.read_json(request, _Chance).results
+        self._session.act(Action("chance", None, list(results)))
+        return self._answer(request)
+
+    @app.route("/dev/state", methods=["POST"])
+    def edit(self, request: Request) -> bytes:
+        self._session.act(Action("state", None, http.read_json(request, _Edit).state))
         return self._answer(request)
 
     @app.route("/dev/place", methods=["POST"])

@@ -13,7 +13,7 @@ import attrs
 import gameserv
 from gameserv.cli.dev.session import Session
 from gameserv.engine.contract.values import Map
-from gameserv.testing.steps import Background, Do, Join, Step
+from gameserv.testing.steps import Background, Do, Force, Join, SetState, Step
 
 _TEST = """\
 import sys
@@ -100,6 +100,10 @@ class _Writer:
                 return f"table.join({name!r})"
             case Do(player, command):
                 return f"table.do({player}, {self.source(command)})"
+            case Force(results):
+                return f"table.force({', '.join(map(repr, results))})"
+            case SetState(state):
+                return f"table.state = {self.source(state)}"
             case Background():
                 return "table.run_background()"
         return "table.time_out()"

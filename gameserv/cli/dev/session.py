@@ -55,6 +55,7 @@ class Session:
         """The last rules that loaded. They stay on the page beside a new error."""
         self.timeline: Timeline | None = None
         self.problem: str | None = None
+        self.notice: str | None = None
         self.revision = 0
         """Grows with every change."""
         self.reloads = 0
@@ -164,7 +165,7 @@ class Session:
         loaded = Loaded(rules, *_seating(rules, self.table), Assets(games))
         timeline = self.replay(loaded, self.actions)
         was_at_end = not self.timeline or self.position == len(self.timeline.states) - 1
-        self.loaded, self._finished_work = loaded, None
+        self.loaded, self._finished_work, self.notice = loaded, None, None
         self.reloads += 1
         self._show(timeline, None if was_at_end else self.position)
         self._change(problem=None)
@@ -222,6 +223,10 @@ class Session:
                 )
                 may = optional_commands(rules, room_state, player, may_resign=False)
                 command = codec.tagged(driver.move(states, room_state, may))
+                if driver.fallback:
+                    self.notice = (
+                        f"search left a move to the default bot: {driver.fallback}"
+                    )
                 return Action("command", player, codec.parse(codec.encode(command)))
         return None
 

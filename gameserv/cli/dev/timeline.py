@@ -9,6 +9,7 @@ from attrs import frozen
 
 import gameserv
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.wording import as_json
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import RoomState
@@ -26,20 +27,30 @@ _OURS = Path(gameserv.__file__).parent
 class Action:
     """It holds JSON, because the game's own classes are replaced at each reload."""
 
-    kind: Literal["command", "timeout", "background"]
+    kind: Literal["command", "timeout", "background", "chance", "state"]
     player: int | None = None
     command: Any = None
+    """Or the forced results, or the new state."""
 
     def apply(self, sandbox: Sandbox) -> None:
         if self.kind == "timeout":
             sandbox.time_out()
         elif self.kind == "background":
             sandbox.run_background()
+        elif self.kind == "chance":
+            sandbox.force(*self.command)
+        elif self.kind == "state":
+            kind = sandbox.rules.state_kind
+            sandbox.state = codec.structure(self.command, kind, "state")
         else:
             command = sandbox.rules.commands.structure(self.command, "command")
             sandbox.do(self.player, command)
 
     def __str__(self) -> str:
+        if self.kind == "chance":
+            return f"Chance will give {as_json(self.command)}"
+        if self.kind == "state":
+            return "The state is edited"
         if self.player is None:
             is_clock = self.kind == "timeout"
             return "The clock runs out" if is_clock else "The background work ends"
@@ -64,6 +75,8 @@ class Timeline:
             self.sandbox.join(name)
         self.states: list[RoomState] = [self.sandbox.room_state]
         """Before the first action, and after each one that worked."""
+        self.forced: list[tuple[Any, ...]] = [()]
+        """The results that wait to be used, beside each of those states."""
         self.failure: str | None = None
         for action in actions:
             try:
@@ -83,6 +96,7 @@ class Timeline:
             sandbox.now = before[1]
             raise
         self.states.append(sandbox.room_state)
+        self.forced.append(sandbox.random.forced)
 
 
 def describe(error: BaseException) -> str:

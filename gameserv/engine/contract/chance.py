@@ -18,6 +18,9 @@ class LoadedRandom(Random):
         super().__init__(seed)
         self.forced = tuple(forced)
 
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
+
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         if not self.forced:
             return super().randrange(start, stop, step)

@@ -84,6 +84,13 @@ class Streamed:
 
 
 @frozen
+class Revealed:
+    """Wraps an entry of the log that tells a secret on purpose, as a showdown does."""
+
+    entry: Any
+
+
+@frozen
 class Timeout:
     """The deadline has come."""
 
@@ -192,6 +199,8 @@ class Game(Generic[State]):
 
     It runs outside the rules, so may read the game's key-value store. It may refuse.
     """
+    static: ClassVar[Any] = None
+    """Public data that never changes. A table imports it once, as `./static.js`."""
     port: ClassVar[int] = 8080
     """Where `twistd gameserv-NAME` listens by default."""
     id_length: ClassVar[int] = 10
@@ -239,6 +248,15 @@ class Game(Generic[State]):
         if isinstance(command, Timeout):
             return [Move(player, example_of(legal[0]))]
         raise Refusal("illegal_move", "That is not one of your legal moves.")
+
+    def log(
+        self, before: State, event: Any, after: State, player: int | None
+    ) -> Iterable[Any]:
+        """What `player`, or a spectator, learns of an event that `evolve` was given.
+
+        Each entry is the `Move` itself, an attrs value, or a dict with a `type`.
+        """
+        return ()
 
     def may(self, state: State, player: int) -> Iterable[Any]:
         """The commands that `player` may send now, but that nobody waits for."""

@@ -52,6 +52,13 @@ class Setup:
     rematch: RematchPolicy = RematchPolicy.UNANIMOUS
     turn_seconds: float | None = None
     """A `Timeout` comes this long after each move, unless `deadline` names a time."""
+    whole_turns: bool = False
+    """Whether `turn_seconds` are for a whole turn, however many moves it has."""
+    free_undo: bool = False
+    """Whether a player may begin their own turn again, unless it showed them a secret.
+
+    It implies `whole_turns`, or an undo would win time.
+    """
     grace_seconds: float = 60
     """How long a seat that is held by a name alone outlasts its connection."""
     patience_seconds: float | None = None
@@ -69,6 +76,10 @@ class Setup:
 
     The room also tells that from `turn_seconds` and from a running deadline.
     """
+
+    @property
+    def has_whole_turns(self) -> bool:
+        return self.whole_turns or self.free_undo
 
 
 class Seats(tuple[int, ...]):

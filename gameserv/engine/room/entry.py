@@ -7,7 +7,6 @@ from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.chance import NoChance
 from gameserv.engine.contract.game import Context, with_chance
 from gameserv.engine.contract.result import Departure
-from gameserv.engine.contract.room_setup import Setup
 from gameserv.engine.contract.values import Map
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.fold import Fold
@@ -74,9 +73,6 @@ class Entry(Fold):
         return notice in self.game.hears and (
             status is PLAYING or (status is Status.OVER and notice in self.game.anytime)
         )
-
-    def setup(self) -> Setup:
-        return self.meta.setup(self.game)
 
     def is_present(self, player: int) -> bool:
         """A player who joins in this entry is present, though not yet connected."""

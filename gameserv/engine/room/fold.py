@@ -7,6 +7,7 @@ import attrs
 
 from gameserv.engine.contract.game import Game, Streamed, rewound
 from gameserv.engine.contract.result import Reason
+from gameserv.engine.contract.room_setup import Setup
 from gameserv.engine.contract.values import Map, evolve
 from gameserv.engine.room import events
 from gameserv.engine.room.names import ERASED_NAME
@@ -70,8 +71,12 @@ class Fold:
             receipts = receipts.set(receipt.player, receipt)
         if undoable_by is not None:
             checkpoints = (before.undo or UndoState()).checkpoints
-            undo = UndoState(checkpoints.set(undoable_by, before.state))
-        seq, moved_at = before.seq + 1, self.at if self.moved else before.moved_at
+            if undoable_by not in checkpoints or not self.setup().free_undo:
+                checkpoints = checkpoints.set(undoable_by, before.state)
+            undo = UndoState(checkpoints)
+        seq, moved_at = before.seq + 1, before.moved_at
+        if self.moved and (new_turn or not self.setup().has_whole_turns):
+            moved_at = self.at
         return RoomState(
             seq,
             self.at,
@@ -84,6 +89,9 @@ class Fold:
             undo,
             self.movers,
         )
+
+    def setup(self) -> Setup:
+        return self.meta.setup(self.game)
 
     def _due(self, moved_at: float) -> float | None:
         meta = self.meta

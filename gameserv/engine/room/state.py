@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
@@ -86,8 +87,16 @@ class RoomMeta:
     def setup(self, game: Game[Any]) -> Setup:
         if self.standing and game.standing is not None:
             return game.standing
-        setup, terms = game.setup_for(self.options), self.terms
-        return by_consent(setup) if terms.rated or terms.seats else setup
+        if (kind := type(game)) not in self._setups:
+            setup, terms = game.setup_for(self.options), self.terms
+            agreed = terms.rated or terms.seats
+            self._setups[kind] = by_consent(setup) if agreed else setup
+        return self._setups[kind]
+
+    @cached_property
+    def _setups(self) -> dict[type, Setup]:
+        """Every move asks for the setup."""
+        return {}
 
 
 @frozen

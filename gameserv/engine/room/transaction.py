@@ -6,7 +6,7 @@ from typing import Any
 from gameserv.engine.contract.choices import example_of
 from gameserv.engine.contract.game import Timeout
 from gameserv.engine.contract.result import Standing
-from gameserv.engine.contract.values import Map, evolve
+from gameserv.engine.contract.values import Map
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import (
@@ -28,6 +28,8 @@ from gameserv.engine.room.roster import SMALL_ROOM, Hold, Leaver, Player
 from gameserv.engine.room.state import PLAYING, Change, Receipt, Status
 
 _ROOM_COMMANDS = frozenset(commands.ROOM_COMMANDS)
+_MOST_IN_A_TURN = 50
+"""How often a timeout moves for the awaited players, to finish a whole turn."""
 
 
 class Transaction(Entry):
@@ -45,10 +47,10 @@ class Transaction(Entry):
         before, mover = self.before, self._mover
         if not self.events and self._receipt is None:
             return Change(before, (), before, (self._resent or before).seq)
-        undoable_by = mover if undo.is_undoable(self) else None
+        undoable_by = mover if undo.is_undoable(self, mover) else None
         after = self.room_state(self._receipt, True, undoable_by)
         if not turns.ends_turn(self, after, mover, self._timed_out):
-            after = evolve(after, turn=before.turn)
+            after = self.room_state(self._receipt, False, undoable_by)
         return Change(before, self.events, after, after.seq, self._receipt, undoable_by)
 
     def open(self, opened: events.Opened) -> None:
@@ -150,11 +152,22 @@ class Transaction(Entry):
         if self.game.deadline(self.state) is not None:
             self.decide(None, Timeout())
         else:
-            # A player who is awaited only because of these moves keeps their own time.
-            for player in list(filter(self._awaits, self.meta.players.seats())):
-                if self._awaits(player):
-                    self.decide(player, Timeout())
+            setup = self.setup()
+            # Skipping a player who is away does not end another's turn.
+            is_out = self.at >= self.before.moved_at + (setup.turn_seconds or 0)
+            self._move_for_the_awaited()
+            for _ in range(_MOST_IN_A_TURN if setup.has_whole_turns and is_out else 0):
+                if turns.has_passed(self) or not self._move_for_the_awaited():
+                    break
         matches.settle(self)
+
+    def _move_for_the_awaited(self) -> bool:
+        # A player who is awaited only because of these moves keeps their own time.
+        awaited = list(filter(self._awaits, self.meta.players.seats()))
+        for player in awaited:
+            if self._awaits(player):
+                self.decide(player, Timeout())
+        return bool(awaited)
 
     def command(
         self,
@@ -206,7 +219,7 @@ class Transaction(Entry):
             self.require_playing()
         if not self.events:
             self._mover = player
-        if "undoable" in self.rules.hooks:
+        if "undoable" in self.rules.hooks or self.setup().free_undo:
             self.random = undo.WatchedRandom(self.random)
         self.decide(player, example_of(command))
         if (

@@ -43,6 +43,15 @@ def is_correspondence(game: Game[Any], meta: RoomMeta, room_state: RoomState) ->
     return setup.correspondence or seconds >= CORRESPONDENCE_SECONDS
 
 
+def has_passed(entry: Entry) -> bool:
+    """Whether a whole turn is over. By default it is when somebody new is awaited."""
+    game, before = entry.game, entry.before
+    if "turn" in entry.rules.hooks:
+        return game.turn(before.state) != game.turn(entry.state)
+    now = awaited(game, RoomState(meta=entry.meta, state=entry.state))
+    return not now or not now <= awaited(game, before)
+
+
 def ends_turn(
     entry: Entry, after: RoomState, mover: int | None, timed_out: bool
 ) -> bool:
@@ -55,6 +64,8 @@ def ends_turn(
         return True
     if not entry.moved or meta.status is not PLAYING:
         return False
+    if entry.setup().has_whole_turns:
+        return timed_out or has_passed(entry)
     if type(entry.events[-1]) is Undone:
         return True
     if "turn" in entry.rules.hooks:

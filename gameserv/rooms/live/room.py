@@ -24,6 +24,7 @@ from gameserv.ops.shares import Share
 from gameserv.ops.timers import Timers
 from gameserv.rooms.live.chat import Audience, ChatMessage, Signal
 from gameserv.rooms.live.clock import RoomClock
+from gameserv.rooms.live.log import RoomLog
 from gameserv.rooms.live.presence import HERE, Presence, Who
 
 Outcome = Change | Refusal
@@ -139,6 +140,7 @@ class Room:
         """The room's sets of connections, one for each kind of wire."""
         self.unviewable_match: int | None = None
         """A match in which the game's `view` had to be interrupted."""
+        self._log: RoomLog | None = None
         self.stopped = False
         self.clock = clock
         self._environment = environment
@@ -172,6 +174,12 @@ class Room:
 
     def now(self) -> float:
         return self.time.now()
+
+    def log(self) -> RoomLog:
+        """The game's log, which is kept from the first call on."""
+        if self._log is None:
+            self._log = RoomLog(self.rules.game, self.committed, self.report)
+        return self._log
 
     def why_closed(self) -> Refusal | None:
         why = self.committed.meta.closed
@@ -367,6 +375,8 @@ class Room:
     def _show(self, change: Change, reply: Reply) -> None:
         after = self.committed = change.after
         self._meter.moves.add(self.time.now() - after.at)
+        if self._log is not None:
+            self._log.add(change)
         self.guarded(reply, change)
         if after.meta.closed:
             self.end(Refusal("no_such_room", after.meta.closed))

@@ -7,6 +7,7 @@ from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import Change, RoomState, Status
 from gameserv.ops.shares import Shares
+from gameserv.rooms.live.log import RoomLog
 from gameserv.rooms.live.room import Room
 from gameserv.rooms.stored import archive
 from gameserv.rooms.stored.loader import Loader
@@ -39,6 +40,11 @@ class History:
         if running and not room.rules.game.open_past:
             raise Refusal("forbidden", "A match's history opens when it is over.")
         return past
+
+    async def log(self, room: Room, after: int) -> RoomLog:
+        """The room's log, with all of its latest match that came `after` a `seq`."""
+        await room.log().recall(after, partial(self.match_changes, room))
+        return room.log()
 
     async def latest_match(self, room: Room) -> list[Change]:
         return [change async for change in self.match_changes(room)]

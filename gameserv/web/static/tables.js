@@ -17,14 +17,25 @@ const HELPERS = {
   ownClock: false,
   keepsTable: false,
   constrain: {},
+  logText: undefined,
 };
 
 /** @param {GameInfo} game @returns {Promise<TableModule>} */
 export async function loadTable(game) {
-  if (!game.has_table) {
-    const { Table } = await loadFolder("web/default-table/");
-    return { Table: (props) => html`<${Table} ...${props} game=${game} />` };
-  }
+  const [table, log] = await Promise.all([
+    loadOwnOrDefault(game),
+    game.has_log && import("./default-table/log.js"),
+  ]);
+  if (!log) return table;
+  return {
+    ...table,
+    logText: (entry, context) => table.logText?.(entry, context) ?? log.logText(entry, context),
+  };
+}
+
+/** @param {GameInfo} game @returns {Promise<TableModule>} */
+async function loadOwnOrDefault(game) {
+  if (!game.has_table) return loadFolder("web/default-table/");
   try {
     return guarded(game, await loadFolder(`web/games/${game.name}/`));
   } catch (error) {

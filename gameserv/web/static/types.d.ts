@@ -65,6 +65,7 @@ export interface GameInfo {
   title: string;
   summary: string;
   has_table: boolean;
+  has_log: boolean;
   bot_levels: string[];
   min_players: number;
   max_players: number;
@@ -98,6 +99,14 @@ export interface ChatLine {
   [more: string]: any;
 }
 
+export interface LogLine {
+  seq: number;
+  match: number;
+  entry: Command;
+}
+
+export type LogContext = Pick<TableProps, "game" | "state" | "you" | "nameOf">;
+
 /** Looks up a text in a catalogue and fills in its `{placeholders}`. */
 export interface Translate {
   (key: string, values?: Record<string, any>): any;
@@ -108,6 +117,12 @@ export interface Translate {
 
 /** What a game's `Table` is given. */
 export interface TableProps {
+  game: GameInfo;
+  /** The lines of this match's log, oldest first. */
+  log: LogLine[];
+  /** The lines that arrived last. It is empty at first, so that nothing old is animated. */
+  news: LogLine[];
+  logText: (entry: Command) => string;
   state: State;
   view: any;
   /** The commands that the room awaits from you. */
@@ -187,6 +202,8 @@ export interface TableModule {
   keepsTable?: (state: State) => boolean;
   /** A file of the finished match to download, by its path from the server's root. */
   record?: { label: string; path: (room: string) => string };
+  /** An entry of the log in words; "" to leave it out, or undefined for the usual words. */
+  logText?: (entry: Command, context: LogContext) => string | undefined;
   presets?: Preset[];
   /** The options that are shown without opening "More". */
   mainOptions?: string[];

@@ -21,10 +21,10 @@ const t = texts("default-table");
  * @property {(choice: Choice) => void} onChoose
  */
 
-/** @param {Acting & {groups: Group[], onBack: () => void}} props */
-export function Actions({ groups, onBack, ...acting }) {
+/** @param {Acting & {groups: Group[], onBack: () => void, children?: any}} props */
+export function Actions({ groups, onBack, children, ...acting }) {
   const { chosen, words } = acting;
-  if (groups.length === 0 && !chosen.type) return null;
+  if (groups.length === 0 && !chosen.type && !children?.length) return null;
   return html`<div class="plain-actions scrolls">
     ${
       chosen.type &&
@@ -40,6 +40,7 @@ export function Actions({ groups, onBack, ...acting }) {
       const key = group.type + groups.slice(0, place).filter((g) => g.type === group.type).length;
       return html`<${Kind} key=${key} group=${group} ...${acting} />`;
     })}
+    ${children}
   </div>`;
 }
 

@@ -71,8 +71,9 @@ function Dev() {
       <button disabled=${seconds == null} onClick=${() => act("timeout")}>
         Run out the clock${seconds != null && ` (${Math.round(seconds)} s)`}
       </button>
+      ${seats && html`<${Chance} forced=${session.forced} act=${act} />`}
       <button disabled=${!seats} onClick=${save}>Save as test</button>
-      <p role="status">${note}</p>
+      <p role="status">${note || session.notice}</p>
     </header>
     <main>
       ${[session.problem, stopped].map(
@@ -84,10 +85,7 @@ function Dev() {
       seats &&
       html`<aside>
         <${Timeline} session=${session} act=${act} />
-        <section aria-label="Full state">
-          <h2>Full state</h2>
-          <pre tabindex="0">${compactJson(session.full_state)}</pre>
-        </section>
+        <${FullState} state=${session.full_state} post=${post} />
       </aside>`
     }
   </div>`;
@@ -116,6 +114,57 @@ function NewGame({ session: { table, seats }, act, onInvalid }) {
     <label>Options <input name="options" defaultValue=${JSON.stringify(table.options)} /></label>
     <button>New game</button>
   </form>`;
+}
+
+/** @param {{forced: unknown[], act: Post}} props */
+function Chance({ forced, act }) {
+  /** @param {any} event */
+  function submit(event) {
+    event.preventDefault();
+    /** @type {string[]} */
+    const typed = event.target.elements.results.value.split(/[\s,]+/).filter(Boolean);
+    act("chance", { results: typed.map((each) => (/^-?\d+$/.test(each) ? Number(each) : each)) });
+    event.target.reset();
+  }
+  return html`<form onSubmit=${submit}>
+    <label>Next chance <input name="results"
+      placeholder=${forced.length ? `will be ${forced.join(" ")}` : "such as 6 6"} /></label>
+    <button>Force</button>
+  </form>`;
+}
+
+/** @param {{state: unknown, post: Post}} props */
+function FullState({ state, post }) {
+  const [draft, setDraft] = useState(/** @type {string | null} */ (null));
+  const [problem, setProblem] = useState("");
+  /** @param {string | null} text */
+  function edit(text) {
+    setDraft(text);
+    setProblem("");
+  }
+  async function apply() {
+    try {
+      await post("state", { state: JSON.parse(draft ?? "") });
+      edit(null);
+    } catch (/** @type {any} */ error) {
+      setProblem(error.message);
+    }
+  }
+  return html`<section aria-label="Full state">
+    <h2>Full state</h2>
+    ${
+      draft === null
+        ? html`<pre tabindex="0">${compactJson(state)}</pre>
+          <button disabled=${!state} onClick=${() => edit(compactJson(state))}>Edit</button>`
+        : html`<textarea aria-label="State" spellcheck=${false} value=${draft}
+            onInput=${(/** @type {any} */ { target }) => setDraft(target.value)} />
+          ${problem && html`<p class="problem" role="alert">${problem}</p>`}
+          <div class="row">
+            <button class="primary" onClick=${apply}>Apply</button>
+            <button onClick=${() => edit(null)}>Cancel</button>
+          </div>`
+    }
+  </section>`;
 }
 
 /** @param {{session: any, act: Post}} props */

@@ -15,7 +15,15 @@ function Seat({ table }) {
   const [note, setNote] = useState("");
   const { signals } = seat;
   // A copy, because the outer page's objects and arrays have other prototypes.
-  const [game, state] = useMemo(() => structuredClone([seat.game, seat.state]), [seat]);
+  const [game, state, log] = useMemo(
+    () => structuredClone([seat.game, seat.state, seat.log]),
+    [seat],
+  );
+  const nameOf = (/** @type {number} */ player) => nameIn(state, player);
+  const news = useMemo(
+    () => log.filter((/** @type {any} */ line) => line.seq === state.seq),
+    [state.seq],
+  );
   const you = state.you?.player ?? null;
   const receivedAt = useMemo(() => performance.now(), [state]);
   useEffect(() => {
@@ -43,7 +51,9 @@ function Seat({ table }) {
     return seat.send(command).then(() => true, warn);
   }
   const props = {
-    ...{ state, you, receivedAt, send, onSignal },
+    ...{ game, state, you, nameOf, receivedAt, send, onSignal, log, news },
+    logText: (/** @type {any} */ entry) =>
+      table.logText?.(entry, { game, state, you, nameOf }) ?? "",
     view: state.view,
     legal: state.legal,
     may: state.may,
@@ -51,7 +61,6 @@ function Seat({ table }) {
       const { legal, choices } = structuredClone(await seat.allLegal());
       return Object.assign(legal, { choices });
     },
-    nameOf: (/** @type {number} */ player) => nameIn(state, player),
     stream: send,
     signal: (/** @type {unknown} */ message) => void seat.signal(message).catch(warn),
     pending: [],
@@ -60,7 +69,7 @@ function Seat({ table }) {
     big: false,
     replaying: false,
   };
-  const ended = state.result && headline(/** @type {any} */ (props));
+  const ended = state.result && headline(/** @type {any} */ ({ ...props, table }));
 
   return html`<div class="room dev-room">
     <p role="status">${note || ended}</p>

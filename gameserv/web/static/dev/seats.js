@@ -46,6 +46,7 @@ function Seat({ seat, session, post, act, signals }) {
     frame.current.seat = {
       game: session.game,
       state,
+      log: seat.log,
       signals,
       allLegal: () => request(`dev/legal/${player}`),
       send: (/** @type {unknown} */ message) => post("command", { player, message }),
@@ -69,7 +70,17 @@ function Seat({ seat, session, post, act, signals }) {
           <details>
             <summary>View</summary>
             <pre>${compactJson(state.view)}</pre>
+          </details>
+          ${
+            session.game.has_log &&
+            html`<details>
+            <summary>Log</summary>
+            <pre>${seat.log
+              .map((/** @type {any} */ { entry }) => JSON.stringify(entry))
+              .reverse()
+              .join("\n")}</pre>
           </details>`
+          }`
     }
   </section>`;
 }

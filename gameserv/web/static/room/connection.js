@@ -3,7 +3,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { RoomSocket } from "./socket.js";
 
-/** @import { Credentials, State } from "../types.js" */
+/** @import { Credentials, LogLine, State } from "../types.js" */
 /** @import { Problem } from "../client.js" */
 
 /** A set of handlers to call with each message. */
@@ -30,7 +30,11 @@ function topic() {
  */
 export function useConnection(id, credentials, refused, ended) {
   const [latest, setLatest] = useState(
-    /** @type {{state?: State, receivedAt: number}} */ ({ receivedAt: 0 }),
+    /** @type {{state?: State, receivedAt: number, log: LogLine[], news: LogLine[]}} */ ({
+      receivedAt: 0,
+      log: [],
+      news: [],
+    }),
   );
   const [online, link] = useState(false);
   const [announcement, announce] = useState({ text: "", seconds_left: 0 });
@@ -39,9 +43,15 @@ export function useConnection(id, credentials, refused, ended) {
     /** @type {State["players"]} */
     let players = [];
     const socket = new RoomSocket(id, credentials, {
-      state(state) {
+      state(state, lines) {
         players = state.players;
-        setLatest({ state, receivedAt: performance.now() });
+        const receivedAt = performance.now();
+        setLatest((old) => {
+          const unchanged = lines.length === 0 && state.match === old.state?.match;
+          if (unchanged) return { ...old, state, receivedAt };
+          const log = [...old.log, ...lines].filter(({ match }) => match === state.match);
+          return { state, receivedAt, log, news: old.state ? lines : [] };
+        });
       },
       chat: chat.publish,
       signal: signals.publish,

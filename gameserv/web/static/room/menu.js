@@ -39,6 +39,7 @@ export function Menu({ room }) {
 
   return html`<div class="room-menu">
     ${undo && item("undo", t("undo"), () => sendAndClose(undo))}
+    ${room.game.has_log && state.status !== "waiting" && item("log", t("log"), () => open("log"))}
     ${offer("resign") && item("flag", t("resign"), () => open("resign"))}
     ${over && item("history", t("review"), review)}
     ${over && table.record && item("download", table.record.label, () => saveRecord(room))}

@@ -93,6 +93,8 @@ function PastTable({ room, past }) {
     may: [],
     pending: [],
     hint: null,
+    log: room.tableProps.log.filter(({ seq, match }) => match === past.match && seq <= past.seq),
+    news: [],
     you: past.you?.player ?? null,
     replaying: true,
     nameOf: (player) => nameIn(past, player),

@@ -14,6 +14,7 @@ import { Chat } from "./chat.js";
 import { useChat } from "./chat-log.js";
 import { useConnection } from "./connection.js";
 import { useHint } from "./hint.js";
+import { Log, useSpokenLog } from "./log.js";
 import { Notices } from "./notices.js";
 import { Players } from "./players.js";
 import { Replay } from "./replay.js";
@@ -62,7 +63,7 @@ export function Room(props) {
 /** @param {Loaded} props @param {Pick<RoomContext, "open" | "review">} screens @returns {RoomContext} */
 function useRoomContext(props, { open, review }) {
   const { id, game, table, invitation, credentials, state, big, connection, alerts } = props;
-  const { socket, receivedAt, onSignal } = connection;
+  const { socket, receivedAt, onSignal, log, news } = connection;
   const { warn, notify, announce } = alerts;
   const acted = useDoubleTapGuard();
   const { send, pending } = useCommands(socket, state, warn, acted);
@@ -112,6 +113,10 @@ function useRoomContext(props, { open, review }) {
     },
     tableProps: {
       ...shared,
+      game,
+      log,
+      news,
+      logText: (entry) => table.logText?.(entry, { ...shared, game }) ?? "",
       view: state.view,
       legal: state.legal,
       async allLegal() {
@@ -161,6 +166,7 @@ function Layout(props) {
 
   const room = useRoomContext(props, { open, review });
   const chat = useChat(id, credentials, connection, room, wide || sheet.name === "chat");
+  useSpokenLog(room);
   useNews(room);
   // Behind an open sheet the page is dimmed, and silent for screen readers.
   const banners = html`<${Alerts} alerts=${alerts} online=${connection.online} />`;
@@ -193,6 +199,11 @@ function Layout(props) {
           <h2>${t("players")} <small>${state.player_count}</small></h2>
           <${Players} room=${room} />
         </section>
+        ${
+          room.game.has_log &&
+          state.status !== "waiting" &&
+          html`<section class="panel side-log"><h2>${t("log")}</h2><${Log} room=${room} /></section>`
+        }
         <section class="panel side-chat"><h2>${t("chat")}</h2><${Chat} room=${room} chat=${chat} /></section>
       </aside>`
     }

@@ -12,6 +12,7 @@ import { checkedName, Form, NameField, Option } from "../widgets/forms.js";
 import { OptionFields } from "../widgets/options.js";
 import { Chat } from "./chat.js";
 import { Invite } from "./invite.js";
+import { Log } from "./log.js";
 import { Menu } from "./menu.js";
 import { Moderate } from "./moderate.js";
 import { Players } from "./players.js";
@@ -29,6 +30,7 @@ const SHEETS = {
   menu: () => [t("menu"), Menu],
   players: () => [t("players"), Players],
   chat: () => [t("chat"), Chat],
+  log: () => [t("log"), Log],
   invite: () => [t("invite"), Invite],
   help: () => [t("how_to_play"), HowToPlay],
   scores: () => [t("score_sheet"), ScoreSheet],

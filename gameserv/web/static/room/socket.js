@@ -3,7 +3,7 @@
 import { Problem, request, roomPath, root } from "../client.js";
 import { applyPatch } from "../lib/patch.js";
 
-/** @import { ChatLine, Command, Credentials, State } from "../types.js" */
+/** @import { ChatLine, Command, Credentials, LogLine, State } from "../types.js" */
 
 const ANSWER_MS = 4000;
 const QUIET_MS = 10000;
@@ -11,7 +11,7 @@ const STALE_TAP_MS = 15000;
 
 /**
  * @typedef {object} Listener
- * @property {(state: State) => void} state
+ * @property {(state: State, lines: LogLine[]) => void} state with the log's new lines
  * @property {(line: ChatLine) => void} chat
  * @property {(message: Command, player: number) => void} signal
  * @property {(announcement: {text: string, seconds_left: number}) => void} announcement
@@ -34,6 +34,8 @@ export class RoomSocket {
   /** @type {WebSocket | undefined} */ #socket;
   /** @type {Tap[]} Only the first is in flight, which makes resending safe. */ #taps = [];
   /** @type {any} What the next patch applies to. */ #base;
+  /** @type {LogLine[]} They are shown with the state that follows them. */ #lines = [];
+  #logged = 0;
   #online = false;
   #lastId = 0;
   #failures = 0;
@@ -115,7 +117,13 @@ export class RoomSocket {
     const url = new URL(`${roomPath(this.#id)}/ws`, root).href.replace(/^http/, "ws");
     this.#socket = new WebSocket(url);
     this.#socket.onopen = () =>
-      this.#write({ type: "hello", legal: true, deltas: true, ...this.#credentials });
+      this.#write({
+        type: "hello",
+        legal: true,
+        deltas: true,
+        log: this.#logged,
+        ...this.#credentials,
+      });
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = () => this.#lost();
     this.#after(2 * ANSWER_MS, () => this.#lost());
@@ -136,6 +144,10 @@ export class RoomSocket {
     if (message.type === "chat") this.#listener.chat(message);
     if (message.type === "signal") this.#listener.signal(message.signal, message.player);
     if (message.type === "announcement") this.#listener.announcement(message);
+    if (message.type === "log") {
+      this.#lines = this.#lines.concat(message.lines);
+      this.#logged = message.seq;
+    }
     if (message.type === "state") this.#base = message;
     if (message.type === "patch") applyPatch(this.#base, message.patch);
     // A copy, since a table may change what it is given.
@@ -150,7 +162,7 @@ export class RoomSocket {
   /** @param {State} state */
   #show(state) {
     this.#lastId = Math.max(this.#lastId, state.you?.last_id ?? 0);
-    this.#listener.state(state);
+    this.#listener.state(state, this.#lines.splice(0));
     if (this.#online) return;
     this.#online = true;
     this.#failures = 0;

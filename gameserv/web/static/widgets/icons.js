@@ -20,6 +20,7 @@ const ICONS = {
   last: "M6 5l7 7-7 7M18 5v14",
   leave: "M10 4H4v16h6M9 12h12M17 8l4 4-4 4",
   lock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
+  log: "M4 6h.1M4 12h.1M4 18h.1M9 6h11M9 12h11M9 18h7",
   menu: "M4 6h16M4 12h16M4 18h16",
   muted: "M3 9v6h4l5 4V5L7 9zM16 9l6 6M22 9l-6 6",
   options: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0M9 15a2 2 0 1 0 .01 0",

@@ -1,0 +1,28 @@
+// The game's log: what this viewer has learnt of each move.
+
+import { useEffect } from "preact/hooks";
+import { html } from "../lib/html.js";
+import { t } from "../texts.js";
+
+/** @import { RoomContext } from "../types.js" */
+
+const MOST_SPOKEN = 3;
+
+/** Newest first, so that nobody has to scroll. @param {{room: RoomContext}} props */
+export function Log({ room: { tableProps } }) {
+  const { log, logText } = tableProps;
+  const lines = log.map(({ entry }, index) => ({ index, text: logText(entry) }));
+  const shown = lines.filter(({ text }) => text).reverse();
+  if (shown.length === 0) return html`<p class="quiet">${t("log.empty")}</p>`;
+  return html`<ol class="game-log scrolls" reversed tabindex="0" aria-label=${t("log")}>
+    ${shown.map(({ index, text }) => html`<li key=${index}>${text}</li>`)}
+  </ol>`;
+}
+
+/** Reads each new line to screen readers. @param {RoomContext} room */
+export function useSpokenLog({ tableProps: { news, logText, announce } }) {
+  useEffect(() => {
+    const texts = news.map(({ entry }) => logText(entry)).filter(Boolean);
+    if (texts.length > 0) announce(texts.slice(-MOST_SPOKEN).join(" "));
+  }, [news]);
+}
