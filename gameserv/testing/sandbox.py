@@ -56,14 +56,14 @@ class Sandbox:
 
     def __init__(
         self,
-        game: type[Game[Any]],
+        game: type[Game[Any]] | Rulebook,
         players: int = 0,
         options: Any = None,
         settings: Any = None,
         seed: int = 0,
         standing: bool = False,
     ) -> None:
-        self.rules = Rulebook("sandbox", game)
+        self.rules = game if isinstance(game, Rulebook) else Rulebook("sandbox", game)
         self.settings = settings or self.rules.default_settings
         self.random = LoadedRandom(seed)
         self.now = 0.0

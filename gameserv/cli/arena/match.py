@@ -1,9 +1,11 @@
 """One match between programs, as the arena and the environments play it."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.contract.game import Game
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.commands import Start
 from gameserv.engine.room.events import MatchEnded
@@ -37,15 +39,23 @@ def read_table(
     return options, asked or fewest
 
 
+@cache
+def _without_undo(game: type[Game[Any]]) -> Rulebook:
+    """A program takes no move back, so its moves need not be checked for that."""
+    rules = Rulebook("match", game)
+    rules.hooks -= {"undoable"}
+    return rules
+
+
 class Match(Sandbox):
     """A sandbox whose match has begun."""
 
     def __init__(
         self, rules: Rulebook, players: int, options: Any, settings: Any, seed: int
     ) -> None:
-        super().__init__(type(rules.game), players, options, settings, seed)
-        # A program takes no move back, so its moves need not be checked for that.
-        self.rules.hooks -= {"undoable"}
+        super().__init__(
+            _without_undo(type(rules.game)), players, options, settings, seed
+        )
         self._finished_work: object = None
         if self.room_state.meta.status is Status.WAITING:
             self.do(self.room_state.meta.host, Start())
