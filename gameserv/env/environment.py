@@ -15,7 +15,9 @@ from gameserv.engine.contract.game import Game
 from gameserv.engine.contract.result import Standing
 from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.wording import as_json
+from gameserv.engine.errors import Refusal
 from gameserv.engine.room.events import MatchEnded
+from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.env.actions import Actions, Draft
 from gameserv.env.observer import Observation, Observer
 
@@ -39,6 +41,8 @@ def make(
     """
     rules = installed_game(game) if isinstance(game, str) else Rulebook("game", game)
     read, count = read_table(rules, options or {}, players, "players")
+    if count > SMALL_ROOM:  # the standings hold no more
+        raise Refusal("invalid", f"players must be at most {SMALL_ROOM}")
     env = Environment(rules, count, read, background)
     # Only play shows which commands are ever awaited, and so need numbers.
     env.reset(seed=0)

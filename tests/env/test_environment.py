@@ -203,6 +203,7 @@ class Actions(SynchronousTestCase):
     def test_bad_arguments_are_named(self):
         for arguments, words in (
             (("chess",), "there is no game 'chess'"),
+            (("memory", 101), "players must be at most 100"),
             ((HighCard, 3), "players must be from 2 to 2"),
             (("go", None, {"size": 8}), "options.size must be one of"),
         ):

@@ -9,7 +9,6 @@ from gameserv.engine.contract.game import Game
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.commands import Start
 from gameserv.engine.room.events import MatchEnded
-from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.engine.room.state import PLAYING, Status
 from gameserv.testing.sandbox import Sandbox
 
@@ -30,11 +29,10 @@ def read_table(
     options = rules.read_options({**usual, **given})
     setup = rules.game.setup_for(options)
     fewest = min(max(setup.min_players, 2), setup.players)
-    most = min(setup.players, SMALL_ROOM)  # the standings hold no more
-    if asked is not None and not fewest <= asked <= most:
+    if asked is not None and not fewest <= asked <= setup.players:
         raise Refusal(
             "invalid",
-            f"{name} must be from {fewest} to {most} with these options",
+            f"{name} must be from {fewest} to {setup.players} with these options",
         )
     return options, asked or fewest
 
@@ -53,9 +51,8 @@ class Match(Sandbox):
     def __init__(
         self, rules: Rulebook, players: int, options: Any, settings: Any, seed: int
     ) -> None:
-        super().__init__(
-            _without_undo(type(rules.game)), players, options, settings, seed
-        )
+        game: type = type(rules.game)
+        super().__init__(_without_undo(game), players, options, settings, seed)
         self._finished_work: object = None
         if self.room_state.meta.status is Status.WAITING:
             self.do(self.room_state.meta.host, Start())
