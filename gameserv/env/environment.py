@@ -9,7 +9,6 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from gameserv.cli import installed_game
-from gameserv.cli.arena.match import MOST_STEPS, Match, read_table
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Game
 from gameserv.engine.contract.result import Standing
@@ -20,6 +19,7 @@ from gameserv.engine.room.events import MatchEnded
 from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.env.actions import Actions, Draft
 from gameserv.env.observer import Observation, Observer
+from gameserv.testing.match import MOST_STEPS, Match, read_table
 
 Policy = Callable[[Observation], SupportsIndex]
 

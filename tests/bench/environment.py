@@ -4,7 +4,7 @@ import time
 from functools import partial
 from random import Random
 
-from tests.bench.figures import Target, interleaved, ratios, table_of
+from tests.bench.figures import Target, interleaved, ratios
 
 OURS, THEIRS = "gameserv", "PettingZoo's Go"
 JUDGED = "gameserv, with `background=True`"
@@ -37,10 +37,6 @@ async def measure(small, runs):
     seconds = 0.01 if small else 2
     contenders = {who: partial(sample, env, seconds) for who, env in envs.items()}
     return {"samples": await interleaved(runs, contenders)}
-
-
-def describe(figures):
-    return table_of(figures["samples"], "Go 9×9", {"steps": "steps a CPU second"})
 
 
 def targets(figures):

@@ -13,7 +13,6 @@ from tqdm import tqdm
 from gameserv.cli import say
 from gameserv.cli.arena.contest import Contest, Played
 from gameserv.cli.arena.entrants import entrant_named, is_function
-from gameserv.cli.arena.match import read_table
 from gameserv.cli.arena.parallel import playing
 from gameserv.cli.arena.summary import in_lines, summary_of
 from gameserv.cli.find_game import GAME_HELP, find_game
@@ -21,6 +20,7 @@ from gameserv.engine.contract.bot import Budget, fallback_notice
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
 from gameserv.ops.settings import read_settings
+from gameserv.testing.match import read_table
 
 _BOTS = "own (the game's), one of its levels, search, random, or module:function"
 _ITERATIONS = 300

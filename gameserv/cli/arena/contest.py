@@ -11,13 +11,13 @@ from attrs import field, frozen
 
 from gameserv.bots.driver import BotDriver, legal_commands, optional_commands
 from gameserv.cli.arena.entrants import Report, entrant_named
-from gameserv.cli.arena.match import MOST_STEPS, Match
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import Budget
 from gameserv.engine.contract.choices import drawn_from
 from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.events import MatchEnded
+from gameserv.testing.match import MOST_STEPS, Match
 
 
 class Outcome(Enum):
