@@ -35,7 +35,8 @@ class DeployFiles(ServerTest):
         )
         room, (token, _) = self.server.table("highcard")
         self.server.try_command(room, token, "start")
-        served = self.server.request("GET", "/metrics").body.decode()
+        local = {"Host": "localhost"}
+        served = self.server.request("GET", "/metrics", headers=local).body.decode()
         for name in "grafana-dashboard.json", "prometheus-alerts.yml":
             text = str(yaml.safe_load((DEPLOY / name).read_text()))
             used = set(re.findall(r"gameserv_\w+", text))

@@ -8,6 +8,8 @@ from attrs import define, frozen
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http import Request
+from gameserv.net.http.proxies import is_local
+from gameserv.rooms.admission.joining import holder_of
 from gameserv.rooms.gateway import Gateway
 from gameserv.rooms.live.room import Room
 
@@ -25,6 +27,8 @@ class Caller(Enum):
     """A player of the room, or a spectator who has its password."""
     PLAYER = auto()
     OPERATOR = auto()
+    MONITOR = auto()
+    """A program on this machine, or one that has `metrics.key` or `admin.key`."""
 
 
 @frozen
@@ -73,6 +77,8 @@ class Callers:
 
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
+        self.watchers: list[Callable[[Call], None]] = []
+        """Each is given every call that has a person's key."""
 
     async def identify(
         self, request: Request, caller: Caller, room_id: str | None
@@ -83,9 +89,14 @@ class Callers:
         key = http.header(request, b"person-key")
         match caller:
             case Caller.GUEST if key is None:
-                pass
+                room = call.found_room
+                has_seat = room and holder_of(room, token or "") is not None
+                if request.method == b"POST" and not has_seat:
+                    gateway.vet_newcomer(request.address)
             case Caller.GUEST | Caller.PERSON | Caller.ANY_PERSON:
                 call.person = await self.recognise(key, request.address)
+                for watch in self.watchers:
+                    watch(call)
                 if caller is not Caller.ANY_PERSON:
                     gateway.vet(person=call.person.id)
             case Caller.VIEWER if token is None:
@@ -99,6 +110,9 @@ class Callers:
                 call.viewer = gateway.admit(call.room, token)
             case Caller.OPERATOR:
                 self._require_operator(token, request.address)
+                gateway.proxies.note(request, by_operator=True)
+            case Caller.MONITOR if not is_local(request):
+                self._require_monitor(token, request.address)
         return call
 
     def _require_operator(self, token: str | None, address: str | None) -> None:
@@ -106,3 +120,13 @@ class Callers:
             raise Refusal("not_found", "There is nothing at this address.")
         if not self._gateway.key_matches("admin", key, token, address):
             raise Refusal("unknown_token", "Send admin.key as Authorization: Bearer.")
+
+    def _require_monitor(self, token: str | None, address: str | None) -> None:
+        gateway, settings = self._gateway, self._gateway.settings
+        keys = {"metrics": settings.metrics.key, "admin": settings.admin.key}
+        if not any(
+            key and gateway.key_matches(name, key, token, address)
+            for name, key in keys.items()
+        ):
+            why = "Ask at localhost, or send metrics.key as Authorization: Bearer."
+            raise Refusal("unknown_token", why)

@@ -263,7 +263,9 @@ class PlayerInfo:
     team: str | None
     role: str | None
     muted: Annotated[bool, "Whether the host has stopped their chat"]
-    person: Annotated[str | None, "A person's id; null for a guest or a bot"]
+    person: Annotated[
+        str | None, "A person's id, in a rated room or under their profile's name"
+    ]
     wins: Annotated[int, "Of the matches in this room"]
 
 

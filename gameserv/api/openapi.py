@@ -28,6 +28,7 @@ _SECURITY: dict[Caller, list[dict[str, list[str]]]] = {
     Caller.VIEWER: [{"token": []}, {}],
     Caller.PLAYER: [{"token": []}],
     Caller.OPERATOR: [{"operator": []}],
+    Caller.MONITOR: [{"operator": []}, {}],
 }
 
 

@@ -23,9 +23,13 @@ _REMATCH_BY = {RematchPolicy.UNANIMOUS: "all", RematchPolicy.BY_HOST: "host"}
 
 
 def shared_fields(
-    rules: Rulebook, room_state: RoomState, presence: Presence, teams: bool = True
+    rules: Rulebook,
+    room_state: RoomState,
+    presence: Presence,
+    latest: RoomMeta,
+    teams: bool = True,
 ) -> dict[str, Any]:
-    """Only `teams` needs the game's state."""
+    """Only `teams` needs the game's state. `room_state` may be older than `latest`."""
     meta = room_state.meta
     setup, labels = meta.setup(rules.game), room_labels(meta)
     most = MOST_OF_A_LARGE_CROWD if meta.players.count > LARGE_CROWD else MOST_PLAYERS
@@ -45,7 +49,7 @@ def shared_fields(
                 "team": _team(rules, room_state, player) if teams else None,
                 "role": player.role,
                 "muted": player.muted,
-                "person": player.person,
+                "person": _person(player, latest),
                 "wins": meta.wins.get(player.id, 0),
             }
             for player in islice(meta.players, most)
@@ -91,6 +95,13 @@ def absent_players(meta: RoomMeta, presence: Presence) -> list[int]:
         for player in meta.players.first()
         if not presence.connected(player.id) and can_be_away(meta, player.id)
     ]
+
+
+def _person(player: Player, latest: RoomMeta) -> str | None:
+    """A nickname must not lead to a profile, not even by way of the room's history."""
+    seated = latest.players.get(player.id)
+    is_shown = latest.terms.rated or (seated and seated.shows_person)
+    return player.person if is_shown else None
 
 
 def _team(rules: Rulebook, room_state: RoomState, player: Player) -> str | None:

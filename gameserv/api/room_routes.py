@@ -30,7 +30,7 @@ def applicant_of(call: Call, name: str = "", key: str | None = None) -> Applican
     token, person = http.bearer(call.request), call.person
     if person is None:
         return Applicant(name, key, token)
-    return Applicant(name, person.key, token, person.id, person.device)
+    return Applicant(name, person.key, token, person.id, person.device, person.name)
 
 
 class RoomRoutes:

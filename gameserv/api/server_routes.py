@@ -32,7 +32,15 @@ class ServerRoutes:
             raise unavailable()
         return messages.Health()
 
-    @route("GET", "/metrics", rate=Rate.NONE, answer=str, media="text/plain", prefix="")
+    @route(
+        "GET",
+        "/metrics",
+        Caller.MONITOR,
+        rate=Rate.NONE,
+        answer=str,
+        media="text/plain",
+        prefix="",
+    )
     def metrics(self, call: Call) -> bytes:
         """Figures for Prometheus."""
         return self._metrics.answer(call.request)

@@ -151,11 +151,12 @@ class StateEncoder:
 
     def _shared_part(self) -> bytes:
         room, room_state = self._room, self._room_state
+        given = room.rules, room_state, room.presence, room.committed.meta
         try:
-            fields = shared_fields(room.rules, room_state, room.presence)
+            fields = shared_fields(*given)
         except BaseException as error:
             self._note(error)
-            fields = shared_fields(room.rules, room_state, room.presence, teams=False)
+            fields = shared_fields(*given, teams=False)
         return b"," + codec.encode(fields)[1:-1]
 
     def _absences(self) -> bytes:

@@ -10,7 +10,7 @@ from gameserv.api.state_encoder import StateEncoder
 from gameserv.engine.contract.game import Private
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room.events import ROSTER_EVENTS, DeviceChanged
+from gameserv.engine.room.events import ROSTER_EVENTS, Anonymised, DeviceChanged
 from gameserv.engine.room.state import Change
 from gameserv.net.websocket.fanout import SLICE, Fanout
 from gameserv.net.websocket.protocol import RESTART, Socket, frame
@@ -70,6 +70,7 @@ class NativeSubscribers(Subscribers[Watcher]):
         merges = self.merges(change)
         if change.after.meta is not change.before.meta:
             self._dismiss_outsiders(change)
+            self._tell_of_erasures(change)
         if not merges:
             if self._state_timer is not None:
                 self._all_behind = False
@@ -129,6 +130,13 @@ class NativeSubscribers(Subscribers[Watcher]):
             why = Refusal("wrong_password", "This room has a new password.")
             for spectator in self.of_player(None):
                 spectator.dismiss(why)
+
+    def _tell_of_erasures(self, change: Change) -> None:
+        for event in change.events:
+            if isinstance(event, Anonymised):
+                message = codec.encode({"type": "erased", "player": event.player})
+                sockets = [each for each in self if isinstance(each, Socket)]
+                self.broadcast(frame(message), sockets)
 
     def _roster_changed(self) -> None:
         def tell_all() -> None:

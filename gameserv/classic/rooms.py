@@ -50,6 +50,7 @@ class GameRooms:
         then: Operation | None = None,
     ) -> Room:
         """A new room for the client at `address`. `then` is done in its first entry."""
+        self._server.vet_newcomer(address)
         self._server.new_rooms.charge(address)
         return await self._rooms.create(self._rules, options, listed, password, then)
 
@@ -58,6 +59,7 @@ class GameRooms:
 
         It returns before subscribers see the change, so the new player can see it too.
         """
+        self._server.vet_newcomer(self._rooms.shares.current().address)
         change = await room.ask(operation)
         return self.seat(room, change.before.meta.next_player)
 

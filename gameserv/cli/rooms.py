@@ -14,12 +14,12 @@ from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
 from gameserv.cli import add_room_argument, open_store, say, stores
-from gameserv.community.moderation import tables as moderation
 from gameserv.community.moderation.order_queue import (
     AdminRequest,
     QueuedRequest,
     carry_out,
 )
+from gameserv.community.moderation.tables.actions import CLOSE, log
 from gameserv.engine.catalog import installed_games
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
@@ -95,7 +95,7 @@ def _close(arguments: Namespace) -> None:
     def erase() -> bool:
         while not store.erase(request.room, ROWS_AT_ONCE):
             pass
-        store.execute(moderation.log("close", request.room))
+        store.execute(log(CLOSE, request.room))
         return store.room(request.room) is None  # or a node has just taken it
 
     with open_store(arguments) as store:

@@ -154,11 +154,36 @@ class Expiry:
     ] = 1_000_000
 
 
+_SHORTEST_KEY = 16
+
+
+def _check_key(key: str) -> None:
+    if 0 < len(key) < _SHORTEST_KEY:
+        raise codec.ValidationError(
+            "key",
+            f"must have {_SHORTEST_KEY} characters or more, "
+            "such as the output of: openssl rand -hex 24",
+        )
+
+
 @frozen
 class Admin:
     key: Annotated[str, "Opens `/admin` and its routes; off if empty"] = field(
         default="", repr=False
     )
+
+    def __attrs_post_init__(self) -> None:
+        _check_key(self.key)
+
+
+@frozen
+class Metrics:
+    key: Annotated[str, "Opens `/metrics` to other machines"] = field(
+        default="", repr=False
+    )
+
+    def __attrs_post_init__(self) -> None:
+        _check_key(self.key)
 
 
 @frozen
@@ -229,6 +254,7 @@ class Settings:
     bots: Bots = Bots()
     expiry: Expiry = Expiry()
     admin: Admin = Admin()
+    metrics: Metrics = Metrics()
     webhooks: Webhooks = Webhooks()
     webpush: WebPush = WebPush()
     log: Log = Log()

@@ -6,6 +6,7 @@ from typing import Any
 from gameserv.engine.errors import Refusal
 from gameserv.net.descriptors import most_connections, raise_file_limit
 from gameserv.net.http import root_of
+from gameserv.net.http.proxies import SeenProxies
 from gameserv.net.http.request import Request
 from gameserv.net.lan import for_others
 from gameserv.net.limits import Occupancy, RateLimiters
@@ -29,6 +30,9 @@ class Gateway:
         self.talk = Talk(rooms)
         self.vetoes: list[Callable[[str | None, str | None], None]] = []
         """Each may refuse an address or a person."""
+        self.newcomer_vetoes: list[Callable[[str | None], None]] = []
+        """Each may refuse a guest or a new person from an address."""
+        self.proxies = SeenProxies()
         self.greeters: list[Callable[[Any], None]] = []
         """Each is given every native socket that has said hello."""
         self.listening_on: str | None = None
@@ -61,6 +65,10 @@ class Gateway:
         """Refuse whoever is banned."""
         for veto in self.vetoes:
             veto(address, person)
+
+    def vet_newcomer(self, address: str | None) -> None:
+        for veto in self.newcomer_vetoes:
+            veto(address)
 
     def dismiss_the_vetoed(self) -> None:
         for socket in list(self.sockets.open):

@@ -38,6 +38,7 @@ class Router(Resource):
         super().__init__()
         self._settings = server.settings
         self._vet = server.vet
+        self._proxies = server.proxies
         self._page_segments = (
             *_PAGE_SEGMENTS,
             *["admin"] * bool(server.settings.admin.key),
@@ -92,6 +93,7 @@ class Router(Resource):
 
     def admit(self, request: Request) -> None:
         """A banned address still gets the pages. It may even be the operator's."""
+        self._proxies.note(request)
         try:
             self._vet(request.address)
         except Refusal:

@@ -45,8 +45,8 @@ class Server:
         self.community = community = Community(api, rooms.services.projections, tasks)
         add = community.add
         outbox = add(Outbox(db))
-        add(People(api, rooms, gateway, qr_codes, community))
-        add(Moderation(api, rooms, gateway))
+        people = add(People(api, rooms, gateway, qr_codes, community))
+        add(Moderation(api, rooms, gateway, people))
         add(Alerts(api, db, outbox, poster, settings))
         add(Webhooks(db, outbox, poster, settings.webhooks))
         matchmaking = add(Matchmaking(rooms, gateway))

@@ -132,6 +132,10 @@ class Store(Sql, ABC):
     def use_reserve(self) -> None:
         """Free that space, so that something can be deleted from a full disk."""
 
+    def purge_log(self) -> bool:
+        """Drop the old rows that a write-ahead log holds. False if it is in use now."""
+        return True
+
     @abstractmethod
     def clock(self) -> float:
         """Room time at the last commit."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 import secrets
 import unicodedata
 from base64 import urlsafe_b64encode
@@ -22,6 +23,11 @@ def derive_room_id(key: str, attempt: int, length: int) -> str:
 
 def new_secret() -> str:
     return secrets.token_urlsafe(24)
+
+
+def is_secret(text: str) -> bool:
+    """Whether `new_secret` could have made it."""
+    return bool(re.fullmatch(r"[A-Za-z0-9_-]{32}", text))
 
 
 def derive_secret(key: str, room: str) -> str:

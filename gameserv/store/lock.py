@@ -42,7 +42,7 @@ class StoreLock:
 
     def _take(self) -> int:
         while True:
-            descriptor = os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o644)
+            descriptor = os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o600)
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except OSError:

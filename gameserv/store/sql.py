@@ -1,5 +1,6 @@
 """SQL that SQLite and PostgreSQL both run."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple, Protocol
 
@@ -20,6 +21,11 @@ def sql(text: str, *values: object) -> Statement:
 def marks(values: Collection[object]) -> str:
     """A list for `IN` or `VALUES`. PostgreSQL takes no empty one."""
     return f"({','.join('?' * len(values)) or 'NULL'})"
+
+
+def literal(text: str) -> str:
+    """For `LIKE ? ESCAPE '\\'`, without wildcards."""
+    return re.sub(r"[\\%_]", r"\\\g<0>", text)
 
 
 def with_time(values: Iterable[object], now: float) -> list[object]:

@@ -24,12 +24,14 @@ from gameserv.store.base import (
     Usage,
     Write,
 )
+from gameserv.store.permissions import make_private
 from gameserv.store.schema import check_sqlite_version, damage_in, migrate, tables
 from gameserv.store.sql import Statement, marks, with_time
 
 _ROWS_AT_ONCE = 500
 _CHECKPOINT_PAGES = 8000
 """Commits wait during a checkpoint, so make them rarer than SQLite's 1,000 pages."""
+_BUSY_MS, _PURGE_MS = 2000, 10
 _NOW = "max(now, coalesce((SELECT now FROM entries ORDER BY rowid DESC LIMIT 1), 0))"
 
 T = TypeVar("T")
@@ -48,10 +50,12 @@ class SqliteStore(Store):
         self._file = None if path == ":memory:" else Path(path)
         self._checkpoints = checkpoints
         pages = _CHECKPOINT_PAGES if checkpoints else 0
+        if self._file is not None:
+            make_private(self._file)
         try:
             # Opened here, then used by the journal's one thread alone.
             self._db = sqlite3.connect(
-                path, timeout=2, isolation_level=None, check_same_thread=False
+                path, _BUSY_MS / 1000, isolation_level=None, check_same_thread=False
             )
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute(f"PRAGMA synchronous = {sync}")
@@ -134,6 +138,14 @@ class SqliteStore(Store):
             # After a whole checkpoint the log is written again from its start.
             with suppress(StoreError):
                 self._rows("PRAGMA wal_checkpoint(RESTART)")
+
+    def purge_log(self) -> bool:
+        # Commits would wait for as long as this waits for a reader.
+        self._rows(f"PRAGMA busy_timeout = {_PURGE_MS}")
+        try:
+            return not self._rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+        finally:
+            self._rows(f"PRAGMA busy_timeout = {_BUSY_MS}")
 
     def clock(self) -> float:
         return float(self._rows(f"SELECT {_NOW} FROM clock")[0][0])

@@ -1,12 +1,15 @@
 from prometheus_client.parser import text_string_to_metric_families
 from twisted.trial.unittest import SynchronousTestCase
 
+from gameserv.engine.errors import CannotStart
 from gameserv.ops.metrics import MOST_CODES, Meter
-from tests.support.memory import MemoryServer, ServerTest
+from tests.support.memory import Connection, MemoryServer, ServerTest
+
+LOCAL = {"Host": "localhost:8080"}
 
 
 def scrape(server):
-    page = server.request("GET", "/metrics").body.decode()
+    page = server.request("GET", "/metrics", headers=LOCAL).body.decode()
     return {
         (sample.name.removeprefix("gameserv_"), *sample.labels.values()): sample.value
         for family in text_string_to_metric_families(page)
@@ -65,7 +68,7 @@ class Scraping(ServerTest):
 
     def test_openmetrics_comes_when_asked_for(self):
         accept = {"Accept": "application/openmetrics-text; version=1.0.0"}
-        answer = self.server.request("GET", "/metrics", headers=accept)
+        answer = self.server.request("GET", "/metrics", headers=accept | LOCAL)
         self.assertIn("openmetrics", answer.headers["Content-Type"])
         self.assertTrue(answer.body.endswith(b"# EOF\n"))
 
@@ -79,3 +82,35 @@ class Labels(SynchronousTestCase):
         self.assertEqual(
             (len(codes), codes["other"], codes["0"]), (MOST_CODES + 1, 7, 2)
         )
+
+
+class Access(ServerTest):
+    def status(self, token=None, address="127.0.0.1", **headers):
+        more = {"headers": LOCAL | headers, "address": address}
+        return self.server.request("GET", "/metrics", None, token, **more).status
+
+    def test_only_a_program_on_this_machine_needs_no_key(self):
+        for host in "localhost", "127.0.0.1:8080", "[::1]:8080":
+            self.assertEqual(self.status(Host=host), 200)
+        self.assertEqual(self.status(address="192.168.1.5"), 401)
+        self.assertEqual(self.status(Origin="https://evil.test"), 401)
+
+    def test_a_proxy_on_this_machine_does_not_make_its_clients_local(self):
+        for trusted in "", "127.0.0.1":
+            self.server.restart(f"web.trusted_proxies={trusted}")
+            self.assertEqual(self.status(), 200)
+            self.assertEqual(self.status(**{"X-Forwarded-For": "127.0.0.1"}), 401)
+            self.assertEqual(self.status(Host="games.example.org"), 401)
+            plain = Connection(self.server)
+            plain.write(b"GET /metrics HTTP/1.0\r\nHost: 127.0.0.1:8080\r\n\r\n")
+            self.assertEqual(plain.answer().status, 401)
+
+    def test_a_key_opens_it_from_anywhere_and_must_be_long(self):
+        self.server.restart(f"metrics.key={'m' * 16}", f"admin.key={'a' * 16}")
+        statuses = [self.status(letter * 16, "192.168.1.5") for letter in "max"]
+        self.assertEqual(statuses, [200, 200, 401])
+        admin = self.server.request("GET", "/api/v1/admin/stats", None, "m" * 16)
+        self.assertEqual(admin.status, 401)
+        for name in "metrics.key", "admin.key":
+            error = self.assertRaises(CannotStart, MemoryServer, f"{name}=k")
+            self.assertIn(f"{name} must have 16 characters", str(error))

@@ -38,6 +38,7 @@ class OpenApi(ServerTest):
             "add_passkey": 403,
             "remove_passkey": 404,
             "dismiss": 404,
+            "remove_person": 404,  # who has just erased herself
         }
         bodies = {
             "create_person": {"name": "Cy"},
@@ -54,11 +55,16 @@ class OpenApi(ServerTest):
             "report": {"player": 0},
             "chat": {"text": "hi"},
             "announce": {"text": "hi"},
+            "change_name": {"name": "Cy"},
+            "keep_keys": {"root": "http://localhost/", "keys": [ana.key]},
+            "restore_keys": {"root": "http://localhost/"},
             "ban": {"target": "192.0.2.1"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
-        names |= {"person": ana.id, "device": device, "report": "x"}
+        names |= {"person": ana.id, "device": device, "report": "x", "id": room}
         order = {"hint": -1, "remove_player": 1, "expel": 2, "close": 3, "erase": 4}
+        order["remove_person"] = 5
+        page = {"Host": "localhost", "Origin": "http://localhost"}
         operations = [
             (described["operationId"], method, path, described)
             for path, methods in self.document["paths"].items()
@@ -72,8 +78,8 @@ class OpenApi(ServerTest):
                 method.upper(),
                 path.format(**names, target="192.0.2.1"),
                 bodies.get(name),
-                KEY if "/admin/" in path else token,
-                {"Person-Key": ana.key},
+                KEY if "/admin/" in path or name == "metrics" else token,
+                {"Person-Key": ana.key} | (page if "/recovery/" in path else {}),
             )
             status = refused.get(name, int(min(described["responses"])))
             self.assertEqual(answer.status, status, name)

@@ -108,7 +108,10 @@ def _served_names():
         server.request("GET", "/api/v1/openapi.json").json["paths"].items()
     ):
         yield from ((f"route {method} {path}", None) for method in methods)
-    for line in server.request("GET", "/metrics").body.decode().splitlines():
+    local = {"Host": "localhost"}
+    for line in (
+        server.request("GET", "/metrics", headers=local).body.decode().splitlines()
+    ):
         if line.startswith("# TYPE gameserv"):
             yield f"metric {line.removeprefix('# TYPE ')}", None
     for game in server.request("GET", "/api/v1/games").json["games"]:

@@ -15,6 +15,8 @@ from tests.support.players import play_by_rest
 from tests.support.postgres import new_database
 from tests.support.process import ProcessTest
 
+KEY = "a long admin key"
+
 
 def limited_to(now, then):
     """`now` without the fields that were added since `then`."""
@@ -53,7 +55,7 @@ class ReleasedStores(ProcessTest, CommandTest):
                 self.assertIn("Player 1", self.command("replay export"))
 
     def play_on(self, release, store):
-        settings = [f"--set={each}" for each in FAST]
+        settings = [f"--set={each}" for each in (*FAST, f"admin.key={KEY}")]
         command = BIN / "twistd", "-n", "gameserv", "--listen=0", f"--store={store}"
         server = self.start(*command, *settings)
         for room in read_json(release, "rooms"):
@@ -96,6 +98,26 @@ class ReleasedStores(ProcessTest, CommandTest):
             server.command(room, token, {"type": "vote", "point": point})
         server.command(room, black, RESIGN)
         self.assertGreater(bo.rating(), before)
+        self.check_report(server, ana, bo)
+
+    def check_report(self, server, reported, reporter):
+        """An old report takes part in exports, erasure and bans."""
+
+        def admin(method, path, body=None):
+            return server.request(method, f"/api/v1/admin/{path}", body, KEY).json
+
+        (made,) = reporter.get("me/export")["reports"]
+        self.assertEqual(made["reason"], "noise")
+        self.assertEqual(len(admin("GET", f"people?q={reporter.id}")["people"]), 1)
+        self.assertIn("code", admin("POST", f"people/{reporter.id}/links"))
+        for person in reported, reporter:
+            self.assertEqual(person.call("DELETE", "me").status, 200)
+        (report,) = admin("GET", "moderation")["reports"]
+        people = {each["person"] for each in report["details"]["players"]}
+        self.assertEqual((people, report["details"]["reason"]), ({reported.id, ""}, ""))
+        self.assertEqual(
+            admin("POST", "bans", {"target": reported.id})["kind"], "person"
+        )
 
     def test_a_migration_keeps_the_outbox_and_the_reports(self):
         Path("old.db").write_bytes(read(self.releases[1], "sqlite.db"))

@@ -86,14 +86,16 @@ class Failing(ProcessTest):
 
     @skipUnless(hasattr(resource, "prlimit"), "needs Linux")
     def test_a_room_can_be_closed_on_a_full_disk(self):
-        server = self.serve("gameserv", "admin.key=secret")
+        server = self.serve("gameserv", "admin.key=a-long-secret-key")
         room, token, _ = self.seat(server)
         for _ in range(50):
             server.create("go")
         allow(server, (self.folder / "gameserv.db-wal").stat().st_size)
         self.assertEqual(server.try_command(room, token, VOTE).status, 503)
         path = f"/api/v1/admin/rooms/{room}"
-        self.assertEqual(server.request("DELETE", path, token="secret").status, 200)
+        self.assertEqual(
+            server.request("DELETE", path, token="a-long-secret-key").status, 200
+        )
         server.stop()
         self.assertEqual(
             self.serve().request("GET", f"/api/v1/rooms/{room}").status, 404

@@ -14,6 +14,6 @@ class ServedFolder(ProcessTest):
 
     def test_it_may_not_hold_the_settings(self):
         file = self.folder / "gameserv.toml"
-        file.write_text(f"web.client_dir = '{self.folder}'\nadmin.key = 'secret'")
+        file.write_text(f"web.client_dir = '{self.folder}'\nadmin.key = '{'k' * 16}'")
         error = self.assertRaises(CannotStart, read_settings, installed_games(), file)
         self.assertIn("gameserv.toml is inside web.client_dir", str(error))

@@ -40,7 +40,7 @@ class Strict(SharedServerTest):
         "limits.password_attempts_per_minute=1",
         "limits.unknown_rooms_per_minute=1",
         "booth.key=booth-secret",
-        "admin.key=admin-secret",
+        "admin.key=long-admin-secret",
         "log.access=true",
     )
 
@@ -302,7 +302,7 @@ class Guesses(Strict):
     def test_keys(self):
         for method, path, key in [
             ("POST", "/booth/reset", "booth-secret"),
-            ("GET", "/api/v1/admin/rooms", "admin-secret"),
+            ("GET", "/api/v1/admin/rooms", "long-admin-secret"),
         ]:
             tries = None, key, key, "wrong", key
             answers = [

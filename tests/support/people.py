@@ -4,18 +4,19 @@ RESIGN = {"type": "resign"}
 
 
 class Person:
-    def __init__(self, server, name="Ana", made=None):
-        made = made or server.request("POST", "/api/v1/people", {"name": name}).json
-        self.server, self.name, self.id, self.key = (
-            server,
-            name,
-            made["id"],
-            made["key"],
-        )
+    def __init__(self, server, name="Ana", made=None, headers=(), **origin):
+        """`headers`, and an `address` in memory, go with every request."""
+        self.server, self.name = server, name
+        self._headers, self._origin = dict(headers), origin
+        made = made or self._send("POST", "people", {"name": name}, {}).json
+        self.id, self.key = made["id"], made["key"]
 
     def call(self, method, path, body=None):
-        headers = {"Person-Key": self.key}
-        return self.server.request(method, f"/api/v1/{path}", body, headers=headers)
+        return self._send(method, path, body, {"Person-Key": self.key})
+
+    def _send(self, method, path, body, headers):
+        more = {"headers": self._headers | headers, **self._origin}
+        return self.server.request(method, f"/api/v1/{path}", body, **more)
 
     def get(self, path):
         answer = self.call("GET", path)

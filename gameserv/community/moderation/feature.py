@@ -5,21 +5,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
+from attrs import evolve
 from twisted.logger import Logger
 
 from gameserv.api.app import Api
 from gameserv.api.callers import Call, Caller
-from gameserv.api.routing import Rate, route
+from gameserv.api.routing import After, Rate, route
 from gameserv.api.socket import NativeSocket
 from gameserv.community.feature import Feature
 from gameserv.community.moderation import messages as m
-from gameserv.community.moderation import tables
-from gameserv.community.moderation.bans import Bans, read_target
+from gameserv.community.moderation.bans import Bans, ban, name_of, unban
+from gameserv.community.moderation.last_addresses import LastAddresses
 from gameserv.community.moderation.order_queue import carry_out_queued
+from gameserv.community.moderation.people_routes import OperatorsPeopleRoutes
 from gameserv.community.moderation.reports import Reports
 from gameserv.community.moderation.room_routes import OperatorsRoomRoutes
+from gameserv.community.moderation.tables import actions, addresses, bans, reports
+from gameserv.community.people.feature import People
 from gameserv.engine.encoding import codec
-from gameserv.engine.errors import Refusal
 from gameserv.net.websocket.fanout import Fanout
 from gameserv.ops.periodic import PeriodicTasks
 from gameserv.rooms.gateway import Gateway
@@ -34,7 +37,9 @@ _log = Logger()
 
 
 class Moderation(Feature):
-    def __init__(self, api: Api, rooms: Rooms, gateway: Gateway) -> None:
+    def __init__(
+        self, api: Api, rooms: Rooms, gateway: Gateway, people: People
+    ) -> None:
         self._rooms = rooms
         self._db = rooms.db
         self._gateway = gateway
@@ -43,19 +48,35 @@ class Moderation(Feature):
         self._bans = Bans(self._now)
         self._announcement = "", -math.inf
         self._announcing = Fanout(rooms.clock, self._announce_to)
-        self._reports = Reports(rooms, gateway.talk)
+        self._reports = Reports(rooms, gateway)
+        self._addresses = LastAddresses(rooms.db, gateway.proxies)
         api.add(self._reports)
         api.add(OperatorsRoomRoutes(rooms))
+        api.add(OperatorsPeopleRoutes(rooms, people))
+        api.callers.watchers.append(self._addresses.note)
         gateway.vetoes.append(self._bans.check)
+        gateway.newcomer_vetoes.append(self._bans.check_newcomer)
         gateway.greeters.append(self._greet)
 
     def start(self, tasks: PeriodicTasks) -> None:
         self._take(*self._db.read_at_start(_read))
         tasks.with_store_every(_POLL_SECONDS, partial(carry_out_queued, self._rooms))
         tasks.with_store_every(_POLL_SECONDS, self._refresh)
-        tasks.with_store_every(_SWEEP_SECONDS, partial(self._db.run, tables.delete_old))
+        tasks.with_store_every(_POLL_SECONDS, self._addresses.save)
+        tasks.with_store_every(_SWEEP_SECONDS, self._sweep)
+
+    async def export(self, person: str) -> dict[str, Any]:
+        await self._addresses.save()
+        in_force = await self._db.read(bans.in_force)
+        address = await self._db.read(partial(addresses.last_of, person=person))
+        return {
+            "reports": await self._reports.export(person),
+            "bans": [each for each in in_force if each.target == person],
+            "last_address": address,
+        }
 
     async def forget(self, person: str) -> None:
+        await self._db.execute(addresses.forget(person))
         await self._reports.forget(person)
 
     @route("GET", "/announcement", rate=Rate.NONE)
@@ -66,35 +87,35 @@ class Moderation(Feature):
     @route("POST", "/admin/announcement", Caller.OPERATOR)
     async def announce(self, call: Call, body: m.NewAnnouncement) -> m.NewAnnouncement:
         """Show a text to all players."""
-        await self._change(lambda it: tables.announce(it, body.text, 60 * body.minutes))
+        await self._change(
+            lambda it: actions.announce(it, body.text, 60 * body.minutes)
+        )
         return body
 
     @route("GET", "/admin/moderation", Caller.OPERATOR)
-    async def moderation_lists(self, call: Call) -> m.Lists:
-        """The reports, the bans, and what the operator has done."""
-        return await self._db.read(
-            lambda it: m.Lists(tables.reports(it), tables.bans(it), tables.actions(it))
-        )
+    async def moderation_lists(self, call: Call, after: After = 0) -> m.Lists:
+        """A page of reports, the bans, and what the operator has done."""
+        proxies = sorted(self._gateway.proxies.addresses)
+        return await self._db.read(lambda store: _lists(store, after, proxies))
 
     @route("POST", "/admin/bans", Caller.OPERATOR, status=201)
-    async def ban(self, call: Call, body: m.NewBan) -> dict[str, Any]:
+    async def ban(self, call: Call, body: m.NewBan) -> m.Banned:
         """Ban an address, a network or a person."""
-
-        def ban(store: Store) -> str:
-            kind, target = read_target(store, body.target)
-            tables.ban(store, kind, target, body.reason, body.hours)
-            return target
-
-        return {"banned": await self._change(ban)}
+        await self._addresses.save()
+        proxies = frozenset(self._gateway.proxies.addresses)
+        return await self._change(lambda store: ban(store, body, proxies))
 
     @route("DELETE", "/admin/bans/<path:target>", Caller.OPERATOR)
     async def unban(
         self, call: Call, target: Annotated[str, "Who is banned"]
     ) -> dict[str, Any]:
         """End a ban."""
-        if not await self._change(lambda store: tables.unban(store, target)):
-            raise Refusal("not_found", "There is no such ban.")
-        return {"unbanned": target}
+        return {"unbanned": await self._change(lambda store: unban(store, target))}
+
+    async def _sweep(self) -> None:
+        for table in bans, reports, actions:
+            await self._db.run(table.delete_old)
+        await self._addresses.sweep()
 
     async def _change(self, action: Callable[[Store], T]) -> T:
         """It holds here at once, and on other nodes within a second."""
@@ -103,20 +124,20 @@ class Moderation(Feature):
         return result
 
     async def _refresh(self) -> None:
-        if await self._db.read(tables.version) != self._version:
+        if await self._db.read(actions.version) != self._version:
             self._take(*await self._db.read(_read))
             await self._reports.add_addresses()
 
     def _take(
         self,
         version: tuple[int, int],
-        bans: list[tables.Ban],
+        in_force: list[bans.Ban],
         announcement: tuple[str, float],
         wall_time: float,
     ) -> None:
         self._version = version
-        if self._bans.replace(bans, wall_time):
-            _log.info("Bans in force: {count}", count=len(bans))
+        if self._bans.replace(in_force, wall_time):
+            _log.info("Bans in force: {count}", count=len(in_force))
             self._gateway.dismiss_the_vetoed()
         shown, (text, left) = self._current().text, announcement
         self._announcement = text, self._now() + left
@@ -141,6 +162,19 @@ class Moderation(Feature):
 
 def _read(
     store: Store,
-) -> tuple[tuple[int, int], list[tables.Ban], tuple[str, float], float]:
-    version, bans = tables.version(store), tables.bans(store)
-    return version, bans, tables.announcement(store), store.wall_clock()
+) -> tuple[tuple[int, int], list[bans.Ban], tuple[str, float], float]:
+    version, in_force = actions.version(store), bans.in_force(store)
+    return version, in_force, actions.announcement(store), store.wall_clock()
+
+
+def _lists(store: Store, after: int, proxies: list[str]) -> m.Lists:
+    page = [
+        evolve(each, address=None) if each.address in proxies else each
+        for each in reports.page(store, after)
+    ]
+    in_force, log = bans.in_force(store), actions.latest(store)
+    targets = {each.target for each in in_force} | {each.target for each in log}
+    names = {id: name for id in targets if (name := name_of(store, id))}
+    count, shown = reports.count(store), after + len(page)
+    more = str(shown) if shown < count else None
+    return m.Lists(page, in_force, log, count, more, names, proxies)

@@ -6,7 +6,7 @@ from functools import partial
 
 from twisted.logger import Logger
 
-from gameserv.community.moderation import tables
+from gameserv.community.moderation.tables import actions
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import operations
 from gameserv.rooms.registry import Rooms
@@ -40,7 +40,7 @@ async def close_room(rooms: Rooms, id: str) -> None:
     _log.info("The operator closed room {id}", id=id)
     with suppress(Refusal):  # the next sweep tries again
         await _even_if_full(rooms, partial(rooms.erase, id))
-        await rooms.db.execute(tables.log("close", id))
+        await rooms.db.execute(actions.log(actions.CLOSE, id))
 
 
 async def _even_if_full(rooms: Rooms, work: Callable[[], Awaitable[object]]) -> None:
@@ -60,6 +60,6 @@ async def remove_player(rooms: Rooms, id: str, player: int) -> None:
         raise no_such_room()  # or asking would open a standing room
     await (await rooms.get(id, visit=False)).ask(operations.expel(player))
     _log.info("The operator removed {player} from room {id}", player=player, id=id)
-    action = tables.log("remove", id, f"player {player}")
+    action = actions.log("remove", id, f"player {player}")
     with suppress(Refusal):
         await rooms.db.execute(action)

@@ -1,18 +1,25 @@
-"""The operator's routes about rooms."""
+"""Finding, inspecting and closing rooms."""
 
-import re
 from typing import Annotated, Any
 
 from gameserv.api.callers import Call, Caller
 from gameserv.api.routing import After, PlayerNumber, route
 from gameserv.community.moderation import orders
-from gameserv.community.moderation.messages import Summaries
+from gameserv.community.moderation.messages import (
+    Closure,
+    FoundRoom,
+    FoundRooms,
+    Summaries,
+)
+from gameserv.community.moderation.tables import actions
+from gameserv.engine.encoding import codec
 from gameserv.rooms.registry import Rooms, room_id
 from gameserv.rooms.stored import summaries
 from gameserv.store.base import RoomInfo, Store
+from gameserv.store.sql import literal
 
 _PAGE_SIZE = 200
-_MOST_FOUND = 50
+_MOST_FOUND, _MOST_NAMED = 50, 6
 _RoomId = Annotated[str, "A room's id"]
 
 
@@ -40,13 +47,12 @@ class OperatorsRoomRoutes:
     @route("GET", "/admin/search", Caller.OPERATOR)
     async def search(
         self, call: Call, q: Annotated[str, "A game, status, id or name"] = ""
-    ) -> Summaries:
+    ) -> FoundRooms:
         """The newest rooms that fit."""
-        found, now = (
-            await self._rooms.db.read(lambda it: _search(it, q)),
-            self._rooms.now(),
+        now = self._rooms.now()
+        return await self._rooms.db.read(
+            lambda it: FoundRooms([_found(it, info, now) for info in _search(it, q)])
         )
-        return Summaries([summaries.summary_of(info, now) for info in found])
 
     @route("GET", "/admin/rooms/<room>", Caller.OPERATOR)
     async def inspect(self, call: Call, room: _RoomId) -> dict[str, Any]:
@@ -66,6 +72,14 @@ class OperatorsRoomRoutes:
         await orders.close_room(self._rooms, id := room_id(room))
         return {"closed": id}
 
+    @route("GET", "/closed-rooms/<id>")
+    async def closure(self, call: Call, id: _RoomId) -> Closure:
+        """Whether the operator closed a room, in the last 90 days."""
+        room = room_id(id)
+        return Closure(
+            await self._rooms.db.read(lambda it: actions.was_closed(it, room))
+        )
+
     @route("DELETE", "/admin/rooms/<room>/players/<player>", Caller.OPERATOR)
     async def expel(
         self, call: Call, room: _RoomId, player: PlayerNumber
@@ -78,7 +92,7 @@ class OperatorsRoomRoutes:
 def _search(store: Store, text: str) -> list[RoomInfo]:
     """The newest rooms with this game, status or start of an id, or this person."""
     text = text.strip().lower()
-    word = re.sub(r"[\\%_]", r"\\\g<0>", text)
+    word = literal(text)
     found = store.select(
         "SELECT id FROM rooms WHERE game = ? OR status = ? OR id LIKE ? ESCAPE '\\' "
         "OR id IN (SELECT room FROM seats "
@@ -87,3 +101,11 @@ def _search(store: Store, text: str) -> list[RoomInfo]:
         *(text, text, f"{word.rpartition('/')[2]}%", text, f"%{word}%", _MOST_FOUND),
     )
     return [info for (id,) in found if (info := store.room(id))]
+
+
+def _found(store: Store, info: RoomInfo, now: float) -> FoundRoom:
+    query = (
+        "SELECT name FROM seats WHERE room = ? AND seated = 1 ORDER BY player LIMIT ?"
+    )
+    names = [name for (name,) in store.select(query, info.id, _MOST_NAMED)]
+    return FoundRoom(**codec.fields_of(summaries.summary_of(info, now)), people=names)

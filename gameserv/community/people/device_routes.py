@@ -51,9 +51,16 @@ class DeviceRoutes:
             "passkeys": [m.PasskeyInfo(key.id, key.label, key.created) for key in keys],
         }
 
+    async def new_link(self, call: Call, person: str, device: str | None) -> m.LinkCode:
+        code = await self._identities.new_link_code(person, device)
+        # A fragment reaches no log.
+        url = f"{self._gateway.public_url(call.request)}/?me#{code}"
+        return m.LinkCode(code, url, self._qr_codes.draw(url, call.address))
+
     @route("POST", "/people", status=201)
     async def create_person(self, call: Call, body: m.NewPerson) -> m.PersonKey:
         """Make a person."""
+        self._gateway.vet_newcomer(call.address)
         self._rooms.space.check()
         self._rooms.shares.current().stored(_PERSON_BYTES)
         return await self._identities.create(body.name, body.device)
@@ -61,10 +68,7 @@ class DeviceRoutes:
     @route("POST", "/me/links", Caller.PERSON, status=201)
     async def link_code(self, call: Call) -> m.LinkCode:
         """A code for another device."""
-        code = await self._identities.new_link_code(call.me)
-        # A fragment reaches no log.
-        url = f"{self._gateway.public_url(call.request)}/?me#{code}"
-        return m.LinkCode(code, url, self._qr_codes.draw(url, call.address))
+        return await self.new_link(call, call.me.id, call.me.device)
 
     @route("POST", "/people/link", rate=Rate.NONE, status=201, refusals=[409])
     async def link(self, call: Call, body: m.Link) -> m.PersonKey:

@@ -13,12 +13,14 @@ from gameserv.community.feature import Feature
 from gameserv.community.people import messages as m
 from gameserv.community.people import projection
 from gameserv.community.people.device_routes import DeviceRoutes
-from gameserv.community.people.erasure import SECOND_PASS_SECONDS, Eraser
+from gameserv.community.people.erasure import Eraser
 from gameserv.community.people.identity import Identities
+from gameserv.community.people.recovery import Recovery
 from gameserv.community.people.tables import invitations, matches, people, seats
 from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.codec import ValidationError
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room import operations
 from gameserv.engine.room.state import Change
 from gameserv.engine.room.terms import Terms
 from gameserv.ops.periodic import PeriodicTasks
@@ -49,15 +51,16 @@ class People(Feature):
         self._rooms = rooms
         self._db = rooms.db
         self._features = features
-        self._eraser = Eraser(rooms, features)
+        self.eraser = Eraser(rooms, features)
         identities = Identities(rooms.db, rooms.clock, rooms.settings.limits)
-        self._devices = DeviceRoutes(api, rooms, gateway, qr_codes, identities)
-        api.add(self._devices)
+        self.devices = DeviceRoutes(api, rooms, gateway, qr_codes, identities)
+        api.add(self.devices)
+        api.add(Recovery(identities))
         api.callers.recognise = identities.recognise
         api.terms_checks.append(self._require_known)
 
     def start(self, tasks: PeriodicTasks) -> None:
-        tasks.with_store_every(SECOND_PASS_SECONDS, self._eraser.finish_all)
+        self.eraser.start(tasks)
 
     def project(self, room: Room, change: Change) -> Sequence[Statement]:
         if not change.after.meta.personal:
@@ -66,7 +69,7 @@ class People(Feature):
 
     async def export(self, person: str) -> dict[str, Any]:
         exported = await self._db.read(partial(_profile_and_seats, person))
-        exported |= await self._devices.listed(person)
+        exported |= await self.devices.listed(person)
         exported["matches"] = []
         after: str | None = "0"
         while after:
@@ -84,6 +87,19 @@ class People(Feature):
         forget_some = partial(matches.forget, person=person, limit=ROWS_AT_ONCE)
         while not await self._db.run(forget_some):
             pass
+
+    async def rename(self, person: str, old: str, new: str) -> list[seats.Seat]:
+        """Returns the seats under the old name. They no longer lead to the profile."""
+        if new == old:
+            return []
+        held = await self._db.read(partial(seats.of_person, person=person))
+        named = [seat for seat in held if seat.seated and seat.name == old]
+        for seat in named:
+            await self._rooms.ask_if_open(
+                seat.room, operations.hide_person(seat.player)
+            )
+        await self._db.run(lambda store: people.rename(store, person, new))
+        return named
 
     @route("GET", "/people/<person>/profile", answer=m.Profile)
     async def profile(
@@ -108,13 +124,13 @@ class People(Feature):
     @route("POST", "/me", Caller.PERSON)
     async def rename_person(self, call: Call, body: m.NewName) -> Done:
         """Change your name."""
-        await self._db.run(lambda store: people.rename(store, call.me.id, body.name))
+        await self.rename(call.me.id, call.me.name, body.name)
         return Done()
 
     @route("DELETE", "/me", Caller.ANY_PERSON)
     async def erase(self, call: Call) -> Done:
         """Erase all that is stored of you."""
-        await self._eraser.erase(call.me.id)
+        await self.eraser.erase(call.me.id)
         return Done()
 
     @route("GET", "/me/matches", Caller.ANY_PERSON, answer=m.Matches)

@@ -16,7 +16,7 @@ from gameserv.store import credentials
 from gameserv.store.access import StoreAccess
 from gameserv.store.base import Store
 
-CODE_SECONDS = 300
+CODE_SECONDS, OPERATORS_CODE_SECONDS = 300, 86400
 MOST_DEVICES = 20
 
 _ID_LENGTH, _CODE_LENGTH = 14, 8
@@ -70,12 +70,18 @@ class Identities:
             await self._db.run(partial(people.note_use, device=device.id))
         return SignedIn(person.id, person.name, device.id, key)
 
-    async def new_link_code(self, caller: SignedIn) -> str:
+    async def new_link_code(self, person: str, device: str | None) -> str:
+        """With no `device`, the operator asks, and needs time to pass the code on."""
         code = credentials.new_room_id(_CODE_LENGTH)
-        hashed, device = credentials.hash_secret(code), caller.device
-        await self._db.run(
-            lambda store: codes.add(store, hashed, _LINK, device, CODE_SECONDS)
-        )
+        hashed = credentials.hash_secret(code)
+
+        def add(store: Store) -> None:
+            if device is None:
+                codes.add_for(store, hashed, _LINK, person, OPERATORS_CODE_SECONDS)
+            else:
+                codes.add(store, hashed, _LINK, device, CODE_SECONDS)
+
+        await self._db.run(add)
         return code
 
     async def link(self, code: str, label: str, address: str | None) -> PersonKey:

@@ -60,7 +60,7 @@ class Matches:
 
 @frozen
 class LinkCode:
-    code: Annotated[str, "Works once, within five minutes"]
+    code: Annotated[str, "Works once, within five minutes; the operator's, a day"]
     url: Annotated[str, "The page that takes the code"]
     qr: Annotated[tuple[str, ...], "The QR code of `url`, row by row; 1 is dark"]
 

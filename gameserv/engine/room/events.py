@@ -146,6 +146,13 @@ class DeviceChanged:
 
 
 @frozen
+class PersonHidden:
+    """The person behind this player has given their profile another name."""
+
+    player: int
+
+
+@frozen
 class Anonymised:
     """The person behind this player, who has left, is erased."""
 
@@ -175,6 +182,7 @@ ROSTER_EVENTS = (
     Arranged,
     SeatPicked,
     MuteChanged,
+    PersonHidden,
 )
 STORED_NAMES: dict[type, str] = {
     Opened: "room.opened",
@@ -196,6 +204,7 @@ STORED_NAMES: dict[type, str] = {
     Undone: "room.undone",
     MuteChanged: "room.mute_changed",
     DeviceChanged: "room.device_changed",
+    PersonHidden: "room.person_hidden",
     Anonymised: "room.anonymised",
     SeatGivenUp: "room.seat_given_up",
     Closed: "room.closed",

@@ -269,8 +269,12 @@ def _evolve_players(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
                 left=(*meta.left, leaver)[-SMALL_ROOM:],
             )
         case events.PlayerRenamed(player, name):
-            renamed = evolve(players[player], name=name)
+            shows = players[player].shows_person and name == players[player].name
+            renamed = evolve(players[player], name=name, shows_person=shows)
             return evolve(meta, players=players.replace(renamed))
+        case events.PersonHidden(player):
+            hidden = evolve(players[player], shows_person=False)
+            return evolve(meta, players=players.replace(hidden))
         case events.StandInChanged(player, bot):
             since = seq if bot is not None else (players[player].stood_in or (seq,))[0]
             changed = evolve(players[player], bot=bot, stood_in=(since, seq))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Concatenate, ParamSpec
 
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room import events
 from gameserv.engine.room.roster import Hold
 from gameserv.engine.room.transaction import Transaction
 
@@ -66,9 +67,21 @@ def join(
 
 @operation("join_as")
 def join_as(
-    transaction: Transaction, person: str, name: str, device: str, token_hash: str
+    transaction: Transaction,
+    person: str,
+    name: str,
+    device: str,
+    token_hash: str,
+    shown: bool = False,
 ) -> None:
-    transaction.join_as(person, name, device, token_hash)
+    transaction.join_as(person, name, device, token_hash, shown)
+
+
+@operation("hide_person")
+def hide_person(transaction: Transaction, player: int) -> None:
+    transaction.require_seated(player)
+    if transaction.meta.players[player].shows_person:
+        transaction.emit(events.PersonHidden(player))
 
 
 @operation("set_device")

@@ -42,6 +42,8 @@ class Player:
     """A person has a token on each device. These are their hashes, by device."""
     stood_in: tuple[int, int] | None = None
     """From which `seq` to which a bot last played this seat."""
+    shows_person: bool = False
+    """Whether the seat has had the name of the person's profile all along."""
 
 
 @frozen

@@ -80,7 +80,9 @@ class Transaction(Entry):
         matches.settle(self)
         return id
 
-    def join_as(self, person: str, name: str, device: str, token_hash: str) -> None:
+    def join_as(
+        self, person: str, name: str, device: str, token_hash: str, shown: bool = False
+    ) -> None:
         """Seat a person, or give another of their devices the seat that they have."""
         key, id = admission.seat_key(person), self.meta.next_player
         if (seated := self.meta.players.by_key.get(key)) is not None:
@@ -88,7 +90,13 @@ class Transaction(Entry):
             return
         devices = Map({device: token_hash})
         player = Player(
-            id, name, Hold.TOKEN, key_hash=key, person=person, devices=devices
+            id,
+            name,
+            Hold.TOKEN,
+            key_hash=key,
+            person=person,
+            devices=devices,
+            shows_person=shown,
         )
         seating.join(self, player)
         matches.settle(self)

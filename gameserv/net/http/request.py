@@ -34,7 +34,8 @@ class Request(server.Request):
     """What the limits count that client by. None is not counted."""
     authority: bytes | None = None
     """The host in a target such as `http://HOST/path`, which overrides `Host`."""
-    _proxied = False
+    proxied = False
+    """Whether the peer is a trusted proxy."""
     _body_limit: int | None = None
 
     @property
@@ -54,7 +55,7 @@ class Request(server.Request):
     def gotLength(self, length: int | None) -> None:
         """Called when the headers have arrived."""
         self.content = BytesIO()
-        self._proxied = self.channel.proxied
+        self.proxied = self.channel.proxied
         self.channel.admit(self)
         if length:
             self._check_size(length)
@@ -113,7 +114,7 @@ class Request(server.Request):
             self.setHeader(name, value)
 
     def _forwarded(self, name: bytes) -> bytes:
-        return (self._proxied and self.getHeader(name)) or b""
+        return (self.proxied and self.getHeader(name)) or b""
 
     def _check_size(self, size: int) -> None:
         if self._body_limit is None:

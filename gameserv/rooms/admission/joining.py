@@ -59,6 +59,7 @@ class Applicant:
     person: str | None = None
     device: str = ""
     """With a person, `key` is the key of this device."""
+    profile_name: str | None = None
 
     @property
     def key_hash(self) -> str:
@@ -87,7 +88,10 @@ class Applicant:
         )
         hashed = credentials.hash_secret(secret)
         if self.person:
-            join = operations.join_as(self.person, self.name, self.device, hashed)
+            shown = self.name == self.profile_name
+            join = operations.join_as(
+                self.person, self.name, self.device, hashed, shown
+            )
         else:
             join = operations.join(self.name, hashed, self.key_hash)
         change = await room.ask(join)

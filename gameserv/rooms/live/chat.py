@@ -61,14 +61,16 @@ def last_id(store: Sql, room: str) -> int:
     return store.select("SELECT max(id) FROM chat WHERE room = ?", room)[0][0] or 0
 
 
-def erase(store: Sql, room: str, players: Collection[int]) -> None:
-    """A line keeps its place, so that no id is used twice."""
+def erase(store: Sql, room: str, players: Collection[int]) -> list[int]:
+    """A line keeps its place, so that no id is used twice. Returns whose changed."""
     blank: dict[str, Any] = {"name": ERASED_NAME, "text": ERASED_TEXT}
     query = "UPDATE chat SET body = ? WHERE room = ? AND id = ?"
+    lines = [
+        line
+        for line in read(store, room)
+        if line.player in players and line != evolve(line, **blank)
+    ]
     store.execute(
-        *(
-            sql(query, codec.encode(evolve(line, **blank)), room, line.id)
-            for line in read(store, room)
-            if line.player in players
-        )
+        *(sql(query, codec.encode(evolve(e, **blank)), room, e.id) for e in lines)
     )
+    return sorted({line.player for line in lines})

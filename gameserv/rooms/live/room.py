@@ -183,7 +183,7 @@ class Room:
 
     def why_closed(self) -> Refusal | None:
         why = self.committed.meta.closed
-        return Refusal("no_such_room", why) if why else self._ended
+        return Refusal("no_such_room", why, closed=True) if why else self._ended
 
     def listen(self, listener: Listener) -> None:
         self._listeners[listener] = None
@@ -379,7 +379,7 @@ class Room:
             self._log.add(change)
         self.guarded(reply, change)
         if after.meta.closed:
-            self.end(Refusal("no_such_room", after.meta.closed))
+            self.end(Refusal("no_such_room", after.meta.closed, closed=True))
             return
         # Whoever subscribed on their join's reply sees the join. An opening is no news.
         for listener in list(self._listeners) if after.seq else ():

@@ -5,7 +5,8 @@ from functools import partial
 
 from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.erasure import erase_from_entry, erase_from_snapshot
-from gameserv.engine.room import operations
+from gameserv.engine.room import events, operations
+from gameserv.engine.room.transaction import Transaction
 from gameserv.rooms.live import chat
 from gameserv.rooms.registry import Rooms
 from gameserv.rooms.stored.archive import ROWS_AT_ONCE
@@ -17,9 +18,17 @@ _AT_ONCE = {"entries": ROWS_AT_ONCE, "snapshots": 20}
 async def erase_players(rooms: Rooms, id: str, players: list[int]) -> None:
     """They leave, and their names and chat go from all that the room has stored."""
     await rooms.ask_if_open(id, operations.erase(players))
+    if spoke := await rooms.db.run(lambda store: chat.erase(store, id, players)):
+        await rooms.ask_if_open(id, _tell_clients(spoke))
     await _rewrite(rooms, id, "entries", partial(erase_from_entry, players))
     await _rewrite(rooms, id, "snapshots", partial(erase_from_snapshot, players))
-    await rooms.db.run(lambda store: chat.erase(store, id, players))
+
+
+@operations.operation("chat_erased")
+def _tell_clients(transaction: Transaction, players: list[int]) -> None:
+    """An entry reaches the clients of every node, who still show the chat."""
+    for player in players:
+        transaction.emit(events.Anonymised(player))
 
 
 async def erase_reservation(rooms: Rooms, id: str, person: str) -> None:

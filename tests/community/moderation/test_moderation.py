@@ -1,10 +1,10 @@
 """Muting, reports, bans and announcements."""
 
-from gameserv.community.moderation import tables as moderation
+from gameserv.community.moderation.tables import actions
 from tests.support.memory import ServerTest
 from tests.support.people import Person
 
-ADMIN, KEY, THEIRS = "/api/v1/admin", "secret", "10.1.2.3"
+ADMIN, KEY, THEIRS = "/api/v1/admin", "a-long-secret-key", "10.1.2.3"
 
 
 class ModerationTest(ServerTest):
@@ -12,10 +12,8 @@ class ModerationTest(ServerTest):
 
     def setUp(self):
         super().setUp()
-        self.room, self.troll = (
-            self.server.create("tally"),
-            Person(self.server, "Troll"),
-        )
+        self.room = self.server.create("tally")
+        self.troll = Person(self.server, "Troll", address=THEIRS)
         self.host, self.token = self.server.join(self.room), self.troll.join(self.room)
         self.socket = self.server.socket(f"/api/v1/rooms/{self.room}/ws", THEIRS)
         self.socket.send({"type": "hello", "token": self.token})
@@ -24,9 +22,13 @@ class ModerationTest(ServerTest):
         return self.server.request(method, f"{ADMIN}/{path}", body, KEY, **more)
 
     def post(self, path, body, token):
+        address = THEIRS if token == self.token else "127.0.0.1"
         return self.server.request(
-            "POST", f"/api/v1/rooms/{self.room}/{path}", body, token
+            "POST", f"/api/v1/rooms/{self.room}/{path}", body, token, address=address
         )
+
+    def lists(self, query=""):
+        return self.admin("GET", f"moderation{query}").json
 
     def from_there(self, path):
         return self.server.request("GET", path, address=THEIRS)
@@ -59,9 +61,6 @@ class Players(ModerationTest):
         )
         self.assertEqual(report["details"]["chat"][0]["text"], "<b>rude</b>")
 
-        self.troll.call("DELETE", "me")
-        erased = str(self.admin("GET", "moderation").json["reports"])
-        self.assertEqual([w for w in ("Troll", "rude", THEIRS) if w in erased], [])
         self.assertEqual(self.admin("DELETE", f"reports/{report['id']}").status, 200)
         log = self.admin("GET", "moderation").json["log"]
         self.assertEqual([each["action"] for each in log], ["dismiss", "close"])
@@ -94,7 +93,9 @@ class Bans(ModerationTest):
     def test_an_ipv6_address_stands_for_its_subscriber_and_nonsense_is_refused(self):
         banned = self.admin("POST", "bans", {"target": "2001:db8::1"}).json["banned"]
         self.assertEqual(banned, "2001:db8::/64")
-        self.assertEqual(self.admin("DELETE", f"bans/{banned}").status, 200)
+        for text in banned, "2001:db8::1", "2001:DB8::2":
+            self.admin("POST", "bans", {"target": "2001:db8::1"})
+            self.assertEqual(self.admin("DELETE", f"bans/{text}").status, 200)
         self.assertProblem(self.admin("POST", "bans", {"target": "bo"}), 422, "invalid")
 
     def test_every_route_needs_the_key(self):
@@ -104,6 +105,10 @@ class Bans(ModerationTest):
             "GET moderation",
             "POST bans",
             "DELETE bans/x",
+            "GET people",
+            "POST people/x",
+            "DELETE people/x",
+            "POST people/x/links",
         )
         for route in *routes, "POST announcement", "DELETE reports/x":
             method, path = route.split()
@@ -112,7 +117,7 @@ class Bans(ModerationTest):
 
 class Overview(ModerationTest):
     def test_an_announcement_of_another_process_reaches_present_and_later_players(self):
-        moderation.announce(self.server.store, "Restart at noon", 60)
+        actions.announce(self.server.store, "Restart at noon", 60)
         self.server.advance(1)
         later = self.server.hello(self.room)
         for socket in self.socket, later:

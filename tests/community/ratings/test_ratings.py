@@ -16,7 +16,7 @@ from tests.support.people import (
 
 
 class Ratings(PeopleTest):
-    settings = ("admin.key=secret",)
+    settings = ("admin.key=a-long-secret-key",)
 
     def test_a_win_moves_both_and_shows_everywhere(self):
         beat(self.ana, self.bo)
@@ -87,7 +87,7 @@ class Ratings(PeopleTest):
         room, *tokens = duel(self.server, self.ana, self.bo)
         open_the_game(self.server, room, *tokens)
         self.server.request(
-            "DELETE", f"/api/v1/admin/rooms/{room}/players/1", None, "secret"
+            "DELETE", f"/api/v1/admin/rooms/{room}/players/1", None, "a-long-secret-key"
         )
         played = self.ana.get("me/matches")["matches"]
         self.assertEqual([each["rated"] for each in played], [False] * 2)

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { download } from "../client.js";
 import { html } from "../lib/html.js";
+import { person } from "../lib/person.js";
 import { remember } from "../lib/remembered.js";
 import { isSoundOn, sound } from "../lib/sound.js";
 import { t } from "../texts.js";
@@ -48,10 +49,7 @@ export function Menu({ room }) {
     ${hosting && item("options", t("options"), () => open("options"))}
     ${lock && item("lock", t(lock.joinable ? "unlock" : "lock"), () => sendAndClose(lock))}
     ${item(audible ? "sound" : "muted", t("sound"), toggleSound, { "aria-pressed": audible })}
-    ${
-      state.players.some((each) => each.player === you && each.person) &&
-      item("alert", t("turn_alerts"), () => open("alerts"))
-    }
+    ${you !== null && person() && item("alert", t("turn_alerts"), () => open("alerts"))}
     ${you !== null && item("edit", t("rename"), () => open("rename"))}
     ${
       you === null
