@@ -59,7 +59,7 @@ class Go(ProcessTest):
         self.assertEqual(state["view"]["last"]["move"], 80)
 
     def test_the_recipe_for_moving_from_the_original_server(self):
-        manual = (ROOT / "docs/players/games/go.md").read_text()
+        manual = (ROOT / "docs/clients/games/go.md").read_text()
         recipe = re.search(r"## Moving from.*?```sh\n(.*?)\n```", manual, re.S)[1]
         _, _, plugin, _, _, _, setting = shlex.split(recipe)
         (self.folder / "disk/static").mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""Stones on a board: captures, superko, handicap and area scoring."""
+"""Stones on a board: captures, superko, handicap, and whose each point is."""
 
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -41,10 +41,12 @@ class Position:
     turn: int = BLACK
     seen: frozenset[str] = frozenset()
     """Fingerprints of the boards that came before this one."""
+    vacated: frozenset[int] | None = None
+    """Where stones were captured, if known. Only there can a stone repeat a board."""
 
     @classmethod
     def empty(cls, size: int) -> "Position":
-        return cls(size, MARKS[EMPTY] * size**2)
+        return cls(size, MARKS[EMPTY] * size**2, vacated=frozenset())
 
     @classmethod
     def with_handicap(cls, size: int, handicap: int) -> "Position":
@@ -53,11 +55,13 @@ class Position:
             return cls.empty(size)
         points = handicap_points(size, handicap)
         marks = (MARKS[BLACK if each in points else EMPTY] for each in range(size**2))
-        return cls(size, "".join(marks), WHITE)
+        return cls(size, "".join(marks), WHITE, vacated=frozenset())
 
     @classmethod
     def of(cls, size: int, colours: Iterable[int], turn: int) -> "Position":
-        return cls(size, "".join(MARKS[each] for each in colours), turn)
+        """A position with no past."""
+        stones = "".join(MARKS[each] for each in colours)
+        return cls(size, stones, turn, vacated=frozenset())
 
     @property
     def is_empty(self) -> bool:
@@ -70,20 +74,10 @@ class Position:
     @cached_property
     def open_points(self) -> tuple[int, ...]:
         """Where the colour on turn may play; worked out once, however many ask."""
-        playable, captures = self._prospects
-        stones, mark, seen = self.stones, MARKS[self.turn], self.seen
-        return tuple(
-            [
-                point
-                for point in members(playable)
-                if _fingerprint(
-                    self._stones_after(point, members(captures[point]))
-                    if point in captures
-                    else f"{stones[:point]}{mark}{stones[point + 1 :]}"
-                )
-                not in seen
-            ]
-        )
+        points = members(self._prospects.playable)
+        doubtful = points if self.vacated is None else self.vacated.intersection(points)
+        barred = set(filter(self._repeats, doubtful))
+        return tuple([point for point in points if point not in barred])
 
     def objection(self, point: int) -> str | None:
         """Why the colour on turn may not play here, if it may not."""
@@ -93,13 +87,12 @@ class Position:
             return "occupied"
         if not self._prospects.playable >> point & 1:
             return "suicide"
-        if _fingerprint(self._stones_after(point, self.captures(point))) in self.seen:
-            return "superko"
-        return None
+        return "superko" if self._repeats(point) else None
 
     def captures(self, point: int) -> tuple[int, ...]:
         """The stones that a stone on this empty point would take."""
-        return tuple(members(self._prospects.captures.get(point, 0)))
+        taken = self._prospects.captures.get(point)
+        return tuple(members(taken)) if taken else ()
 
     def set_of(self, colour: int) -> int:
         """The points that hold this colour, or are `EMPTY`, as in point_sets.py."""
@@ -108,14 +101,14 @@ class Position:
     def colour_of(self, group: int) -> int:
         return self.colours[group.bit_length() - 1]
 
-    def placed(self, point: int, captured: Iterable[int]) -> "Position":
+    def placed(self, point: int, captured: tuple[int, ...]) -> "Position":
+        stones = self._stones_after(point, captured)
         seen = self.seen | {_fingerprint(self.stones)}
-        return Position(
-            self.size, self._stones_after(point, captured), -self.turn, seen
-        )
+        vacated = None if self.vacated is None else self.vacated.union(captured)
+        return Position(self.size, stones, -self.turn, seen, vacated)
 
     def passed(self) -> "Position":
-        return Position(self.size, self.stones, -self.turn, self.seen)
+        return Position(self.size, self.stones, -self.turn, self.seen, self.vacated)
 
     def without(self, points: Iterable[int]) -> "Position":
         marks = list(self.stones)
@@ -161,6 +154,10 @@ class Position:
             captures[point] = captures.get(point, 0) | group
             playable |= liberty
         return _Prospects(playable, captures)
+
+    def _repeats(self, point: int) -> bool:
+        stones = self._stones_after(point, self.captures(point))
+        return _fingerprint(stones) in self.seen
 
     def _stones_after(self, point: int, captured: Iterable[int]) -> str:
         stones = self.stones[:point] + MARKS[self.turn] + self.stones[point + 1 :]

@@ -8,21 +8,18 @@ from attrs import frozen
 from gameserv import (
     Began,
     Context,
-    FischerClock,
     Forfeited,
     Left,
     Reason,
     Refusal,
     Timeout,
 )
+from gameserv.games.go import clocks, moves, scoring
 from gameserv.games.go import model as m
-from gameserv.games.go import moves
-from gameserv.games.go.board import BLACK, WHITE
+from gameserv.games.go.board import BLACK
 from gameserv.games.go.dead import dead_stones
 from gameserv.games.go.model import PASS, Clock, Marking, State
 
-_MOST_RESUMPTIONS = 2
-"""After these, two passes end the game with every stone alive."""
 _MOST_CHANGES = 100
 """After this many changes to the marks, play resumes."""
 _COUNTING_SECONDS = 20
@@ -35,21 +32,6 @@ class FindDeadStones:
 
     def __call__(self) -> m.Proposal:
         return m.Proposal(dead_stones(self.size, self.stones))
-
-
-def clock_for(options: m.Options) -> FischerClock | None:
-    sides = BLACK, WHITE
-    if not options.duel:
-        return None
-    if options.days_per_move:
-        return FischerClock.per_move(sides, options.days_per_move * m.DAY)
-    if options.clock_seconds:
-        return FischerClock.of(sides, options.clock_seconds, options.increment_seconds)
-    return None
-
-
-def markings_left(state: State) -> int:
-    return _MOST_RESUMPTIONS - state.resumptions if state.options.duel else 0
 
 
 def may(state: State) -> Iterator[m.Resume | m.Mark]:
@@ -93,12 +75,12 @@ def _move(
     events: list[object] = [moves.play(state, choice)]
     stops = choice == PASS and state.after_pass
     if time is not None:
-        time = time.press(-turn, context.now)
+        time = clocks.after_move(time, turn, state.options.byoyomi, context.now)
         events.append(m.TimeSet(time.stop(context.now) if stops else time))
     if not stops:
         return events
-    if not markings_left(state):
-        return [*events, moves.count(state)]
+    if not state.markings_left:
+        return [*events, scoring.count(state)]
     due = context.now + _COUNTING_SECONDS
     return [*events, m.CountingBegan(), m.ClockSet(Clock.MARKING, due)]
 
@@ -110,7 +92,8 @@ def _negotiate(
     if marking is None:
         raise Refusal("not_marking", "Dead stones are marked after two passes.")
     if isinstance(command, m.Resume):
-        return _resume(state, context)
+        # Under Japanese rules, whoever asks to play on lets the other move first.
+        return _resume(state, context, -team if state.options.is_japanese else None)
     if marking.counting:
         raise Refusal("counting", "The server is still looking for dead stones.")
     if isinstance(command, m.Mark):
@@ -119,7 +102,7 @@ def _negotiate(
         return []
     if not marking.accepted:
         return [m.Accepted(team)]
-    return [m.Accepted(team), moves.count(state, marking.dead)]
+    return [m.Accepted(team), scoring.count(state, marking.dead)]
 
 
 def _toggle(
@@ -142,7 +125,7 @@ def _time_out(state: State, context: Context) -> list[object]:
         return [m.DeadProposed(None), _marking_deadline(state, context)]
     # Marks that a player has touched count only if both accept them.
     if marking.proposal is not None and not marking.changes:
-        return [moves.count(state, marking.dead)]
+        return [scoring.count(state, marking.dead)]
     return _resume(state, context)
 
 
@@ -152,22 +135,24 @@ def _forfeit(team: int, command: Left | Forfeited) -> m.Resigned | m.Aborted:
     return m.Aborted() if command.removed else m.Resigned(team, Reason.ABANDONED)
 
 
-def _resume(state: State, context: Context) -> list[object]:
-    return [m.Resumed(), *_start_time(state, context)]
+def _resume(state: State, context: Context, turn: int | None = None) -> list[object]:
+    return [m.Resumed(turn), *_start_time(state, context, turn)]
 
 
 def _marking_deadline(state: State, context: Context) -> m.ClockSet:
     """Players of a slow game are not at the board, so they get longer."""
     seconds = context.settings.marking_seconds
-    if (time := clock_for(state.options)) is not None:
+    if (time := clocks.clock_for(state.options)) is not None:
         seconds = max(seconds, time.increment, time.remaining[BLACK] / 10)
     return m.ClockSet(Clock.MARKING, context.now + seconds)
 
 
-def _start_time(state: State, context: Context) -> list[object]:
+def _start_time(
+    state: State, context: Context, turn: int | None = None
+) -> list[object]:
     if state.time is None:
         return []
-    return [m.TimeSet(state.time.start(state.position.turn, context.now))]
+    return [m.TimeSet(state.time.start(turn or state.position.turn, context.now))]
 
 
 def _stop_time(state: State, context: Context) -> list[object]:

@@ -15,10 +15,15 @@ def apply(state: State, event: object) -> State:
             return evolve(state, teams=state.teams.set(player, team), team_sizes=sizes)
         case m.VoterLeft(player):
             return _without(state, player)
+        case m.TurnoutSet(voters):
+            return evolve(state, turnout=voters)
         case m.ClockSet(clock, due):
             return evolve(state, clock=clock, due=due)
         case m.StonePlayed(team, point, captured, tally):
-            state = evolve(state, captures=state.captures.plus(team, len(captured)))
+            if captured:
+                state = evolve(state, captures=state.captures.plus(team, len(captured)))
+            if state.options.is_japanese and not state.markings_left:
+                state = evolve(state, refunds=state.refunds.plus(team, 1))
             position = state.position.placed(point, captured)
             return _next_turn(state, position, m.LastMove(team, point, captured), tally)
         case m.Passed(team, tally):
@@ -39,7 +44,9 @@ def apply(state: State, event: object) -> State:
         case m.Accepted(team) if state.marking:
             accepted = (*state.marking.accepted, team)
             return evolve(state, marking=evolve(state.marking, accepted=accepted))
-        case m.Resumed():
+        case m.Resumed(turn):
+            if turn is not None:
+                state = evolve(state, position=evolve(state.position, turn=turn))
             # Without a last move, it takes two new passes to stop again.
             state = evolve(state, marking=None, last=None, clock=None, due=None)
             return evolve(state, resumptions=state.resumptions + 1)
@@ -52,6 +59,8 @@ def apply(state: State, event: object) -> State:
             return evolve(
                 state, winner=NOBODY, ending=Reason.ABORTED, votes=Map(), marking=None
             )
+        case m.ReviewSet(review):
+            return evolve(state, review=review)
     raise TypeError(event)
 
 
@@ -71,7 +80,9 @@ def _next_turn(
         last=last,
         tally=tally,
         moves=state.moves + 1,
+        record=None if state.record is None else (*state.record, last),
         votes=Map(),
+        turnout=0,
         clock=None,
         due=None,
     )

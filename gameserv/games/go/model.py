@@ -5,13 +5,27 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from gameserv import Between, FischerClock, Map, Private, Reason, Secret, Size
+from gameserv import (
+    Between,
+    FischerClock,
+    Free,
+    Length,
+    Map,
+    Private,
+    Reason,
+    Secret,
+    Size,
+)
 from gameserv.games.go.board import BLACK, Position
 
 PASS = -1
 NOBODY = 0
 """The winner of a tie or of an aborted game."""
 DAY = 86_400
+MOST_TRIED = 60
+"""Trial moves in a review."""
+_MOST_RESUMPTIONS = 2
+"""After these, two passes end the game with every stone alive."""
 
 POINTS = Size(lambda options: options.size**2)
 
@@ -27,15 +41,34 @@ class _HalfPoints(Between):
 
 
 @frozen
+class Byoyomi:
+    periods: int
+    seconds: int
+
+    @property
+    def total(self) -> int:
+        return self.periods * self.seconds
+
+
+@frozen
 class Options:
     size: Annotated[Literal[9, 13, 19], "Lines on the board"] = 9
     teams: Annotated[bool, "Split the players into black and white"] = False
     silence_passes: Annotated[bool, "With teams: a long silence is a pass"] = False
     duel: Annotated[bool, "Two players, one against the other; overrides teams"] = False
+    rules: Annotated[
+        Literal["chinese", "japanese"],
+        "In a duel: count area, or territory and prisoners",
+    ] = "chinese"
+    black: Annotated[
+        Literal["host", "guest", "random"],
+        "In a duel: who has Black; the host is the first seat",
+    ] = "host"
     komi: Annotated[
         float | None,
         _HalfPoints(-150, 150),
-        "In a duel: points added for White; by default 7.5, or 0.5 with a handicap",
+        "In a duel: points added for White; by default 7.5, or 6.5 under Japanese "
+        "rules, or 0.5 with a handicap",
     ] = None
     handicap: Annotated[
         int, Between(0, 9), "In a duel: Black's starting stones; 1 only lowers the komi"
@@ -45,12 +78,30 @@ class Options:
         Between(0, 365 * DAY),
         "In a duel: each player's time for the game; null or 0 for no clock",
     ] = None
+    periods: Annotated[
+        int,
+        Between(0, 30),
+        "In a duel: byo-yomi periods after clock_seconds; overrides the increment",
+    ] = 0
+    period_seconds: Annotated[
+        int, Between(1, DAY), "With periods: the length of each"
+    ] = 30
     increment_seconds: Annotated[
         float, Between(0, 30 * DAY), "With clock_seconds: the time gained by each move"
     ] = 0
     days_per_move: Annotated[
         int | None, Between(1, 30), "In a duel: days for each move; overrides the clock"
     ] = None
+
+    @property
+    def is_japanese(self) -> bool:
+        return self.duel and self.rules == "japanese"
+
+    @property
+    def byoyomi(self) -> Byoyomi | None:
+        if self.duel and self.periods and not self.days_per_move:
+            return Byoyomi(self.periods, self.period_seconds)
+        return None
 
     @property
     def has_teams(self) -> bool:
@@ -64,7 +115,9 @@ class Options:
     def komi_in_force(self) -> float:
         if self.duel and self.komi is not None:
             return self.komi
-        return 0.5 if self.duel and self.handicap else 7.5
+        if self.duel and self.handicap:
+            return 0.5
+        return 6.5 if self.is_japanese else 7.5
 
 
 @frozen
@@ -119,8 +172,18 @@ class Resume:
 
 
 @frozen
+class Show:
+    """After the game: show everybody the board at a move, with trial moves on it."""
+
+    move: Annotated[int | None, Free(), "How many moves to show; null ends the review"]
+    trial: Annotated[
+        tuple[int, ...], Free(), Length(0, MOST_TRIED), "Points, or -1 for a pass"
+    ] = ()
+
+
+@frozen
 class Proposal:
-    """The dead stones that playouts found. It comes from the server."""
+    """The dead stones that the server found. It comes from no player."""
 
     dead: tuple[int, ...]
 
@@ -159,6 +222,20 @@ class Tally:
 
 
 @frozen
+class LastMove:
+    team: Colour
+    move: Choice
+    captured: tuple[int, ...] = ()
+
+
+@frozen
+class Review:
+    presenter: int
+    move: int
+    trial: tuple[LastMove, ...]
+
+
+@frozen
 class Voted(Private):
     choice: Annotated[int, Secret(lambda vote, _, viewer: viewer == vote.player)]
 
@@ -171,6 +248,11 @@ class TeamJoined(Private):
 @frozen
 class VoterLeft(Private):
     pass
+
+
+@frozen
+class TurnoutSet:
+    voters: int
 
 
 @frozen
@@ -221,7 +303,8 @@ class Accepted:
 
 @frozen
 class Resumed:
-    pass
+    turn: int | None = None
+    """The colour that moves next, if the rules choose one."""
 
 
 @frozen
@@ -243,10 +326,16 @@ class Aborted:
     pass
 
 
+@frozen
+class ReviewSet:
+    review: Review | None
+
+
 EVENTS = (
     Voted,
     TeamJoined,
     VoterLeft,
+    TurnoutSet,
     ClockSet,
     StonePlayed,
     Passed,
@@ -259,6 +348,7 @@ EVENTS = (
     Scored,
     Resigned,
     Aborted,
+    ReviewSet,
 )
 
 
@@ -274,13 +364,6 @@ class Sides:
         if colour == BLACK:
             return Sides(self.black + count, self.white)
         return Sides(self.black, self.white + count)
-
-
-@frozen
-class LastMove:
-    team: Colour
-    move: Choice
-    captured: tuple[int, ...] = ()
 
 
 @frozen
@@ -318,6 +401,17 @@ class State:
     time: FischerClock | None = None
     marking: Marking | None = None
     resumptions: int = 0
+    refunds: Sides = Sides()
+    """Under Japanese rules: the stones played since the last marking, a point each."""
+    turnout: int = 0
+    """How many votes everybody has been told of in this round."""
+    record: tuple[LastMove, ...] | None = None
+    """Every move. None in a match that was stored without them."""
+    review: Review | None = None
+
+    @property
+    def markings_left(self) -> int:
+        return _MOST_RESUMPTIONS - self.resumptions if self.options.duel else 0
 
     @property
     def phase(self) -> Phase:

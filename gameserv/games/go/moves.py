@@ -1,9 +1,9 @@
-"""Playing a move and counting the board, which are the same in every kind of room."""
+"""Playing a move, which is the same in every kind of room."""
 
 from gameserv import Refusal
 from gameserv.games.go import model as m
-from gameserv.games.go.board import BLACK, WHITE
-from gameserv.games.go.model import NOBODY, PASS, State
+from gameserv.games.go.board import Position
+from gameserv.games.go.model import PASS, State
 
 _OBJECTIONS = {
     "off_board": "That point is not on the board.",
@@ -23,9 +23,13 @@ def checked_choice(state: State, player: int, command: m.Vote | m.Pass) -> int:
         raise Refusal("not_your_turn", "The other colour is on turn.")
     if isinstance(command, m.Pass):
         return PASS
-    if objection := state.position.objection(command.point):
-        raise Refusal(objection, _OBJECTIONS[objection])
+    require_open(state.position, command.point)
     return command.point
+
+
+def require_open(position: Position, point: int) -> None:
+    if objection := position.objection(point):
+        raise Refusal(objection, _OBJECTIONS[objection])
 
 
 def play(
@@ -35,12 +39,3 @@ def play(
     if choice == PASS:
         return m.Passed(position.turn, tally)
     return m.StonePlayed(position.turn, choice, position.captures(choice), tally)
-
-
-def count(state: State, dead: tuple[int, ...] = ()) -> m.Scored:
-    """The area score with the `dead` stones taken off."""
-    owners, options = state.position.without(dead).owners(), state.options
-    black = owners.count(BLACK)
-    white = owners.count(WHITE) + options.komi_in_force + options.handicap_stones
-    winner = NOBODY if black == white else BLACK if black > white else WHITE
-    return m.Scored(m.Score(black, white, winner), owners)

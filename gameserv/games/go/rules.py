@@ -1,4 +1,4 @@
-"""Go as a `Game`. Commands are judged in duel.py and voting.py."""
+"""Go as a `Game`. Commands are judged in duel.py, voting.py and review.py."""
 
 from collections.abc import Hashable, Iterable
 from functools import cache, lru_cache
@@ -22,7 +22,7 @@ from gameserv import (
     Start,
     evolve,
 )
-from gameserv.games.go import duel, moves, voting
+from gameserv.games.go import clocks, duel, moves, review, voting
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, WHITE, Position
 from gameserv.games.go.evolution import apply
@@ -50,7 +50,8 @@ class Go(Game[State]):
     Options = m.Options
     Settings = m.Settings
     View = View
-    commands = (m.Vote, m.Pass, m.Mark, m.Accept, m.Resume)
+    commands = (m.Vote, m.Pass, m.Mark, m.Accept, m.Resume, m.Show)
+    anytime = (m.Show,)
     hears = (Began, Joined, Left, Forfeited, Attended, Deserted)
     events = m.EVENTS
 
@@ -73,15 +74,19 @@ class Go(Game[State]):
         self, options: m.Options, seats: tuple[int, ...], random: Random
     ) -> State:
         position = Position.with_handicap(options.size, options.handicap_stones)
-        state = State(options, position, time=duel.clock_for(options))
+        state = State(options, position, time=clocks.clock_for(options), record=())
+        if options.duel and _guest_is_black(options, random):
+            seats = seats[::-1]
         for player in seats if options.has_teams else ():
             state = apply(state, m.TeamJoined(player, voting.smaller_team(state)))
         return state
 
     def carry(self, finished: State, fresh: State) -> State:
         teams = fresh.teams
-        in_duels = finished.options.duel and fresh.options.duel
-        if in_duels and any(finished.teams.get(each) == teams[each] for each in teams):
+        if (again := _colours_in_rematch(finished.options, fresh.options)) and any(
+            finished.teams.get(player) == -again * team
+            for player, team in teams.items()
+        ):
             teams = Map((player, -team) for player, team in teams.items())
         return evolve(fresh, teams=teams, previous_score=finished.score)
 
@@ -93,8 +98,11 @@ class Go(Game[State]):
             return ()
         return _ballot(state.position.open_points)
 
-    def may(self, state: State, player: int) -> Iterable[m.Resume | m.Mark]:
-        return duel.may(state)
+    def may(self, state: State, player: int) -> Iterable[m.Resume | m.Mark | m.Show]:
+        return duel.may(state) if state.winner is None else review.may(state)
+
+    def merge_key(self, command: Any) -> Hashable:
+        return "show" if isinstance(command, m.Show) else None
 
     def turn(self, state: State) -> Hashable:
         # A change of marks ends a turn, so a late `accept` agrees to nothing unseen.
@@ -116,6 +124,8 @@ class Go(Game[State]):
     def decide(
         self, state: State, player: int | None, command: Any, context: Context
     ) -> Iterable[object]:
+        if isinstance(command, m.Show):
+            return review.decide(state, player, command)
         rules = duel.decide if state.options.duel else voting.decide
         return rules(state, player, command, context)
 
@@ -150,15 +160,31 @@ class Go(Game[State]):
     def planned_side(
         self, options: m.Options, seats: tuple[int, ...], player: int
     ) -> str | None:
-        if not options.duel:
+        if not options.duel or options.black == "random":
             return None
-        return _TEAM_NAMES[BLACK if player == seats[0] else WHITE]
+        is_black = (player == seats[0]) == (options.black == "host")
+        return _TEAM_NAMES[BLACK if is_black else WHITE]
 
     def view(self, state: State, player: int | None) -> object:
         return view_of(state, player)
 
     def own_view(self, state: State, player: int) -> Mine:
         return mine_of(state, player)
+
+
+def _guest_is_black(options: m.Options, random: Random) -> bool:
+    return (
+        random.random() < 0.5 if options.black == "random" else options.black == "guest"
+    )
+
+
+def _colours_in_rematch(before: m.Options, after: m.Options) -> int | None:
+    """1 if players keep their colours, -1 if they swap, None if the options decide."""
+    if not (before.duel and after.duel) or before.black != after.black:
+        return None
+    if not after.handicap:
+        return -1
+    return 1 if before.handicap else None
 
 
 _vote_for = cache(m.Vote)

@@ -6,11 +6,12 @@ from typing import Annotated
 from attrs import frozen
 
 from gameserv import Reason
-from gameserv.games.go import duel, moves
+from gameserv.games.go import review, scoring
 from gameserv.games.go.board import BLACK, WHITE
 from gameserv.games.go.model import (
     PASS,
     POINTS,
+    Byoyomi,
     Clock,
     Colour,
     LastMove,
@@ -21,6 +22,7 @@ from gameserv.games.go.model import (
     State,
     Tally,
 )
+from gameserv.games.go.review import ReviewView
 
 
 @frozen
@@ -59,8 +61,10 @@ class View:
     ending: Annotated[Reason | None, "Why the game ended, if it was not scored"]
     tally: Annotated[Tally | None, "The votes for the last move"]
     komi: float
-    handicap: Annotated[int, "Black's starting stones; White gets a point for each"]
-    times: Annotated[Times | None, "Each colour's seconds when this turn began"]
+    handicap: Annotated[int, "Black's starting stones"]
+    times: Annotated[
+        Times | None, "Each colour's seconds when this turn began, periods included"
+    ]
     dead: Annotated[tuple[int, ...], "The stones marked as dead"]
     proposal: Annotated[tuple[int, ...] | None, "The server's first value of `dead`"]
     count: Annotated[Score | None, "While marking: the score if both accept"]
@@ -69,6 +73,13 @@ class View:
     markings_left: Annotated[
         int, "How often dead stones can still be marked. At 0 every stone is alive"
     ]
+    japanese: Annotated[bool, "Whether the count is of territory, and not of area"]
+    refunds: Annotated[
+        Sides, "Japanese rules: points for stones after the last marking"
+    ]
+    byoyomi: Annotated[Byoyomi | None, "The periods that each colour began with"]
+    turnout: Annotated[int, "Votes so far in this round; at least, above 50 players"]
+    review: Annotated[ReviewView | None, "After the game: what a player shows"]
     mine: Mine | None
 
     @property
@@ -77,7 +88,12 @@ class View:
 
     @property
     def white_bonus(self) -> float:
-        return self.komi + self.handicap
+        """What to add to White's area, for the difference that the count would give."""
+        if not self.japanese:
+            return self.komi + self.handicap
+        # Territory and prisoners are the area less a point for each stone played.
+        played = sum(self.board) + self.captures.white - self.captures.black
+        return self.komi + played - self.refunds.black + self.refunds.white
 
     def lead(self, black_less_white: float) -> float:
         """How far the colour on turn is ahead, given the difference on the board."""
@@ -87,7 +103,7 @@ class View:
 def view_of(state: State, player: int | None) -> View:
     position, phase, time = state.position, state.phase, state.time
     marking = state.marking or Marking()
-    counted = moves.count(state, marking.dead) if phase is Phase.MARKING else None
+    counted = scoring.count(state, marking.dead) if phase is Phase.MARKING else None
     timed = time is not None and time.running is not None
     return View(
         size=position.size,
@@ -115,7 +131,12 @@ def view_of(state: State, player: int | None) -> View:
         count=counted.score if counted else None,
         accepted=marking.accepted,
         mark_changes=marking.changes,
-        markings_left=duel.markings_left(state),
+        markings_left=state.markings_left,
+        japanese=state.options.is_japanese,
+        refunds=state.refunds,
+        byoyomi=state.options.byoyomi,
+        turnout=state.turnout,
+        review=review.view_of(state),
         mine=None if player is None else mine_of(state, player),
     )
 

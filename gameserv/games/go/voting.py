@@ -6,7 +6,7 @@ from typing import Any
 
 from gameserv import Context, Forfeited, Joined, Left, Refusal, Timeout
 from gameserv.games.go import model as m
-from gameserv.games.go import moves
+from gameserv.games.go import moves, scoring
 from gameserv.games.go.board import BLACK, WHITE
 from gameserv.games.go.evolution import apply
 from gameserv.games.go.model import PASS, Clock, State
@@ -14,6 +14,9 @@ from gameserv.games.go.model import PASS, Clock, State
 _SMALL_ROOM = 20
 """Up to this many players, a crowd's round ends once all have voted."""
 _MOST_IN_TALLY = 6
+_MOST_TOLD_OF_EACH_VOTE = 50
+_TURNOUT_STEPS = 5
+"""News of a vote goes to everybody, so a larger room gets it this often a round."""
 _VOTES = m.Vote, m.Pass
 
 
@@ -29,6 +32,9 @@ def decide(
     if state.clock is Clock.ROUND and not may_end_early and isinstance(command, _VOTES):
         # One more vote in a large crowd ends no turn and sets no clock.
         yield from events
+        yield from _turnout(
+            state, len(state.votes) + (player not in state.votes), context
+        )
         return
     for event in events:
         state = apply(state, event)
@@ -37,6 +43,7 @@ def decide(
         for event in _end_turn(state, context):
             state = apply(state, event)
             yield event
+    yield from _turnout(state, len(state.votes), context)
     clock = _clock_wanted(state, context)
     if clock is not state.clock:
         yield _set(clock, context)
@@ -62,6 +69,14 @@ def _first_events(
         case Forfeited() if player is not None:
             return [m.Resigned(state.teams[player], command.reason)]
     return []
+
+
+def _turnout(state: State, votes: int, context: Context) -> list[m.TurnoutSet]:
+    players = context.player_count
+    step = 1 if players <= _MOST_TOLD_OF_EACH_VOTE else players // _TURNOUT_STEPS
+    told = state.turnout
+    is_news = votes < told or votes >= told + (step if told else 1)
+    return [m.TurnoutSet(votes)] if is_news else []
 
 
 def _depart(state: State, player: int, removed: bool, contest: bool) -> list[object]:
@@ -112,7 +127,7 @@ def _end_turn(state: State, context: Context) -> list[object]:
     else:
         return [m.ClockSet(None, None)]  # all who voted have left
     ends = isinstance(move, m.Passed) and state.after_pass
-    return [move, moves.count(state)] if ends else [move]
+    return [move, scoring.count(state)] if ends else [move]
 
 
 def _tally(counts: Counter[int], played: int) -> m.Tally:

@@ -53,6 +53,9 @@ class Rules(SynchronousTestCase):
         taken = play(board, 6)
         self.assertEqual(taken.objection(5), "superko")
         self.assertEqual(taken.passed().passed().objection(5), "superko")
+        self.assertNotIn(
+            5, taken.open_points
+        )  # with no note of where stones were taken
         self.assertIsNone(play(play(taken, 12), 15).objection(5))
 
     def test_an_area_that_touches_both_colours_is_nobodys(self):

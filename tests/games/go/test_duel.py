@@ -1,7 +1,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Reason, Refusal
-from gameserv.engine.room.commands import Claim, Resign, Undo
+from gameserv.engine.room.commands import Claim, Configure, Resign, Undo
 from gameserv.games.go.board import BLACK, WHITE
 from gameserv.games.go.model import (
     DAY,
@@ -17,7 +17,7 @@ from gameserv.games.go.model import (
 from gameserv.games.go.rules import Go
 from gameserv.games.go.view import Times
 from gameserv.testing import Rematch, Sandbox
-from tests.games.go.positions import BLACK_WALL, INVADED, duel, pass_twice, play
+from tests.games.go.positions import BLACK_WALL, INVADED, SEKI, duel, pass_twice, play
 
 
 class DuelTest(SynchronousTestCase):
@@ -70,6 +70,79 @@ class Seats(DuelTest):
         self.assertEnded(untimed, (0,), Reason.ABANDONED)
 
 
+class Colours(DuelTest):
+    def black(self, go):
+        return next(p for p in go.players if go.view(p).mine.team == BLACK)
+
+    def black_in_rematch(self, go, **changes):
+        go.do(0, Resign())
+        if changes:
+            go.do(0, Configure(changes))
+        for player in go.players:
+            go.do(player, Rematch())
+        return self.black(go)
+
+    def test_the_host_chooses_or_draws_lots(self):
+        self.assertEqual(self.black(duel(black="guest")), 1)
+        options = Options(duel=True, black="random")
+        drawn = [self.black(Sandbox(Go, 2, options, seed=seed)) for seed in range(60)]
+        self.assertIn(sum(drawn), range(18, 43))
+
+    def test_the_waiting_room_shows_the_choice(self):
+        for black, side in ("host", "black"), ("guest", "white"), ("random", None):
+            options = Options(duel=True, black=black)
+            self.assertEqual(Go().planned_side(options, (0,), 0), side)
+
+    def test_handicap_stones_stay_with_their_player(self):
+        for black in "host", "guest", "random":
+            go = duel(black=black, handicap=4)
+            pupil = self.black(go)
+            self.assertEqual({self.black_in_rematch(go) for _ in range(6)}, {pupil})
+
+    def test_a_new_choice_or_a_new_handicap_overrides_the_swap(self):
+        go = duel()
+        self.assertEqual(self.black_in_rematch(go), 1)
+        self.assertEqual(self.black_in_rematch(go, black="guest"), 1)
+        self.assertEqual(self.black_in_rematch(go, handicap=3), 1)
+        self.assertEqual(self.black_in_rematch(go, handicap=0), 0)
+
+
+class JapaneseRules(DuelTest):
+    def test_territory_and_prisoners_count_and_the_bot_sees_the_same_margin(self):
+        go = duel(INVADED, rules="japanese")
+        play(go, Vote(1), Vote(0), Vote(9))
+        view = pass_twice(go).view()
+        # Black has 45 points less two stones, one capture and one dead stone.
+        self.assertEqual(view.count, Score(45, 18 + 6.5, BLACK))
+        self.assertEqual(view.turn * view.lead(sum(view.owners)), 45 - 24.5)
+
+    def test_white_gets_no_points_for_handicap_stones(self):
+        go = pass_twice(duel(rules="japanese", handicap=4))
+        self.assertEqual(go.view().count, Score(77, 0.5, BLACK))
+
+    def test_the_eyes_of_a_seki_count_only_under_chinese_rules(self):
+        for rules, eyes in ("japanese", (0, 0)), ("chinese", (BLACK, WHITE)):
+            view = pass_twice(duel(SEKI, rules=rules)).view()
+            self.assertEqual((view.owners[0], view.owners[4]), eyes)
+            self.assertEqual((view.owners[8], view.owners[72]), (BLACK, WHITE))
+
+    def test_the_other_moves_first_after_a_request_to_play_on(self):
+        for asker, colour in (0, WHITE), (1, BLACK):
+            go = pass_twice(duel(INVADED, rules="japanese", clock_seconds=60))
+            go.do(asker, Resume())
+            self.assertEqual((go.view().turn, go.state.time.running), (colour, colour))
+
+    def test_a_loser_who_never_agrees_gains_nothing(self):
+        go = pass_twice(duel(INVADED, rules="japanese"))
+        agreed = go.view().count
+        go.do(1, Resume())
+        pass_twice(go).do(1, Resume())
+        play(go, Vote(29), Vote(0), Vote(37), Pass(), Vote(39), Pass(), Vote(47))
+        play(go, Pass(), Vote(1), Pass(), Vote(9))
+        score = pass_twice(go).view().score
+        self.assertEqual(score.black - score.white, agreed.black - agreed.white)
+
+
 class KomiAndHandicap(DuelTest):
     def stones(self, **options):
         board = duel(**options).view().board
@@ -113,6 +186,19 @@ class Time(DuelTest):
         go.wait(60.1)
         self.assertEnded(go, (0,), Reason.TIMEOUT)
         self.assertEqual(go.view().times, Times(45, 0))
+
+    def test_byoyomi_gives_a_period_back_unless_it_runs_out(self):
+        go = duel(clock_seconds=60, periods=3, period_seconds=10, increment_seconds=5)
+        for used, left in (20, 70), (45, 30), (9, 30), (11, 20), (19, 10):
+            go.wait(used)
+            play(go, Vote(go.view().moves), Vote(go.view().moves + 40))
+            self.assertEqual(go.view().times, Times(left, 90))
+        go.wait(10.1)
+        self.assertEnded(go, (1,), Reason.TIMEOUT)
+
+    def test_byoyomi_needs_no_main_time_and_yields_to_a_slow_game(self):
+        self.assertEqual(duel(periods=2).deadline, 60)
+        self.assertEqual(duel(periods=2, days_per_move=1).deadline, DAY)
 
     def test_a_move_that_overtakes_the_timer_is_too_late(self):
         go = duel(clock_seconds=60, increment_seconds=5)

@@ -27,6 +27,7 @@ class Laws(GameLaws, SynchronousTestCase):
         Options(teams=True, silence_passes=True),
         Options(duel=True),
         Options(duel=True, handicap=3, clock_seconds=60, increment_seconds=5),
+        Options(duel=True, rules="japanese", periods=3, black="random"),
     )
     matches = 6
 
@@ -68,6 +69,23 @@ class Crowd(SynchronousTestCase):
         for player in go.players:
             go.do(player, Vote(2))
         self.assertEqual((go.view().moves, go.deadline), (0, 10))
+
+    def test_everybody_sees_how_many_have_voted(self):
+        go = self.go
+        for player, turnout in (0, 1), (0, 1), (1, 2):
+            go.do(player, Vote(turnout))
+            self.assertEqual(go.view().turnout, turnout)
+        go.leave(1)
+        self.assertEqual(go.view().turnout, 1)
+        go.time_out()
+        self.assertEqual(go.view().turnout, 0)
+
+    def test_a_large_room_is_told_only_a_few_times_a_round(self):
+        go, told = Sandbox(Go, players=100), set()
+        for player in go.players:
+            go.do(player, Vote(2))
+            told.add(go.view().turnout)
+        self.assertEqual(told, {1, 21, 41, 61, 81})
 
     def test_nobody_waits_for_a_voter_who_is_away(self):
         self.go.away(2)

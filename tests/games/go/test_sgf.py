@@ -73,6 +73,29 @@ class Records(ServerTest):
         self.assertEqual(root[0].get("WL"), 45)
         self.assertShows(board, self.server.state(room, black)["view"])
 
+    def test_japanese_rules_and_byoyomi_and_no_trace_of_a_review(self):
+        room, (black, white) = self.server.table(
+            "go", duel=True, rules="japanese", clock_seconds=60, periods=3
+        )
+        self.server.advance(100)
+        self.server.command(room, black, {"type": "vote", "point": 40})
+        for token, command in [(white, "pass"), (black, "pass")]:
+            self.server.command(room, token, command)
+        self.server.advance(1)
+        for token in black, white:
+            self.server.command(room, token, "accept")
+        record = self.get(room).body
+        root, _ = self.read(room)
+        self.assertEqual(
+            [root.get(key) for key in ("RU", "KM", "TM", "OT", "RE")],
+            ["Japanese", 6.5, 60, "3x30 byo-yomi", "B+73.5"],
+        )
+        self.assertEqual((root[0].get("BL"), root[0].get("OB")), (30, 2))
+        self.assertEqual(root[0][0].get("WL"), 60)
+        self.assertEqual(len(root[0][0][0].get("TB")), 80)
+        self.server.command(room, white, {"type": "show", "move": 1, "trial": [3]})
+        self.assertEqual(self.get(room).body, record)
+
     def test_a_move_taken_back_is_left_out_and_a_resignation_is_kept(self):
         room, (black, white) = self.server.table("go", duel=True, clock_seconds=60)
         for token, command in [

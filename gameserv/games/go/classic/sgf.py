@@ -9,7 +9,8 @@ from gameserv import Reason
 from gameserv.classic import events
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, WHITE, handicap_points
-from gameserv.games.go.duel import clock_for
+from gameserv.games.go.clocks import clock_for, periods_left
+from gameserv.games.go.evolution import apply
 
 _LETTERS = {BLACK: "B", WHITE: "W"}
 _MOST_NAMED = 4
@@ -22,6 +23,8 @@ def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
     root = _rules_of(state.options)
     moves: list[str] = []
     for event in game:
+        if isinstance(event, m.EVENTS):
+            state = apply(state, event)
         match event:
             case m.TeamJoined(player, team):
                 teams[player] = team
@@ -31,15 +34,14 @@ def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
                 moves.append(f";{_LETTERS[team]}[]")
             case m.TimeSet(time) if moves and "L[" not in moves[-1]:
                 mover = BLACK if moves[-1].startswith(";B") else WHITE
-                moves[-1] += f"{_LETTERS[mover]}L[{_real(time.remaining[mover])}]"
+                moves[-1] += _time_left(mover, time.remaining[mover], state.options)
             case events.Undone():
-                del moves[event.state.moves :]
+                state = event.state
+                del moves[state.moves :]
             case m.Scored(score, owners):
                 root["RE"] = _margin(score)
-                for team, letter in _LETTERS.items():
-                    area = [point for point, own in enumerate(owners) if own == team]
-                    if area and state.options.duel:
-                        moves[-1] += f"T{letter}[{_places(area, size)}]"
+                if state.options.duel:
+                    moves[-1] += _territories(state, owners)
             case m.Resigned(team, reason):
                 root["RE"] = (
                     f"{_LETTERS[-team]}+{'T' if reason is Reason.TIMEOUT else 'R'}"
@@ -56,18 +58,41 @@ def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
 
 def _rules_of(options: m.Options) -> dict[str, object]:
     size = options.size
-    root = {"FF": 4, "GM": 1, "CA": "UTF-8", "SZ": size, "RU": "Chinese"}
+    root = {"FF": 4, "GM": 1, "CA": "UTF-8", "SZ": size}
+    root["RU"] = "Japanese" if options.is_japanese else "Chinese"
     root["KM"] = _real(options.komi_in_force)
     if stones := options.handicap_stones:
         root["HA"] = stones
         root["AB"] = _places(handicap_points(size, stones), size)
-    if (time := clock_for(options)) is not None:
+    if byoyomi := options.byoyomi:
+        root["TM"] = _real(options.clock_seconds or 0)
+        root["OT"] = f"{byoyomi.periods}x{byoyomi.seconds} byo-yomi"
+    elif (time := clock_for(options)) is not None:
         root["TM"] = _real(time.remaining[BLACK])
         if time.increment:
             root["OT"] = (
                 f"{_real(time.increment)} {'simple' if time.cap else 'fischer'}"
             )
     return root
+
+
+def _time_left(colour: int, seconds: float, options: m.Options) -> str:
+    letter, byoyomi = _LETTERS[colour], options.byoyomi
+    if byoyomi and (periods := periods_left(seconds, byoyomi)) is not None:
+        return f"{letter}L[{byoyomi.seconds}]O{letter}[{periods}]"
+    return f"{letter}L[{_real(seconds - (byoyomi.total if byoyomi else 0))}]"
+
+
+def _territories(state: m.State, owners: Sequence[int]) -> str:
+    """Under Chinese rules a colour's own stones count too."""
+    position, text = state.position, ""
+    for team, letter in _LETTERS.items():
+        points = [point for point, owner in enumerate(owners) if owner == team]
+        if state.options.is_japanese:
+            points = [point for point in points if position.colours[point] != team]
+        if points:
+            text += f"T{letter}[{_places(points, position.size)}]"
+    return text
 
 
 def _margin(score: m.Score) -> str:

@@ -9,11 +9,12 @@ const STAR_LINES = { 9: [2, 4, 6], 13: [3, 6, 9], 19: [3, 9, 15] };
 const MARGIN = 0.04;
 
 /**
- * @param {{view: any, aim: number | null, sent: number | null, usable: Set<number>,
- *   onPoint: (point: number) => void}} props
- *   `aim` is chosen and not yet confirmed; `sent` awaits the server's answer.
+ * @param {{view: any, usable: Set<number>, onPoint: (point: number) => void, aim?: number | null,
+ *   sent?: number | null, labels?: number[], trying?: boolean}} props
+ *   `aim` is chosen and not yet confirmed; `sent` awaits the server's answer. `labels` are move
+ *   numbers by point, or with `trying` those of trial stones.
  */
-export function Board({ view, aim, sent, usable, onPoint }) {
+export function Board({ view, usable, onPoint, aim = null, sent = null, labels, trying }) {
   const { size, board, last, owners } = view;
   const dead = new Set(view.dead);
   const vote = view.mine?.vote;
@@ -23,9 +24,11 @@ export function Board({ view, aim, sent, usable, onPoint }) {
     const ghost = point === sent ? "sent" : point === aim ? "aimed" : point === vote && "voted";
     const shown = colour || (ghost && usable.has(point) ? view.turn : 0);
     const owner = owners?.[point] !== colour && owners?.[point];
+    const label = labels?.[point];
     const facts = [
       nameOfPoint(point, size),
       colour !== 0 && nameOfColour(colour),
+      label && t(trying ? "point.trial" : "point.number", { number: label }),
       dead.has(point) && t("point.dead"),
       point === last?.move && t("point.last"),
       point === vote && t("point.vote"),
@@ -38,17 +41,18 @@ export function Board({ view, aim, sent, usable, onPoint }) {
       colour === 0 && "ghost",
       dead.has(point) && "dead",
       point === last?.move && "last",
+      Boolean(label) && (trying ? "numbered trial" : "numbered"),
     );
     return html`<button key=${point} aria-label=${facts.filter(Boolean).join(", ")}
       aria-disabled=${!usable.has(point)} onClick=${() => onPoint(point)}>
-      ${shown !== 0 && html`<span class=${stone} />`}
+      ${shown !== 0 && html`<span class=${stone}>${label || ""}</span>`}
       ${Boolean(owner) && html`<span class=${`territory ${keyOf(owner)}`} />`}
       ${shown === 0 && last?.captured.includes(point) && html`<span class="taken" />`}
     </button>`;
   }
 
   return html`<${Fit} class="go-area">
-    <div class="go-board" style=${{ "--margin": `${100 * MARGIN}%` }}>
+    <div class="go-board" style=${{ "--margin": `${100 * MARGIN}%`, "--lines": size }}>
       <${Lines} size=${size} aim=${aim} />
       <${Grid} columns=${size} label=${t("board")}>${board.map(Point)}<//>
     </div>

@@ -1,10 +1,11 @@
-import { html, Prompt, useChoice, useCountdown } from "gameserv";
+import { classes, html, Prompt, sound, useChange, useChoice, useCountdown } from "gameserv";
 import { MarkingActions, MarkingClock, MoveActions } from "./actions.js";
 import { Board } from "./board.js";
-import { Side, Tally } from "./panels.js";
-import { describe, nameOfPoint, PASS, t } from "./words.js";
+import { Side, Tally, Turnout } from "./panels.js";
+import { Review, StartReview } from "./review.js";
+import { describeTurn, keyOf, nameOfPoint, PASS, t } from "./words.js";
 
-/** @import { Options, State, TableProps } from "gameserv/types" */
+/** @import { Command, Options, State, TableProps } from "gameserv/types" */
 
 const SILENCE_WARNING_SECONDS = 20;
 
@@ -18,12 +19,19 @@ export const mainOptions = ["size"];
 export const fields = { duel: null, teams: null };
 
 /** @param {Options} options */
-export const constrain = ({ duel, teams, clock_seconds, days_per_move }) => ({
+export const constrain = ({ duel, teams, clock_seconds, periods, days_per_move }) => ({
   silence_passes: { hidden: duel || !teams },
+  rules: { hidden: !duel },
+  black: { hidden: !duel },
   komi: { hidden: !duel, enum: [null, 0, 0.5, 3.5, 5.5, 6.5, 7, 7.5] },
   handicap: { hidden: !duel, enum: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] },
   clock_seconds: { hidden: !duel || !!days_per_move, enum: [null, 180, 300, 600, 1200, 3600] },
-  increment_seconds: { hidden: !duel || !!days_per_move || !clock_seconds, enum: [0, 5, 10, 30] },
+  periods: { hidden: !duel || !!days_per_move, enum: [0, 1, 3, 5] },
+  period_seconds: { hidden: !duel || !!days_per_move || !periods, enum: [10, 20, 30, 60] },
+  increment_seconds: {
+    hidden: !duel || !!days_per_move || !clock_seconds || !!periods,
+    enum: [0, 5, 10, 30],
+  },
   days_per_move: { hidden: !duel, enum: [null, 1, 3, 7, 14] },
 });
 
@@ -34,20 +42,43 @@ export const record = {
   path: (/** @type {string} */ room) => `go/rooms/${room}/game.sgf`,
 };
 
+/** A crowd has no winners among its players, so the shell names none. @param {State} state */
+export const headline = ({ view, result }) =>
+  view.score && !result?.winners.length ? t(`wins.${keyOf(view.winner)}`) : "";
+
 /** @param {State} state */
-export function outcome({ view, result }) {
-  if (!view.score) return "";
-  const line = t("score", { ...view.score, bonus: view.komi + view.handicap });
-  // A crowd has no winners among its players, so the shell names none.
-  if (result?.winners.length) return line;
-  return `${t(view.winner === 1 ? "wins.black" : "wins.white")} ${line}`;
+export const outcome = ({ view: { score, komi, handicap, japanese } }) =>
+  score ? t("score", { ...score, bonus: komi + (japanese ? 0 : handicap) }) : "";
+
+/** @param {Command} command @param {State} state */
+export function describe({ type, point }, { view }) {
+  const name = point === undefined ? "" : nameOfPoint(point, view.size);
+  return t(type === "vote" ? "play" : type, { point: name });
 }
+
+/** @param {State} state */
+export const keepsTable = ({ view }) => Boolean(view.review);
 
 export const ownClock = () => true;
 
 /** @param {TableProps} props */
 export function Table(props) {
-  const { state, view, legal, may, pending, send, notify, announce, replaying } = props;
+  const { view } = props;
+  const { board, last } = view.review ?? view;
+  useChange(board.join(), () => last && last.move !== PASS && sound("stone"));
+  return html`<div class="table go">
+    <div class=${classes("go-layout", view.review && "reviewing")}>
+      <div class="go-sides">
+        ${[1, -1].map((colour) => html`<${Side} ...${props} colour=${colour} />`)}
+      </div>
+      <${view.review ? Review : Match} ...${props} />
+    </div>
+  </div>`;
+}
+
+/** @param {TableProps} props */
+function Match(props) {
+  const { state, view, legal, may, pending, send, notify, announce, replaying, big } = props;
   const [aim, choose] = useChoice(/** @type {number | null} */ (null), state.turn);
   const live = state.status === "playing" && !replaying;
   const marking = view.phase === "counting" || view.phase === "marking";
@@ -85,27 +116,24 @@ export function Table(props) {
   }
 
   const voting = !view.duel && (!state.options.teams || state.player_count > 2);
-  return html`<div class="table go">
-    <div class="go-layout">
-      <div class="go-sides">
-        ${[1, -1].map((colour) => html`<${Side} ...${props} colour=${colour} />`)}
-      </div>
-      ${
-        (live || replaying) &&
-        html`<${Prompt} yours=${legal.length > 0} class=${warned && "warning"}>
-          ${describe(state, mayMove, warned)}
-        <//>`
-      }
-      <${Board} view=${view} aim=${mayMove ? aim : null} usable=${usable} onPoint=${onPoint}
-        sent=${pending.at(-1)?.point ?? null} />
-      ${voting && html`<${Tally} view=${view} />`}
-      ${live && view.phase === "marking" && html`<${MarkingClock} ...${props} />`}
-      ${
-        live &&
-        view.mine &&
-        html`<${marking ? MarkingActions : MoveActions} ...${props} mayMove=${mayMove} aim=${aim}
-          setAim=${setAim} submit=${submit} />`
-      }
-    </div>
-  </div>`;
+  return html`${
+    (live || replaying) &&
+    html`<${Prompt} yours=${legal.length > 0} class=${warned && "warning"}>
+      ${replaying && view.moves > 0 && `${t("move", { move: view.moves })} `}
+      ${describeTurn(state, mayMove, warned)}
+    <//>`
+  }
+    <${Board} view=${view} aim=${mayMove ? aim : null} usable=${usable} onPoint=${onPoint}
+      sent=${pending.at(-1)?.point ?? null} />
+    ${voting && html`<${Tally} view=${view} />`}
+    ${live && view.phase === "marking" && html`<${MarkingClock} ...${props} />`}
+    ${big && live && voting && html`<${Turnout} ...${props} />`}
+    ${!big && html`<${StartReview} ...${props} />`}
+    ${
+      !big &&
+      live &&
+      view.mine &&
+      html`<${marking ? MarkingActions : MoveActions} ...${props} mayMove=${mayMove} aim=${aim}
+        setAim=${setAim} submit=${submit} />`
+    }`;
 }

@@ -21,7 +21,7 @@ export const nameOfPoint = (point, size) =>
 /** What happened last, and what is awaited.
  * @param {State} state @param {boolean} mayMove @param {boolean} silenceEndsSoon
  */
-export function describe(state, mayMove, silenceEndsSoon) {
+export function describeTurn(state, mayMove, silenceEndsSoon) {
   const { view } = state;
   if (view.phase === "counting") return t("counting");
   if (view.phase === "marking") return describeMarking(view);
@@ -33,15 +33,23 @@ export function describe(state, mayMove, silenceEndsSoon) {
   return `${news(view)} ${awaited(state, mayMove)}`;
 }
 
+/** @param {any} last @param {number} size */
+export function describeMove(last, size) {
+  if (!last) return "";
+  const colour = nameOfColour(last.team);
+  if (last.move === PASS) return t("passed", { colour });
+  const [point, count] = [nameOfPoint(last.move, size), last.captured.length];
+  return t(count ? "captured" : "played", { colour, point, count });
+}
+
 /** @param {any} view */
-function news({ last, size, moves, previous_score, markings_left }) {
+function news({ last, size, moves, previous_score, markings_left, tally, japanese }) {
   if (last) {
-    const colour = nameOfColour(last.team);
-    if (last.move === PASS) return t("passed", { colour });
-    const [point, count] = [nameOfPoint(last.move, size), last.captured.length];
-    return t(count ? "captured" : "played", { colour, point, count });
+    const tied = tally && tally.top[1]?.count === tally.top[0].count;
+    return tied ? `${t("by_lot")} ${describeMove(last, size)}` : describeMove(last, size);
   }
-  if (moves > 0) return t(markings_left ? "resumed" : "resumed_for_good");
+  if (moves > 0 && markings_left) return t("resumed");
+  if (moves > 0) return t(japanese ? "resumed_with_refunds" : "resumed_for_good");
   return previous_score ? t("previous", previous_score) : "";
 }
 
