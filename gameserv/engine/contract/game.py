@@ -36,6 +36,8 @@ class Context:
     _roster: Roster = field(default=Roster(), repr=False)
     contest: bool = False
     """Whether the match is rated or in a tournament. It then has no `host`."""
+    unix_time: float | None = None
+    """For a date in a record; None with no server. It may jump, so time by `now`."""
 
     @property
     def player_count(self) -> int:

@@ -60,6 +60,7 @@ class Entry(Fold):
             meta.away,
             meta.players,
             contest,
+            given.unix_time,
         )
 
     def decide(self, player: int | None, command: Any) -> None:

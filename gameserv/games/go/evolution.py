@@ -61,6 +61,8 @@ def apply(state: State, event: object) -> State:
             )
         case m.ReviewSet(review):
             return evolve(state, review=review)
+        case m.Dated():
+            return state
     raise TypeError(event)
 
 

@@ -251,6 +251,13 @@ class VoterLeft(Private):
 
 
 @frozen
+class Dated:
+    """When the game began, for its record."""
+
+    unix_time: float
+
+
+@frozen
 class TurnoutSet:
     voters: int
 
@@ -335,6 +342,7 @@ EVENTS = (
     Voted,
     TeamJoined,
     VoterLeft,
+    Dated,
     TurnoutSet,
     ClockSet,
     StonePlayed,

@@ -127,7 +127,10 @@ class Go(Game[State]):
         if isinstance(command, m.Show):
             return review.decide(state, player, command)
         rules = duel.decide if state.options.duel else voting.decide
-        return rules(state, player, command, context)
+        events = rules(state, player, command, context)
+        if isinstance(command, Began) and context.unix_time is not None:
+            return [m.Dated(context.unix_time), *events]
+        return events
 
     def evolve(self, state: State, event: Any) -> State:
         return apply(state, event)

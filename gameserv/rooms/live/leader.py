@@ -212,6 +212,7 @@ class Leader:
             meta.host,
             meta.standing,
             room.presence.attended,
+            unix_time=room.clock.seconds(),
         )
         transaction = Transaction(
             room.rules, head, context, room.supplies, room.presence.connected

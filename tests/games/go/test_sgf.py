@@ -1,9 +1,11 @@
 """Our records, as `sgfmill` reads them."""
 
+from datetime import UTC, datetime
 from random import Random
 
 from sgfmill import sgf, sgf_moves
 
+from gameserv.games.go.model import DAY
 from gameserv.rooms.stored import history
 from tests.support.memory import ServerTest
 
@@ -95,6 +97,14 @@ class Records(ServerTest):
         self.assertEqual(len(root[0][0][0].get("TB")), 80)
         self.server.command(room, white, {"type": "show", "move": 1, "trial": [3]})
         self.assertEqual(self.get(room).body, record)
+
+    def test_the_date_is_that_of_the_games_start(self):
+        self.server.advance(2 * DAY)
+        today = datetime.fromtimestamp(self.server.clock.seconds(), UTC).date()
+        rooms = [self.server.table("go", duel=duel)[0] for duel in (True, False)]
+        self.server.advance(DAY)
+        for room in rooms:
+            self.assertEqual(self.read(room)[0].get("DT"), today.isoformat())
 
     def test_a_move_taken_back_is_left_out_and_a_resignation_is_kept(self):
         room, (black, white) = self.server.table("go", duel=True, clock_seconds=60)

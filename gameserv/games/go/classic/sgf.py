@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from string import ascii_lowercase
 from typing import Any
 
@@ -26,6 +27,8 @@ def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
         if isinstance(event, m.EVENTS):
             state = apply(state, event)
         match event:
+            case m.Dated(unix_time):
+                root["DT"] = datetime.fromtimestamp(unix_time, UTC).date()
             case m.TeamJoined(player, team):
                 teams[player] = team
             case m.StonePlayed(team, point):
