@@ -20,6 +20,14 @@ def clock_for(options: Options) -> FischerClock | None:
     return None
 
 
+def is_too_fast(options: Options) -> bool:
+    """Whether the clock, and not the play, would decide the game."""
+    seconds = options.clock_seconds or 0
+    if byoyomi := options.byoyomi:
+        return seconds < 60 and byoyomi.seconds < 5
+    return not options.days_per_move and 0 < seconds < 60
+
+
 def after_move(
     time: FischerClock, mover: int, byoyomi: Byoyomi | None, now: float
 ) -> FischerClock:

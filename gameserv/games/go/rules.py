@@ -58,17 +58,18 @@ class Go(Game[State]):
     def setup_for(self, options: m.Options) -> Setup:
         if not options.duel:
             return _CROWD
-        longest = max(options.clock_seconds or 0, options.increment_seconds)
+        for_a_move = (
+            options.period_seconds if options.periods else options.increment_seconds
+        )
+        longest = max(options.clock_seconds or 0, for_a_move)
         return _SLOW_DUEL if options.days_per_move or longest >= 3600 else _DUEL
 
     def rates(self, options: m.Options) -> bool:
         """An even game, with time enough to play it."""
         if not options.duel:
             return options.teams
-        too_fast = not options.days_per_move and 0 < (options.clock_seconds or 0) < 60
-        return (
-            not (too_fast or options.handicap) and 5.5 <= options.komi_in_force <= 7.5
-        )
+        is_even = not options.handicap and 5.5 <= options.komi_in_force <= 7.5
+        return is_even and not clocks.is_too_fast(options)
 
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random

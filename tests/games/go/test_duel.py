@@ -200,6 +200,18 @@ class Time(DuelTest):
         self.assertEqual(duel(periods=2).deadline, 60)
         self.assertEqual(duel(periods=2, days_per_move=1).deadline, DAY)
 
+    def test_periods_decide_whether_a_game_is_rated_or_by_correspondence(self):
+        for seconds, rated, slow in (
+            (4, False, False),
+            (5, True, False),
+            (DAY, True, True),
+        ):
+            options = Options(
+                duel=True, clock_seconds=1, periods=3, period_seconds=seconds
+            )
+            self.assertEqual(Go().rates(options), rated)
+            self.assertEqual(Go().setup_for(options).correspondence, slow)
+
     def test_a_move_that_overtakes_the_timer_is_too_late(self):
         go = duel(clock_seconds=60, increment_seconds=5)
         go.now = 60.5

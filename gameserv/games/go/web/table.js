@@ -93,6 +93,8 @@ function Match(props) {
   );
   const usable = new Set(mayMark ? stones : mayMove ? view.open_points : []);
 
+  useChange(props.hint, () => props.hint?.type === "vote" && choose(props.hint.point));
+
   /** @param {number} move */
   async function submit(move) {
     const command = move === PASS ? { type: "pass" } : { type: "vote", point: move };
