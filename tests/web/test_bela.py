@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.support.browser import (
     DESKTOP,
     PHONE,
+    SIDEWAYS,
     BrowserTest,
     button,
     close_sheet,
@@ -16,7 +17,6 @@ from tests.support.effort import SOAK
 from tests.support.players import play_by_rest
 from tests.support.process import until
 
-SIDEWAYS = {"width": 640, "height": 360}
 BROKEN_NUMBERS = """(cells) => cells.filter((cell) => {
     const range = new Range();
     range.selectNodeContents(cell);
@@ -69,10 +69,20 @@ class Bela(BrowserTest):
             expect(page.locator(".toast")).to_contain_text("must")
 
     def sideways(self, page, name):
+        upright = page.viewport_size
         page.set_viewport_size(SIDEWAYS)
         self.screenshot(page, name)
         self.assert_fits(page, name)
-        page.set_viewport_size(PHONE)
+        page.set_viewport_size(upright)
+
+    def ask_for_a_hint(self, page, phase):
+        button(page, "Get a hint").click()
+        marked = {
+            "discarding": ".bela-hand .advised",
+            "playing": ".bela-hand .advised.playable",
+        }.get(phase, ".bela-choices .advised")
+        expect(page.locator(marked)).to_have_count(2 if phase == "discarding" else 1)
+        self.screenshot(page, f"bela-hint-{phase}")
 
     def replay_the_deal(self, page):
         button(open_sheet(page, "Score sheet"), "Replay this deal").click()
@@ -145,13 +155,20 @@ class Bela(BrowserTest):
         totals = [str(total) for total in state["view"]["totals"]]
         expect(page.locator("tfoot").first.locator("td")).to_have_text(totals)
         self.review(page, "bela-over")
+        button(page.locator(".over"), "Replay this deal").click()
+        expect(page.locator(".bela-steps .differs").first).to_be_visible()
 
     def test_three_play_a_deal_against_the_clock(self):
         self.table("Katarina", "Bo", "Miroslav", turn_seconds=120)
         state, page = self.awaited(3)
+        hinted = set()
         while not state["view"]["last_trick"]:
             if state["view"]["phase"] in ("discarding", "declaring"):
                 self.review(page, f"bela-{state['view']['phase']}")
+                self.sideways(page, f"bela-{state['view']['phase']}")
+            if state["view"]["phase"] not in hinted:
+                hinted.add(state["view"]["phase"])
+                self.ask_for_a_hint(page, state["view"]["phase"])
             self.move(page, state["view"]["phase"])
             state, page = self.awaited(state["seq"])
         expect(page.get_by_text("Last: ")).to_be_visible()
@@ -176,7 +193,10 @@ class Bela(BrowserTest):
         expect(self.pages[2].get_by_role("dialog")).to_be_visible()
         self.play_by_api(tokens, lambda view: view["turn"] == 0)
         expect(self.pages[2].get_by_role("dialog")).to_have_count(0)
-        expect(self.pages[0].get_by_role("dialog")).to_be_visible()
+        button(self.pages[0].get_by_role("dialog"), "Replay this deal").click()
+        button(self.pages[0], "Forward").click()
+        expect(self.pages[0].locator(".bela-review .selected")).to_have_count(2)
+        self.screenshot(self.pages[0], "bela-replay-discards")
 
     def long_names(self, players, **options):
         self.room = self.server.create("bela", options=options)

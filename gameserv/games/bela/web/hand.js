@@ -12,14 +12,22 @@ const CARD_MOVES = ["play", "call_bela", "discard"];
 /** @param {Command} move @returns {string[]} */
 const cardsOf = (move) => (CARD_MOVES.includes(move.type) ? (move.cards ?? [move.card]) : []);
 
+/** A hinted move in words. @param {Command} move */
+export function describe(move) {
+  const cards = (move.cards ?? cardsOf(move)).map(nameOfCard);
+  if (move.type === "declare" && cards.length === 0) return t("move.declare_nothing");
+  return t(`hint.${move.type}`, { cards, suit: move.suit && t(`suit.${move.suit}`) });
+}
+
 /** @param {TableProps & {prompt: any}} props */
 export function OwnCards(props) {
-  const { view, legal, pending, send, notify, prompt } = props;
+  const { view, legal, pending, send, notify, prompt, hint } = props;
   const [marked, mark] = useChoice(
     /** @type {string[]} */ ([]),
     `${view.phase} ${view.turn} ${view.hand}`,
   );
   const sent = pending.flatMap(cardsOf);
+  const advised = hint ? cardsOf(hint) : [];
   /** @param {string} card */
   const movesWith = (card) => legal.filter((move) => cardsOf(move).includes(card));
 
@@ -45,6 +53,7 @@ export function OwnCards(props) {
     <${Hand} label=${t("your_hand")} class="bela-hand">
       ${view.hand.map(
         (/** @type {string} */ card) => html`<${BelaCard} key=${card} card=${card}
+          class=${classes(advised.includes(card) && "advised")}
           playable=${view.phase === "playing" && movesWith(card).length > 0}
           barred=${card in view.barred} selected=${marked.includes(card) || undefined}
           pending=${sent.includes(card)} onClick=${(/** @type {MouseEvent} */ event) => tap(card, event)} />`,
@@ -67,14 +76,16 @@ function whyNot({ view, legal }, card) {
 }
 
 /** @param {TableProps & {offers: Command[]}} props */
-function Choices({ view, pending, send, offers }) {
+function Choices({ view, pending, send, offers, hint }) {
   /** @param {Command} move */
   const isMain = (move) => move === offers[0] && view.phase !== "bidding";
+  /** @param {Command} move */
+  const isAdvised = (move) => hint && describe(hint) === describe(move);
   return html`<div class=${`bela-centre bela-choices scrolls ${view.phase}`} role="group" aria-label=${t("your_choices")}>
     ${offers.map(
       (
         move,
-      ) => html`<button key=${JSON.stringify(move)} class=${classes(move.type, isMain(move) && "primary")}
+      ) => html`<button key=${JSON.stringify(move)} class=${classes(move.type, isMain(move) && "primary", isAdvised(move) && "advised")}
         onClick=${() => pending.length > 0 || send(move)}>
         ${labelOf(move, view)}
       </button>`,

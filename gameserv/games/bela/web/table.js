@@ -12,6 +12,7 @@ const TURN_SECONDS = [0, 15, 30, 60, 120, DAY, 3 * DAY, 7 * DAY, 14 * DAY];
 const DEALS = [null, 1, 3, 4, 6, 8, 9, 12, 16];
 const ROWS_BESIDE_THE_TABLE = 3;
 
+export { describe } from "./hand.js";
 export { howToPlay } from "./help.js";
 export { ScoreSheet };
 
@@ -55,7 +56,7 @@ export function Table(props) {
   const prompt =
     playing &&
     html`<${Prompt} yours=${legal.length > 0}>
-    <span class="unseen">${lastCard(props)}</span>${describe(props)}
+    <span class="unseen">${lastCard(props)}</span>${situation(props)}
   <//>`;
   const papers = html`<${Sheet} ...${props} rows=${ROWS_BESIDE_THE_TABLE} />
     ${view.summary && html`<${Summary} ...${props} brief />`}`;
@@ -95,7 +96,7 @@ function lastCard({ view, nameOf }) {
 }
 
 /** @param {TableProps} props */
-function describe(props) {
+function situation(props) {
   const { view, you, nameOf } = props;
   const { phase, turn, trick } = view;
   if (turn !== null && turn !== you) return t(`theirs.${phase}`, { name: nameOf(turn) });
