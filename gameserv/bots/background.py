@@ -5,7 +5,7 @@ from typing import Any
 
 from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room.state import PLAYING
+from gameserv.engine.room.state import PLAYING, Status
 from gameserv.engine.room.transaction import Transaction
 from gameserv.workers.jobs import JobFailed
 
@@ -23,7 +23,8 @@ class BackgroundRunner:
         """The match and the work that was last begun, so that it runs only once."""
 
     def stir(self) -> None:
-        if not self._task.running:
+        # Most moves want no work, and a task would cost each a turn of the reactor.
+        if not self._task.running and self._wanted() != self._last:
             self._task.start(self._run())
 
     def stop(self) -> None:
@@ -36,19 +37,24 @@ class BackgroundRunner:
                 await self._do(work)
 
     def _wanted(self) -> tuple[int, Work | None]:
-        room_state, work = self._room.committed, None
-        if room_state.meta.status is PLAYING:
-            work = self._room.rules.game.background(room_state.state)
-        return room_state.meta.match, work
+        room_state = self._room.committed
+        meta = room_state.meta
+        try:
+            return meta.match, self._work_for(meta.status, room_state.state)
+        except Exception as error:
+            self._room.report(error)
+            return meta.match, None
+
+    def _work_for(self, status: Status, state: Any) -> Work | None:
+        game = self._room.rules.game
+        heard = status is PLAYING or (status is Status.OVER and game.anytime)
+        return game.background(state) if heard else None
 
     async def _do(self, work: Work) -> None:
         room, task = self._room, self._task
 
         def deliver(transaction: Transaction) -> None:
-            if (
-                transaction.meta.status is PLAYING
-                and room.rules.game.background(transaction.state) == work
-            ):
+            if self._work_for(transaction.meta.status, transaction.state) == work:
                 transaction.command(None, result)
 
         try:
@@ -62,5 +68,6 @@ class BackgroundRunner:
             if refusal.code == "unavailable":
                 self._last = None
                 await task.sleep(RETRY_SECONDS)
-            elif refusal.code != "game_error":  # the room has logged that one
+            # The room has logged an error. A result that is not `anytime` came late.
+            elif refusal.code not in ("game_error", "game_over"):
                 room.report(refusal)
