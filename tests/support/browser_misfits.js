@@ -9,9 +9,13 @@
   const gate = document.querySelector(".gate");
   if (gate) check("the form is too tall", gate.scrollHeight - gate.clientHeight);
   for (const banner of document.querySelectorAll(".alerts .banner")) {
-    const header = banner.closest("dialog, .room").querySelector("header").getBoundingClientRect();
     const own = banner.getBoundingClientRect();
-    check("a toast covers the header", Math.min(header.bottom - own.top, header.right - own.left));
+    const parts = "header, .room-notice button, .result button, .replay";
+    for (const part of banner.closest("dialog, .room").querySelectorAll(parts)) {
+      const { top, right, bottom, left } = part.getBoundingClientRect();
+      const overlap = Math.min(bottom - own.top, own.bottom - top, right - own.left, own.right - left);
+      check(`a toast covers "${part.textContent.trim().slice(0, 30)}"`, overlap);
+    }
   }
   for (const box of document.querySelectorAll(".table-box")) {
     check("the table is too wide", box.scrollWidth - box.clientWidth);

@@ -182,9 +182,9 @@ function Layout(props) {
 
   return html`<div class=${classes("room", wide && "wide")}>
     <${Bar} room=${room} wide=${wide} unread=${chat.unread} />
-    ${!sheet.name && banners}
     <main data-status=${state.status} data-seq=${state.seq}>
       ${!wide && news}
+      ${!sheet.name && banners}
       ${
         replaying
           ? html`<${Replay} room=${room} onClose=${() => setReplaying(false)} />`

@@ -32,9 +32,9 @@ export function Television({ room, lines, notices, banners, children: table }) {
       <${TimeLeft} room=${room} />
       ${!invitation.local_only && state.status !== "waiting" && html`<${Address} room=${room} />`}
     </header>
-    ${banners}
     <main data-status=${state.status} data-seq=${state.seq}>
       ${!atTable && notices}
+      ${banners}
       ${atTable ? table : html`<${state.status === "over" ? Ending : Gathering} room=${room} />`}
     </main>
     ${
