@@ -17,6 +17,8 @@ _MOST_IN_TALLY = 6
 _MOST_TOLD_OF_EACH_VOTE = 50
 _TURNOUT_STEPS = 5
 """News of a vote goes to everybody, so a larger room gets it this often a round."""
+_MOST_TOLD_OF_TURNOUT = 1000
+"""In a still larger room, even that would cost more than the votes themselves."""
 _VOTES = m.Vote, m.Pass
 
 
@@ -73,6 +75,8 @@ def _first_events(
 
 def _turnout(state: State, votes: int, context: Context) -> list[m.TurnoutSet]:
     players = context.player_count
+    if players > _MOST_TOLD_OF_TURNOUT:
+        return []
     step = 1 if players <= _MOST_TOLD_OF_EACH_VOTE else players // _TURNOUT_STEPS
     told = state.turnout
     is_news = votes < told or votes >= told + (step if told else 1)

@@ -87,6 +87,11 @@ class Crowd(SynchronousTestCase):
             told.add(go.view().turnout)
         self.assertEqual(told, {1, 21, 41, 61, 81})
 
+    def test_a_huge_room_is_not_told(self):
+        go = Sandbox(Go, players=1001)
+        go.do(0, Vote(2))
+        self.assertEqual(go.view().turnout, 0)
+
     def test_nobody_waits_for_a_voter_who_is_away(self):
         self.go.away(2)
         self.go.do(0, Vote(1))

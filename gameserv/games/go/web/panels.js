@@ -7,6 +7,7 @@ import { keyOf, nameOfColour, nameOfPoint, PASS, t } from "./words.js";
 
 /** As in voting.py. */
 const MOST_TOLD_OF_EACH_VOTE = 50;
+const MOST_TOLD_OF_TURNOUT = 1000;
 
 /** @param {TableProps & {colour: number}} props */
 export function Side({ state, view, nameOf, receivedAt, replaying, colour }) {
@@ -54,6 +55,7 @@ function ByoyomiClock({ seconds, running, since, rule }) {
 
 /** @param {TableProps} props */
 export function Turnout({ state, view: { turnout, team_sizes, turn } }) {
+  if (state.player_count > MOST_TOLD_OF_TURNOUT) return null;
   const voters = state.options.teams ? team_sizes[keyOf(turn)] : state.player_count;
   const key = state.player_count > MOST_TOLD_OF_EACH_VOTE && turnout ? "turnout_least" : "turnout";
   return html`<p class="go-turnout" style=${{ "--share": `${(100 * turnout) / (voters || 1)}%` }}>

@@ -6,6 +6,9 @@ import { describeMove, PASS, t } from "./words.js";
 
 /** @import { TableProps } from "gameserv/types" */
 
+/** Nobody can turn the numbers off there, and hundreds would hide the shapes. */
+const NUMBERED_ON_TELEVISION = 20;
+
 /** @param {TableProps} props */
 export const StartReview = ({ may, send }) =>
   may.some(({ type }) => type === "show") &&
@@ -41,8 +44,9 @@ export function Review({ view, may, pending, send, notify, nameOf, you, big }) {
       onClick=${() => possible && act()}><${Icon} name=${icon} /></button>`;
 
   const tried = review.trial.length;
+  const oldest = big ? review.move - NUMBERED_ON_TELEVISION : 0;
   const labels = review.numbers.map((/** @type {number} */ number) =>
-    tried ? Math.max(number - review.move, 0) : numbered ? number : 0,
+    tried ? Math.max(number - review.move, 0) : numbered && number > oldest ? number : 0,
   );
   const place = t(tried ? "review.trial" : "review.move", { move: review.move, moves });
   const presenter = review.presenter !== you && nameOf(review.presenter);
