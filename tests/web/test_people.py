@@ -77,6 +77,33 @@ class People(BrowserTest):
         expect(phone.get_by_role("heading", name="What shall we play?")).to_be_visible()
         self.assertNotIn("Ana", str(server.state(room)))
 
+    def test_a_device_keeps_its_profiles_apart_and_outlives_its_storage(self):
+        server, page = self.open_server(), self.page(None)
+        room, bo = server.create("go"), Person(server, "Bo")
+        page.goto(f"{self.base}/r/{room}")
+        self.enter(page, "Ana")
+        bo.join(room)
+
+        def enter_by(label):
+            with page.expect_navigation():
+                button(page, label).click()
+            expect(page.locator("main[data-seq]")).to_be_visible()
+            return server.state(room, self.token(page))["you"]["player"]
+
+        page.goto(f"{self.base}/?me={room}#{bo.call('POST', 'me/links').json['code']}")
+        self.assertEqual(enter_by("Use this code"), 1)
+        page.evaluate("localStorage.clear()")
+        page.goto(f"{self.base}/?me")
+        expect(page.get_by_role("heading", name="Bo")).to_be_visible()
+        page.goto(f"{self.base}/?me={room}")
+        expect(button(page, "Switch to Ana")).to_be_visible()
+        self.review(page, "people-switch")
+        self.assertEqual(enter_by("Switch to Ana"), 0)
+        (cookie,) = page.context.cookies()
+        self.assertEqual(
+            (cookie["path"], cookie["httpOnly"]), ("/api/v1/recovery", True)
+        )
+
 
 class SecureContext(BrowserTest):
     def setUp(self):
@@ -103,6 +130,7 @@ class SecureContext(BrowserTest):
         button(page, "Add a passkey").click()
         expect(page.get_by_text("Passkey (Chrome, Linux)")).to_be_visible()
         page.evaluate("localStorage.clear()")
+        page.context.clear_cookies()
         page.reload()
         with page.expect_request("**/people/passkey") as signing_in:
             button(page, "Use a passkey").click()

@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { request, root } from "./client.js";
 import { html } from "./lib/html.js";
+import { recoverPerson } from "./lib/person.js";
 import { Gate } from "./lobby/gate.js";
 import { WrongLink } from "./lobby/lost.js";
 import { loadTexts } from "./texts.js";
@@ -26,7 +27,7 @@ async function pageFor(games) {
 
 function start() {
   const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-  Promise.all([request("api/v1/games"), loadTexts()])
+  Promise.all([request("api/v1/games"), loadTexts(), recoverPerson()])
     .then(([{ games }]) => pageFor(games))
     .then(
       (page) => render(page, app),

@@ -84,6 +84,11 @@ export function explain(problem, game) {
     return t("error.option", { label: lookUp(game, `option.${option}`) ?? words(option) });
   }
   if (details?.field === "name") return t("error.bad_name");
+  if (code === "banned" && details?.seconds_left) {
+    const until = new Date(Date.now() + 1000 * details.seconds_left);
+    const time = until.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+    return t(details.newcomers ? "banned.newcomers" : "banned.until", { time });
+  }
   return lookUp(undefined, `error.${code}`) ?? message;
 }
 

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { request, root } from "../client.js";
+import { useChoice } from "../lib/hooks.js";
 
 const KEY = `${root.pathname}admin-key`;
 
@@ -39,4 +40,21 @@ export function usePolled(path, seconds, version) {
     };
   }, [path, version]);
   return outcome;
+}
+
+/** A form shows a refusal in the server's own words. @param {Promise<any>} work */
+export const plainly = (work) => work.catch(({ message }) => Promise.reject({ message }));
+
+/** `usePolled` for a list in pages.
+ * @param {string} path @param {Record<string, string>} query @param {number} seconds @param {number} version
+ */
+export function usePages(path, query, seconds, version) {
+  const [trail, setTrail] = useChoice(/** @type {string[]} */ ([]), JSON.stringify(query));
+  const asked = new URLSearchParams({ ...query, after: trail.at(-1) ?? "" });
+  const { value } = usePolled(`${path}?${asked}`, seconds, version);
+  return {
+    value,
+    older: value?.next && (() => setTrail([...trail, value.next])),
+    newer: trail.length > 0 && (() => setTrail(trail.slice(0, -1))),
+  };
 }

@@ -3,13 +3,15 @@
 import { render } from "preact";
 import { useState } from "preact/hooks";
 import { html } from "../lib/html.js";
+import { forgetSecret } from "../lib/remembered.js";
 import { addStyles } from "../tables.js";
 import { loadTexts } from "../texts.js";
 import { Form, TextField } from "../widgets/forms.js";
 import { Logo } from "../widgets/page.js";
-import { adminKey, call, keepAdminKey, usePolled } from "./api.js";
+import { adminKey, call, keepAdminKey, usePages, usePolled } from "./api.js";
 import { Charts, megabytes } from "./charts.js";
 import { Announce, BanDialog, Bans, Log, Reports } from "./moderation.js";
+import { People } from "./people.js";
 import { Rooms } from "./rooms.js";
 import { Listing } from "./table.js";
 
@@ -20,6 +22,10 @@ function Admin() {
     keepAdminKey(next);
     setKey(next);
   }
+  function signOut() {
+    forgetSecret(key);
+    setKey("");
+  }
   /** @param {Record<string, string>} fields */
   const signIn = ({ key }) =>
     call("stats", { token: key.trim() }).then(
@@ -27,7 +33,7 @@ function Admin() {
       ({ code, message }) =>
         Promise.reject({ message: code === "unknown_token" ? "That is not the key." : message }),
     );
-  if (key) return html`<${Overview} onSignOut=${() => use("")} />`;
+  if (key) return html`<${Overview} onSignOut=${signOut} />`;
   return html`<main class="gate panel stack">
     <h1>Operator</h1>
     <${Form} action=${signIn} buttons=${html`<button class="primary">Sign in</button>`}>
@@ -40,9 +46,10 @@ function Admin() {
 function Overview({ onSignOut }) {
   const [version, setVersion] = useState(0);
   const [problem, setProblem] = useState(/** @type {any} */ (null));
-  const [banning, ban] = useState(/** @type {string | null} */ (null));
+  const [banning, ban] = useState(/** @type {import("./moderation.js").Target | null} */ (null));
   const { value: stats, error } = usePolled("stats", 2);
-  const { value: lists } = usePolled("moderation", 5, version);
+  const pages = usePages("moderation", {}, 5, version);
+  const lists = pages.value;
   const refresh = () => setVersion((count) => count + 1);
   /** @param {Promise<unknown>} work */
   const act = (work) => work.then(() => setProblem(null), setProblem).then(refresh);
@@ -59,20 +66,28 @@ function Overview({ onSignOut }) {
     </header>
     <main class="lobby admin">
       ${trouble && html`<p class="problem" role="alert">${trouble}</p>`}
+      ${
+        lists?.proxies.length > 0 &&
+        html`<p class="problem">
+          Players come through a proxy at ${lists.proxies.slice(0, 3).join(", ")}, so their addresses
+          are unknown and cannot be banned. Add it to the setting web.trusted_proxies.
+        </p>`
+      }
       ${stats && html`<${Charts} stats=${stats} />`}
-      ${lists && html`<${Reports} reports=${lists.reports} act=${act} ban=${ban} />`}
+      ${lists && html`<${Reports} pages=${pages} act=${act} ban=${ban} />`}
       <${Rooms} version=${version} act=${act} />
+      <${People} version=${version} act=${act} ban=${ban} />
       <div class="admin-columns">
         ${stats && html`<${Addresses} nodes=${stats.nodes} ban=${ban} /><${Faults} nodes=${stats.nodes} />`}
-        ${lists && html`<${Bans} bans=${lists.bans} act=${act} ban=${ban} />`}
+        ${lists && html`<${Bans} lists=${lists} act=${act} ban=${ban} />`}
         <${Announce} act=${act} />
       </div>
-      ${lists && html`<${Log} log=${lists.log} />`}
+      ${lists && html`<${Log} lists=${lists} />`}
     </main>
-    ${banning !== null && html`<${BanDialog} target=${banning} onClose=${closeBan} />`}`;
+    ${banning !== null && html`<${BanDialog} ...${banning} onClose=${closeBan} />`}`;
 }
 
-/** @param {{nodes: any[], ban: (target: string) => void}} props */
+/** @param {{nodes: any[], ban: import("./moderation.js").Actions["ban"]}} props */
 function Addresses({ nodes, ban }) {
   /** @type {Map<string, number[]>} */
   const totals = new Map();
@@ -87,7 +102,7 @@ function Addresses({ nodes, ban }) {
       `${seconds.toFixed(2)} s`,
       megabytes(bytes),
       connections,
-      html`<button onClick=${() => ban(address)} aria-label=${`Ban the address ${address}`}>Ban</button>`,
+      html`<button onClick=${() => ban({ target: address })} aria-label=${`Ban the address ${address}`}>Ban</button>`,
     ]);
   return html`<${Listing} title="Heaviest addresses this minute" rows=${rows} empty="Nobody is here."
     headings=${["Address", "Time", "Stored", "Connections", "Actions"]} />`;

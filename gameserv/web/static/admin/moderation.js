@@ -2,25 +2,27 @@
 
 import { html } from "../lib/html.js";
 import { Dialog } from "../widgets/dialog.js";
-import { Form, TextField } from "../widgets/forms.js";
-import { call } from "./api.js";
-import { Watch } from "./rooms.js";
-import { Listing, timeOf } from "./table.js";
+import { Form, Option, TextField } from "../widgets/forms.js";
+import { call, plainly } from "./api.js";
+import { removePlayer, Watch } from "./rooms.js";
+import { Listing, Pager, timeOf } from "./table.js";
 
-/** @typedef {{act: (work: Promise<unknown>) => void, ban: (target: string) => void}} Actions */
+/** @typedef {{target: string, name?: string}} Target a person has a name */
+/** @typedef {{act: (work: Promise<unknown>) => void, ban: (whom: Target) => void}} Actions */
 
 const LENGTHS = { "1 hour": 1, "1 day": 24, "1 week": 168, "30 days": 720, "For good": "" };
 
-/** The form shows a refusal in the server's own words. @param {Promise<unknown>} work */
-const plainly = (work) => work.catch(({ message }) => Promise.reject({ message }));
-
-/** @param {Actions & {reports: any[]}} props */
-export const Reports = ({ reports, act, ban }) =>
-  html`<section class="panel stack" aria-label="Reports">
-    <h2>Reports</h2>
-    ${reports.length === 0 && html`<p class="quiet">Nobody has been reported.</p>`}
+/** @param {Actions & {pages: any}} props */
+export function Reports({ pages, act, ban }) {
+  /** @type {{reports: any[], report_count: number}} */
+  const { reports, report_count: count } = pages.value;
+  return html`<section class="panel stack" aria-label="Reports">
+    <h2>Reports ${count > 0 && html`<small>${count}</small>`}</h2>
+    ${count === 0 && html`<p class="quiet">Nobody has been reported.</p>`}
     ${reports.map((each) => html`<${Report} key=${each.id} report=${each} act=${act} ban=${ban} />`)}
+    <${Pager} pages=${pages} />
   </section>`;
+}
 
 /** @param {Actions & {report: any}} props */
 function Report({ report: { id, room, player, address, created, details }, act, ban }) {
@@ -43,32 +45,41 @@ function Report({ report: { id, room, player, address, created, details }, act, 
     </details>
     <div class="row">
       <${Watch} id=${room} />
-      ${person && html`<button onClick=${() => ban(person)}>Ban the person</button>`}
-      ${address && html`<button onClick=${() => ban(address)}>Ban ${address}</button>`}
+      <button onClick=${() => act(removePlayer(room, player, name))}>Remove from the room</button>
+      ${person && html`<button onClick=${() => ban({ target: person, name })}>Ban the person</button>`}
+      ${address && html`<button onClick=${() => ban({ target: address })}>Ban ${address}</button>`}
       <button onClick=${() => act(call(`reports/${id}`, { method: "DELETE" }))}>Dismiss</button>
     </div>
   </article>`;
 }
 
-/** @param {Actions & {bans: any[]}} props */
-export function Bans({ bans, act, ban }) {
-  const rows = bans.map(({ kind, target, reason, until }) => [
-    `${kind} ${target}`,
+/** @param {Record<string, string>} names @param {string} target */
+const named = (names, target) =>
+  Object.hasOwn(names, target)
+    ? html`<bdi>${names[target]}</bdi> <small>${target}</small>`
+    : target;
+
+/** @param {Actions & {lists: {bans: any[], names: Record<string, string>}}} props */
+export function Bans({ lists: { bans, names }, act, ban }) {
+  const rows = bans.map(({ target, reason, until, newcomers_from: address }) => [
+    html`${named(names, target)}${address && html`<br /><small>and newcomers from ${address} on the first day</small>`}`,
     until === null ? "for good" : timeOf(until),
     reason,
     html`<button aria-label=${`Unban ${target}`}
       onClick=${() => act(call(`bans/${target}`, { method: "DELETE" }))}>Unban</button>`,
   ]);
   return html`<${Listing} title="Bans" headings=${["Who", "Until", "Reason", "Actions"]} rows=${rows}
-    empty="Nobody is banned."><div><button onClick=${() => ban("")}>Add a ban</button></div><//>`;
+    empty="Nobody is banned."><div><button onClick=${() => ban({ target: "" })}>Add a ban</button></div><//>`;
 }
 
-/** @param {{target: string, onClose: () => void}} props */
-export function BanDialog({ target, onClose }) {
+/** @param {Target & {onClose: () => void}} props */
+export function BanDialog({ target, name, onClose }) {
   /** @param {Record<string, string>} fields */
-  const add = ({ hours, ...fields }) =>
-    plainly(call("bans", { body: { ...fields, hours: Number(hours) || null } })).then(onClose);
-  return html`<${Dialog} title="Ban" onClose=${onClose}>
+  function add({ hours, newcomers, ...fields }) {
+    const body = { ...fields, hours: Number(hours) || null, stop_newcomers: Boolean(newcomers) };
+    return plainly(call("bans", { body })).then(onClose);
+  }
+  return html`<${Dialog} title=${name ? `Ban ${name}` : "Ban"} onClose=${onClose}>
     <${Form} action=${add} buttons=${html`<button class="primary">Ban</button>`}>
       <${TextField} label="Address, network or person's id" name="target" required defaultValue=${target} />
       <label class="field">
@@ -77,7 +88,14 @@ export function BanDialog({ target, onClose }) {
           ${Object.entries(LENGTHS).map(([label, hours]) => html`<option value=${hours}>${label}</option>`)}
         </select>
       </label>
-      <${TextField} label="Reason, for your own notes" name="reason" maxlength="500" />
+      ${
+        (name || !target) &&
+        html`<${Option} label="Stop newcomers from this person's address"
+          help="For a day at most. People who already play from there go on.">
+          <input type="checkbox" name="newcomers" defaultChecked />
+        <//>`
+      }
+      <${TextField} label="Reason (a person finds it in their export)" name="reason" maxlength="500" />
     <//>
   <//>`;
 }
@@ -100,7 +118,7 @@ export function Announce({ act }) {
   </section>`;
 }
 
-/** @param {{log: any[]}} props */
-export const Log = ({ log }) =>
+/** @param {{lists: {log: any[], names: Record<string, string>}}} props */
+export const Log = ({ lists: { log, names } }) =>
   html`<${Listing} title="Log" headings=${["When", "Action", "Target", "Detail"]} empty="Nothing has been done yet."
-    rows=${log.map(({ at, action, target, detail }) => [timeOf(at), action, target, detail])} />`;
+    rows=${log.map(({ at, action, target, detail }) => [timeOf(at), action, named(names, target), detail])} />`;

@@ -23,3 +23,11 @@ export const Listing = ({ title, headings, rows, empty, children }) =>
           </div>`
     }
   </section>`;
+
+/** @param {{pages: {older: any, newer: any}}} props */
+export const Pager = ({ pages: { older, newer } }) =>
+  (older || newer) &&
+  html`<div class="row">
+    <button disabled=${!newer} onClick=${newer || undefined}>Newer</button>
+    <button disabled=${!older} onClick=${older || undefined}>Older</button>
+  </div>`;

@@ -86,3 +86,20 @@ export function keepWatchingPassword(id, password) {
     // Storage is forbidden, so a reload asks again.
   }
 }
+
+// A tab that another opens gets a copy of its session.
+const tabs = new BroadcastChannel(`${root.pathname}secrets`);
+tabs.onmessage = ({ data }) => dropSecret(data) && location.reload();
+
+/** In every tab, and as any room's password. @param {string} secret */
+export function forgetSecret(secret) {
+  dropSecret(secret);
+  tabs.postMessage(secret);
+}
+
+/** Whether this tab had it. @param {string} secret */
+function dropSecret(secret) {
+  const held = Object.keys(sessionStorage).filter((key) => sessionStorage.getItem(key) === secret);
+  for (const key of held) sessionStorage.removeItem(key);
+  return held.length > 0;
+}

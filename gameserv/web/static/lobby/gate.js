@@ -43,7 +43,7 @@ export function Gate({ id, games }) {
   const big = query.has("tv");
   const watching = big || query.has("watch");
   const [entered, enter] = useState(() => remembered(id, watching));
-  const [ended, setEnded] = useState({ note: "" });
+  const [ended, setEnded] = useState({ note: "", closed: false });
   const path = `${roomPath(id)}/invitation?base=${encodeURIComponent(root.href)}`;
   const { value: invitation, error } = useLoaded(invited, [ended]);
 
@@ -56,7 +56,7 @@ export function Gate({ id, games }) {
     return found;
   }
 
-  if (error) return html`<${Lost} problem=${error} />`;
+  if (error) return html`<${Lost} problem=${error} id=${id} closed=${ended.closed} />`;
   if (!invitation) return null;
   const game = games.find((each) => each.name === invitation.game);
   const onlyLooking = watching || query.has("review");
@@ -70,7 +70,7 @@ export function Gate({ id, games }) {
   function onEnded(problem, by) {
     if (problem.code !== "banned") forgetSeat(credentials?.token);
     keepWatchingPassword(id, "");
-    setEnded({ note: farewell(problem, by) });
+    setEnded({ note: farewell(problem, by), closed: Boolean(problem.details.closed) });
     enter(undefined);
   }
   return html`<${Room} key=${credentials.token} id=${id} game=${game} big=${big}

@@ -1,6 +1,6 @@
 // Wrong links, and finding a room by its code.
 
-import { pageOf, request, roomPath } from "../client.js";
+import { home, pageOf, request, roomPath } from "../client.js";
 import { roomIdIn } from "../lib/codes.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
@@ -37,14 +37,24 @@ export function WrongLink({ path }) {
   return error && html`<${Lost} problem=${error} />`;
 }
 
-/** @param {{problem: import("../client.js").Problem}} props */
-export const Lost = ({ problem }) =>
-  problem.code === "no_such_room"
-    ? html`<${MessagePage} title=${t("no_room")}>
-        <p>${t("no_room.help")}</p>
-        <${JoinByCode} />
-      <//>`
-    : html`<${MessagePage} title=${t("went_wrong")}>
-        <p>${explain(problem)}</p>
-        <button class="primary" onClick=${() => location.reload()}>${t("try_again")}</button>
-      <//>`;
+/** @param {{problem: import("../client.js").Problem, id?: string, closed?: boolean}} props */
+export function Lost({ problem, id, closed }) {
+  if (problem.code === "no_such_room") return html`<${NoRoom} id=${id} closed=${closed} />`;
+  return html`<${MessagePage} title=${t("went_wrong")}>
+    <p>${explain(problem)}</p>
+    ${
+      problem.code === "banned"
+        ? html`<a class="button" href=${`${home.href}?me`}>${t("banned.data")}</a>`
+        : html`<button class="primary" onClick=${() => location.reload()}>${t("try_again")}</button>`
+    }
+  <//>`;
+}
+
+/** Somebody who was away when it was closed has to ask. @param {{id?: string, closed?: boolean}} props */
+function NoRoom({ id, closed }) {
+  const { value } = useLoaded(async () => id && request(`api/v1/closed-rooms/${id}`), []);
+  return html`<${MessagePage} title=${t("no_room")}>
+    <p>${t(closed || value?.closed ? "no_room.closed" : "no_room.help")}</p>
+    <${JoinByCode} />
+  <//>`;
+}

@@ -1,10 +1,11 @@
 // The dialog that creates a room.
 
 import { useRef, useState } from "preact/hooks";
-import { pageOf, request } from "../client.js";
+import { pageOf } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html, words } from "../lib/html.js";
 import { constrained, defaultOptions, schemasOf } from "../lib/options.js";
+import { asAnybody } from "../lib/person.js";
 import { loadTable } from "../tables.js";
 import { about, lookUp, t, texts } from "../texts.js";
 import { BotLevel } from "../widgets/bot-level.js";
@@ -75,7 +76,7 @@ function NewRoomForm({ game, table }) {
   /** A second try after a failed join uses the same room. @param {object} body */
   async function create(body) {
     if (created.current.request !== JSON.stringify(body)) {
-      const { id } = await request("api/v1/rooms", { body });
+      const { id } = await asAnybody("api/v1/rooms", { body });
       created.current = { request: JSON.stringify(body), id };
     }
     return created.current.id;

@@ -4,8 +4,7 @@ import { useState } from "preact/hooks";
 import { home, request, root } from "../client.js";
 import { codeIn } from "../lib/codes.js";
 import { html } from "../lib/html.js";
-import { asPerson, deviceLabel, keepPerson, person } from "../lib/person.js";
-import { remember } from "../lib/remembered.js";
+import { asPerson, deviceLabel, nameOf, otherProfiles, person, switchTo } from "../lib/person.js";
 import { QrCode } from "../room/invite.js";
 import { texts } from "../texts.js";
 import { Form, TextField } from "../widgets/forms.js";
@@ -60,22 +59,39 @@ export function Devices({ listed: { devices, passkeys }, act }) {
   </section>`;
 }
 
+/** @param {import("../lib/person.js").Profile} profile */
+async function enterAs(profile) {
+  await switchTo(profile);
+  const room = new URLSearchParams(location.search).get("me");
+  location.assign(room ? new URL(`r/${encodeURIComponent(room)}`, root) : home);
+}
+
+function OtherProfiles() {
+  const others = otherProfiles();
+  if (others.length === 0) return null;
+  return html`<section class="panel stack">
+    <h2>${t("others")}</h2>
+    ${others.map(
+      (each) => html`<button key=${each.id} onClick=${() => enterAs(each)}>
+        ${t("others.switch", { name: each.name })}
+      </button>`,
+    )}
+  </section>`;
+}
+
 /** A code in the address is only filled in, or a stranger's link could swap your person. */
 export function SignIn() {
   /** @param {Record<string, string>} fields @param {string} button */
   async function signIn({ code }, button) {
     const body = { code: codeIn(code) ?? code, device: deviceLabel() };
-    keepPerson(
-      await (button === "passkey" ? signInWithPasskey() : request("api/v1/people/link", { body })),
-    );
-    remember("alerts", false);
-    remember("name", (await asPerson("api/v1/me")).name);
-    const room = new URLSearchParams(location.search).get("me");
-    location.assign(room ? new URL(`r/${encodeURIComponent(room)}`, root) : home);
+    const made = await (button === "passkey"
+      ? signInWithPasskey()
+      : request("api/v1/people/link", { body }));
+    await enterAs({ ...made, name: await nameOf(made.key) });
   }
   const buttons = html`<button class="primary">${t("sign_in.code")}</button>
     ${allowsPasskeys && html`<button value="passkey" formnovalidate>${t("sign_in.passkey")}</button>`}`;
-  return html`<section class="panel">
+  return html`<${OtherProfiles} /><section class="panel">
     <h2>${t("sign_in")}</h2>
     <${Form} action=${signIn} gameTexts=${t} buttons=${buttons}>
       <p>${t("sign_in.help")} ${person() && html`<b>${t("sign_in.replaces")}</b>`}</p>

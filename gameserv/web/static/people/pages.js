@@ -81,7 +81,7 @@ function Own({ games }) {
 function Erase({ onClose }) {
   async function erase() {
     await asPerson("api/v1/me", { method: "DELETE" });
-    keepPerson(null);
+    await keepPerson(null);
     remember("name", "");
     remember("alerts", false);
     location.assign(home);

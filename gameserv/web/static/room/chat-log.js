@@ -17,6 +17,7 @@ import { keepLastRead, lastRead } from "../lib/remembered.js";
 const MOST_LINES = 200;
 const ANSWER_MS = 8000;
 const RETRY_MS = 2000;
+const ERASED = { name: "(erased)", text: "…" };
 
 class ChatLog {
   /** @type {ChatLine[]} */ lines = [];
@@ -62,8 +63,20 @@ class ChatLog {
     this.changed();
   }
 
+  /** An erased person's words go from the screen too. @param {number} player */
+  erase(player) {
+    this.lines = this.lines.map((line) => (line.player === player ? { ...line, ...ERASED } : line));
+    this.changed();
+  }
+
   async load() {
-    this.merge((await this.call()).messages);
+    /** @type {{messages: ChatLine[]}} */
+    const { messages } = await this.call();
+    // Somebody may have been erased while this page was offline.
+    const stored = new Map(messages.map((line) => [line.id, line]));
+    const last = messages.at(-1)?.id ?? 0;
+    this.lines = this.lines.flatMap((line) => stored.get(line.id) ?? (line.id > last ? line : []));
+    this.merge(messages);
     if (this.read === undefined) this.markRead();
   }
 
@@ -114,13 +127,16 @@ class ChatLog {
 
 /**
  * @param {string} id @param {Credentials} credentials
- * @param {{online: boolean, onChat: (handler: (line: ChatLine) => void) => () => void}} connection
+ * @param {{online: boolean, onChat: (handler: (line: ChatLine | {player: number}) => void) => () => void}} connection
  * @param {{you: number | null, hidden: number[]}} room @param {boolean} visible whether the chat is on the screen
  */
 export function useChat(id, credentials, { online, onChat }, { you, hidden }, visible) {
   const [, redraw] = useState({});
   const log = useMemo(() => new ChatLog(id, credentials, you, () => redraw({})), []);
-  useEffect(() => onChat((line) => log.merge([line])), []);
+  useEffect(
+    () => onChat((line) => ("text" in line ? log.merge([line]) : log.erase(line.player))),
+    [],
+  );
   useEffect(() => () => log.close(), []);
   // If this fails the socket is failing too, and its return loads the messages.
   useEffect(() => void (online && log.load().catch(() => {})), [online]);

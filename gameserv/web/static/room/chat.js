@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { html, words } from "../lib/html.js";
 import { explain, lookUp, t } from "../texts.js";
 import { IconButton } from "../widgets/icons.js";
+import { ReportLeaver } from "./moderate.js";
 
 /** @import { RoomContext } from "../types.js" */
 
@@ -44,11 +45,17 @@ export function Chat({ room, chat: { lines, unsent, draft, say } }) {
       <b><bdi>${label}</bdi></b> <bdi>${text}</bdi>`;
   }
 
+  const lastOf = new Map(lines.map((line) => [line.player, line]));
   return html`<div class="room-chat">
     <div class="log scrolls" role="log" aria-label=${t("chat")} tabindex="0" ref=${log}
       onScroll=${onScroll}>
       ${lines.length + unsent.length === 0 && html`<p class="quiet">${t("chat.empty")}</p>`}
-      ${lines.map((line) => html`<p key=${line.id}>${content(line.player, line.name, line)}</p>`)}
+      ${lines.map(
+        (line) => html`<p key=${line.id}>
+        ${content(line.player, line.name, line)}
+        ${lastOf.get(line.player) === line && html`<${ReportLeaver} room=${room} player=${line.player} name=${line.name} />`}
+      </p>`,
+      )}
       ${unsent.map(
         (line) => html`<p class="unsent">
           ${content(room.you ?? -1, "", line)}

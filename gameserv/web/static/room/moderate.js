@@ -4,6 +4,7 @@ import { request, roomPath } from "../client.js";
 import { html } from "../lib/html.js";
 import { t } from "../texts.js";
 import { Form, Option, TextField } from "../widgets/forms.js";
+import { IconButton } from "../widgets/icons.js";
 
 /** Half-written reports, by player. They outlive the sheet. @type {Map<number, string>} */
 const drafts = new Map();
@@ -46,3 +47,12 @@ export function Moderate({ room, detail: player }) {
     }
   </div>`;
 }
+
+/** Somebody who has gone has no row in the list of players.
+ * @param {{room: import("../types.js").RoomContext, player: number, name: string}} props
+ */
+export const ReportLeaver = ({ room, player, name }) =>
+  room.you !== null &&
+  !room.state.players.some((each) => each.player === player) &&
+  html`<${IconButton} icon="flag" label=${t("moderate", { name })}
+    onClick=${() => room.open("moderate", player)} />`;

@@ -4,6 +4,7 @@ import { home } from "../client.js";
 import { classes, html } from "../lib/html.js";
 import { t } from "../texts.js";
 import { Icon, IconButton } from "../widgets/icons.js";
+import { ReportLeaver } from "./moderate.js";
 import { departure, sideOf } from "./wording.js";
 
 /** @import { Player, RoomContext } from "../types.js" */
@@ -26,7 +27,10 @@ export function Players({ room }) {
       ${unlisted > 0 && html`<p class="quiet">${t("players.more", { count: unlisted })}</p>`}
       ${(state.left ?? [])
         .slice(-MOST_LEAVERS)
-        .map((/** @type {any} */ leaver) => html`<p class="quiet">${departure(room, leaver)}</p>`)}
+        .map(
+          (/** @type {any} */ leaver) =>
+            html`<p class="quiet">${departure(room, leaver)} <${ReportLeaver} room=${room} player=${leaver.player} name=${leaver.label} /></p>`,
+        )}
       ${state.joinable === false && html`<p class="quiet"><${Icon} name="lock" /> ${t("locked")}</p>`}
     </div>
     <div class="row actions">

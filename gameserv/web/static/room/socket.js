@@ -141,7 +141,7 @@ export class RoomSocket {
   /** @param {any} message */
   #receive(message) {
     if (this.#taps[0]?.id === undefined) this.#awaitQuiet();
-    if (message.type === "chat") this.#listener.chat(message);
+    if (["chat", "erased"].includes(message.type)) this.#listener.chat(message);
     if (message.type === "signal") this.#listener.signal(message.signal, message.player);
     if (message.type === "announcement") this.#listener.announcement(message);
     if (message.type === "log") {
