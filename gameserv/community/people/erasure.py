@@ -11,7 +11,8 @@ from gameserv.rooms.registry import Rooms
 from gameserv.rooms.upkeep.erasure import erase_players
 from gameserv.store.base import Store
 
-_SECOND_PASS_SECONDS, _PURGE_SECONDS = 30, 1
+_SECOND_PASS_SECONDS = 30
+_POLL_SECONDS, _PURGE_SECONDS = 2, 1
 _AT_ONCE = 100
 
 
@@ -25,7 +26,7 @@ class Eraser:
         self._is_in_log = False
 
     def start(self, tasks: PeriodicTasks) -> None:
-        tasks.with_store_every(_SECOND_PASS_SECONDS, self._finish_all)
+        tasks.with_store_every(_POLL_SECONDS, self._finish_all)
         tasks.with_store_every(_PURGE_SECONDS, self._purge_log)
 
     async def erase(self, person: str) -> None:

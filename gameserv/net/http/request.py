@@ -16,7 +16,7 @@ _HOST = re.compile(rb"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[(.+)\])(?::\d{1,5})?
 _LONGEST_HOST = 260
 _PREFIX = re.compile(rb"(?:/[\w.~-]{1,63}){1,8}")
 
-# Tokens travel in a header and never in a cookie, so any page may call.
+# Tokens travel in a header, and no cookie stands for one, so any page may call.
 _EVERY_ANSWER = {
     b"Access-Control-Allow-Origin": b"*",
     b"Access-Control-Expose-Headers": b"Retry-After, Location",

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from gameserv.store.lock import StoreLock
 from gameserv.store.sqlite import SqliteStore
 from tests.support.command import CommandTest
 from tests.support.memory import MemoryServer
+from tests.support.people import Person
 
 STORE = "gameserv-go.db"
 
@@ -167,3 +169,19 @@ class Backup(StoreTest):
         (new,) = left - {*old, *others}
         self.assertEqual(left, {new, old[-1], *others})
         self.assertIn(self.room, self.command(f"rooms list --store nightly/{new}"))
+
+
+class Moderate(CommandTest):
+    def test_a_ban_stops_newcomers_unless_declined_and_ends_by_the_same_text(self):
+        server = MemoryServer()
+        server.store.wall_clock = time.time
+        troll = Person(server, address="10.1.2.3")
+        troll.get("me")
+        server.advance(1)
+        server.store.sql("VACUUM INTO ?", STORE)
+        ban = f"moderate ban {troll.id}"
+        self.assertIn("No newcomers are admitted from 10.1.2.3", self.command(ban))
+        self.assertNotIn("newcomers", self.command(f"{ban} --admit-newcomers"))
+        self.command("moderate ban 2001:db8::1")
+        self.command("moderate unban 2001:db8::1")
+        self.assertIn("is not banned", self.command("moderate unban 2001:db8::1", 1))

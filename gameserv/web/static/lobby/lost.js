@@ -40,10 +40,11 @@ export function WrongLink({ path }) {
 /** @param {{problem: import("../client.js").Problem, id?: string, closed?: boolean}} props */
 export function Lost({ problem, id, closed }) {
   if (problem.code === "no_such_room") return html`<${NoRoom} id=${id} closed=${closed} />`;
-  return html`<${MessagePage} title=${t("went_wrong")}>
+  const isBanned = problem.code === "banned";
+  return html`<${MessagePage} title=${t(isBanned ? "banned" : "went_wrong")}>
     <p>${explain(problem)}</p>
     ${
-      problem.code === "banned"
+      isBanned
         ? html`<a class="button" href=${`${home.href}?me`}>${t("banned.data")}</a>`
         : html`<button class="primary" onClick=${() => location.reload()}>${t("try_again")}</button>`
     }
