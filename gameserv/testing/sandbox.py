@@ -207,8 +207,9 @@ class Sandbox:
 
     def run_background(self) -> list[Any]:
         """Do the game's `background` work, if it waits for any, and get the events."""
-        playing = self.room_state.meta.status is Status.PLAYING
-        work = self.rules.game.background(self.state) if playing else None
+        game, status = self.rules.game, self.room_state.meta.status
+        runs = status is Status.PLAYING or (status is Status.OVER and game.anytime)
+        work = game.background(self.state) if runs else None
         if work is None:
             return []
         self.steps.append(Background())

@@ -60,7 +60,10 @@ class Bot:
     """
 
     levels: ClassVar[Sequence[str]] = ()
-    """What a host may ask for. The first is the default, and may be "", unnamed."""
+    """What a host may ask for. The first is the default, and may be "", unnamed.
+
+    Hints come from the last, so list the strongest there.
+    """
     arena_options: ClassVar[Mapping[str, Any]] = {}
     """The options that make the game a contest, if its defaults do not."""
     can_search: ClassVar[bool | None] = None

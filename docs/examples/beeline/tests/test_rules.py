@@ -30,7 +30,7 @@ class Play(TestCase):
         self.table.force(*dice)
         self.table.do(0, Roll())
 
-    def test_each_die_feeds_the_hives_on_its_number(self):
+    def test_a_die_feeds_the_hives_whose_number_it_reaches(self):
         self.roll((6, 1), (), (), ())
         self.assertEqual(
             [len(hand) for hand in self.table.state.hands.values()], [2] * 3

@@ -22,6 +22,7 @@ Flower = Literal["clover", "heather", "linden"]
 FLOWERS = get_args(Flower)
 SPOTS = [(q, r) for r in range(-2, 3) for q in range(-2, 3) if abs(q + r) <= 2]
 """Each meadow's place on the hex map, in axial coordinates."""
+NUMBERS = 4, 5, 5, 6, 6, 6
 ROUNDS = 10
 """The first two are for placing hives."""
 SAFE_HAND, JAR_COST, HIVE_POINTS = 5, 3, 2
@@ -106,7 +107,7 @@ def sites(state, player, anywhere=False):
 
 def harvest(state, player):
     meadows = [state.meadows[m] for m, owner in state.hives.items() if owner == player]
-    return [m.flower for die in state.dice for m in meadows if m.number == die]
+    return [m.flower for die in state.dice for m in meadows if die >= m.number]
 
 
 def exchange(state, player, pay=(), take=()):
@@ -115,7 +116,7 @@ def exchange(state, player, pay=(), take=()):
 
 
 def roll(state, random):
-    """Each die makes its meadows bloom. A double also wakes the bear."""
+    """A meadow blooms for each die that reaches its number. A double wakes the bear."""
     state = evolve(state, dice=(random.randint(1, 6), random.randint(1, 6)))
     for player in state.hands:
         state = exchange(state, player, take=harvest(state, player))
@@ -135,7 +136,7 @@ class Beeline(Game[State]):
     static = Map({"spots": SPOTS, "flowers": FLOWERS, "rounds": ROUNDS})
 
     def start(self, options, seats, random):
-        kinds = [Meadow(flower, number) for flower in FLOWERS for number in range(1, 7)]
+        kinds = [Meadow(flower, number) for flower in FLOWERS for number in NUMBERS]
         kinds.append(random.choice(kinds))
         meadows = tuple(random.sample(kinds, len(SPOTS)))
         labels = tuple(random.sample([1, 2, 3, 4] * 6, 24))

@@ -20,10 +20,10 @@ export function Table(props) {
     return {
       q,
       r,
-      class: `${flower} ${view.dice.includes(number) ? "blooming" : ""}`,
+      class: `${flower} ${Math.max(...view.dice) >= number ? "blooming" : ""}`,
       label: t(free ? "meadow" : "hive", { flower: name(flower), number, name: free || nameOf(owner) }),
       onClick: build && (() => send(build)),
-      content: html`<b>${ICONS[flower]}${number}</b>${!free && hive(owner)}`,
+      content: html`<b>${ICONS[flower]}${number}+</b>${!free && hive(owner)}`,
     };
   });
   const rows = view.players.map(({ player, score, ...held }) => ({
