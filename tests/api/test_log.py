@@ -4,7 +4,8 @@ from gameserv import Game, Rematch, Setup
 from gameserv.api import subscribers
 from gameserv.engine.catalog import Rulebook
 from gameserv.rooms.live import log
-from tests.support.memory import GAMES, MemoryServer, ServerTest
+from tests.support import memory
+from tests.support.memory import GAMES, ServerTest, one_server
 
 
 @frozen
@@ -59,7 +60,7 @@ class Log(ServerTest):
 
     def setUp(self):
         games = {**GAMES, "whispers": Rulebook("whispers", Whispers)}
-        self.server = MemoryServer(games=games)
+        self.server = memory.MemoryServer(games=games)
         self.room, (self.ana, self.bo) = self.server.table("whispers")
 
     def whisper(self, token, *numbers):
@@ -72,6 +73,7 @@ class Log(ServerTest):
         path = f"/api/v1/rooms/{self.room}/log?after={after}"
         return self.server.request("GET", path, token=token).json
 
+    @one_server
     def test_each_viewer_reads_their_own_even_after_a_restart(self):
         first = self.whisper(self.ana, 7)
         self.whisper(self.bo, 8)
@@ -131,6 +133,7 @@ class Log(ServerTest):
         answer = self.read(self.ana)
         self.assertEqual((answer["after"], told(answer["lines"])), (seq - 2, [3, 4]))
 
+    @one_server
     def test_a_fault_in_the_log_costs_one_line_and_no_move(self):
         self.read()
         self.whisper(self.ana, 13, 2)

@@ -12,6 +12,7 @@ from tests.support.effort import SOAK
 from tests.support.memory_cluster import Follower
 
 SUITES = {
+    "api.test_log": ["Log"],
     "api.test_socket": ["Greeting", "Commands", "Chat"],
     "games.bela.test_classic": ["Joining", "Playing", "Rematches", "Absence"],
     "games.bela.test_rooms_dialect": ["Joining"],

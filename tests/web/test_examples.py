@@ -15,6 +15,7 @@ from tests.support.browser import (
     open_sheet,
     result,
 )
+from tests.support.effort import sized
 from tests.support.paths import BIN, ROOT
 from tests.support.process import ProcessTest, environment, install_game
 
@@ -47,6 +48,13 @@ class OwnTests(ProcessTest):
     def test_check_reaches_all_of_beeline_and_search_plays_it(self):
         check = BIN / "gameserv", "check", EXAMPLES / "beeline", "--matches", "4"
         self.assertNotRegex(self.run_to_end(*check).stdout, "(?m)^--|FAILED|`search`")
+
+    def test_search_beats_random_play_at_beeline(self):
+        arena = BIN / "gameserv", "arena", EXAMPLES / "beeline", "--bot=search"
+        sizes = f"--games={sized(8, 100)}", "--iterations=15", "--jobs=1"
+        ran = self.run_to_end(*arena, *sizes, "--target=65")
+        self.assertEqual(ran.returncode, 0, ran.stdout)
+        self.assertNotIn("falls back", ran.stdout)
 
     def test_sketch(self):
         self.passes("sketch")

@@ -167,6 +167,17 @@ class Booth(Game[State]):
     def evolve(self, state: State, event: Any) -> State:
         return record(state, event)
 
+    def log(
+        self, before: State, event: Any, after: State, player: int | None
+    ) -> Iterator[dict[str, Any]]:
+        match event:
+            case m.PhaseBegan(m.Phase.IN_PROGRESS):
+                yield {"type": "habitat", "habitat": after.habitat}
+            case m.PhaseBegan(m.Phase.WINNER):
+                for number, side in enumerate(after.sides, 1):
+                    if side.joined:
+                        yield {"type": "total", "side": number, "points": side.total}
+
     def view(self, state: State, player: int | None) -> m.View:
         return views.view(state, player)
 

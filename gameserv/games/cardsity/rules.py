@@ -152,6 +152,17 @@ class Cardsity(Game[State]):
     def evolve(self, state: State, event: Any) -> State:
         return effects.after(state, event)
 
+    def log(
+        self, before: State, event: Any, after: State, player: int | None
+    ) -> Iterator[dict[str, Any]]:
+        match event:
+            case m.RoundOpened(czar, prompt):
+                opened = {"round": after.round, "czar": czar, "prompt": prompt.text}
+                yield {"type": "round", **opened}
+            case m.RoundWon(win, tied=tied):
+                for each in win, *tied:
+                    yield {"type": "win", "player": each.player, "cards": each.cards}
+
     def view(self, state: State, player: int | None) -> m.View:
         picked, here = state.phase is Phase.PAUSE, state.everybody
         votes = list(state.votes.values()) if picked and state.czar is None else None

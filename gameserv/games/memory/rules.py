@@ -159,6 +159,21 @@ class Memory(Game[State]):
     def evolve(self, state: State, event: Any) -> State:
         return record(state, event)
 
+    def log(
+        self, before: State, event: Any, after: State, player: int | None
+    ) -> Iterator[dict[str, Any]]:
+        """It has no faces, since remembering them is the game."""
+        match event:
+            case m.Matched(finder, cards, points):
+                yield {
+                    "type": "pair",
+                    "player": finder,
+                    "cards": cards,
+                    "count": points,
+                }
+            case m.Missed(flipper) if after.options.mode is m.Mode.CLASSIC:
+                yield {"type": "miss", "player": flipper}
+
     def view(self, state: State, player: int | None) -> m.View:
         return views.view(state, player)
 

@@ -37,6 +37,12 @@ export const outcome = ({ view }) =>
     .map((number) => t("side_total", { number, count: total(view.sides[number - 1]) }))
     .join(" · ");
 
+/** @type {import("gameserv/types").TableModule["logText"]} */
+export const logText = ({ type, habitat, side, points }) =>
+  type === "habitat"
+    ? t("phase.GameInProgress", { habitat: t(`habitat.${habitat}`) })
+    : t("side_total", { number: side, count: points });
+
 /** @param {TableProps} props */
 export function Table(props) {
   const { state, view, legal, may, you, send } = props;

@@ -21,6 +21,12 @@ export const constrain = () => ({ pick_seconds: { enum: [30, 60, 90, 120, 300] }
 /** @param {State} state */
 export const outcome = ({ view }) => t("rounds_played", { count: view.rounds_won });
 
+/** @type {import("gameserv/types").TableModule["logText"]} */
+export const logText = ({ type, round, prompt, player, cards }, { nameOf }) =>
+  type === "round"
+    ? t("log.round", { round, prompt: prompt.replace(/_{4,}/g, "…") })
+    : t("log.win", { name: nameOf(player), cards: cards.join(" / ") });
+
 /** @param {TableProps} props */
 export function Table(props) {
   const { state, view, big } = props;

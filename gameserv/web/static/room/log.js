@@ -22,7 +22,9 @@ export function Log({ room: { tableProps } }) {
 /** Reads each new line to screen readers. @param {RoomContext} room */
 export function useSpokenLog({ tableProps: { news, logText, announce } }) {
   useEffect(() => {
-    const texts = news.map(({ entry }) => logText(entry)).filter(Boolean);
+    // A table's prompt is read too, and may say the same.
+    const prompt = document.querySelector(".table-box [role=status]")?.textContent ?? "";
+    const texts = news.map(({ entry }) => logText(entry)).filter((text) => !prompt.includes(text));
     if (texts.length > 0) announce(texts.slice(-MOST_SPOKEN).join(" "));
   }, [news]);
 }
