@@ -75,8 +75,10 @@ def shown(sandbox: Sandbox, state: Any, viewer: int | None, probes: Probes) -> b
         "may": [*map(_offer, allowed.may(rules, room_state, viewer))],
     }
     if meta.status is PLAYING:
+        playing = list(filter(meta.in_match, meta.players.seats()))
+        seen["score"] = [game.score(state, each) for each in playing]
         seen["deadline"] = game.deadline(state)
-        seen["side"] = [team_of(rules, meta, state, p) for p in meta.players.seats()]
+        seen["side"] = [team_of(rules, meta, state, p) for p in playing]
     if player is None:
         return codec.encode(seen)
     seen["channels"] = audiences.channels_of(rules, room_state, player)

@@ -2,6 +2,8 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from gameserv.games.bela import model as bela
+from gameserv.games.bela.rules import Bela
 from gameserv.games.booth.rules import Booth
 from gameserv.games.cardsity import model as cardsity
 from gameserv.games.cardsity.rules import Cardsity
@@ -20,6 +22,13 @@ def entries(table, kind):
 
 
 class Logs(SynchronousTestCase):
+    def test_bela_has_every_card_that_is_played_and_no_discard(self):
+        table = played(Bela, 3, bela.Options(deals=1))
+        cards = {entry["card"] for entry in entries(table, "card_played")}
+        self.assertEqual((len(cards), len(entries(table, "trick_won"))), (30, 10))
+        self.assertEqual(table.log(table.state.deal.caller), table.log())
+        self.assertFalse(cards & {*table.state.deal.discards})
+
     def test_memory_has_each_pair_and_no_face(self):
         table = played(Memory, 2, memory.Options(pairs=4))
         cards = [card for entry in entries(table, "pair") for card in entry["cards"]]

@@ -35,6 +35,9 @@ class Leaks(SynchronousTestCase):
 
         self.assertLeaks("`legal` is", legal=legal)
 
+    def test_the_score(self):
+        self.assertLeaks("`score` is", score=lambda _, s, p: ord(s.hands[p][-1][0]))
+
     def test_a_channel(self):
         self.assertLeaks("`channels` is", channels=lambda _, s, p: [theirs(s, p)])
 

@@ -293,7 +293,10 @@ class Game(Generic[State]):
         return None
 
     def score(self, state: State, player: int) -> float | None:
-        """The player's score so far, for the standings. Higher is better."""
+        """The player's score so far, for the standings. Higher is better.
+
+        Everybody may see it, so leave out what is secret, and add that in `result`.
+        """
         return None
 
     def clock_decides(self, state: State) -> bool:

@@ -1,6 +1,6 @@
 """Bela's side of the game contract: setup, commands and results."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -31,6 +31,16 @@ from gameserv.games.bela.view import view_of
 _USUAL_TARGETS = {3: 701, 4: 1001}
 _TEAMS = ("a", "b")
 _REVIEW = (m.ReviewDeal(),)
+_LOGGED = (
+    m.Passed,
+    m.TrumpCalled,
+    m.Announced,
+    m.Shown,
+    m.BelaCalled,
+    m.CardPlayed,
+    m.TrickWon,
+    m.Written,
+)
 _LONGEST_LIVE_TURN = 300
 """With longer turns, players are expected to close the page between their moves."""
 
@@ -172,6 +182,12 @@ class Bela(Game[State]):
 
     def evolve(self, state: State, event: Any) -> State:
         return recorded(state, event)
+
+    def log(
+        self, before: State, event: Any, after: State, player: int | None
+    ) -> Iterator[object]:
+        if isinstance(event, _LOGGED):
+            yield event
 
     def view(self, state: State, player: int | None) -> m.View:
         return view_of(state, player)

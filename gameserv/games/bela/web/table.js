@@ -41,6 +41,17 @@ export const outcome = ({ view }) =>
     ? t("won_by_belot")
     : [...view.totals].sort((a, b) => b - a).join(" : ");
 
+/** The page leaves the cards out, since remembering them is part of the game.
+ * @param {any} entry @param {import("gameserv/types").LogContext} context
+ */
+export function logText({ type, player, suit, points, row }, context) {
+  if (type === "written")
+    return verdict(/** @type {any} */ ({ ...context, view: context.state.view }), row);
+  if (type === "trump_called")
+    return t("log.called", { name: context.nameOf(player), suit: t(`suit.${suit}`) });
+  return t.has(`log.${type}`) && (type !== "announced" || points > 0) ? undefined : "";
+}
+
 /** @param {TableProps} props */
 export function Table(props) {
   const { state, view, you, legal, big, replaying } = props;

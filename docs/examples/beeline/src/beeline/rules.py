@@ -115,6 +115,13 @@ def exchange(state, player, pay=(), take=()):
     return evolve(state, hands=state.hands.set(player, tuple(sorted(hand.elements()))))
 
 
+def points(state, owner, viewer):
+    """A jar whose label the viewer does not know counts for the least, which is 1."""
+    jars, hives = state.jars[owner], list(state.hives.values()).count(owner)
+    known = knows_jars(state, owner, viewer)
+    return HIVE_POINTS * hives + (sum(jars) if known else len(jars))
+
+
 def roll(state, random):
     """A meadow blooms for each die that reaches its number. A double wakes the bear."""
     state = evolve(state, dice=(random.randint(1, 6), random.randint(1, 6)))
@@ -223,7 +230,6 @@ class Beeline(Game[State]):
                 yield move
 
     def view(self, state, player):
-        over = self.result(state) is not None
         return {
             "round": min(state.turns.round + 1, ROUNDS),
             "step": state.turns.question or state.turns.phase,
@@ -239,17 +245,14 @@ class Beeline(Game[State]):
                     "player": each,
                     "cards": len(state.hands[each]),
                     "jars": len(state.jars[each]),
-                    "score": self.score(state, each)
-                    if over or each == player
-                    else None,
+                    "score": points(state, each, player),
                 }
                 for each in state.turns.order
             ],
         }
 
     def score(self, state, player):
-        hives = list(state.hives.values()).count(player)
-        return HIVE_POINTS * hives + sum(state.jars[player])
+        return points(state, player, viewer=None)
 
     def result(self, state):
         return Result() if state.turns.round == ROUNDS else None
