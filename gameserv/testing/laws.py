@@ -15,6 +15,7 @@ from gameserv.engine.contract.game import Game
 from gameserv.engine.contract.secrecy import has_secrets
 from gameserv.engine.encoding import codec, records
 from gameserv.engine.errors import Refusal
+from gameserv.engine.room.log import ChangeLog
 from gameserv.engine.room.state import Change, Status
 from gameserv.testing.fairness import check_fairness
 from gameserv.testing.leaks import LeakFinder, check_classic_messages
@@ -53,6 +54,7 @@ class GameLaws:
                 if sandbox.state is not None:
                     player = random.choice([None, *sandbox.players])
                     sandbox.view(None)
+                    _check_log(sandbox, player)
                     if sandbox.room_state.meta.in_match(player):
                         sandbox.view(player)
 
@@ -206,10 +208,16 @@ class GameLaws:
         )
 
 
+def _check_log(sandbox: Sandbox, player: int | None) -> None:
+    if "log" in sandbox.rules.hooks:
+        codec.encode(ChangeLog(sandbox.rules.game, sandbox.changes[-1]).lines(player))
+
+
 def _check_view(sandbox: Sandbox, player: int | None) -> None:
     game = sandbox.rules.game
     if not sandbox.room_state.meta.in_match(player):
         player = None
+    _check_log(sandbox, player)
     view = sandbox.view(player)
     raw = codec.parse(codec.encode(view))
     assert isinstance(raw, dict), "A view must be a dict or an attrs value."

@@ -108,6 +108,7 @@ class Log(ServerTest):
         self.assertLess(len(messages), 7)
         self.assertEqual(told(lines_in(messages)), [*range(1, 8)])
         self.assertEqual([e["match"] for e in lines_in(messages)], [1] * 5 + [2] * 2)
+        self.assertEqual(told(self.read(self.ana)["lines"]), [5, 6, 7])
 
     def test_a_move_during_the_replay_of_the_past_comes_once(self):
         self.whisper(self.ana, 1)

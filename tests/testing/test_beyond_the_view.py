@@ -79,6 +79,13 @@ class Leaks(SynchronousTestCase):
         self.assertLeaks("before an undo", setup=setup, evolve=peek)
 
 
+class BrokenLog(SynchronousTestCase):
+    def test_an_entry_with_no_type_breaks_a_law(self):
+        game = type("Mute", (Auction,), {"log": lambda *given: [{"dice": 6}]})
+        laws = type("Laws", (GameLaws,), {"game": game})()
+        self.assertRaises(TypeError, laws.test_every_viewer_can_be_shown_every_state)
+
+
 class RandomPlay(SynchronousTestCase):
     def test_it_picks_from_may(self):
         class Rebidding(Auction):

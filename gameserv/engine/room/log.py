@@ -33,10 +33,14 @@ class ChangeLog:
         self._change = change
         self._steps = list(_steps(game, change))
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._steps
+
     def players(self) -> tuple[int, ...]:
         """Who may learn more than a spectator. In a crowd, nobody does."""
         meta = self._change.after.meta
-        if not self._steps or meta.players.count > SMALL_ROOM:
+        if meta.players.count > SMALL_ROOM:
             return ()
         return tuple(filter(meta.in_match, meta.players.seats()))
 

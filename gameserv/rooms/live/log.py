@@ -46,6 +46,7 @@ class RoomLog:
         """Of the last change that it has seen."""
         self._after = room_state.seq
         """It has all that came after this `seq`."""
+        self._before_match = 0
         self._game = game
         self._report = report
         self._lines: deque[_Lines] = deque()
@@ -59,6 +60,8 @@ class RoomLog:
 
     def add(self, change: Change) -> None:
         self.seq = change.seq
+        if change.after.meta.match != change.before.meta.match:
+            self._before_match = change.seq - 1
         if lines := self._lines_of(change):
             self._lines.append(lines)
             self._size += lines.size
@@ -95,10 +98,13 @@ class RoomLog:
             self._recalled = True
 
     def has_news(self, after: int, viewer: int | None) -> bool:
+        after = after or self._before_match
         return after < self._after or bool(self._lines_for(after, viewer))
 
     def read(self, after: int, viewer: int | None) -> bytes:
         """The members of a JSON object. Its `after` is later if lines are missing."""
+        # A newcomer to a standing room needs none of its earlier matches.
+        after = after or self._before_match
         return b'"after":%d,"seq":%d,"lines":[%b]' % (
             max(after, self._after),
             self.seq,
@@ -112,6 +118,8 @@ class RoomLog:
     def _lines_of(self, change: Change) -> _Lines | None:
         try:
             log = ChangeLog(self._game, change)
+            if log.is_empty:
+                return None
             public = codec.encode(log.lines(None))[1:-1]
             own: dict[int | None, bytes] = {
                 player: text
