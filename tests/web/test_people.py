@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, BrowserTest, button, menu, result
-from tests.support.people import RESIGN, Person
+from tests.support.people import RESIGN, Person, open_the_game
 from tests.support.process import until
 
 MARKUP = "<img src=x>"
@@ -15,6 +15,23 @@ def link(page, name):
 
 
 class People(BrowserTest):
+    def test_a_guest_sees_the_terms_and_agrees_to_a_change(self):
+        server = self.open_server()
+        options = {"duel": True, "size": 13}
+        room = server.create("go", options=options, rated=True, listed=True)
+        host = Person(server, "Bo").join(room)
+        phone = self.page()
+        expect(link(phone, re.compile("Rated.*13"))).to_be_visible()
+        phone.goto(f"{self.base}/r/{room}")
+        expect(phone.locator(".gate-terms")).to_contain_text(re.compile("Rated.*13"))
+        self.review(phone, "terms-join")
+        server.command(room, host, {"type": "configure", "options": {"size": 19}})
+        self.enter(phone, "Ana")
+        expect(phone.get_by_text(re.compile("changed this.*19"))).to_be_visible()
+        self.review(phone, "terms-agree")
+        button(phone, "I agree").click()
+        expect(phone.locator(".go-board")).to_be_visible()
+
     def test_a_rated_game_goes_on_from_a_second_device_and_into_history(self):
         self.expected = "401|403"
         server, phone = self.open_server(), self.page()
@@ -24,6 +41,14 @@ class People(BrowserTest):
         self.enter(phone, "Ana")
         room = phone.url.rpartition("/")[2]
         rival = Person(server, MARKUP).join(room)
+
+        def both_move():
+            """Or the match would not count."""
+            seat = laptop.evaluate("JSON.stringify(localStorage)")
+            own = re.search(r"0\.[\w-]{32}", seat)[0]
+            until(lambda: server.state(room)["status"] == "playing", "the match")
+            first = server.state(room, own)["legal"]
+            open_the_game(server, room, *([own, rival] if first else [rival, own]))
 
         laptop = self.page(f"/r/{room}", DESKTOP)
         link(laptop, "from another device").click()
@@ -36,10 +61,12 @@ class People(BrowserTest):
         button(laptop, "Use this code").click()
         expect(laptop).to_have_title("● Your turn · Go")
 
+        both_move()
         server.command(room, rival, RESIGN)
         expect(result(laptop)).to_contain_text("Your rating: 1605? (+105)")
         server.command(room, rival, "rematch")
         button(laptop, "Play again").click()
+        both_move()
         phone.goto(f"{self.base}/r/{room}")
         menu(phone, "Resign")
         button(phone, "Yes, resign").click()
@@ -53,6 +80,7 @@ class People(BrowserTest):
         phone.goto(self.base)
         expect(link(phone, f"Your turn · {MARKUP}")).to_be_visible()
         expect(phone.get_by_text("Go · Lost")).to_be_visible()
+        expect(phone.get_by_text("You resigned.")).to_be_visible()
         link(phone, "Review").last.scroll_into_view_if_needed()
         self.review(phone, "people-lobby")
         link(phone, "Review").last.click()

@@ -10,6 +10,7 @@ from tests.support.browser import (
     open_sheet,
     result,
 )
+from tests.support.process import until
 from tests.web import outside
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -128,7 +129,7 @@ class Room(BrowserTest):
         expect(bo.get_by_text("closed this room to new players")).to_be_visible()
         self.screenshot(bo, "removed")
         expect(result(watcher).get_by_role("heading")).to_have_text("No result")
-        expect(result(watcher)).to_contain_text("Ana removed Bo.")
+        expect(result(watcher)).to_contain_text("Bo was removed.")
         self.screenshot(ana, "aborted")
         sheet = open_sheet(ana, "Menu")
         self.review(ana, "menu")
@@ -210,16 +211,25 @@ class Absence(BrowserTest):
             host = self.server.join(room, "Bo")
             socket = self.server.hello(room, host)
             pages.append(self.join(room, "Ana"))
+            if len(pages) == 1:  # where both move once
+                self.server.command(
+                    room, host, self.server.state(room, host)["legal"][0]
+                )
+                button(pages[0], re.compile("^Take")).first.click()
+                until(lambda: self.server.state(room, host)["legal"], "a move")  # noqa: B023
             socket.connection.close()
         claimer, asker = pages
         notice = asker.locator(".room-notice")
         expect(notice).to_have_text(
-            re.compile(r"Bo is away. In 0:0\d you can claim the win or let a bot play.")
+            re.compile(
+                r"Bo is away. In 0:0\d you can call the game off or let a bot play."
+            )
         )
         self.screenshot(asker, "away")
         expect(button(claimer, "Claim the win")).to_be_visible()
         self.review(claimer, "claim")
         button(claimer, "Claim the win").click()
+        button(claimer, "Yes, do it").click()
         expect(result(claimer)).to_contain_text("You win!")
         expect(result(claimer)).to_contain_text("Bo was away for too long.")
 

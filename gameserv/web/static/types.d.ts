@@ -32,6 +32,7 @@ export interface Standing {
   rank: number;
   score: number | null;
   team: string | number | null;
+  departure: "resigned" | "away" | "left" | "removed" | null;
 }
 
 export interface Result {
@@ -39,6 +40,7 @@ export interface Result {
   forfeit: boolean;
   reason: "played" | "resigned" | "timeout" | "abandoned" | "aborted";
   standings: Standing[];
+  rated: boolean;
 }
 
 export interface State {
@@ -46,7 +48,7 @@ export interface State {
   game: string;
   status: "waiting" | "playing" | "over";
   options: Options;
-  you: { player: number; last_id: number } | null;
+  you: { player: number; last_id: number; missed?: [number, number] } | null;
   players: Player[];
   player_count: number;
   view: any;
@@ -88,6 +90,8 @@ export interface Invitation {
   game: string;
   locked: boolean;
   local_only: boolean;
+  rated: boolean;
+  options: Options | null;
   [more: string]: any;
 }
 

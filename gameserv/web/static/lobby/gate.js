@@ -16,6 +16,7 @@ import {
 import { Room } from "../room/room.js";
 import { about, explain, listOf, t } from "../texts.js";
 import { checkedName, Form, NameField, TextField } from "../widgets/forms.js";
+import { termsInWords } from "../widgets/options.js";
 import { Picture } from "../widgets/page.js";
 import { Lost } from "./lost.js";
 import { hasUnansweredJoin, takeSeat } from "./seating.js";
@@ -33,6 +34,7 @@ function remembered(id, watching) {
 /** Why the room let a player or spectator go. @param {Problem} problem @param {string} [by] */
 function farewell(problem, by) {
   if (problem.details.removed_by === "operator") return t("removed.you.operator");
+  if (problem.details.removed) return t("error.removed");
   if (problem.details.removed_by) return by ? t("removed.you.by", { by }) : t("error.kicked");
   return problem.code === "wrong_password" ? t("password.changed") : explain(problem);
 }
@@ -81,9 +83,14 @@ export function Gate({ id, games }) {
  * @param {{id: string, game: GameInfo, invitation: Invitation, note: string, watching: boolean,
  *   onEnter: (credentials: Credentials) => void}} props
  */
-function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watching, onEnter }) {
+function JoinForm({ id, game, invitation, note, watching, onEnter }) {
+  const { closed, rated, expected } = invitation;
+  const locked = invitation.locked && (watching || !expected);
   /** @type {{value?: State | null}} */
-  const { value: state } = useLoaded(async () => (locked ? null : request(roomPath(id))), []);
+  const { value: state } = useLoaded(
+    async () => (invitation.locked ? null : request(roomPath(id))),
+    [],
+  );
   const names = state?.players.slice(0, 8).map((player) => player.label) ?? [];
   const title = about(game, "title");
   const joining = !watching && (!closed || hasUnansweredJoin(id));
@@ -110,7 +117,7 @@ function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watch
 
   const buttons = joining
     ? html`<button class="primary">${t("join")}</button>
-        <button value="watch" formnovalidate>${t("just_watch")}</button>`
+        ${locked === invitation.locked && html`<button value="watch" formnovalidate>${t("just_watch")}</button>`}`
     : html`<button class="primary">${t("just_watch")}</button>`;
 
   return html`<main class="gate panel stack">
@@ -119,7 +126,9 @@ function JoinForm({ id, game, invitation: { locked, closed, rated }, note, watch
     <p class="quiet gate-about">
       ${names.length > 0 ? t("at_the_table", { names: listOf(names) }) : about(game, "summary")}
     </p>
-    ${rated && joining && html`<p><b>${t("rated")}</b>: ${t("rated.help")}</p>`}
+    <p class="gate-terms">
+      <b>${termsInWords(game, invitation)}</b> ${rated && joining && html`<small>${t("rated.help")}</small>`}
+    </p>
     ${note && html`<p class="problem" role="alert">${note}</p>`}
     ${!joining && !watching && html`<p class="problem">${explain({ code: closed, message: t("error.not_joinable") })}</p>`}
     <${Form} action=${go} buttons=${buttons}>

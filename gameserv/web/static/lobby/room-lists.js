@@ -8,6 +8,7 @@ import { asPerson, person } from "../lib/person.js";
 import { forgetSeat, seats } from "../lib/remembered.js";
 import { about, listOf, t } from "../texts.js";
 import { Icon } from "../widgets/icons.js";
+import { termsInWords } from "../widgets/options.js";
 import { Picture } from "../widgets/page.js";
 
 /** @import { GameInfo, State } from "../types.js" */
@@ -27,6 +28,11 @@ export function OpenRooms({ games }) {
   const { value } = useLoaded(() => request("api/v1/rooms?order=newest"), [round]);
   /** @type {any[]} */
   const open = (value?.rooms ?? []).filter((/** @type {any} */ room) => room.status !== "over");
+  /** @param {any} room */
+  function termsOf(room) {
+    const game = games.find((each) => each.name === room.game);
+    return game && termsInWords(game, room);
+  }
   return html`<section class="panel">
     <h2>${t("open_rooms")}</h2>
     ${open.length === 0 && html`<p class="quiet">${t("open_rooms.none")}</p>`}
@@ -34,9 +40,9 @@ export function OpenRooms({ games }) {
       ${open.slice(0, MOST_OPEN).map(
         (room) => html`<${RoomLink} key=${room.id} id=${room.id} games=${games} game=${room.game}>
           ${room.locked && html`<${Icon} name="lock" /> ${t("password")} · `}
-          ${room.rated && `${t("rated")} · `}
           ${room.host && html`<bdi>${room.host}</bdi> · `}
           ${`${t("players.count", { count: room.player_count })} · ${t(`status.${room.status}`)}`}
+          <br />${termsOf(room)}
         <//>`,
       )}
     </ul>

@@ -5,7 +5,7 @@ import { pageOf } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { asPerson, person } from "../lib/person.js";
-import { ratingChange } from "../room/wording.js";
+import { earlyEnd, ratingChange } from "../room/wording.js";
 import { about, formatNumber, language, texts } from "../texts.js";
 
 /** @import { GameInfo, Standing } from "../types.js" */
@@ -46,6 +46,9 @@ function Match({ match, games }) {
   if (result.winners.length === 0 && result.standings.length === 1) outcome = "played";
   if (result.reason === "aborted") outcome = "aborted";
   const change = match.ratings.find((/** @type {any} */ each) => each.player === player);
+  /** @param {number} number */
+  const nameOf = (number) =>
+    result.standings.find((/** @type {Standing} */ each) => each.player === number).name;
   /** @param {Standing} standing */
   const place = ({ rank, name, score }) =>
     html`<span>${rank}. <bdi>${name}</bdi>${score !== null && ` ${formatNumber(score)}`}</span>`;
@@ -54,7 +57,7 @@ function Match({ match, games }) {
       <b>${game ? about(game, "title") : match.game} · ${t(`outcome.${outcome}`)}</b>
       ${change && ` · ${ratingChange(change)}`}
       <small class="places">${result.standings.slice(0, MOST_STANDINGS).map(place)}</small>
-      <small>${dateOf(match.ended)}</small>
+      <small>${[dateOf(match.ended), earlyEnd(result, { nameOf, you: player })].filter(Boolean).join(" · ")}</small>
     </span>
     ${match.replayable && html`<a href=${`${pageOf(room)}?review=${seq}`}>${t("review")}</a>`}
   </li>`;

@@ -9,13 +9,35 @@ import { IconButton } from "../widgets/icons.js";
 import { namesOf } from "./wording.js";
 
 /** @import { RoomContext } from "../types.js" */
-/** @typedef {{player: number, awaited: boolean, seconds_left: number, claimable: boolean}} Absence */
+/** @typedef {{player: number, awaited: boolean, seconds_left: number, claimable: boolean, claim: string | null}} Absence */
 
 /** A reload is over sooner than this, and should not make the table jump. */
 const QUIET_MS = 2500;
 
 /** @param {{room: RoomContext}} props */
 export function Notices({ room }) {
+  const { state } = room;
+  if (state.you?.missed) return html`<${Missed} key=${state.you.missed[1]} room=${room} />`;
+  return html`<${Awaited} room=${room} />`;
+}
+
+/** It stays until the player's next command, so a reload does not lose it.
+ * @param {{room: RoomContext}} props
+ */
+function Missed({ room }) {
+  const [dismissed, dismiss] = useState(false);
+  const { state } = room;
+  if (dismissed || state.status !== "playing") return html`<${Awaited} room=${room} />`;
+  return html`<section class="room-notice">
+    <p role="status">${t("stand_in.yours")}</p>
+    <div class="row actions">
+      <${IconButton} icon="close" label=${t("dismiss")} onClick=${() => dismiss(true)} />
+    </div>
+  </section>`;
+}
+
+/** @param {{room: RoomContext}} props */
+function Awaited({ room }) {
   const { state, you } = room;
   if (state.status !== "playing") return null;
   if (state.undo) return html`<${UndoRequest} room=${room} />`;
@@ -61,6 +83,7 @@ function Away({ room, absent }) {
     state.players.find((each) => each.player === number)?.team ?? number;
   const willClaim = first.claimable && teamOf(player) !== teamOf(you);
   const later = you === null ? "away.later" : willClaim ? "away.claim_later" : "away.bot_later";
+  const values = { time: clockFace(left), claim: first.claim && t(`claim.${first.claim}.later`) };
   const names = namesOf(
     room,
     shown.map((each) => each.player),
@@ -70,11 +93,11 @@ function Away({ room, absent }) {
   return html`<section class="room-notice">
     <p>
       <b role="status">${t(names.length > 1 ? "away.many" : "away.one", { names })}</b>
-      ${!claim && left > 0 && !standIn && ` ${t(later, { time: clockFace(left) })}`}
-      ${standIn && left > 0 && willClaim && ` ${t("away.only_claim_later", { time: clockFace(left) })}`}
+      ${!claim && left > 0 && !standIn && (willClaim || !state.rated) && ` ${t(state.rated && later === "away.claim_later" ? "away.only_claim_later" : later, values)}`}
+      ${standIn && left > 0 && willClaim && ` ${t("away.only_claim_later", values)}`}
     </p>
     <div class="row actions">
-      ${claim && html`<button class="primary" onClick=${() => send(claim)}>${t("claim")}</button>`}
+      ${claim && html`<button class="primary" onClick=${() => room.open("claim", first)}>${t(`claim.${first.claim}`)}</button>`}
       ${standIn && html`<button onClick=${() => send(standIn)}>${t("stand_in")}</button>`}
       ${!(acting && first.awaited) && html`<${IconButton} icon="close" label=${t("dismiss")} onClick=${() => dismiss(true)} />`}
     </div>

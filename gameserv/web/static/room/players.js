@@ -42,7 +42,7 @@ export function Players({ room }) {
 
 /** @param {{room: RoomContext, player: Player, place: number}} props */
 function Row({ room, player, place }) {
-  const { state, you, hosting, offer, send, call, open } = room;
+  const { state, you, hosting, offer, send, open } = room;
   const { player: number, host, bot, connected } = player;
   const name = room.nameOf(number);
   const facts = [
@@ -51,12 +51,14 @@ function Row({ room, player, place }) {
     host && t("tag.host"),
     player.wins > 0 && t("tag.wins", { count: player.wins }),
     (player.muted || room.hidden.includes(number)) && t("tag.muted"),
-    bot ? t("tag.bot") : !connected && t("tag.away"),
+    bot ? t(player.stand_in ? "tag.stand_in" : "tag.bot") : !connected && t("tag.away"),
   ];
-  const standIn =
-    offer("stand_in", { player: number }) || (hosting && !connected && !bot && !state.rated);
+  const standIn = offer("stand_in", { player: number });
   const arranging =
-    hosting && state.status !== "playing" && state.players.length === state.player_count;
+    hosting &&
+    state.status !== "playing" &&
+    state.players.length === state.player_count &&
+    state.reserved === null;
 
   function moveUp() {
     const seats = state.players.map((each) => each.player);
@@ -79,7 +81,7 @@ function Row({ room, player, place }) {
     ${
       standIn &&
       html`<${IconButton} icon="bot" label=${t("stand_in.for", { name })}
-        onClick=${() => call("bots", { body: { player: number } })} />`
+        onClick=${() => send(standIn)} />`
     }
     ${
       number !== you &&

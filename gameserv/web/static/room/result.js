@@ -6,6 +6,7 @@ import { asPerson } from "../lib/person.js";
 import { formatNumber, listOf, t } from "../texts.js";
 import { Scores } from "../widgets/status.js";
 import { saveRecord } from "./menu.js";
+import { ChangedOptions } from "./waiting.js";
 import {
   awaitedBetweenMatches,
   headline,
@@ -36,6 +37,7 @@ export function Result({ room, compact }) {
         ? html`<${Scores} rows=${rows} label=${t("standings")} />`
         : html`<${Standings} room=${room} />`
     }
+    <${ChangedOptions} room=${room} />
     <div class="next">
       <${PlayAgain} room=${room} />
       <button onClick=${() => room.open("result")}>${t("details")}</button>
@@ -68,11 +70,12 @@ export function Series({ room: { state } }) {
 /** @param {{room: RoomContext}} props */
 function NewRating({ room: { id, state, you } }) {
   const { value } = useLoaded(
-    async () => state.rated && you !== null && asPerson("api/v1/me/matches"),
+    async () => state.result?.rated && you !== null && asPerson("api/v1/me/matches"),
     [state.match],
   );
   const match = value?.matches?.find((/** @type {any} */ each) => each.room === id);
   const change = match?.ratings.find((/** @type {any} */ each) => each.player === you);
+  if (state.rated && !state.result?.rated) return t("not_counted");
   return change && html`<b>${t("your_rating", { change: ratingChange(change) })}</b>`;
 }
 

@@ -41,6 +41,7 @@ const SHEETS = {
   seats: () => [t("pick_seat"), SeatPicker],
   bot: () => [t("add_bot"), AddBot],
   resign: () => [t("resign.ask"), Resign],
+  claim: ({ detail }) => [`${t(`claim.${detail.claim}`)}?`, Claim],
   leave: () => [t("leave.ask"), Leave],
   moderate: ({ room, detail }) => [t("moderate", { name: room.nameOf(detail) }), Moderate],
   remove: ({ room, detail }) => [t("remove.ask", { name: room.nameOf(detail) }), Remove],
@@ -159,13 +160,19 @@ const Resign = ({ room }) =>
     action=${() => room.send({ type: "resign" })} />`;
 
 /** @param {SheetProps} props */
+const Claim = ({ room, detail: { player, claim } }) =>
+  html`<${Confirm} room=${room} text=${t(`claim.${claim}.help`, { name: room.nameOf(player) })}
+    yes=${t("claim.yes")} action=${() => room.send({ type: "claim", player })} />`;
+
+/** @param {SheetProps} props */
 function Leave({ room }) {
   async function leave() {
     if (!(await room.call(`players/${room.you}`, { method: "DELETE" }))) return;
     forgetSeat(room.credentials.token);
     location.assign(home);
   }
-  const text = t(room.offer("resign") ? "leave.loses" : "leave.help");
+  const loses = room.offer("resign") || (room.state.rated && room.state.status === "playing");
+  const text = t(loses ? "leave.loses" : "leave.help");
   return html`<${Confirm} room=${room} text=${text} yes=${t("leave.yes")} action=${leave} />`;
 }
 
@@ -183,7 +190,7 @@ function Remove({ room, detail: player }) {
   const buttons = html`<button type="button" onClick=${() => room.open("")}>${t("cancel")}</button>
     <button class="primary">${t("remove.yes")}</button>`;
   return html`<${Form} action=${remove} buttons=${buttons}>
-    <p>${t(room.state.status === "playing" ? "remove.in_match" : "remove.help")}</p>
+    <p>${t("remove.help")} ${room.state.status === "playing" && t("remove.in_match")}</p>
     ${
       lock &&
       html`<${Option} label=${t("lock")} help=${t("remove.lock")}>

@@ -2,6 +2,7 @@
 
 import { html } from "../lib/html.js";
 import { t } from "../texts.js";
+import { optionsInWords } from "../widgets/options.js";
 import { Invite } from "./invite.js";
 import { Players } from "./players.js";
 import { awaitedBetweenMatches, termFor } from "./wording.js";
@@ -12,15 +13,17 @@ import { awaitedBetweenMatches, termFor } from "./wording.js";
 export function Waiting({ room, wide }) {
   const { offer, send, open, hosting } = room;
   const start = offer("start");
+  const agrees = room.state.unagreed.includes(room.you);
   return html`<section class="panel waiting-room">
-    <h2 aria-live="polite">${start ? t("ready") : awaitedBetweenMatches(room)}</h2>
+    <h2 aria-live="polite">${agrees ? t("agree.ask") : start ? t("ready") : awaitedBetweenMatches(room)}</h2>
+    ${agrees && html`<${ChangedOptions} room=${room} />`}
     <div class="stack scrolls" tabindex="0">
       <${Invite} room=${room} />
       <${SeatPicker} room=${room} />
       ${!wide && html`<${Players} room=${room} />`}
     </div>
     <div class="row actions">
-      ${start && html`<button class="primary" onClick=${() => send(start)}>${t("start")}</button>`}
+      ${start && html`<button class="primary" onClick=${() => send(start)}>${t(agrees ? "agree" : "start")}</button>`}
       ${
         hosting
           ? html`<button onClick=${() => open("options")}>${t("options")}</button>`
@@ -29,6 +32,13 @@ export function Waiting({ room, wide }) {
     </div>
   </section>`;
 }
+
+/** What the host has changed, for those who must agree again. @param {{room: RoomContext}} props */
+export const ChangedOptions = ({ room: { game, state } }) =>
+  state.changed_options.length > 0 &&
+  html`<p class="changed-options" role="status">
+    ${t("options.changed", { options: optionsInWords(game, state.options, state.changed_options) })}
+  </p>`;
 
 /** A row of buttons for teams and one for roles, from the `pick_seat` commands on offer.
  * @param {{room: RoomContext}} props

@@ -14,7 +14,7 @@ export function nameIn(state, number) {
   return found?.label ?? found?.name ?? t("player_number", { number: number + 1 });
 }
 
-/** A few names, and a count of the rest. @param {RoomContext} room @param {number[]} players */
+/** A few names, and a count of the rest. @param {Pick<RoomContext, "nameOf">} room @param {number[]} players */
 export function namesOf({ nameOf }, players) {
   if (players.length <= MOST_NAMES) return players.map(nameOf);
   const named = players.slice(0, MOST_NAMES - 1).map(nameOf);
@@ -81,48 +81,64 @@ export function headline(room) {
   return t(winners.length > 1 ? "result.many_win" : "result.one_wins", { names });
 }
 
-/** Why the match ended. @param {RoomContext} room @returns {string} */
-export function reason(room) {
-  const { state, table, you } = room;
-  const result = /** @type {Result} */ (state.result);
-  const leaver = state.left?.at(-1);
-  const seated = (result.standings ?? []).filter(
-    ({ player }) => !state.left?.some((/** @type {any} */ each) => each.player === player),
-  );
-  const losers = seated
-    .filter(({ rank }) => rank > 1 && rank === seated.at(-1)?.rank)
-    .map(({ player }) => player);
-
-  switch (result.reason) {
+/** Why a match ended early. It reads the result alone, which never changes.
+ * @param {Result} result @param {Pick<RoomContext, "nameOf" | "you">} viewer
+ * @returns {string | undefined}
+ */
+export function earlyEnd({ reason, standings }, viewer) {
+  const { nameOf, you } = viewer;
+  /** @param {Standing["departure"]} how */
+  const who = (how) => standings.filter(({ departure }) => departure === how).at(-1)?.player;
+  const [away, left, removed] = [who("away"), who("left"), who("removed")];
+  const wasAway =
+    away !== undefined &&
+    t(`reason.abandoned.${away === you ? "you" : "named"}`, { name: nameOf(away) });
+  switch (reason) {
     case "resigned":
     case "timeout": {
-      if (losers.length === 0) return t(`reason.${result.reason}`);
+      const stayed = standings.filter(
+        ({ departure }) => !["left", "removed"].includes(`${departure}`),
+      );
+      const losers = stayed
+        .filter(({ rank }) => rank > 1 && rank === stayed.at(-1)?.rank)
+        .map(({ player }) => player);
+      if (losers.length === 0) return t(`reason.${reason}`);
       const yours = you !== null && losers.includes(you);
-      const who = yours ? (losers.length > 1 ? "your_side" : "you") : "named";
-      return t(`reason.${result.reason}.${who}`, { names: namesOf(room, losers) });
+      const whose = yours ? (losers.length > 1 ? "your_side" : "you") : "named";
+      return t(`reason.${reason}.${whose}`, { names: namesOf(viewer, losers) });
     }
-    case "abandoned": {
-      const gone = result.standings.find((each) => !seated.includes(each));
-      if (gone) return t("left", { name: room.nameOf(gone.player) });
-      if (losers.length !== 1) return t("reason.abandoned");
-      const who = losers[0] === you ? "you" : "named";
-      return t(`reason.abandoned.${who}`, { name: room.nameOf(losers[0]) });
-    }
-    case "aborted":
-      return `${leaver?.removed_by ? departure(room, leaver) : ""} ${t("reason.aborted")}`.trim();
-    default: {
-      const shared = isTie(result) && t("reason.tie", { names: namesOf(room, result.winners) });
-      const detail = !state.error && table.outcome?.(state);
-      return [shared, detail].filter(Boolean).join(" ") || t("reason.played");
+    case "abandoned":
+      return (
+        wasAway || (left === undefined ? t("reason.abandoned") : t("left", { name: nameOf(left) }))
+      );
+    case "aborted": {
+      const why =
+        wasAway || (removed !== undefined && t("reason.removed", { name: nameOf(removed) }));
+      return [why, t("reason.aborted")].filter(Boolean).join(" ");
     }
   }
+}
+
+/** Why the match ended. @param {RoomContext} room @returns {string} */
+export function reason(room) {
+  const { state, table } = room;
+  const result = /** @type {Result} */ (state.result);
+  const early = earlyEnd(result, room);
+  if (early) return early;
+  const shared = isTie(result) && t("reason.tie", { names: namesOf(room, result.winners) });
+  const detail = !state.error && table.outcome?.(state);
+  return [shared, detail].filter(Boolean).join(" ") || t("reason.played");
 }
 
 /** Who is awaited before the next match, for one who cannot start it. @param {RoomContext} room */
 export function awaitedBetweenMatches(room) {
   const { state, nameOf } = room;
-  const missing = (state.min_players ?? room.game.min_players) - state.player_count;
+  if (state.status === "over" && state.hosted === false) return "";
+  const missing = Math.max(state.min_players - state.player_count, state.reserved ?? 0);
   if (missing > 0) return t("awaiting.players", { count: missing });
+  if (state.unagreed.length > 0) {
+    return t("awaiting.consent", { names: namesOf(room, state.unagreed) });
+  }
   if (state.rematch?.by === "all") {
     const undecided = state.players
       .filter(({ player, bot }) => !bot && !state.rematch.agreed.includes(player))

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { html, words } from "../lib/html.js";
-import { constrained, schemasOf } from "../lib/options.js";
+import { constrained, defaultOptions, schemasOf } from "../lib/options.js";
 import { formatNumber, t, texts } from "../texts.js";
 import { Option } from "./forms.js";
 
@@ -24,17 +24,51 @@ export const OptionFields = ({ game, table, values, onChange, only = () => true,
           onChange(constrained(game, table, { ...values, [key]: value }, key))} />`,
     );
 
-/** @param {FieldProps & {name: string, schema: any, gameTexts: Translate}} props */
-function Field({ name, schema, gameTexts, value, onChange }) {
+/** An option's own texts, and the names of its values.
+ * @param {string} name @param {Translate} gameTexts
+ */
+function wordsFor(name, gameTexts) {
   /** @param {string} suffix */
   const own = (suffix) =>
     gameTexts.has(`option.${name}${suffix}`) ? gameTexts(`option.${name}${suffix}`) : undefined;
-  const Control = controlFor(schema);
-  if (!Control) return null;
   /** @param {unknown} choice */
   const nameOf = (choice) =>
     own(`.${choice}`) ??
     (typeof choice === "number" ? formatNumber(choice) : words(choice ?? t("option.none")));
+  return { own, nameOf };
+}
+
+/** Some options and their values in one line.
+ * @param {GameInfo} game @param {Options} options @param {string[]} names
+ */
+export const optionsInWords = (game, options, names) =>
+  names
+    .map((name) => {
+      const { own, nameOf } = wordsFor(name, texts(game.name));
+      const [label, value] = [own("") ?? words(name), options[name]];
+      if (value === true) return label;
+      if (Array.isArray(value)) return `${label}: ${value.length}`;
+      return `${label}: ${value === false ? t("option.off") : nameOf(value)}`;
+    })
+    .join(" · ");
+
+/** What a player agrees to by joining: whether it is rated, and every unusual option.
+ * @param {GameInfo} game @param {{rated: boolean, options: Options | null}} room
+ */
+export function termsInWords(game, { rated, options }) {
+  const usual = defaultOptions(game);
+  const unusual = Object.keys(options ?? {}).filter(
+    (name) => JSON.stringify(options?.[name]) !== JSON.stringify(usual[name]),
+  );
+  const line = [t(rated ? "rated" : "unrated"), optionsInWords(game, options ?? {}, unusual)];
+  return line.filter(Boolean).join(" · ");
+}
+
+/** @param {FieldProps & {name: string, schema: any, gameTexts: Translate}} props */
+function Field({ name, schema, gameTexts, value, onChange }) {
+  const { own, nameOf } = wordsFor(name, gameTexts);
+  const Control = controlFor(schema);
+  if (!Control) return null;
   return html`<${Option} label=${own("") ?? words(name)}
     help=${own("") ? own(".help") : schema.description}>
     <${Control} schema=${schema} value=${value} onChange=${onChange} nameOf=${nameOf} />
