@@ -10,7 +10,8 @@ JOBS ?= 3
 SLOW := tests/cluster tests/web tests/faults tests/limits tests/e2e
 ALL := $(SLOW) $(filter-out $(SLOW), $(wildcard tests/test_*.py) \
 	$(patsubst %/__init__.py,%,$(wildcard tests/*/__init__.py)))
-QUICK := tests/api/test_*.py tests/community/moderation/test_routes.py tests/bots tests/workers tests/engine \
+QUICK := tests/api/test_*.py tests/bots tests/workers tests/engine \
+	tests/community/test_features.py tests/community/moderation/test_routes.py \
 	tests/net tests/ops tests/rooms tests/server tests/store/test_sqlite.py \
 	tests.store.test_contract.OnSqlite tests/compatibility/test_public_names.py \
 	$(wildcard tests/test_*.py tests/games/*/test_classic.py)

@@ -7,7 +7,8 @@ RL = ["gymnasium>=1", "numpy>=1.26", "pettingzoo>=1.25"]
 
 setup(
     name="gameserv",
-    version="0.1.0",
+    version="0.2.0",
+    license="MIT",
     description="A server for multiplayer table and party games",
     long_description=Path(__file__).with_name("README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",

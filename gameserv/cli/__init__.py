@@ -10,7 +10,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from importlib.metadata import entry_points
+from importlib.metadata import entry_points, version
 from typing import Any
 
 from gameserv.cli import stores
@@ -102,6 +102,9 @@ def _parser() -> ArgumentParser:
     parser = _Parser(
         prog="gameserv",
         description="Write games and tend a store. To serve, run: twistd -n gameserv",
+    )
+    parser.add_argument(
+        "--version", action="version", version=f"gameserv {version('gameserv')}"
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for entry in sorted(entry_points(group="gameserv.commands"), key=lambda e: e.name):

@@ -175,7 +175,7 @@ class Balancer:
         await self._release_clients(list(leaving))
 
     async def _move_stored(self) -> None:
-        """Rooms that this node owns but has not loaded."""
+        """Rooms that this node leads but has not loaded."""
         rooms, leases, epoch = self._rooms, self._cluster.store.leases, self._node.epoch
         if (after := self._scanned) is None:
             return
@@ -201,7 +201,7 @@ class Balancer:
         )
         number = next(self._numbers)
         try:
-            # Asked of the store at once, so that any later load sees the new owner.
+            # Asked of the store at once, so that any later load sees the new leader.
             await self._rooms.db.run_unchecked(
                 lambda _: leases.give([*present], epoch, now, taker)
             )
@@ -251,7 +251,7 @@ class Balancer:
 
     async def _settle(self, room: Room) -> None:
         with suppress(Refusal):
-            await self._rooms.ownership.refresh(room)
+            await self._rooms.leadership.refresh(room)
             await room.settled()
             # Only a proxy that knows this node's name would send them elsewhere.
             if not followers_of(room) and (self._name is None or self._is_routed):

@@ -1,6 +1,6 @@
 """Which node should own a room: consistent hashing, exactly as nginx does it.
 
-So `hash ... consistent` in nginx sends a room's clients straight to its owner.
+So `hash ... consistent` in nginx sends a room's clients straight to its leader.
 """
 
 from bisect import bisect_left

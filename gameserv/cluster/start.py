@@ -6,9 +6,9 @@ from contextlib import closing
 from typing import Any
 
 from gameserv.cluster.cluster import Cluster
+from gameserv.cluster.leadership import ClusterLeadership
 from gameserv.cluster.links import Relay
 from gameserv.cluster.node import Node
-from gameserv.cluster.ownership import ClusterOwnership
 from gameserv.cluster.relay_address import read_relay_address
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart
@@ -75,7 +75,7 @@ class PostgresBackend:
         reactor.callWhenRunning(worker.start)
         reader = PostgresStore(self._url), read_worker
         rooms = Rooms(games, self._settings, store, reactor, reader=reader, **options)
-        ClusterOwnership(Cluster(node, rooms, store)).start()
+        ClusterLeadership(Cluster(node, rooms, store)).start()
         return rooms
 
     def release(self) -> None:

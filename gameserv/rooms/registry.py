@@ -27,11 +27,11 @@ from gameserv.ops.settings import Settings
 from gameserv.ops.shares import AGE_SECONDS, Shares
 from gameserv.rooms.admission.joining import Passwords
 from gameserv.rooms.cache import RoomCache
+from gameserv.rooms.leadership import Leadership, SoleLeadership
 from gameserv.rooms.live.clock import RoomClock, Scheduler
 from gameserv.rooms.live.preparing import Preparer
 from gameserv.rooms.live.room import Environment, Room
 from gameserv.rooms.live.services import NoBots, RoomBots, Services
-from gameserv.rooms.ownership import Ownership, SoleOwnership
 from gameserv.rooms.stored import archive
 from gameserv.rooms.stored.archive import no_such_room as no_such_room
 from gameserv.rooms.stored.directory import Directory
@@ -93,7 +93,7 @@ class Rooms:
             (store, store_worker),
             reader,
             self.shares,
-            lambda: self.ownership,
+            lambda: self.leadership,
         )
         self.services = Services(
             clock,
@@ -106,13 +106,13 @@ class Rooms:
             self._quarantine,
         )
         self.cache = RoomCache()
-        self.ownership: Ownership = SoleOwnership(self.services, self.cache)
+        self.leadership: Leadership = SoleLeadership(self.services, self.cache)
         self.passwords = Passwords(hash_worker)
-        self.loader = Loader(games, db, self.shares, self.as_owner)
+        self.loader = Loader(games, db, self.shares, self.as_leader)
         self.history = History(db, self.shares, self.loader)
         self.directory = Directory(db, self.cache, partial(self.get, visit=False))
         self.preparer = Preparer(
-            db, self.passwords, lambda *made: self.ownership.prepared(*made)
+            db, self.passwords, lambda *made: self.leadership.prepared(*made)
         )
         self.visits = Visits(db, time.now)
         self.tasks = PeriodicTasks(clock, db.works)
@@ -136,7 +136,7 @@ class Rooms:
 
     @property
     def healthy(self) -> bool:
-        return self.journal.recovered and self.ownership.is_healthy()
+        return self.journal.recovered and self.leadership.is_healthy()
 
     def now(self) -> float:
         return self.services.time.now()
@@ -198,7 +198,7 @@ class Rooms:
         """The room, showing all that was acknowledged. A `visit` delays its expiry."""
         for _ in range(2):  # a standing room that was closed opens again
             room = self.cache.use(id.lower()) or await self._load_once(room_id(id))
-            await self.ownership.refresh(room)
+            await self.leadership.refresh(room)
             if not room.why_closed():
                 if visit:
                     self.visits.add(room.id)
@@ -227,32 +227,32 @@ class Rooms:
                 pass
 
         self._forget_if_closed(id)
-        return await self.as_owner(id, erase_all)
+        return await self.as_leader(id, erase_all)
 
-    async def as_owner(self, id: str, job: Callable[[], Awaitable[object]]) -> bool:
-        """Run `job` unless another node owns the room, and say whether it ran."""
-        if owns := await self.ownership.owns(id):
+    async def as_leader(self, id: str, job: Callable[[], Awaitable[object]]) -> bool:
+        """Run `job` unless another node leads the room, and say whether it ran."""
+        if leads := await self.leadership.leads(id):
             await job()
-        return owns
+        return leads
 
     @asynccontextmanager
     async def lock(self, rules: Rulebook, key: str) -> AsyncIterator[None]:
         """One caller at a time holds a game's key, on any node. Entering may refuse."""
         name = f"{rules.name} {key}"
         local = self._locks.setdefault(name, DeferredLock())
-        async with local, self.ownership.lock(name):
+        async with local, self.leadership.lock(name):
             yield
 
     async def close(self) -> None:
         """Commit what is on its way, and store nothing after it."""
-        await self.ownership.before_close()
+        await self.leadership.before_close()
         self.db.closed = True
         self.tasks.stop()
         for room in self.cache.all():
             room.stop()
         self.scheduler.stop()
         await self.db.close()
-        await self.ownership.after_close()
+        await self.leadership.after_close()
 
     async def _is_stored(self, id: str) -> bool:
         return bool(await self.db.read(lambda store: store.room(id)))
@@ -280,10 +280,10 @@ class Rooms:
             if then is not None:
                 then(transaction)
 
-        room = self._add(id, Loaded(rules), self.ownership.lead_new)
+        room = self._add(id, Loaded(rules), self.leadership.lead_new)
         await self.preparer.prepare(room, opened.options)
         await room.ask(operation)
-        await self.ownership.opened(room)
+        await self.leadership.opened(room)
         return room
 
     def _load_once(self, id: str) -> Deferred[Room]:
@@ -321,7 +321,7 @@ class Rooms:
             return await self._open(id, rules, opened)
 
     async def _load_stored(self, id: str) -> Room | None:
-        give_role = await self.ownership.locate(id)
+        give_role = await self.leadership.locate(id)
         loaded = give_role and await self.loader.load(id)
         if give_role is None or not loaded:
             return None

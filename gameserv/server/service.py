@@ -146,7 +146,7 @@ class GameService(Service):
         self._gateway.listening_on = host_of(bound)
         host = host_of(bound)
         machine = gethostname() if host is None or host in ALL_INTERFACES else host
-        self._gateway.rooms.ownership.serve_at(
+        self._gateway.rooms.leadership.serve_at(
             f"{machine}:{getattr(bound, 'port', url)}"
         )
         shared = self._settings.web.public_url or for_others(url, host_of(bound))
@@ -168,7 +168,7 @@ class GameService(Service):
         """After any handover it takes five seconds at most, whatever happens."""
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
-        await self._gateway.rooms.ownership.drain()
+        await self._gateway.rooms.leadership.drain()
         self._hash_thread.dismiss()
         close_sockets = self._reactor.callLater(_COMMIT_SECONDS, self._close_sockets)
         closed: Deferred[None] = Deferred()

@@ -153,6 +153,12 @@ class RatedMatches(TermsTest):
         self.assertProblem(
             self.server.try_command(room, host, "reset"), 403, "forbidden"
         )
+        while not self.server.state(room, host)["legal"]:
+            self.server.advance(1)
+        joker = {"type": "place", "side": 1, "slot": 0, "part": "Avi"}
+        self.assertProblem(
+            self.server.try_command(room, host, joker), 409, "illegal_move"
+        )
 
     def test_the_partner_of_a_leaver_gains_nothing_by_losing(self):
         room, tokens = self.start("go", 4, duel=False, teams=True)

@@ -18,11 +18,11 @@ NAMES = "10.0.0.1:8080", "10.0.0.2:8080", "10.0.0.3:8080"
 class HandingOver(ClusterTest):
     def enrol(self, seconds=3):
         for node, name in zip(self.cluster.nodes, NAMES, strict=True):
-            node.rooms.ownership.serve_at(name)
+            node.rooms.leadership.serve_at(name)
         self.cluster.advance(seconds)
 
     def owner_of(self, room):
-        return next(node for node in self.cluster.nodes if node.owns(room))
+        return next(node for node in self.cluster.nodes if node.leads(room))
 
     def room_for(self, name, game="tally", players=2):
         """A room of node `one` that the ring gives to `name`."""
@@ -85,7 +85,7 @@ class HandingOver(ClusterTest):
         room, (token, _) = self.room_for(NAMES[0])
         socket = self.one.hello(room, token)
         self.enrol()
-        drained = Deferred.fromCoroutine(self.one.rooms.ownership.drain())
+        drained = Deferred.fromCoroutine(self.one.rooms.leadership.drain())
         self.cluster.advance(1)
         self.successResultOf(drained)
         heir = NAMES[self.cluster.nodes.index(self.owner_of(room))]

@@ -28,7 +28,7 @@ class Failover(ClusterTest):
         self.cluster.expire(self.one)
         self.cluster.advance(1)
         self.assertEqual((answers(self.socket), self.added()), ([None, 1], 2))
-        self.assertTrue(self.two.owns(self.room))
+        self.assertTrue(self.two.leads(self.room))
 
     def test_the_journal_answers_what_the_owner_committed_and_never_told(self):
         for heir in "two", "three":
@@ -47,7 +47,7 @@ class Failover(ClusterTest):
             self.cluster.advance(0.6)
             self.two.frozen = False
             self.cluster.advance(1)
-            self.assertTrue(getattr(self, heir).owns(self.room))
+            self.assertTrue(getattr(self, heir).leads(self.room))
             self.assertEqual(
                 answers(self.socket), [None, (1, "unavailable"), 2, (3, "negative")]
             )
@@ -123,7 +123,7 @@ class Failover(ClusterTest):
         self.one.disk.release()
         self.successResultOf(stopped)
         self.assertEqual((answers(self.socket), self.added()), ([1, 2], 2))
-        self.assertTrue(self.two.owns(self.room))
+        self.assertTrue(self.two.leads(self.room))
 
     def test_without_the_relay_commands_wait_and_requests_are_refused_in_time(self):
         self.cluster.bus.loses = lambda *_: True

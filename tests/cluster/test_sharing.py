@@ -155,12 +155,12 @@ class Rooms(ClusterTest):
             for node in self.one, self.two:
                 gc.collect()
                 node.rooms.cache.age()
-                node.rooms.ownership.unsubscribe_from_unloaded()
+                node.rooms.leadership.unsubscribe_from_unloaded()
             self.cluster.settle()
         gc.collect()
         self.assertEqual(self.one.rooms.cache.all() + self.two.rooms.cache.all(), [])
         self.assertEqual(self.two.try_join(room).status, 201)
-        self.assertTrue(self.one.owns(room))
+        self.assertTrue(self.one.leads(room))
 
 
 class Cardsity(ClusterTest):

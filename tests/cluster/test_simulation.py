@@ -127,7 +127,7 @@ class Simulation(ClusterTest):
         return [
             n
             for n in self.cluster.nodes
-            if not n.frozen and not n.rooms.ownership.cluster.leaving
+            if not n.frozen and not n.rooms.leadership.cluster.leaving
         ]
 
     def slow_down(self, node):
@@ -301,7 +301,7 @@ class Simulation(ClusterTest):
                 if (
                     room.committed.seq >= 0
                     and followers_of(room)
-                    and not node.owns(room.id)
+                    and not node.leads(room.id)
                 ):
                     yield "two writers", room.id
         for room in self.tables:

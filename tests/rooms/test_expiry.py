@@ -85,13 +85,13 @@ class Expiry(ExpiryTest):
 
     def test_somebody_who_comes_during_the_sweep_keeps_his_room(self):
         server, rooms = self.server, self.server.rooms
-        room, as_owner = server.create("fingers"), rooms.as_owner
+        room, as_leader = server.create("fingers"), rooms.as_leader
 
         async def after_a_visit(id, job):
             await rooms.get(id)
-            return await as_owner(id, job)
+            return await as_leader(id, job)
 
-        rooms.as_owner = after_a_visit
+        rooms.as_leader = after_a_visit
         server.advance(600)
         self.assertEqual(self.stored(), {room})
 
@@ -106,12 +106,12 @@ class Expiry(ExpiryTest):
 
     def test_a_standing_room_and_another_nodes_room_stay(self):
         server = self.server
-        theirs, as_owner = server.create("fingers"), server.rooms.as_owner
+        theirs, as_leader = server.create("fingers"), server.rooms.as_leader
 
         async def unless_theirs(id, job):
-            return id != theirs and await as_owner(id, job)
+            return id != theirs and await as_leader(id, job)
 
-        server.rooms.as_owner = unless_theirs
+        server.rooms.as_leader = unless_theirs
         self.patch(expiry, "_ROOMS_AT_ONCE", 1)
         server.state("go")
         server.create("fingers")

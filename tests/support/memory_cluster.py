@@ -8,8 +8,8 @@ from twisted.internet.task import Clock
 from gameserv.bots.runner import BotScheduler
 from gameserv.cluster.cluster import Cluster
 from gameserv.cluster.follower import follow
+from gameserv.cluster.leadership import ClusterLeadership
 from gameserv.cluster.node import Node
-from gameserv.cluster.ownership import ClusterOwnership
 from gameserv.ops.settings import read_settings
 from gameserv.rooms.registry import Rooms
 from gameserv.store.base import StoreError
@@ -101,7 +101,7 @@ class BusRelay:
 
 
 class MemoryNode(MemoryServer):
-    ownership_class = ClusterOwnership
+    leadership_class = ClusterLeadership
 
     def __init__(self, cluster, *assignments, featured=None, games=GAMES):
         self.cluster, self.games = cluster, games
@@ -127,7 +127,7 @@ class MemoryNode(MemoryServer):
             random,
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
         )
-        self.ownership_class(Cluster(self.node, self.rooms, self.store)).start()
+        self.leadership_class(Cluster(self.node, self.rooms, self.store)).start()
         self._serve(Poster(), featured)
         self.frozen = False
         cluster.nodes.append(self)
@@ -144,7 +144,7 @@ class MemoryNode(MemoryServer):
         self.relay.close()
         self._own_store.close()
 
-    def owns(self, id):
+    def leads(self, id):
         query = "SELECT epoch FROM rooms WHERE id = %s"
         return self.cluster.db.value(query, id) == self.node.epoch
 
@@ -202,7 +202,7 @@ class MemoryCluster:
         return [node for node in self.nodes if not node.frozen]
 
 
-class _GivesAway(ClusterOwnership):
+class _GivesAway(ClusterLeadership):
     async def opened(self, room):
         rooms, heir = self.cluster.rooms, self.heir
         room.number = await rooms.directory.number_of(room)
@@ -220,14 +220,14 @@ class Follower(MemoryNode):
     Its `store` and `disk` are that node's, since they are the ones that commit.
     """
 
-    ownership_class = _GivesAway
+    leadership_class = _GivesAway
 
     def __init__(self, test, *assignments, **options):
         cluster = MemoryCluster()
         test.addCleanup(cluster.close)
         owner = MemoryNode(cluster, *assignments, **options)
         super().__init__(cluster, *assignments, **options)
-        self.rooms.ownership.heir = owner
+        self.rooms.leadership.heir = owner
         self.store, self.disk = owner.store, owner.disk
 
 

@@ -129,7 +129,7 @@ class Matchmaking(Feature):
             ids += [each.id for each in held if each.game == rules.name]
         distinct = dict.fromkeys([*self._waiting[rules.name], *ids])
         return [
-            r for r in await rooms.ownership.in_use([*distinct]) if not r.why_closed()
+            r for r in await rooms.leadership.in_use([*distinct]) if not r.why_closed()
         ]
 
     async def _closest_first(

@@ -32,7 +32,7 @@ async def close_room(rooms: Rooms, id: str) -> None:
             if refusal.code != "unreadable" and info.game in rooms.games:
                 raise
             mark = partial(rooms.db.run, lambda store: store.erase(id, 0))
-            if not await rooms.as_owner(id, mark):
+            if not await rooms.as_leader(id, mark):
                 raise
 
     if info.status != CLOSED:

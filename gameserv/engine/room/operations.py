@@ -1,4 +1,4 @@
-"""What a wire asks of a room, as a value that can travel to the room's owner."""
+"""What a wire asks of a room, as a value that can travel to the room's leader."""
 
 from collections.abc import Callable
 from functools import partial

@@ -3,7 +3,7 @@
 from gameserv import Context, Refusal
 from gameserv.games.booth import model as m
 from gameserv.games.booth.model import Phase, Side, Slot, State
-from gameserv.games.booth.tiles import TILES, Habitat
+from gameserv.games.booth.tiles import TILES, Habitat, Part
 
 SIDES = (1, 2)
 _OPEN_TO_JOIN = (Phase.WAITING, Phase.JOINING)
@@ -126,6 +126,8 @@ def place(state: State, player: int | None, place: m.Place) -> m.SlotChanged:
     if not side.joined:
         raise Refusal("not_joined", f"Side {place.side} has not joined this round.")
     _require_holder(side, player)
+    if state.contest and place.part is Part.AVI:
+        raise Refusal("illegal_move", "That tile is a joker, and this round counts.")
     slot = Slot(spoiled=True)
     if place.part is not None and TILES[place.part].slot == place.slot:
         slot = Slot(place.part, score=TILES[place.part].score(state.habitat))

@@ -39,12 +39,12 @@ class Loader:
         games: Catalog,
         db: StoreAccess,
         shares: Shares,
-        as_owner: Callable[[str, Callable[[], Awaitable[object]]], Awaitable[bool]],
+        as_leader: Callable[[str, Callable[[], Awaitable[object]]], Awaitable[bool]],
     ) -> None:
         self._games = games
         self._db = db
         self._shares = shares
-        self._as_owner = as_owner
+        self._as_leader = as_leader
         self.unreadable: set[str] = set()
         """Lately found so. They are not replayed again until this is cleared."""
 
@@ -107,7 +107,7 @@ class Loader:
         # Another node may own it, run a newer version of the game, and read it well.
         mark = partial(self._db.run, lambda store: store.set_aside(id, damage))
         with suppress(Refusal):
-            await self._as_owner(id, mark)
+            await self._as_leader(id, mark)
 
 
 def faulty() -> Refusal:

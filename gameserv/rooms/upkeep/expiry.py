@@ -112,7 +112,7 @@ class Expirer:
             id in self._kept and self._kept[id].due > rooms.now()
         ):
             return
-        if await rooms.as_owner(id, close_if_still_idle):
+        if await rooms.as_leader(id, close_if_still_idle):
             await rooms.erase(id)
 
     def _keeps_for_clock(self, room: Room, seen: float) -> bool:
@@ -140,7 +140,7 @@ class Expirer:
                 await room.ask(close("This room starts afresh."))
 
         if 0 < self._expiry.standing_entries < await trimmer.trim():
-            await rooms.as_owner(id, renew_if_empty)
+            await rooms.as_leader(id, renew_if_empty)
             await rooms.erase(id)
 
 

@@ -85,4 +85,4 @@ class Trimmer:
                 pass
 
         if await rooms.db.run(lambda store: store.entries(id, base, base)):
-            await rooms.as_owner(id, cut)
+            await rooms.as_leader(id, cut)

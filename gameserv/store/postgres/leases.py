@@ -1,4 +1,4 @@
-"""Who owns which room. PostgreSQL alone decides, by its own clock."""
+"""Who leads which room. PostgreSQL alone decides, by its own clock."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ class Lease:
     """The room's, which tells it from an earlier room of the same id."""
     epoch: int
     shift: float
-    """Room time less the owner's time."""
+    """Room time less the leader's time."""
     due: float | None
 
 
@@ -92,7 +92,7 @@ class Leases:
     def find(
         self, room: str, games: Sequence[str], epoch: int | None, now: float
     ) -> Lease | None:
-        """Who owns a room of one of these games. If nobody does, `epoch` takes it."""
+        """Who leads a room of one of these games. If nobody does, `epoch` takes it."""
         while found := self._db.rows(_HELD, room, list(games)):
             *lease, ended = found[0]
             if not ended:
@@ -105,7 +105,7 @@ class Leases:
     def adopt(
         self, games: Sequence[str], epoch: int, now: float, most: int
     ) -> list[tuple[str, float]]:
-        """`take` some of the rooms that have a deadline and no owner."""
+        """`take` some of the rooms that have a deadline and no leader."""
         # The order keeps the planner to the index, however few leases have rooms.
         orphans = self._db.rows(
             "SELECT id FROM leases, LATERAL (SELECT id FROM rooms "
@@ -116,7 +116,7 @@ class Leases:
         return orphans and self.take([id for (id,) in orphans], epoch, now)
 
     def take(self, rooms: list[str], epoch: int, now: float) -> list[tuple[str, float]]:
-        """Take those that have no owner; and give their deadlines, in our time."""
+        """Take those that have no leader; and give their deadlines, in our time."""
         return self._db.rows(
             "SELECT id, due - shift FROM take_rooms(%s, %s, %s) WHERE due IS NOT NULL",
             *(epoch, now, rooms),

@@ -22,7 +22,7 @@ _RENUMBER = """
         pg_get_serial_sequence('actions', 'number'), (SELECT max(number) FROM actions)
     )
 """
-# One statement, so one view of the room even while its owner trims it.
+# One statement, so one view of the room even while its leader trims it.
 _LOAD = """
     SELECT game, snapshot.body, after.seqs, after.bodies FROM rooms
     LEFT JOIN LATERAL (

@@ -10,13 +10,13 @@ from gameserv.rooms.live.room import Room
 from gameserv.rooms.live.services import Services
 
 
-class Ownership(Protocol):
+class Leadership(Protocol):
     def is_healthy(self) -> bool: ...
 
     async def check(self) -> None:
         """Refuse unless this server may use the store now."""
 
-    async def owns(self, id: str) -> bool:
+    async def leads(self, id: str) -> bool:
         """Whether this server may expire, trim or delete the room."""
 
     async def locate(self, id: str) -> Callable[[Room], None] | None:
@@ -51,7 +51,7 @@ class Ownership(Protocol):
     async def after_close(self) -> None: ...
 
 
-class SoleOwnership:
+class SoleLeadership:
     """The only server on its store leads every room."""
 
     def __init__(self, services: Services, cache: RoomCache) -> None:
@@ -64,7 +64,7 @@ class SoleOwnership:
     async def check(self) -> None:
         pass
 
-    async def owns(self, id: str) -> bool:
+    async def leads(self, id: str) -> bool:
         return True
 
     async def locate(self, id: str) -> Callable[[Room], None]:

@@ -1,4 +1,4 @@
-"""The `Ownership` of a node: it leads the rooms under its lease, and follows others."""
+"""A node leads the rooms under its lease, and follows the others."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, suppress
@@ -27,7 +27,7 @@ _POLL_SECONDS = 0.01
 _LAST_ANSWERS_SECONDS = 0.5
 
 
-class ClusterOwnership:
+class ClusterLeadership:
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
         self._node = cluster.node
@@ -35,7 +35,7 @@ class ClusterOwnership:
         self._balancer = Balancer(cluster)
 
     def start(self) -> None:
-        self._rooms.ownership = self
+        self._rooms.leadership = self
         self._rooms.tasks.every(IDLE_SECONDS, self.unsubscribe_from_unloaded)
         self._node.start(Dispatcher(self.cluster, self._balancer))
 
@@ -52,7 +52,7 @@ class ClusterOwnership:
     async def check(self) -> None:
         await self._node.check()
 
-    async def owns(self, id: str) -> bool:
+    async def leads(self, id: str) -> bool:
         info = await self._rooms.db.run(lambda store: store.room(id))
         if info is None or info.status == CLOSED or info.damage is not None:
             return True
