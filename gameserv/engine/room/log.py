@@ -1,9 +1,7 @@
 """A game's log: what each viewer learns of a change. It is never stored."""
 
 from collections.abc import Iterator
-from typing import Any
-
-from attrs import frozen
+from typing import Any, NamedTuple
 
 from gameserv.engine.contract.game import (
     Game,
@@ -19,8 +17,7 @@ from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.engine.room.state import Change
 
 
-@frozen
-class _Step:
+class _Step(NamedTuple):
     match: int
     before: Any
     event: Any
@@ -32,38 +29,39 @@ class ChangeLog:
         self._game = game
         self._change = change
         self._steps = list(_steps(game, change))
+        self._public = self._entries(None)
 
     @property
     def is_empty(self) -> bool:
         return not self._steps
 
-    def players(self) -> tuple[int, ...]:
-        """Who may learn more than a spectator. In a crowd, nobody does."""
-        meta = self._change.after.meta
-        if meta.players.count > SMALL_ROOM:
-            return ()
-        return tuple(filter(meta.in_match, meta.players.seats()))
+    def insiders(self) -> list[int]:
+        """Who learns something else than a spectator. In a crowd, nobody does."""
+        players = self._change.after.meta.players
+        seats = players.seats() if players.count <= SMALL_ROOM else ()
+        return [each for each in seats if self._entries(each) != self._public]
 
     def lines(self, viewer: int | None, revealed: bool = True) -> list[dict[str, Any]]:
         """As they are sent. The secrecy law leaves out those that are `Revealed`."""
-        seated = self._change.after.meta.players.get(viewer)
-        lines = []
-        for step in self._steps:
-            player = viewer if seated and seated.first_match <= step.match else None
-            for entry in self._entries(step, player):
-                if revealed or type(entry) is not Revealed:
-                    fields = _fields(entry)
-                    lines.append(
-                        {"seq": self._change.seq, "match": step.match, "entry": fields}
-                    )
-        return lines
+        return [
+            {"seq": self._change.seq, "match": match, "entry": _fields(entry)}
+            for match, entry in (
+                self._public if viewer is None else self._entries(viewer)
+            )
+            if revealed or type(entry) is not Revealed
+        ]
 
-    def _entries(self, step: _Step, player: int | None) -> Any:
-        if type(step.event) is Undone:
-            return [{"type": "undo", "player": step.event.player}]
-        return (
-            self._game.log(step.before, rewound(step.event), step.after, player) or ()
-        )
+    def _entries(self, viewer: int | None) -> list[tuple[int, Any]]:
+        seated = self._change.after.meta.players.get(viewer)
+        found = []
+        for match, before, event, after in self._steps:
+            if type(event) is Undone:
+                found.append((match, {"type": "undo", "player": event.player}))
+                continue
+            player = viewer if seated and seated.first_match <= match else None
+            for entry in self._game.log(before, rewound(event), after, player) or ():
+                found.append((match, entry))
+        return found
 
 
 def _steps(game: Game[Any], change: Change) -> Iterator[_Step]:

@@ -122,9 +122,8 @@ class RoomLog:
                 return None
             public = codec.encode(log.lines(None))[1:-1]
             own: dict[int | None, bytes] = {
-                player: text
-                for player in log.players()
-                if (text := codec.encode(log.lines(player))[1:-1]) != public
+                player: codec.encode(log.lines(player))[1:-1]
+                for player in log.insiders()
             }
         except BaseException as error:  # a fault in the log must not stop the match
             self._report(error)
