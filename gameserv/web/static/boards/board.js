@@ -25,9 +25,9 @@ export const hexCentre = (q, r) => ({ x: HEX.width * (q + r / 2), y: 1.5 * r });
 /**
  * @param {{label: string, hexes?: (Place & {q: number, r: number})[],
  *   nodes?: (Place & Point & {size?: number})[], links?: (Place & {from: Point, to: Point})[],
- *   children?: any}} props
+ *   big?: boolean, children?: any}} props
  */
-export function Board({ label, hexes = [], nodes = [], links = [], children }) {
+export function Board({ label, hexes = [], nodes = [], links = [], big, children }) {
   const { zoom, zoomBy, ...viewport } = usePanAndZoom();
   /** @type {Box[][]} */
   const [cells, lines, dots] = [
@@ -54,15 +54,16 @@ export function Board({ label, hexes = [], nodes = [], links = [], children }) {
   const [top, height] = extent(bounds.map((box) => [box.y, box.height]));
 
   /** @param {Box} box */
-  const place = (box) => html`<button type="button" aria-label=${box.label} onClick=${box.onClick}
-    aria-disabled=${!box.onClick} class=${classes(`ui-${box.shape}`, box.onClick && "playable", box.class)}
+  const place = (box) => html`<${big ? "span" : "button"} aria-label=${box.label}
+    ...${big ? { role: "img" } : { type: "button", onClick: box.onClick, "aria-disabled": !box.onClick }}
+    class=${classes(`ui-${box.shape}`, box.onClick && "playable", box.class)}
     style=${{
       "--x": box.x - left,
       "--y": box.y - top,
       "--width": box.width,
       "--height": box.height,
       rotate: box.turn && `${box.turn}rad`,
-    }}>${box.content}</button>`;
+    }}>${box.content}<//>`;
 
   return html`<div class="ui-board">
     <div class="ui-board-view" ...${viewport}>
@@ -72,11 +73,14 @@ export function Board({ label, hexes = [], nodes = [], links = [], children }) {
       </div>
     </div>
     <div class="ui-board-corner">${children}</div>
-    <div class="ui-board-zoom">
+    ${
+      !big &&
+      html`<div class="ui-board-zoom">
       ${zoom > 1 && html`<button type="button" class="round" aria-label=${t("zoom_out")} onClick=${() => zoomBy(1 / STEP)}>−</button>`}
       <button type="button" class="round" aria-label=${t("zoom_in")} aria-disabled=${zoom >= MOST_ZOOM}
         onClick=${() => zoomBy(STEP)}>+</button>
-    </div>
+    </div>`
+    }
   </div>`;
 }
 

@@ -124,7 +124,6 @@ function CommandForm({ group, chosen, words, send }) {
         <${Input} name=${name} schema=${group.schemas[name]} example=${example[name]} words=${words} />
       </label>`,
     )}
-    ${menus}
     ${Object.entries(choices).map(
       ([
         name,
@@ -132,6 +131,7 @@ function CommandForm({ group, chosen, words, send }) {
       ]) => html`<${ChoiceField} key=${name} ...${{ name, choice, words }} held=${held(name)}
         onChange=${(/** @type {any} */ now) => setChanged({ ...changed, [name]: now })} />`,
     )}
+    ${menus}
     <button class="primary" disabled=${made.some(([, value]) => value === undefined)}>
       ${words.command(group.type)}
     </button>

@@ -47,7 +47,7 @@ export function Table(props) {
   return html`<div class="table beeline">
     <${Scores} rows=${rows} />
     ${state.status === "playing" && html`<${Prompt} yours=${legal.length > 0}>${prompt}<//>`}
-    <${Board} label=${t("map")} hexes=${hexes}>
+    <${Board} label=${t("map")} hexes=${hexes} big=${props.big}>
       <${Dice} values=${view.dice} roll=${news.find(({ entry }) => entry.dice)?.seq} />
       <small>${t("round", { round: view.round, rounds: game.rounds })}</small>
     <//>
