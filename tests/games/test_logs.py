@@ -7,9 +7,11 @@ from gameserv.games.bela.rules import Bela
 from gameserv.games.booth.rules import Booth
 from gameserv.games.cardsity import model as cardsity
 from gameserv.games.cardsity.rules import Cardsity
+from gameserv.games.go import model as go
+from gameserv.games.go.rules import Go
 from gameserv.games.memory import model as memory
 from gameserv.games.memory.rules import Memory
-from gameserv.testing import Sandbox, random_play
+from gameserv.testing import Sandbox, Undo, random_play
 
 
 def played(game, players, options=None):
@@ -28,6 +30,22 @@ class Logs(SynchronousTestCase):
         self.assertEqual((len(cards), len(entries(table, "trick_won"))), (30, 10))
         self.assertEqual(table.log(table.state.deal.caller), table.log())
         self.assertFalse(cards & {*table.state.deal.discards})
+
+    def test_go_has_each_stone_and_pass_and_an_undo(self):
+        table = Sandbox(Go, 2, go.Options(duel=True))
+        for player, command in enumerate(
+            [go.Vote(1), go.Vote(0), go.Vote(9), go.Pass()]
+        ):
+            table.do(player % 2, command)
+        table.do(1, Undo()), table.do(0, Undo())
+        self.assertEqual(
+            table.log()[2:],
+            [
+                {"type": "stone", "team": 1, "point": 9, "captured": [0]},
+                {"type": "pass", "team": -1},
+                {"type": "undo", "player": 1},
+            ],
+        )
 
     def test_memory_has_each_pair_and_no_face(self):
         table = played(Memory, 2, memory.Options(pairs=4))

@@ -1,6 +1,6 @@
 """Go as a `Game`. Commands are judged in duel.py, voting.py and review.py."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -168,6 +168,22 @@ class Go(Game[State]):
             return None
         is_black = (player == seats[0]) == (options.black == "host")
         return _TEAM_NAMES[BLACK if is_black else WHITE]
+
+    def log(
+        self, before: State, event: Any, after: State, player: int | None
+    ) -> Iterator[dict[str, Any]]:
+        match event:
+            case m.StonePlayed(team, point, captured):
+                yield {
+                    "type": "stone",
+                    "team": team,
+                    "point": point,
+                    "captured": captured,
+                }
+            case m.Passed(team):
+                yield {"type": "pass", "team": team}
+            case m.Resumed():
+                yield {"type": "resume"}
 
     def view(self, state: State, player: int | None) -> object:
         return view_of(state, player)

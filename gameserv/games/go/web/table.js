@@ -3,7 +3,7 @@ import { MarkingActions, MarkingClock, MoveActions } from "./actions.js";
 import { Board } from "./board.js";
 import { Side, Tally, Turnout } from "./panels.js";
 import { Review, StartReview } from "./review.js";
-import { describeTurn, keyOf, nameOfPoint, PASS, t } from "./words.js";
+import { describeTurn, keyOf, nameOfColour, nameOfPoint, PASS, t } from "./words.js";
 
 /** @import { Command, Options, State, TableProps } from "gameserv/types" */
 
@@ -60,6 +60,19 @@ export function describe({ type, point }, { view }) {
 export const keepsTable = ({ view }) => Boolean(view.review);
 
 export const ownClock = () => true;
+
+/** @param {any} entry @param {import("gameserv/types").LogContext} context */
+export function logText({ type, team, point, captured }, { state }) {
+  if (type === "resume") return t("resumed");
+  if (type === "pass") return t("passed", { colour: nameOfColour(team) });
+  if (type !== "stone") return undefined;
+  const [colour, count] = [nameOfColour(team), captured.length];
+  return t(count ? "captured" : "played", {
+    colour,
+    count,
+    point: nameOfPoint(point, state.view.size),
+  });
+}
 
 /** @param {TableProps} props */
 export function Table(props) {
