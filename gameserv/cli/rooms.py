@@ -178,13 +178,18 @@ def _stand_in(request: AdminRequest, store: Store, arguments: Namespace) -> bool
     rooms = Rooms(games, settings, store, clock, maybeDeferred, maybeDeferred)
     Server(rooms, InlinePool(), Poster(clock))  # whose features record the removal
     outcome: list[Any] = []
-    Deferred.fromCoroutine(carry_out(rooms, request)).addBoth(outcome.append)
+    Deferred.fromCoroutine(_then_save(rooms, request)).addBoth(outcome.append)
     while not outcome:
         clock.advance(0)
     store.use_reserve()  # a command leaves no file behind
     if isinstance(outcome[0], Failure):
         outcome[0].raiseException()
     return True
+
+
+async def _then_save(rooms: Rooms, request: AdminRequest) -> None:
+    await carry_out(rooms, request)
+    await rooms.checkpoints.save_all()
 
 
 def _as_json(value: object, indent: int | None = None) -> str:

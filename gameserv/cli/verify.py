@@ -8,16 +8,17 @@ from gameserv.cli import open_store, say
 from gameserv.community import feature
 from gameserv.community.people import consistency
 from gameserv.engine.catalog import installed_games
+from gameserv.engine.encoding.drift import RULES_CHANGED
 from gameserv.engine.errors import Refusal
-from gameserv.rooms.stored.audit import RULES_CHANGED, problem_with
+from gameserv.rooms.stored.audit import problem_with
 from gameserv.rooms.stored.summaries import every_room
 from gameserv.store.base import Store, StoreDamaged
 from gameserv.store.sqlite import SqliteStore
 
 _ADVICE = """
-A game with the default `decide` stores commands, and replays them through today's
-rules. To keep these matches as they were played, undo the edit, or make the new rule
-an option whose default is the old rule. See "Changing a game" in the author's guide."""
+The history of these rooms is refused. After a clean stop their matches go on, and after
+a crash they are set aside. To keep both, undo the edit, or make the new rule an option
+whose default is the old rule. See "Changing a game" in docs/authors/contract.md."""
 
 
 def add_to(parser: ArgumentParser) -> None:

@@ -291,7 +291,7 @@ class Follower:
         try:
             if seq != room.committed.seq + 1:
                 raise LookupError("the entries before it were trimmed away")
-            change = records.read_change(room.rules, room.committed, entry)
+            change = records.read_change(room.rules, room.committed, entry, False)
         except BaseException as error:
             _log.error(
                 "This node cannot follow room {id} at {seq}: {error}",

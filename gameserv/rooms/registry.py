@@ -38,6 +38,7 @@ from gameserv.rooms.stored.directory import Directory
 from gameserv.rooms.stored.history import History
 from gameserv.rooms.stored.loader import Loaded, Loader, faulty
 from gameserv.rooms.upkeep.capacity import Capacity
+from gameserv.rooms.upkeep.checkpoints import REST_SECONDS, Checkpoints
 from gameserv.rooms.upkeep.space import CHECK_SECONDS, Space
 from gameserv.rooms.upkeep.visits import Visits
 from gameserv.store import credentials
@@ -115,6 +116,7 @@ class Rooms:
             db, self.passwords, lambda *made: self.leadership.prepared(*made)
         )
         self.visits = Visits(db, time.now)
+        self.checkpoints = Checkpoints(db, self.cache, self.services.unsaved)
         self.tasks = PeriodicTasks(clock, db.works)
         self.capacity = Capacity(self.cache, settings.limits, self.journal.meter)
         self._environment = Environment(
@@ -133,6 +135,7 @@ class Rooms:
             store.keep_reserve()
         self.tasks.every(IDLE_SECONDS, self.loader.unreadable.clear)
         self.tasks.with_store_every(_TICK_SECONDS, self.visits.store)
+        self.tasks.with_store_every(REST_SECONDS, self.checkpoints.save_the_resting)
 
     @property
     def healthy(self) -> bool:
@@ -251,6 +254,8 @@ class Rooms:
         for room in self.cache.all():
             room.stop()
         self.scheduler.stop()
+        await self.journal.drained()
+        await self.checkpoints.save_all()
         await self.db.close()
         await self.leadership.after_close()
 
@@ -305,8 +310,8 @@ class Rooms:
         return loaded
 
     async def _load(self, id: str) -> Room:
-        if id in self.loader.unreadable:
-            raise archive.unreadable()
+        if refusal := self.loader.unreadable.get(id):
+            raise refusal()
         if room := await self._load_stored(id):
             return room
         rules = self.games.get(id)
@@ -338,6 +343,8 @@ class Rooms:
         room = Room(id, loaded.rules, loaded.room_state, self._environment)
         room.snapshot_seq -= loaded.replayed
         room.last_chat_id = loaded.last_chat_id
+        if loaded.replayed:
+            self.services.unsaved.add(room)
         self.capacity.make_space()
         self.cache.add(room)
         give_role(room)
@@ -348,7 +355,7 @@ class Rooms:
     def _forget_if_closed(self, id: str) -> None:
         room = self.cache.peek(id)
         if room is None or room.committed.meta.closed:
-            self.loader.unreadable.discard(id)
+            self.loader.unreadable.pop(id, None)
         if room is not None and room.why_closed():
             self.cache.remove(id)
 

@@ -110,8 +110,9 @@ class GameLaws:
             *_, sandbox = steps
             rules, changes = sandbox.rules, sandbox.changes
             for change in changes:
-                entry = records.write_entry(rules, change)
-                assert records.replay(rules, change.before, entry) == change.after, (
+                entry = codec.parse(records.write_entry(rules, change))
+                replayed = records.read_change(rules, change.before, entry, check=False)
+                assert replayed.after == change.after, (
                     f"{change.events} replay differently once they are stored."
                 )
             for change in [*random.sample(changes, min(len(changes), 20)), changes[-1]]:

@@ -4,6 +4,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 
 from gameserv.cluster.presence import GATHER_SECONDS
 from gameserv.engine.room import operations
+from gameserv.rooms.stored import archive
 from gameserv.store.base import StoreError
 from gameserv.store.postgres.connection import Unanswered
 from tests.cluster.nodes import ClusterTest, answers, command
@@ -123,7 +124,8 @@ class Races(ClusterTest):
         room = self.one.create("tally")
         rooms, loads = self.one.rooms, []
         rooms.cache.remove(room)
-        rooms.loader.unreadable.add(room)  # as an older version of the game finds
+        # As an older version of the game finds.
+        rooms.loader.unreadable[room] = archive.unreadable
         load = self.two.store.load
 
         def counted(*arguments):

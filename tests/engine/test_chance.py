@@ -24,14 +24,15 @@ class ChanceInAMove(SynchronousTestCase):
         table.time_out()
         *_, plain, rolled = (records.write_entry(table.rules, c) for c in table.changes)
         self.assertNotIn("chance", codec.parse(plain)["events"][0])
-        for stored in rolled, codec.encode(records.without_credentials(rolled)):
-            replayed = records.replay(table.rules, table.changes[-1].before, stored)
-            self.assertEqual(replayed.state, table.state)
+        for entry in codec.parse(rolled), records.without_credentials(rolled):
+            replayed = records.read_change(table.rules, table.changes[-1].before, entry)
+            self.assertEqual(replayed.after.state, table.state)
 
     def test_a_stored_seed_keeps_its_results(self):
         table = about_to_roll()
         table.do(0, Roll())
         entry = codec.parse(records.write_entry(table.rules, table.changes[-1]))
         entry["events"][0]["chance"] = {"seed": "00ff", "forced": []}
+        del entry["checksum"]
         change = records.read_change(table.rules, table.changes[-1].before, entry)
         self.assertEqual(change.after.state.dice[0], (6, 6))

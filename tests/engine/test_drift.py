@@ -1,6 +1,6 @@
 from unittest.mock import patch
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen, make_class
 from twisted.trial.unittest import SynchronousTestCase
 
 from gameserv import Game, Result, Setup
@@ -75,3 +75,145 @@ class EditedRules(SynchronousTestCase):
         ]:
             with patch.object(Race, name, edited):
                 self.assertIn(told, self.damage())
+
+
+@frozen
+class Stepped:
+    pass
+
+
+class RuledRace(Race):
+    """It stores events of its own, and never ends."""
+
+    events = (Stepped,)
+    open_past = True
+
+    def decide(self, state, player, command, context):
+        return [Stepped()]
+
+    def evolve(self, state, event):
+        return Track(state.position + 1)
+
+    def result(self, state):
+        return None
+
+
+class LongRace(Race):
+    open_past = True
+    result = RuledRace.result
+
+
+def by_ten(self, state, event):
+    return Track(state.position + 10)
+
+
+class RunningMatches(SynchronousTestCase):
+    game = RuledRace
+
+    def setUp(self):
+        self.server = MemoryServer(games={"race": Rulebook("race", self.game)})
+        self.room, (self.ana, _) = self.server.table("race")
+        for _ in range(3):
+            self.seq = self.server.command(self.room, self.ana, "step")
+
+    def edit(self):
+        self.patch(self.game, "evolve", by_ten)
+        self.server.restart()
+
+    def get(self, path=""):
+        return self.server.request("GET", f"/api/v1/rooms/{self.room}{path}").json
+
+    def test_after_a_clean_stop_it_goes_on_under_the_new_rules_without_its_past(self):
+        self.server.run(self.server.server.close())
+        self.edit()
+        self.assertEqual(self.get()["view"]["position"], 3)
+        self.server.command(self.room, self.ana, "step")
+        self.assertEqual(self.get()["view"]["position"], 13)
+        self.assertEqual(self.get(f"/history/{self.seq - 1}")["code"], "rules_changed")
+        self.assertEqual(self.get(f"/history/{self.seq}")["view"]["position"], 3)
+        told = problem_with(self.server.store, self.server.games["race"], self.room)
+        self.assertIn("the rules have changed", told)
+
+    def test_a_room_that_was_unloaded_or_at_rest_outlasts_a_crash(self):
+        self.server.advance(61)
+        self.edit()
+        self.assertEqual(self.get()["view"]["position"], 3)
+
+    def test_after_a_crash_it_is_set_aside_until_the_edit_is_undone(self):
+        self.server.command(
+            self.room, self.ana, {"type": "rename", "name": '"checksum"'}
+        )
+        with patch.object(self.game, "evolve", by_ten):
+            self.server.restart()
+            self.assertEqual([self.get()["code"] for _ in "12"], ["rules_changed"] * 2)
+        self.assertIn("rules have changed", self.server.store.room(self.room).damage)
+        self.server.restart()
+        self.assertEqual(self.get()["view"]["position"], 3)
+
+
+class RunningMatchesOfMoves(RunningMatches):
+    game = LongRace
+
+
+class AddedFields(SynchronousTestCase):
+    def test_a_field_with_a_default_is_no_change_of_rules(self):
+        def game(**added):
+            Rules = make_class(
+                "Rules", {"size": field(default=9, type=int), **added}, frozen=True
+            )
+            State = make_class(
+                "State",
+                {
+                    "rules": field(type=Rules),
+                    "position": field(default=0, type=int),
+                    **added,
+                },
+                frozen=True,
+            )
+
+            class Grown(RuledRace, Game[State]):
+                def start(self, options, seats, random):
+                    return State(Rules(13))
+
+                def evolve(self, state, event):
+                    counted = dict.fromkeys(added, state.position)
+                    return evolve(state, position=state.position + 1, **counted)
+
+            return {"race": Rulebook("race", Grown)}
+
+        server = MemoryServer(games=game())
+        room, (ana, _) = server.table("race")
+        for _ in range(3):
+            server.command(room, ana, "step")
+        server.games = game(count=field(default=7, type=int))
+        server.restart()
+        self.assertEqual(server.state(room)["view"]["position"], 3)
+
+
+@frozen
+class Pace:
+    seconds: float = 1
+
+
+@frozen
+class Paced:
+    options: Pace
+    position: int = 0
+
+
+class WholeFloats(SynchronousTestCase):
+    def test_a_float_that_was_an_int_before_it_was_stored_is_no_change_of_rules(self):
+        class PacedRace(RuledRace, Game[Paced]):
+            Options = Pace
+
+            def start(self, options, seats, random):
+                return Paced(evolve(options, seconds=options.seconds * 2))
+
+            def evolve(self, state, event):
+                return evolve(state, position=state.position + 1)
+
+        server = MemoryServer(games={"race": Rulebook("race", PacedRace)})
+        room, (ana, _) = server.table("race")
+        server.command(room, ana, "step")
+        server.restart()
+        self.assertEqual(server.state(room)["view"]["position"], 1)

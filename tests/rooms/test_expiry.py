@@ -178,7 +178,7 @@ class Damage(ExpiryTest):
         )
         store.sql("UPDATE entries SET seq = -seq WHERE seq = -1")
         server.advance(60)
-        self.assertEqual(server.rooms.loader.unreadable, set())
+        self.assertEqual(server.rooms.loader.unreadable, {})
         self.assertEqual(len(server.state(room)["players"]), 2)
         self.assertEqual(len(server.request("GET", "/api/v1/rooms").json["rooms"]), 1)
 

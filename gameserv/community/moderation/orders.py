@@ -29,7 +29,10 @@ async def close_room(rooms: Rooms, id: str) -> None:
             room = await rooms.get(id, visit=False)
             await room.ask(operations.close("The server's operator closed this room."))
         except Refusal as refusal:
-            if refusal.code != "unreadable" and info.game in rooms.games:
+            if (
+                refusal.code not in ("unreadable", "rules_changed")
+                and info.game in rooms.games
+            ):
                 raise
             mark = partial(rooms.db.run, lambda store: store.erase(id, 0))
             if not await rooms.as_leader(id, mark):

@@ -97,6 +97,11 @@ class Map(Mapping[Key, Value]):
     def __len__(self) -> int:
         return len(self._items)
 
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Map and len(self._items) != len(other._items):
+            return False
+        return super().__eq__(other)
+
     def __hash__(self) -> int:
         return hash(frozenset(_pairs(self._items)))
 

@@ -53,6 +53,11 @@ def encode(value: object) -> bytes:
     return orjson.dumps(value, _plain, orjson.OPT_NON_STR_KEYS)
 
 
+def encode_sparsely(value: object) -> bytes:
+    """Without fields that have their default, so adding a field changes nothing."""
+    return orjson.dumps(value, _sparse, orjson.OPT_NON_STR_KEYS)
+
+
 def fields_of(value: object) -> dict[str, Any]:
     """The top level of an attrs value, ready for `encode`."""
     return _unstructurer(type(value))(value)  # type: ignore[arg-type]
@@ -136,6 +141,23 @@ def _simplifier(kind: type) -> Callable[[Any], Any]:
     if issubclass(kind, Seats | Pick):
         return tuple
     raise TypeError(f"a {kind.__name__} cannot be written as JSON")
+
+
+def _sparse(value: Any) -> Any:
+    kind: type = type(value)
+    return sparse_fields_of(kind)(value)
+
+
+@cache
+def sparse_fields_of(kind: type) -> Callable[[Any], Any]:
+    if not attrs.has(kind):
+        return _simplifier(kind)
+    as_they_are: dict[str, Any] = {
+        each.name: override(unstruct_hook=identity) for each in attrs.fields(kind)
+    }
+    return make_dict_unstructure_fn(
+        kind, _converter, _cattrs_omit_if_default=True, **as_they_are
+    )
 
 
 def _ordered(items: Iterable[Any]) -> list[Any]:

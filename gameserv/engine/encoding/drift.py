@@ -1,75 +1,89 @@
 """Noticing that edited rules replay a stored match differently.
 
-The default `decide` stores commands, not their effects, so `evolve` decides again
-at each replay. An entry with such a command stores a checksum of the state after it.
+`evolve` runs again at each replay, so an entry stores a checksum of the state after it.
 """
 
-from collections.abc import Collection
+import re
 from typing import Any
 from zlib import crc32
 
-from gameserv.engine.catalog import Rulebook
+import attrs
+
 from gameserv.engine.contract.choices import is_offered
 from gameserv.engine.contract.game import Game, Move, rewound
 from gameserv.engine.contract.result import Reason, as_result
 from gameserv.engine.encoding import codec
-from gameserv.engine.room.events import STORED_NAMES, MatchEnded, MatchStarted
+from gameserv.engine.room.events import MatchEnded
+from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.engine.room.standings import named_winners
 from gameserv.engine.room.state import PLAYING, Change
 
-
-def state_checksum(state: Any, names: Collection[str] | None = None) -> int:
-    """`names` limits it to the fields that an earlier state class had, in its order."""
-    fields = codec.fields_of(state)
-    if names is not None:
-        fields = {name: fields.get(name) for name in names}
-    return crc32(codec.encode(fields))
+RULES_CHANGED = "the rules have changed since it was played"
+_WHOLE = re.compile(rb"\.0\b")
 
 
-class DriftCheck:
-    """Follows one room's journal. Entries with no checksum get the other checks."""
+class RulesChanged(ValueError):
+    def __init__(self, seq: int, difference: str) -> None:
+        super().__init__(f"{RULES_CHANGED}: at entry {seq}, {difference}")
 
-    def __init__(self, rules: Rulebook) -> None:
-        self._game = rules.game
-        self._checksum: int | None = None
-        self._names: list[str] | None = None
 
-    def before_reading(self, entry: dict[str, Any]) -> None:
-        # `upcast` changes the state's form, so an older checksum cannot match.
-        current = entry["version"] == self._game.version
-        self._checksum = entry.get("checksum") if current else None
-        for raw in entry["events"]:
-            if raw["type"] == STORED_NAMES[MatchStarted]:
-                self._names = list(raw["state"])
+def checksum_of(change: Change) -> int | None:
+    """None where it would cost too much: for a drag, or one vote of a crowd.
 
-    def difference(self, change: Change) -> str | None:
-        """How the entry just read differs from what happened when it was stored."""
-        if not change.events or not any(type(e) is Move for e in change.events):
-            return None
-        if type(self._game).decide is Game.decide and (found := self._replay(change)):
-            return found
-        state = change.after.state
-        # A field may have been added before this entry was stored, or after it.
-        if self._checksum in (None, state_checksum(state)):
-            return None
-        same = self._checksum == state_checksum(state, self._names)
-        return None if same else "the same move gives another state"
+    The next entry that has one covers those too.
+    """
+    before, after = change.before, change.after
+    if after.state is before.state or change.streamed:
+        return None
+    if after.meta.players.count > SMALL_ROOM and after.turn == before.turn:
+        return None
+    return crc32(_without_points(codec.encode_sparsely(after.state)))
 
-    def _replay(self, change: Change) -> str | None:
-        game, state = self._game, change.before.state
-        for event in change.events:
-            if type(event) is Move:
-                player, command = event.player, event.command
-                if not (
-                    is_offered(command, game.legal(state, player))
-                    or is_offered(command, game.may(state, player))
-                ):
-                    return f"player {player}'s move is not legal any more"
-                state = game.evolve(state, rewound(event))
-            elif type(event) is MatchEnded:
-                return _other_ending(game.result(state), event)
-        ends = change.after.meta.status is PLAYING and game.result(state) is not None
-        return "the match would end, but it went on" if ends else None
+
+def check_state(change: Change, checksum: int, sparse: bool) -> None:
+    """Fields that the state's class has got since, at its end, make no difference."""
+    state = change.after.state
+    kind: type = type(state)
+    fields = codec.sparse_fields_of(kind)(state) if sparse else codec.fields_of(state)
+    for last in (*reversed(attrs.fields(kind)), None):
+        body = _without_points(codec.encode_sparsely(fields))
+        # Format 2 summed every field as it was written. Where that differs, a new
+        # field cannot be told from a new rule, and the match must open.
+        if crc32(body) == checksum or (not sparse and body != codec.encode(fields)):
+            return
+        if last is None or last.default is attrs.NOTHING:
+            raise RulesChanged(change.seq, "the same move gives another state")
+        fields.pop(last.name, None)
+
+
+def _without_points(body: bytes) -> bytes:
+    """A `float` field may hold 1, which is 1.0 once it has been stored and read."""
+    return _WHOLE.sub(b"", body)
+
+
+def check_rulings(game: Game[Any], change: Change) -> None:
+    """The default `decide` stores no ruling, so `verify` asks for each again."""
+    moves = any(type(event) is Move for event in change.events)
+    default = moves and type(game).decide is Game.decide
+    if default and (difference := _other_ruling(game, change)):
+        raise RulesChanged(change.seq, difference)
+
+
+def _other_ruling(game: Game[Any], change: Change) -> str | None:
+    state = change.before.state
+    for event in change.events:
+        if type(event) is Move:
+            player, command = event.player, event.command
+            if not (
+                is_offered(command, game.legal(state, player))
+                or is_offered(command, game.may(state, player))
+            ):
+                return f"player {player}'s move is not legal any more"
+            state = game.evolve(state, rewound(event))
+        elif type(event) is MatchEnded:
+            return _other_ending(game.result(state), event)
+    ends = change.after.meta.status is PLAYING and game.result(state) is not None
+    return "the match would end, but it went on" if ends else None
 
 
 def _other_ending(reported: Any, ended: MatchEnded) -> str | None:

@@ -35,8 +35,8 @@ def write_entry(rules: Rulebook, change: Change) -> bytes:
         entry["undo"] = change.undoable_by
     if change.after.movers is not change.before.movers and change.after.movers:
         entry["movers"] = change.after.movers
-    if Move in map(type, change.events):
-        entry["checksum"] = drift.state_checksum(change.after.state)
+    if (checksum := drift.checksum_of(change)) is not None:
+        entry["checksum"] = checksum
     return codec.encode(entry)
 
 
@@ -110,14 +110,13 @@ def snapshot_without_credentials(body: bytes) -> dict[str, Any]:
     return raw
 
 
-def replay(rules: Rulebook, room_state: RoomState, body: bytes) -> RoomState:
-    return read_change(rules, room_state, codec.parse(body)).after
-
-
 def read_change(
-    rules: Rulebook, room_state: RoomState, entry: dict[str, Any]
+    rules: Rulebook, room_state: RoomState, entry: dict[str, Any], check: bool = True
 ) -> Change:
-    """What a parsed entry, which this uses up, does to the state before it."""
+    """What a parsed entry, which this uses up, does to the state before it.
+
+    With `check`, it raises `RulesChanged` unless it did the same when it was stored.
+    """
     fold, stored = Fold(rules.game, room_state, entry["at"]), []
     version, is_old = _version_of(rules, entry), formats.is_old(entry)
     for raw in entry["events"]:
@@ -134,7 +133,11 @@ def read_change(
         player, id, digest = entry["receipt"]
         receipt = Receipt(player, id, digest, seq)
     after = fold.room_state(receipt, entry.get("turn", False), entry.get("undo"))
-    return Change(room_state, stored, after, seq, receipt, entry.get("undo"))
+    change = Change(room_state, stored, after, seq, receipt, entry.get("undo"))
+    # `upcast` changes the state's form, so an older version's checksum cannot match.
+    if check and "checksum" in entry and version == rules.game.version:
+        drift.check_state(change, entry["checksum"], sparse=not is_old)
+    return change
 
 
 def without_credentials(body: bytes) -> dict[str, Any]:

@@ -34,6 +34,7 @@ _STATUSES = {
     "not_found": 404,
     "method_not_allowed": 405,
     "too_slow": 408,
+    "rules_changed": 410,
     "trimmed": 410,
     "too_large": 413,
     "invalid": 422,

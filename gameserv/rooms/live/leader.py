@@ -185,6 +185,7 @@ class Leader:
             source = self.replicas.proposed(operation, write)
         room.await_commit(change, reply)
         self._services.journal.append(write, self)
+        self._services.unsaved.add(room)
         if change.after.due is not None:
             self._schedule()
         if change.after.meta is not change.before.meta:

@@ -58,3 +58,5 @@ class Services:
     quarantine: Callable[[Room], None]
     """Takes a room whose game does not return out of service."""
     projections: list[Projection] = Factory(list)
+    unsaved: set[Room] = Factory(set)
+    """The rooms that have had an entry, for `Checkpoints`."""

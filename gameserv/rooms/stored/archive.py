@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.encoding import codec, records
+from gameserv.engine.encoding.drift import RulesChanged
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.events import STORED_NAMES, MatchStarted
 from gameserv.engine.room.state import RoomState
@@ -28,45 +29,60 @@ def unreadable() -> Refusal:
     return Refusal("unreadable", "This room's record cannot be read.")
 
 
+def rules_changed() -> Refusal:
+    return Refusal(
+        "rules_changed",
+        "The game's rules have changed, so this match no longer replays as played.",
+    )
+
+
 def trimmed() -> Refusal:
     return Refusal("trimmed", "This room no longer keeps that part of its past.")
 
 
 def cause_of(error: BaseException) -> str:
     """For the operator alone: a game's own error may quote a hand."""
-    plain = type(error) is ValueError or isinstance(error, Refusal)
+    plain = type(error) is ValueError or isinstance(error, Refusal | RulesChanged)
     return ascii(str(error) if plain else f"{type(error).__name__}: {error}")[1:-1][
         :200
     ]
 
 
-def rebuild(rules: Rulebook, stored: StoredRoom, from_base: bool = False) -> RoomState:
+def rebuild(rules: Rulebook, stored: StoredRoom) -> RoomState:
     """Replay the entries over the snapshot. Raises if anything is unreadable."""
-    return replay(rules, first_state(rules, stored, from_base), stored.entries)
+    entries = stored.entries
+    return replay(rules, first_state(rules, stored), entries, last_checkable(entries))
 
 
-def first_state(rules: Rulebook, stored: StoredRoom, from_base: bool) -> RoomState:
-    snapshot = stored.snapshot
-    if not snapshot and not stored.entries:
+def first_state(rules: Rulebook, stored: StoredRoom) -> RoomState:
+    if not stored.snapshot and not stored.entries:
         raise ValueError("it has no entries")
-    # A base has no replacement, but other snapshots of an old version are skipped.
-    if (
-        snapshot
-        and not from_base
-        and codec.parse(snapshot)["version"] != rules.game.version
-    ):
-        raise ValueError("the snapshot is of another version of the game")
+    snapshot = stored.snapshot
     return records.read_snapshot(rules, snapshot) if snapshot else RoomState()
 
 
 def replay(
-    rules: Rulebook, room_state: RoomState, entries: Sequence[tuple[int, bytes]]
+    rules: Rulebook,
+    room_state: RoomState,
+    entries: Sequence[tuple[int, bytes]],
+    checked: int | None,
 ) -> RoomState:
+    """Only the entry `checked` is compared with its checksum."""
     for seq, body in entries:
         if seq != room_state.seq + 1:
             raise ValueError(f"entry {room_state.seq + 1} is missing")
-        room_state = records.replay(rules, room_state, body)
+        entry = codec.parse(body)
+        room_state = records.read_change(rules, room_state, entry, seq == checked).after
     return room_state
+
+
+def last_checkable(entries: Sequence[tuple[int, bytes]]) -> int | None:
+    """If its state is right, it does not matter how the replay came to it."""
+    for seq, body in reversed(entries):
+        # A player's text may hold that word too.
+        if b'"checksum"' in body and "checksum" in codec.parse(body):
+            return seq
+    return None
 
 
 def slices(entries: Sequence[T]) -> Iterator[Sequence[T]]:

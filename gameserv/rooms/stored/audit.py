@@ -2,12 +2,10 @@
 
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.encoding import codec, records
-from gameserv.engine.encoding.drift import DriftCheck
+from gameserv.engine.encoding.drift import RulesChanged, check_rulings
 from gameserv.engine.room.state import RoomState
 from gameserv.rooms.stored import archive
 from gameserv.store.base import CLOSED, RoomInfo, Store, StoreDamaged, StoreError
-
-RULES_CHANGED = "the rules have changed since it was played"
 
 _LARGEST = 2**62
 
@@ -34,21 +32,20 @@ def _extent(info: RoomInfo) -> tuple[int, int]:
 
 
 def _replay(store: Store, rules: Rulebook, info: RoomInfo) -> None:
-    room_state, drift = _base(store, rules, info), DriftCheck(rules)
+    room_state = _base(store, rules, info)
     for first, last in archive.pages(info.base + 1, info.seq):
         snapshots = dict(store.snapshots(info.id, first, last))
         bodies = archive.journal_of(store, info.id, first, last)
         for seq, body in enumerate(bodies, first):
             try:
-                entry = codec.parse(body)
-                drift.before_reading(entry)
-                change = records.read_change(rules, room_state, entry)
-                room_state, difference = change.after, drift.difference(change)
+                change = records.read_change(rules, room_state, codec.parse(body))
+                check_rulings(rules.game, change)
+            except RulesChanged:
+                raise
             except Exception as error:
                 cause = archive.cause_of(error)
                 raise ValueError(f"entry {seq} cannot be replayed: {cause}") from None
-            if difference:
-                raise ValueError(f"{RULES_CHANGED}: at entry {seq}, {difference}")
+            room_state = change.after
             if seq in snapshots:
                 _compare(rules, snapshots[seq], room_state)
     if room_state.seq < 0:
@@ -70,7 +67,7 @@ def _base(store: Store, rules: Rulebook, info: RoomInfo) -> RoomState:
 
 def _compare(rules: Rulebook, snapshot: bytes, room_state: RoomState) -> None:
     try:
-        # One of another version of the game is never used.
+        # One of another version of the game may differ in any way.
         if codec.parse(snapshot)["version"] != rules.game.version:
             return
         same = _outcome(records.read_snapshot(rules, snapshot)) == _outcome(room_state)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
 from gameserv.engine.encoding import codec, records
+from gameserv.engine.encoding.drift import RulesChanged
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import Change, RoomState, Status
 from gameserv.ops.shares import Shares
@@ -91,6 +92,9 @@ class History:
 def _replay(room: Room, state: RoomState, bodies: Sequence[bytes]) -> list[Change]:
     changes = []
     for body in bodies:
-        changes.append(records.read_change(room.rules, state, codec.parse(body)))
+        try:
+            changes.append(records.read_change(room.rules, state, codec.parse(body)))
+        except RulesChanged:
+            raise archive.rules_changed() from None
         state = changes[-1].after
     return changes

@@ -12,6 +12,7 @@ from twisted.internet.defer import CancelledError
 from twisted.logger import Logger
 
 from gameserv.engine.catalog import Catalog, Rulebook
+from gameserv.engine.encoding.drift import RulesChanged
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room.state import RoomState
 from gameserv.ops.shares import Shares
@@ -45,8 +46,8 @@ class Loader:
         self._db = db
         self._shares = shares
         self._as_leader = as_leader
-        self.unreadable: set[str] = set()
-        """Lately found so. They are not replayed again until this is cleared."""
+        self.unreadable: dict[str, Callable[[], Refusal]] = {}
+        """Lately found so, with their refusals. None is replayed while it is here."""
 
     async def load(
         self, id: str, upto: int | None = None, snapshots: bool = True
@@ -65,9 +66,12 @@ class Loader:
             if isinstance(stored, StoreDamaged):
                 raise stored
             rules = self._games[stored.game]
-            state = await self._rebuild(rules, stored, from_base=not snapshots)
+            state = await self._rebuild(rules, stored)
         except CancelledError:
             raise
+        except RulesChanged as error:
+            await self._note_damage(id, upto, info, error)
+            raise archive.rules_changed() from None
         except (Exception, GameTimeout) as error:
             if snapshots and (isinstance(stored, StoreDamaged) or stored.snapshot):
                 return await self.load(id, upto, snapshots=False)
@@ -80,17 +84,18 @@ class Loader:
 
     async def quarantine(self, id: str, rules: Rulebook) -> None:
         """Keep the room from being loaded until the game's code is changed."""
-        self.unreadable.add(id)
+        self.unreadable[id] = archive.unreadable
         _log.error("Room {id} is set aside: {why}", id=id, why=_hangs(rules))
         await self._set_aside(id, _hangs(rules))
 
-    async def _rebuild(
-        self, rules: Rulebook, stored: StoredRoom, from_base: bool
-    ) -> RoomState:
+    async def _rebuild(self, rules: Rulebook, stored: StoredRoom) -> RoomState:
         share = self._shares.current()
-        state = archive.first_state(rules, stored, from_base)
+        state = archive.first_state(rules, stored)
+        checked = archive.last_checkable(stored.entries)
         for entries in archive.slices(stored.entries):
-            state = await share.call(partial(archive.replay, rules, state, entries))
+            state = await share.call(
+                partial(archive.replay, rules, state, entries, checked)
+            )
         return state
 
     async def _note_damage(
@@ -98,8 +103,10 @@ class Loader:
     ) -> None:
         key = id if upto is None else f"{id} past"
         if key not in self.unreadable and not (info and info.damage):
-            _log.error("Room {id} cannot be read: {error!r}", id=id, error=error)
-        self.unreadable.add(key)
+            cause = str(error) if isinstance(error, RulesChanged) else error
+            _log.error("Room {id} cannot be read: {error!r}", id=id, error=cause)
+        drifted = isinstance(error, RulesChanged)
+        self.unreadable[key] = archive.rules_changed if drifted else archive.unreadable
         if upto is None:
             await self._set_aside(id, archive.cause_of(error))
 

@@ -55,7 +55,7 @@ def _room_state(store: Store, rules: Rulebook, info: RoomInfo) -> RoomState:
         stored = store.load(info.id, info.seq, snapshots)
         if stored is None:
             raise archive.no_such_room()
-        return archive.rebuild(rules, stored, from_base=not snapshots)
+        return archive.rebuild(rules, stored)
 
     try:
         return rebuild(snapshots=True)

@@ -1,6 +1,7 @@
 """Against a real `twistd`. The commands run in this process, beside it."""
 
 import json
+import re
 import shutil
 import signal
 import sqlite3
@@ -107,8 +108,9 @@ class Operating(ServingTest):
             padding = "INSERT INTO shelf VALUES ('x', x'00', NULL, zeroblob(?), NULL)"
             db.execute(padding, [schema._FULL_CHECK_BYTES])
         with Path("gameserv.db").open("r+b") as file:
-            file.seek(file.read().index(b'"Player 45"') // 4096 * 4096)
-            file.write(b"\xff" * 4096)
+            for found in re.finditer(b'"Player 45"', file.read()):
+                file.seek(found.start() // 4096 * 4096)
+                file.write(b"\xff" * 4096)
 
         server = self.serve("gameserv", *SETTINGS)
         self.assertEqual(server.try_join(room).json["code"], "unreadable")
