@@ -35,10 +35,7 @@ class Api:
         self.extensions: list[Extension] = []
         self.terms_checks: list[Callable[[Call, Terms], Awaitable[None]]] = []
         """Each may refuse the terms that a client asks for a new room."""
-        self._limits = {
-            Rate.REQUESTS: gateway.requests,
-            Rate.NEW_ROOMS: gateway.new_rooms,
-        }
+        self._requests = gateway.requests
 
     def add(self, owner: object) -> None:
         """Serve the methods that are marked with `route`."""
@@ -70,8 +67,8 @@ class Api:
     async def serve(
         self, route: Route, request: Request, from_path: dict[str, str]
     ) -> bytes | IResource:
-        if limit := self._limits.get(route.rate):
-            limit.charge(request.address)
+        if route.rate is Rate.REQUESTS:
+            self._requests.charge(request.address)
         # The operator also tends rooms that cannot be opened.
         room = None if route.caller is Caller.OPERATOR else from_path.get("room")
         call = await self.callers.identify(request, route.caller, room)

@@ -42,7 +42,7 @@ class RoomRoutes:
         self._gateway = gateway
         self._qr_codes = qr_codes
 
-    @route("POST", "/rooms", Caller.GUEST, rate=Rate.NEW_ROOMS, status=201)
+    @route("POST", "/rooms", Caller.GUEST, rate=Rate.NONE, status=201)
     async def create_room(self, call: Call, body: m.NewRoom) -> m.RoomMade:
         """Make a room."""
         rules = self._rooms.rules_for(body.game)
@@ -50,6 +50,7 @@ class RoomRoutes:
         terms = Terms(body.rated, body.seats)
         for check in self._api.terms_checks:
             await check(call, terms)
+        self._gateway.new_rooms.charge(call.request.address)
         room = await self._rooms.create(
             rules, options, body.listed, body.password, terms=terms, key=body.key
         )

@@ -35,10 +35,9 @@ PlayerNumber = Annotated[
 
 
 class Rate(Enum):
-    """Which limit of its address a request counts against. A token has its own."""
+    """Whether a request counts against its address. A token has its own limit."""
 
     REQUESTS = auto()
-    NEW_ROOMS = auto()
     NONE = auto()
 
 
