@@ -17,7 +17,7 @@ from tests.support.browser import (
 )
 from tests.support.effort import sized
 from tests.support.paths import BIN, ROOT
-from tests.support.process import ProcessTest, environment, install_game
+from tests.support.process import ProcessTest, environment, install_game, until
 
 EXAMPLES = ROOT / "docs/examples"
 GRAPH = """async () => {
@@ -118,6 +118,21 @@ class InTheBrowser(BrowserTest):
         bo.mouse.move(zoomed["x"] + before["width"], zoomed["y"], steps=4)
         bo.mouse.up()
         self.assertLess(cell.bounding_box()["y"], zoomed["y"] - 20)
+
+    def test_a_returning_player_sees_what_their_stand_in_did(self):
+        room = self.open_example("beeline", "Beeline")
+        ana = self.server.join(room, "Ana")
+        self.server.hello(room, ana)
+        bo = self.join(room, "Bo")
+        self.server.command(room, ana, "start")
+        self.server.command(room, ana, {"type": "build", "meadow": 0})
+        bo.goto("about:blank")
+        until(lambda: self.server.try_bot(room, ana, player=1).status == 201, "a bot")
+        until(lambda: self.server.state(room, ana)["legal"], "its two hives")
+        bo.goto(f"{self.base}/r/{room}")
+        button(bo, "What happened").click()
+        expect(bo.locator(".game-log li")).to_have_count(3)
+        expect(bo.locator(".game-log mark")).to_have_text(["Bo builds a hive."] * 2)
 
     def test_an_amount_and_some_cards_are_chosen_and_a_graph_is_tapped(self):
         env = install_game(self.folder, "auction", "tests.support.auction:Auction")

@@ -8,14 +8,16 @@ import { t } from "../texts.js";
 
 const MOST_SPOKEN = 3;
 
-/** Newest first, so that nobody has to scroll. @param {{room: RoomContext}} props */
-export function Log({ room: { tableProps } }) {
+/** Newest first, so that nobody has to scroll. What a stand-in saw is marked.
+ * @param {{room: RoomContext}} props */
+export function Log({ room: { state, tableProps } }) {
   const { log, logText } = tableProps;
-  const lines = log.map(({ entry }, index) => ({ index, text: logText(entry) }));
+  const lines = log.map(({ seq, entry }, index) => ({ index, seq, text: logText(entry) }));
+  const [from, to] = state.you?.missed ?? [0, 0];
   const shown = lines.filter(({ text }) => text).reverse();
   if (shown.length === 0) return html`<p class="quiet">${t("log.empty")}</p>`;
   return html`<ol class="game-log scrolls" reversed tabindex="0" aria-label=${t("log")}>
-    ${shown.map(({ index, text }) => html`<li key=${index}>${text}</li>`)}
+    ${shown.map(({ index, seq, text }) => html`<li key=${index}>${from < seq && seq <= to ? html`<mark>${text}</mark>` : text}</li>`)}
   </ol>`;
 }
 

@@ -31,6 +31,7 @@ function Missed({ room }) {
   return html`<section class="room-notice">
     <p role="status">${t("stand_in.yours")}</p>
     <div class="row actions">
+      ${room.game.has_log && html`<button onClick=${() => room.open("log")}>${t("log.missed")}</button>`}
       <${IconButton} icon="close" label=${t("dismiss")} onClick=${() => dismiss(true)} />
     </div>
   </section>`;
