@@ -50,6 +50,28 @@ class Metrics(Collector):
             "gameserv_store_healthy", "1 if the last commit worked", journal.healthy
         )
         yield from self._bounds()
+        yield from self._by_channel()
+
+    def _by_channel(self) -> Iterator[Metric]:
+        meter, labels = self._server.rooms.journal.meter, ["channel"]
+        sent = CounterMetricFamily(
+            "gameserv_deliveries", "Alerts and webhooks that were taken", labels=labels
+        )
+        failed = CounterMetricFamily(
+            "gameserv_failed_deliveries", "Attempts that failed", labels=labels
+        )
+        waiting = GaugeMetricFamily(
+            "gameserv_outbox_messages", "Those not delivered yet", labels=labels
+        )
+        oldest = GaugeMetricFamily(
+            "gameserv_outbox_oldest_seconds", "The age of the oldest", labels=labels
+        )
+        for channel, (count, age) in meter.backlogs.items():
+            sent.add_metric([channel], meter.deliveries[channel])
+            failed.add_metric([channel], meter.failed_deliveries[channel])
+            waiting.add_metric([channel], count)
+            oldest.add_metric([channel], age)
+        yield from (sent, failed, waiting, oldest)
 
     def _bounds(self) -> Iterator[Metric]:
         rooms = self._server.rooms

@@ -33,6 +33,10 @@ class Meter:
         self.players = 0
         """Those with a connection to this node."""
         self.moves = Timings()
+        self.deliveries: Counter[str] = Counter()
+        self.failed_deliveries: Counter[str] = Counter()
+        self.backlogs: dict[str, tuple[int, float]] = {}
+        """For each channel of the outbox: its messages, and the age of the oldest."""
 
     def refused(self, game: str, code: str) -> None:
         codes = self.refusals[game]

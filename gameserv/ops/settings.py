@@ -213,7 +213,7 @@ class Webhooks:
 class WebPush:
     contact: Annotated[
         str,
-        "A `mailto:` or `https:` URL for push services; by default `web.public_url`",
+        "A `mailto:` or `https:` URL for push services; by default the site's address",
     ] = ""
     networks: Annotated[
         tuple[str, ...], "Private networks where a push service of your own may be"

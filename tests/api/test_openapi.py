@@ -34,12 +34,14 @@ class OpenApi(ServerTest):
         # Only a browser can make a passkey.
         refused = {
             "socket": 400,
+            "replace_subscription": 404,
             "sign_in": 403,
             "add_passkey": 403,
             "remove_passkey": 404,
             "dismiss": 404,
             "remove_person": 404,  # who has just erased herself
         }
+        unknown = Subscriber("https://push.example/unknown").json
         bodies = {
             "create_person": {"name": "Cy"},
             "rename_person": {"name": "Cy"},
@@ -47,6 +49,7 @@ class OpenApi(ServerTest):
             "sign_in": {"credential": {}},
             "add_passkey": {"credential": {}},
             "subscribe": Subscriber("https://push.example/").json,
+            "replace_subscription": dict.fromkeys(("old", "new"), unknown),
             "create_room": {"game": "go", "options": {"size": 13}},
             "quick_play": {"game": "go", "name": "Cy"},
             "join": {"name": "Cy"},

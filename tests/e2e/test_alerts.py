@@ -62,7 +62,8 @@ class Alerts(ProcessTest):
         keys = self.subscriber.private, self.subscriber.keys["auth"], text(body)
         plain = self.run_to_end("node", "-e", DECRYPT, "--", *keys, cwd=MODULES.parent)
         expected = {"type": "turn.began", "room": room, "game": "go", "title": "Go"}
-        self.assertEqual((path, json.loads(plain.stdout)), ("/to/bo", expected))
+        self.assertEqual(json.loads(plain.stdout), expected | {"path": ""})
+        self.assertEqual(path, "/to/bo")
         self.assertIn(3 * 86400 - int(headers["TTL"]), range(120))
 
         token, key = headers["Authorization"].removeprefix("vapid t=").split(",k=")
@@ -94,7 +95,7 @@ class Alerts(ProcessTest):
     def test_a_webhook_is_signed_and_sent_again_after_a_crash(self):
         receiver = Receiver(self, 500, 500, 204)
         settings = [
-            f"webhooks.url={receiver.url}/hook",
+            f"webhooks.url=http://me:p%40ss@localhost:{receiver.port}/hook",
             f"webhooks.secret=whsec_{b64encode(SECRET).decode()}",
         ]
         server = self.serve("gameserv", *settings)
@@ -111,5 +112,8 @@ class Alerts(ProcessTest):
             signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode()
             digest = b64encode(hmac.digest(SECRET, signed + body, "sha256")).decode()
             self.assertEqual(headers["webhook-signature"], f"v1,{digest}")
+            self.assertEqual(headers["Host"], f"localhost:{receiver.port}")
+            self.assertEqual(headers["Authorization"], "Basic bWU6cEBzcw==")
+            self.assertRegex(headers["User-Agent"], r"^gameserv/\d")
         kinds = {json.loads(body)["type"] for *_, body in posts}
         self.assertEqual(kinds, {"turn.began", "match.ended"})

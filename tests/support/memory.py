@@ -19,6 +19,7 @@ from websockets.uri import parse_uri
 
 from gameserv.bots.runner import BotScheduler
 from gameserv.engine.catalog import Rulebook, installed_games
+from gameserv.net.http import outgoing
 from gameserv.ops.settings import read_settings
 from gameserv.rooms.registry import Rooms
 from gameserv.server.wiring import Server
@@ -79,12 +80,12 @@ class Poster:
     """Stands in for every other server, and answers each POST with `status`."""
 
     def __init__(self):
-        self.status = 200
+        self.status, self.retry_after = 200, 0
         self.posts = []
 
     async def post(self, url, headers, body, allowed):
         self.posts.append((url, headers, body))
-        return self.status
+        return outgoing.Answer(self.status, self.retry_after)
 
 
 class Transport(StringTransport):

@@ -1,5 +1,6 @@
 """A server on loopback that records what is posted to it, and a push subscriber."""
 
+import json
 import ssl
 from base64 import urlsafe_b64encode
 from contextlib import suppress
@@ -7,10 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
 from threading import Thread
 
+import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.support.process import PATIENCE
+
+_SECRET = b"sixteen byte key"
 
 
 def text(data):
@@ -19,19 +23,23 @@ def text(data):
 
 class Subscriber:
     def __init__(self, endpoint):
-        key = ec.generate_private_key(ec.SECP256R1())
+        self._key = key = ec.generate_private_key(ec.SECP256R1())
         point = key.public_key().public_bytes(
             Encoding.X962, PublicFormat.UncompressedPoint
         )
         self.private = text(key.private_numbers().private_value.to_bytes(32))
-        self.keys = {"p256dh": text(point), "auth": text(b"sixteen byte key")}
+        self.keys = {"p256dh": text(point), "auth": text(_SECRET)}
         self.json = {"endpoint": endpoint, "expirationTime": None, "keys": self.keys}
+
+    def read(self, body):
+        plain = http_ece.decrypt(body, private_key=self._key, auth_secret=_SECRET)
+        return json.loads(plain)
 
 
 class Receiver:
     """Answers with each of `statuses` in turn, and then with the last."""
 
-    def __init__(self, test, *statuses, certificate=None):
+    def __init__(self, test, *statuses, certificate=None, retry_after="0"):
         posts, statuses = Queue(), list(statuses)
         self.posts = posts
 
@@ -42,6 +50,7 @@ class Receiver:
                 with suppress(OSError):
                     self.send_response(200 if status == "endless" else status)
                     self.send_header("Location", "/elsewhere")
+                    self.send_header("Retry-After", retry_after)
                     for _ in range(100_000 if status == "endless" else 0):
                         self.send_header("Filler", "x" * 1000)
                         self.flush_headers()

@@ -6,12 +6,27 @@ from playwright.sync_api import expect
 from tests.support.browser import DESKTOP, BrowserTest, button, menu, result
 from tests.support.people import RESIGN, Person, open_the_game
 from tests.support.process import until
+from tests.support.receivers import Subscriber
 
 MARKUP = "<img src=x>"
 
 
 def link(page, name):
     return page.get_by_role("link", name=name)
+
+
+WHO = "import('/web/lib/person.js').then((it) => it.person())"
+# No push service is at hand. Each subscription has the next number as its endpoint.
+PUSH_SERVICE = """
+Object.defineProperty(Notification, "permission", { value: "granted" });
+Notification.requestPermission = async () => "granted";
+const held = {
+  toJSON: () => ({ endpoint: `https://push.example/${localStorage.made}`, keys: KEYS }),
+  unsubscribe: async () => { localStorage.made = Number(localStorage.made ?? 0) + 1; },
+};
+PushManager.prototype.getSubscription = async () => held;
+PushManager.prototype.subscribe = async () => localStorage.refuses ? null() : held;
+"""
 
 
 class People(BrowserTest):
@@ -154,6 +169,8 @@ class SecureContext(BrowserTest):
         self.devtools.send(
             "WebAuthn.addVirtualAuthenticator", {"options": authenticator}
         )
+        # As with the credentials that password managers make.
+        page.add_init_script("PublicKeyCredential.prototype.toJSON = () => null()")
         page.goto(f"{self.base}/?me")
         button(page, "Add a passkey").click()
         expect(page.get_by_text("Passkey (Chrome, Linux)")).to_be_visible()
@@ -166,6 +183,28 @@ class SecureContext(BrowserTest):
         body = signing_in.value.post_data_json
         replayed = self.server.request("POST", "/api/v1/people/passkey", body)
         self.assertEqual(replayed.json["code"], "wrong_passkey")
+
+    def test_a_visit_renews_a_subscription_that_the_server_has_dropped(self):
+        page, keys = self.ana, json.dumps(Subscriber("").keys)
+        page.add_init_script(PUSH_SERVICE.replace("KEYS", keys))
+        page.goto(f"{self.base}/?me")
+        button(page, "Turn alerts on").click()
+        expect(button(page, "Turn alerts off")).to_be_visible()
+        ana = Person(self.server, made=page.evaluate(WHO))
+        ana.call("DELETE", "me/push")
+        with page.expect_response(
+            lambda it: it.request.method == "POST" and it.url.endswith("me/push")
+        ):
+            page.goto(f"{self.base}/r/{self.room}")
+        self.assertEqual(
+            ana.get("me/export")["push_endpoints"], ["https://push.example/2"]
+        )
+
+        ana.call("DELETE", "me/push")
+        page.evaluate("localStorage.refuses = 1")
+        page.reload()
+        menu(page, "Turn alerts")
+        expect(button(page, "Turn alerts on")).to_be_visible()
 
     def test_the_manifest_is_valid_and_the_worker_shows_a_push(self):
         page = self.ana
@@ -180,7 +219,7 @@ class SecureContext(BrowserTest):
         # No push service is at hand, and a headless browser shows no notifications.
         shown = worker.evaluate("""() => new Promise((shown) => {
             registration.showNotification = (title, options) => shown([title, options]);
-            const data = JSON.stringify({ room: "abc", game: "go", title: "Go" });
+            const data = '{"type": "turn.began", "room": "abc", "title": "Go"}';
             onpush({ data: new PushEvent("push", { data }).data, waitUntil() {} });
         })""")
         self.assertEqual(

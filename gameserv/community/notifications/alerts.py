@@ -1,9 +1,8 @@
-"""Turn alerts: a Web Push message to the devices of a person who is not there."""
+"""Alerts: Web Push messages to the devices of a person who is not there."""
 
 from collections.abc import Sequence
-from secrets import token_hex
 from typing import Annotated, Any
-from weakref import WeakKeyDictionary
+from urllib.parse import urlsplit
 
 from gameserv.api.app import Api
 from gameserv.api.callers import Call, Caller
@@ -12,25 +11,24 @@ from gameserv.api.routing import route
 from gameserv.community.feature import Feature
 from gameserv.community.notifications import messages as m
 from gameserv.community.notifications import subscriptions
+from gameserv.community.notifications.occasions import Occasions
+from gameserv.community.notifications.sending import CHANNEL
+from gameserv.community.notifications.subscriptions import Subscription
 from gameserv.community.notifications.web_push import WebPush
 from gameserv.community.outbox import Message, Outbox
 from gameserv.community.people.messages import DeviceInfo
-from gameserv.engine.encoding import codec
-from gameserv.engine.room.state import Change, RoomState
-from gameserv.engine.room.turns import awaited, newly_awaited
+from gameserv.engine.errors import Refusal
+from gameserv.engine.room.state import Change
+from gameserv.net import http
 from gameserv.net.http.outgoing import ForbiddenAddress, Posts, Undelivered
 from gameserv.ops.settings import Settings
 from gameserv.rooms.live.room import Room
 from gameserv.store.access import StoreAccess
-from gameserv.store.sql import NOW, Statement, sql
+from gameserv.store.sql import Statement
 
-CHANNEL = "push"
-QUIET_SECONDS = 3600
-"""A player who ignores an alert gets no other from that room for so long."""
-_SHORTEST_LIFE, _LONGEST_LIFE = 60, 14 * 86400
+_MOST_AT_ONCE = 256
+"""Anybody can name a push service that never answers, and waiting costs little."""
 _GONE = 404, 410
-_SEAT = "room = ? AND player = ?"
-_NOT_ALERTED = f"{_SEAT} AND coalesce(alerted, 0) + ? < ?"
 
 
 class Alerts(Feature):
@@ -43,39 +41,19 @@ class Alerts(Feature):
         settings: Settings,
     ) -> None:
         self._db = db
+        self._outbox = outbox
         self._poster = poster
         self._push = WebPush(db, settings)
-        self._unalerted: WeakKeyDictionary[Room, set[int]] = WeakKeyDictionary()
-        """The seats that are known to have no alert, so that a move stores nothing."""
+        self._occasions = Occasions()
         outbox.consumers[CHANNEL] = self._send
+        outbox.most_at_once[CHANNEL] = _MOST_AT_ONCE
         gets_alerts = Annotated[bool, "Whether it gets turn alerts"]
         api.extend(DeviceInfo, "push", gets_alerts, self._are_subscribed)
 
     def project(self, room: Room, change: Change) -> Sequence[Statement]:
-        before, meta = change.before.meta, change.after.meta
-        if not meta.personal or change.streamed:
+        if not change.after.meta.personal or change.streamed:
             return ()
-        game, found = room.rules.game, []
-        unalerted = self._unalerted.setdefault(room, set())
-        now = awaited(game, change.after)
-        for player in (now | awaited(game, change.before)) - unalerted:
-            if room.presence.connected(player):  # so they have seen their last alert
-                unalerted.add(player)
-                found.append(
-                    sql(
-                        f"UPDATE seats SET alerted = NULL WHERE {_SEAT}",
-                        room.id,
-                        player,
-                    )
-                )
-        for player in newly_awaited(game, change) | (now & (meta.away - before.away)):
-            seated = meta.players[player]
-            # Whoever joins in this entry is not yet counted as present.
-            here = room.presence.connected(player) or player not in before.players
-            if seated.person and seated.bot is None and not here:
-                unalerted.discard(player)
-                found += _alert(room, player, change.after)
-        return found
+        return list(self._occasions.of(room, change))
 
     async def export(self, person: str) -> dict[str, Any]:
         held = await self._db.read(lambda it: subscriptions.of_person(it, person))
@@ -84,13 +62,13 @@ class Alerts(Feature):
     @route("GET", "/me/push", Caller.PERSON)
     async def push_key(self, call: Call) -> m.PushKey:
         """The key to subscribe with."""
-        return m.PushKey(await self._push.public_key())
+        held = await self._db.read(lambda it: subscriptions.of_person(it, call.me.id))
+        return m.PushKey(await self._push.public_key(), call.me.device in held)
 
     @route("POST", "/me/push", Caller.PERSON, status=201)
     async def subscribe(self, call: Call, body: m.PushSubscription) -> Done:
         """Send turn alerts to this device."""
-        keys = body.keys
-        read = self._push.read_subscription(body.endpoint, keys.p256dh, keys.auth)
+        read = self._read(call, body)
         await self._db.run(lambda store: subscriptions.put(store, call.me.device, read))
         return Done()
 
@@ -100,44 +78,46 @@ class Alerts(Feature):
         await self._db.execute(subscriptions.delete(call.me.device))
         return Done()
 
+    @route("POST", "/push/replacements", status=201, refusals=[404])
+    async def replace_subscription(self, call: Call, body: m.PushReplacement) -> Done:
+        """For a service worker, which has no person's key but knows the old secret."""
+        old, new = self._read(call, body.old), self._read(call, body.new)
+        device = await self._db.read(lambda store: subscriptions.device_of(store, old))
+        if device is None:
+            raise Refusal("not_found", "There is no such subscription.")
+        await self._db.run(lambda store: subscriptions.put(store, device, new))
+        return Done()
+
+    def _read(self, call: Call, body: m.PushSubscription) -> Subscription:
+        # A browser says where the page is, even through a proxy that hides it.
+        page = http.header(call.request, b"origin") or http.root_of(call.request)
+        keys = body.keys
+        return self._push.read_subscription(body.endpoint, keys.p256dh, keys.auth, page)
+
     async def _are_subscribed(self, devices: Sequence[DeviceInfo]) -> list[bool]:
         ids = [each.id for each in devices]
         found = await self._db.read(lambda store: subscriptions.subscribed(store, ids))
         return [id in found for id in ids]
 
     async def _send(self, message: Message) -> list[Statement]:
-        to = await self._db.read(lambda it: subscriptions.of_awaited(it, message))
+        to = await self._db.read(lambda it: subscriptions.of_message(it, message))
         if to is None:
             return [message.done()]
         headers, body = await self._push.request_for(message, to)
+        service = urlsplit(to.endpoint).hostname
         try:
-            status = await self._poster.post(
+            answer = await self._poster.post(
                 to.endpoint, headers, body, self._push.allows
             )
-        except ForbiddenAddress:
-            return [message.done()]
-        except Undelivered:
-            return [message.retry()]
-        if status in _GONE:
+        except Undelivered as error:
+            self._outbox.note_failure(CHANNEL, f"{service}: {error}")
+            final = isinstance(error, ForbiddenAddress)
+            return [message.done() if final else message.retry()]
+        if answer.status in _GONE:
             return [message.done(), subscriptions.delete_endpoint(to.endpoint)]
-        again = status in (408, 429) or status >= 500
-        return [message.retry() if again else message.done()]
-
-
-def _alert(room: Room, player: int, after: RoomState) -> list[Statement]:
-    """A message for each subscribed device of the seat's person."""
-    life = float(_LONGEST_LIFE)
-    if after.due is not None:
-        life = min(max(after.due - after.at, _SHORTEST_LIFE), life)
-    about = {"room": room.id, "game": room.rules.name, "title": room.rules.title}
-    body = codec.encode({"type": "turn.began", **about})
-    seat = room.id, player, QUIET_SECONDS, NOW
-    return [
-        sql(
-            "INSERT INTO outbox SELECT ? || d.id, ?, room, player, d.id, ?, "
-            "?, ? + ?, ?, 0 FROM seats JOIN devices d ON d.person = seats.person "
-            f"JOIN subscriptions s ON s.device = d.id WHERE {_NOT_ALERTED}",
-            *(token_hex(8), CHANNEL, body, NOW, NOW, life, NOW, *seat),
-        ),
-        sql(f"UPDATE seats SET alerted = ? WHERE {_NOT_ALERTED}", NOW, *seat),
-    ]
+        if answer.is_success:
+            self._outbox.note_success(CHANNEL)
+        else:
+            self._outbox.note_failure(CHANNEL, f"{service} answered {answer.status}")
+        again = answer.status in (408, 429) or answer.status >= 500
+        return [message.retry(answer.retry_after) if again else message.done()]

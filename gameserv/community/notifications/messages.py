@@ -10,6 +10,7 @@ from gameserv.engine.contract.values import Length
 @frozen
 class PushKey:
     public_key: Annotated[str, "The `applicationServerKey`, in base64url"]
+    subscribed: Annotated[bool, "Whether this device gets alerts"]
 
 
 @frozen
@@ -25,3 +26,11 @@ class PushSubscription:
     endpoint: Annotated[str, Length(1, 2000)]
     keys: PushKeys
     expirationTime: float | None = None
+
+
+@frozen
+class PushReplacement:
+    """From a browser's `pushsubscriptionchange`."""
+
+    old: PushSubscription
+    new: PushSubscription

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from attrs import frozen
+from attrs import astuple, frozen
 
 from gameserv.community.outbox import Message
 from gameserv.store.sql import Sql, Statement, marks, sql
@@ -13,24 +13,28 @@ class Subscription:
     endpoint: str
     public_key: bytes
     auth_secret: bytes
+    origin: str
+    """Of the page that made it, if that is known."""
+
+
+_COLUMNS = "endpoint, public_key, auth_secret, origin"
 
 
 def put(store: Sql, device: str, subscription: Subscription) -> None:
     """A browser keeps its endpoint when it signs in as somebody else."""
-    endpoint = subscription.endpoint
-    keys = subscription.public_key, subscription.auth_secret
+    row = device, *astuple(subscription)
     store.execute(
         delete(device),
-        delete_endpoint(endpoint),
-        sql("INSERT INTO subscriptions VALUES (?,?,?,?)", device, endpoint, *keys),
+        delete_endpoint(subscription.endpoint),
+        sql(f"INSERT INTO subscriptions VALUES {marks(row)}", *row),
     )
 
 
 def of_person(store: Sql, person: str) -> dict[str, Subscription]:
     """By device."""
     found = store.select(
-        "SELECT d.id, s.endpoint, s.public_key, s.auth_secret FROM devices d "
-        "JOIN subscriptions s ON s.device = d.id WHERE d.person = ?",
+        f"SELECT device, {_COLUMNS} FROM subscriptions "
+        "WHERE device IN (SELECT id FROM devices WHERE person = ?)",
         person,
     )
     return {device: Subscription(*rest) for device, *rest in found}
@@ -44,13 +48,20 @@ def delete_endpoint(endpoint: str) -> Statement:
     return sql("DELETE FROM subscriptions WHERE endpoint = ?", endpoint)
 
 
-def of_awaited(store: Sql, message: Message) -> Subscription | None:
-    """None if the player has moved meanwhile, or the device wants no more."""
-    found = store.select(
-        "SELECT endpoint, public_key, auth_secret FROM subscriptions, seats "
-        "WHERE device = ? AND room = ? AND player = ? AND awaited = 1",
-        *(message.device, message.room, message.player),
-    )
+def device_of(store: Sql, subscription: Subscription) -> str | None:
+    query = "SELECT device FROM subscriptions WHERE endpoint = ? AND auth_secret = ?"
+    found = store.select(query, subscription.endpoint, subscription.auth_secret)
+    return found[0][0] if found else None
+
+
+def of_message(store: Sql, message: Message) -> Subscription | None:
+    """None if the device wants no more, or the turn that it tells of has passed."""
+    awaited = "SELECT 1 FROM seats WHERE room = ? AND player = ? AND awaited = 1"
+    seat = message.room, message.player
+    if message.player is not None and not store.select(awaited, *seat):
+        return None
+    query = f"SELECT {_COLUMNS} FROM subscriptions WHERE device = ?"
+    found = store.select(query, message.device)
     return Subscription(*found[0]) if found else None
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from standardwebhooks import Webhook
-from twisted.logger import Logger
 
 from gameserv.community import outbox
 from gameserv.community.feature import Feature
@@ -24,17 +23,15 @@ from gameserv.store.sql import Sql, Statement, sql
 CHANNEL = "webhook"
 _LIFE_SECONDS = 3 * 86400
 
-_log = Logger()
-
 
 class Webhooks(Feature):
     def __init__(
         self, db: StoreAccess, outbox: Outbox, poster: Posts, to: settings.Webhooks
     ) -> None:
         self._db = db
+        self._outbox = outbox
         self._poster = poster
         self._to = to
-        self._failing = False
         if to.url:
             outbox.consumers[CHANNEL] = self._send
 
@@ -56,16 +53,18 @@ class Webhooks(Feature):
         }
         try:
             # The operator chose this address, so it may be a private one.
-            status = await self._poster.post(
+            answer = await self._poster.post(
                 self._to.url, headers, message.body, lambda address: True
             )
-            failure = "" if 200 <= status < 300 else f"it answered {status}"
         except Undelivered as error:
-            failure = str(error)
-        if failure and not self._failing:
-            _log.warn("webhooks.url fails, and will be retried: {why}", why=failure)
-        self._failing = bool(failure)
-        return [message.retry() if failure else message.done()]
+            self._outbox.note_failure(CHANNEL, f"webhooks.url: {error}")
+            return [message.retry()]
+        if answer.is_success:
+            self._outbox.note_success(CHANNEL)
+        else:
+            self._outbox.note_failure(CHANNEL, f"webhooks.url answered {answer.status}")
+        final = answer.is_success or answer.status == 410
+        return [message.done() if final else message.retry(answer.retry_after)]
 
 
 def _messages(room: Room, change: Change) -> Iterator[Statement]:

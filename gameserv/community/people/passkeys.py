@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import webauthn
+from twisted.logger import Logger
 from webauthn.helpers import base64url_to_bytes, bytes_to_base64url, structs
 from webauthn.helpers import parse_client_data_json as parse_client_data
 
@@ -14,11 +15,14 @@ from gameserv.api.callers import SignedIn
 from gameserv.community.people.identity import CODE_SECONDS, MOST_DEVICES
 from gameserv.community.people.tables import codes, passkeys
 from gameserv.engine.errors import Refusal
+from gameserv.net.http.reading import origin_of
 from gameserv.store import credentials
 from gameserv.store.access import StoreAccess
 from gameserv.store.base import Store, StoreConflict
 
 _ADD, _SIGN_IN = "add passkey", "sign in"
+
+_log = Logger()
 
 
 class Passkeys:
@@ -26,6 +30,7 @@ class Passkeys:
 
     def __init__(self, db: StoreAccess) -> None:
         self._db = db
+        self._warned = False
 
     async def creation_options(self, caller: SignedIn, origin: str) -> str:
         held = await self._db.read(partial(passkeys.of_person, person=caller.id))
@@ -51,13 +56,13 @@ class Passkeys:
     async def add(
         self, caller: SignedIn, credential: dict[str, Any], origin: str, label: str
     ) -> str:
-        challenge = await self._take(credential, _ADD, caller.id)
+        challenge = await self._take(credential, origin, _ADD, caller.id)
         with _refusing():
             made = webauthn.verify_registration_response(
                 credential=credential,
                 expected_challenge=challenge,
                 expected_rp_id=_host(origin),
-                expected_origin=origin,
+                expected_origin=_origin(origin),
             )
         id, key = bytes_to_base64url(made.credential_id), made.credential_public_key
 
@@ -77,7 +82,7 @@ class Passkeys:
 
     async def owner_of(self, credential: dict[str, Any], origin: str) -> str:
         """The person who has signed the challenge."""
-        challenge = await self._take(credential, _SIGN_IN, None)
+        challenge = await self._take(credential, origin, _SIGN_IN, None)
         held = await self._db.read(partial(passkeys.find, id=str(credential.get("id"))))
         if held is None:
             raise _wrong()
@@ -86,7 +91,7 @@ class Passkeys:
                 credential=credential,
                 expected_challenge=challenge,
                 expected_rp_id=_host(origin),
-                expected_origin=origin,
+                expected_origin=_origin(origin),
                 credential_public_key=held.public_key,
                 credential_current_sign_count=held.sign_count,
             ).new_sign_count
@@ -102,21 +107,37 @@ class Passkeys:
         )
 
     async def _take(
-        self, credential: dict[str, Any], purpose: str, person: str | None
+        self, credential: dict[str, Any], origin: str, purpose: str, person: str | None
     ) -> bytes:
         """The challenge that was answered, which then works no more."""
         with _refusing():
             data = base64url_to_bytes(credential["response"]["clientDataJSON"])
-            challenge = parse_client_data(data).challenge
+            client = parse_client_data(data)
+        challenge = client.challenge
         hashed = credentials.hash_secret(challenge.hex())
         issuer = await self._db.run(lambda it: codes.take(it, hashed, purpose))
         if issuer is None or issuer.person != person:
             raise _wrong()
+        if client.origin != _origin(origin) and not self._warned:
+            self._warned = True
+            _log.warn(
+                "A passkey was refused: its page is at {theirs!r}, but this server is "
+                "at {ours!r}. Check web.public_url and web.trusted_proxies",
+                theirs=client.origin[:200],
+                ours=_origin(origin),
+            )
         return challenge
 
 
+def _origin(url: str) -> str:
+    try:
+        return origin_of(url)
+    except ValueError:
+        raise Refusal("invalid", "This server's address has no valid host.") from None
+
+
 def _host(origin: str) -> str:
-    return urlsplit(origin).hostname or ""
+    return urlsplit(_origin(origin)).hostname or ""
 
 
 def _wrong() -> Refusal:

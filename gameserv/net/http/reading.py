@@ -2,7 +2,7 @@
 
 import codecs
 from typing import TypeVar
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from werkzeug.http import parse_accept_header, parse_etags, unquote_etag
 
@@ -21,6 +21,17 @@ def header(request: Request, name: bytes) -> str | None:
 def root_of(request: Request) -> str:
     """The server's root URL as the client used it, without a trailing slash."""
     return f"{request.scheme}://{header(request, b'host')}{request.prefix}"
+
+
+def origin_of(url: str) -> str:
+    """As a browser writes it: in lower case and ASCII, and with no default port."""
+    parts = urlsplit(url)
+    if not parts.hostname or not parts.hostname.isprintable():
+        raise ValueError("it has no host")
+    host = parts.hostname.encode("idna").decode()
+    default = parts.port in (None, 443 if parts.scheme == "https" else 80)
+    port = "" if default else f":{parts.port}"
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
 def argument(request: Request, name: str) -> str | None:

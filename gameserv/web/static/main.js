@@ -4,6 +4,7 @@ import { render } from "preact";
 import { request, root } from "./client.js";
 import { html } from "./lib/html.js";
 import { recoverPerson } from "./lib/person.js";
+import { recall } from "./lib/remembered.js";
 import { Gate } from "./lobby/gate.js";
 import { WrongLink } from "./lobby/lost.js";
 import { loadTexts } from "./texts.js";
@@ -30,7 +31,10 @@ function start() {
   Promise.all([request("api/v1/games"), loadTexts(), recoverPerson()])
     .then(([{ games }]) => pageFor(games))
     .then(
-      (page) => render(page, app),
+      (page) => {
+        render(page, app);
+        if (recall("alerts", false)) import("./people/push.js").then((it) => it.repairAlerts());
+      },
       (problem) => {
         // The translations may be what failed to load.
         render(html`<p class="banner" role="alert">${problem.message}</p>`, app);

@@ -1,11 +1,16 @@
 """When pushes and webhooks are sent. The real exchanges are in e2e/test_alerts.py."""
 
 import json
+from base64 import urlsafe_b64decode
 from ipaddress import ip_address
 
+from twisted.internet.defer import Deferred
+from twisted.logger import capturedLogs
+
+from gameserv.community.notifications.sending import Alert, alert
 from gameserv.net.http.outgoing import is_public
 from tests.community.people.test_identity import VOTE, PeopleTest
-from tests.support.people import RESIGN, duel
+from tests.support.people import RESIGN, Person, duel
 from tests.support.receivers import Subscriber
 
 ENDPOINT = "https://push.example/abc"
@@ -21,7 +26,108 @@ class Pushes(PeopleTest):
         self.posts = self.server.poster.posts
 
     def subscribe(self, endpoint):
-        return self.bo.call("POST", "me/push", Subscriber(endpoint).json)
+        self.subscriber = Subscriber(endpoint)
+        return self.bo.call("POST", "me/push", self.subscriber.json)
+
+    def shown(self):
+        return [self.subscriber.read(body)["type"] for *_, body in self.posts]
+
+    def begin_turn(self):
+        self.server.advance(60)
+        self.server.command(self.room, self.black, VOTE)
+        self.server.advance(1)
+
+    def test_a_feature_sends_any_alert_to_each_subscribed_device(self):
+        what = Alert("table.ready", "Spring cup", path="t/abc")
+        self.server.store.execute(alert(self.bo.id, what), alert(self.ana.id, what))
+        self.server.advance(3)
+        ((*_, body),) = self.posts
+        self.assertEqual(self.subscriber.read(body)["path"], "t/abc")
+
+    def test_the_contact_is_the_subscribers_site_and_a_signature_is_reused(self):
+        origin = {"Origin": "https://Club.example:443"}
+        bo = Person(self.server, made=vars(self.bo), headers=origin)
+        bo.call("POST", "me/push", self.subscriber.json)
+        self.server.poster.status = 503
+        self.begin_turn()
+        self.server.advance(4)
+        first, second = (headers for _, headers, _ in self.posts)
+        self.assertEqual(first["Authorization"], second["Authorization"])
+        claims = urlsafe_b64decode(first["Authorization"].split(".")[1] + "==")
+        self.assertEqual(json.loads(claims)["sub"], "https://club.example")
+        self.assertEqual(first["Urgency"], "high")
+
+    def test_a_failure_is_logged_once_and_counted_and_retry_after_is_heeded(self):
+        self.server.poster.status, self.server.poster.retry_after = 429, 100
+        with capturedLogs() as logs:
+            self.begin_turn()
+            self.server.advance(95)
+            self.assertEqual(len(self.posts), 1)
+            self.server.advance(10)
+        self.assertEqual(
+            [each["why"] for each in logs if "why" in each],
+            ["push.example answered 429"],
+        )
+        metrics = self.server.request(
+            "GET", "/metrics", headers={"Host": "localhost"}
+        ).body.decode()
+        self.assertIn('gameserv_failed_deliveries_total{channel="push"} 2', metrics)
+        self.assertIn('gameserv_outbox_messages{channel="push"} 1', metrics)
+
+    def test_a_forgotten_page_of_a_slow_game_only_delays_the_alert(self):
+        self.server.hello(self.room, self.white)
+        self.begin_turn()
+        self.server.advance(200)
+        self.server.command(self.room, self.white, "pass")
+        self.server.command(self.room, self.black, {**VOTE, "point": 7})
+        self.server.advance(290)
+        self.assertEqual(self.posts, [])
+        self.server.advance(15)
+        self.assertEqual(self.shown(), ["turn.began"])
+
+    def test_a_request_to_undo_and_the_end_of_the_game_are_told(self):
+        self.room, self.black, _ = duel(
+            self.server, self.ana, self.bo, rated=False, days_per_move=3
+        )
+        self.begin_turn()
+        for command in "undo", RESIGN:
+            self.server.command(self.room, self.black, command)
+            self.server.advance(1)
+        self.assertEqual(self.shown(), ["turn.began", "undo.asked", "match.ended"])
+
+    def test_endpoints_that_never_answer_hold_up_only_their_own_person(self):
+        slow, silent, hanging = Person(self.server), "https://silent.example/", []
+        post = self.server.poster.post
+
+        async def hang(url, *rest):
+            answer = await post(url, *rest)
+            if url == silent:
+                hanging.append(Deferred())
+                await hanging[-1]
+            return answer
+
+        self.server.poster.post = hang
+        slow.call("POST", "me/push", Subscriber(silent).json)
+        what = Alert("table.ready", "Spring cup", path="t/abc")
+        self.server.advance(60)
+        self.server.store.execute(*(alert(slow.id, what) for _ in range(40)))
+        self.server.advance(3)
+        self.server.command(self.room, self.black, VOTE)
+        self.server.advance(1)
+        self.assertEqual([url for url, *_ in self.posts], [silent] * 4 + [ENDPOINT])
+        while hanging:
+            hanging.pop().callback(None)
+        self.assertEqual(len(self.posts), 41)
+
+    def test_a_worker_that_knows_the_old_secret_replaces_a_subscription(self):
+        old, new = self.subscriber.json, Subscriber(f"{ENDPOINT}/new").json
+        guessed = old | {"keys": old["keys"] | {"auth": "AAAA"}}
+        for known, status in (guessed, 404), (old, 201), (old, 404):
+            body = {"old": known, "new": new}
+            answer = self.server.request("POST", "/api/v1/push/replacements", body)
+            self.assertEqual(answer.status, status)
+        self.begin_turn()
+        self.assertEqual([url for url, *_ in self.posts], [new["endpoint"]])
 
     def test_an_absent_player_gets_one_that_lasts_until_the_deadline(self):
         self.server.advance(60)
@@ -60,6 +166,7 @@ class Pushes(PeopleTest):
         self.server.command(self.room, self.black, VOTE)
         self.server.advance(1)
         self.assertFalse(self.bo.get("me/devices")["devices"][0]["push"])
+        self.assertFalse(self.bo.get("me/push")["subscribed"])
 
     def test_only_a_public_https_endpoint_is_taken(self):
         for endpoint in [
@@ -99,3 +206,9 @@ class Webhooks(PeopleTest):
         )
         self.assertEqual((first["type"], last["type"]), ("turn.began", "match.ended"))
         self.assertEqual(last["data"]["result"]["winners"], [0])
+
+    def test_one_that_is_answered_with_410_is_not_sent_again(self):
+        self.server.poster.status = 410
+        self.server.table("highcard")
+        self.server.advance(30)
+        self.assertEqual(len(self.server.poster.posts), 1)

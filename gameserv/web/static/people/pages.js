@@ -63,7 +63,7 @@ function Own({ games }) {
     <${Devices} listed=${listed} act=${act} />
     <section class="panel">
       <h2>${t("alerts")}</h2>
-      <${TurnAlerts} subscribed=${listed.devices.some((/** @type {any} */ d) => d.current && d.push)} />
+      <${TurnAlerts} />
     </section>
     <section class="panel stack">
       <h2>${t("your_data")}</h2>

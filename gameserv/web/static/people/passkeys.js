@@ -10,10 +10,28 @@ const Credential = window.PublicKeyCredential;
 export const allowsPasskeys =
   Boolean(Credential?.parseCreationOptionsFromJSON) && !/^[\d.]+$|^\[/.test(location.hostname);
 
+/** @param {ArrayBuffer | null | undefined} data */
+const base64url = (data) =>
+  data &&
+  btoa(String.fromCharCode(...new Uint8Array(data)))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
+
+const FIELDS = ["clientDataJSON", "attestationObject", "authenticatorData", "signature"];
+
+/** `toJSON` throws on the credentials of several password managers. @param {any} credential */
+const plain = ({ id, rawId, type, response }) => ({
+  id,
+  rawId: base64url(rawId),
+  type,
+  response: Object.fromEntries(FIELDS.map((name) => [name, base64url(response[name])])),
+});
+
 /** @param {Promise<any>} asking */
 const answerTo = (asking) =>
   asking.then(
-    (credential) => ({ credential: credential.toJSON(), device: deviceLabel() }),
+    (credential) => ({ credential: plain(credential), device: deviceLabel() }),
     () => Promise.reject({ code: "no_passkey" }),
   );
 

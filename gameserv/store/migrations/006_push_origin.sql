@@ -1,0 +1,2 @@
+-- The site that a browser subscribed on. Push services get it as the contact.
+ALTER TABLE subscriptions ADD origin TEXT NOT NULL DEFAULT '';
