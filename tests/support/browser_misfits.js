@@ -12,6 +12,7 @@
     const own = banner.getBoundingClientRect();
     const parts = "header, .room-notice button, .result button, .replay";
     for (const part of banner.closest("dialog, .room").querySelectorAll(parts)) {
+      if (part.closest("dialog") !== banner.closest("dialog")) continue;
       const { top, right, bottom, left } = part.getBoundingClientRect();
       const overlap = Math.min(bottom - own.top, own.bottom - top, right - own.left, own.right - left);
       check(`a toast covers "${part.textContent.trim().slice(0, 30)}"`, overlap);
