@@ -39,6 +39,7 @@ class SignedIn:
     name: str
     device: str
     key: str
+    bot: bool = False
 
 
 @define

@@ -10,7 +10,7 @@ from gameserv.api.callers import Call, Caller
 from gameserv.api.messages import Object
 from gameserv.api.routing import route
 from gameserv.bots.driver import legal_commands, optional_commands, takes_notes
-from gameserv.bots.seat import _for_worker
+from gameserv.bots.seat import for_worker
 from gameserv.bots.seat_job import Question, SeatJob, States
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import SEARCH, Bot, Budget, why_no_search
@@ -73,7 +73,7 @@ class HintRoutes:
             level = _best_level(room)
         self._asked.charge((room.id, player))
         budget = Budget(self._rooms.settings.bots.budget_seconds)
-        question = Question(_for_worker(now, player), may, room.settings, budget)
+        question = Question(for_worker(now, player), may, room.settings, budget)
         seen = States(await self._seen(room, now, player))
         job = SeatJob(
             rules, player, level, secrets.randbits(64), None, [seen], question

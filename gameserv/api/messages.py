@@ -267,6 +267,7 @@ class PlayerInfo:
         str | None, "A person's id, in a rated room or under their profile's name"
     ]
     wins: Annotated[int, "Of the matches in this room"]
+    outside_bot: Annotated[bool, "Present if its person is a program"] = False
 
 
 @frozen

@@ -43,7 +43,7 @@ def shared_fields(
                 "name": player.name,
                 "label": labels[player.id],
                 "connected": player.hold is Hold.BOT or presence.connected(player.id),
-                "bot": player.bot is not None,
+                "bot": player.bot is not None or player.outside_bot,
                 "stand_in": player.bot is not None and player.hold is not Hold.BOT,
                 "host": player.id == meta.host,
                 "team": _team(rules, room_state, player) if teams else None,
@@ -52,6 +52,7 @@ def shared_fields(
                 "person": _person(player, latest),
                 "wins": meta.wins.get(player.id, 0),
             }
+            | ({"outside_bot": True} if player.outside_bot else {})
             for player in islice(meta.players, most)
         ],
         "player_count": meta.players.count,

@@ -30,7 +30,9 @@ def applicant_of(call: Call, name: str = "", key: str | None = None) -> Applican
     token, person = http.bearer(call.request), call.person
     if person is None:
         return Applicant(name, key, token)
-    return Applicant(name, person.key, token, person.id, person.device, person.name)
+    return Applicant(
+        name, person.key, token, person.id, person.device, person.name, person.bot
+    )
 
 
 class RoomRoutes:
@@ -93,7 +95,9 @@ class RoomRoutes:
         url = self._gateway.page_of(room, call.request, base)
         applicant = applicant_of(call)
         expected = applicant.is_expected(room)
-        refusal = why_no_seat(room.rules.game, meta, applicant.person)
+        refusal = why_no_seat(
+            room.rules.game, meta, applicant.person, outside_bot=applicant.outside_bot
+        )
         return m.Invitation(
             game=room.rules.name,
             locked=bool(meta.password_hash),

@@ -163,7 +163,7 @@ class BotSeat:
         # A stand-in must not give up a person's match.
         own_seat = room_state.meta.players[self._player].hold is Hold.BOT
         may = optional_commands(room.rules, room_state, self._player, own_seat)
-        slim = _for_worker(room_state, self._player)
+        slim = for_worker(room_state, self._player)
         return Question(slim, may, room.settings, budget)
 
     async def _ask(self, question: Question | None) -> Any:
@@ -223,7 +223,7 @@ class BotSeat:
         return await InlinePool().run(job, key=key, seconds=seconds)
 
 
-def _for_worker(room_state: RoomState, player: int) -> RoomState:
+def for_worker(room_state: RoomState, player: int) -> RoomState:
     """Only what a bot needs, since a crowd's roster is slow to pickle."""
     meta = room_state.meta
     players = meta.players

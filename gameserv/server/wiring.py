@@ -12,6 +12,7 @@ from gameserv.community.moderation.feature import Moderation
 from gameserv.community.notifications.alerts import Alerts
 from gameserv.community.notifications.webhooks import Webhooks
 from gameserv.community.outbox import Outbox
+from gameserv.community.outside_bots.feature import OutsideBots
 from gameserv.community.people.feature import People
 from gameserv.community.ratings.feature import Ratings
 from gameserv.net.http.outgoing import Posts
@@ -49,8 +50,9 @@ class Server:
         add(Moderation(api, rooms, gateway, people))
         add(Alerts(api, db, outbox, poster, settings))
         add(Webhooks(db, outbox, poster, settings.webhooks))
+        add(OutsideBots(rooms))
         matchmaking = add(Matchmaking(rooms, gateway))
-        matchmaking.skills = add(Ratings(api, db, outbox, rooms.games)).skills
+        matchmaking.skills = add(Ratings(api, rooms, outbox)).skills
         community.startService()
 
         router = Router(api, gateway, featured)

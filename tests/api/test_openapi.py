@@ -27,8 +27,9 @@ class OpenApi(ServerTest):
     def test_real_answers_fit_it(self):
         room, (token, _) = self.server.table("go")
         self.server.create("booth", listed=True)
-        ana = Person(self.server)
-        beat(ana, Person(self.server))
+        ana = Person(self.server, bot=True)
+        beat(ana, Person(self.server, bot=True))
+        beat(Person(self.server), Person(self.server))
         spare = ana.on_another_device().get("me/devices")["devices"]
         device = next(each["id"] for each in spare if each["current"])
         # Only a browser can make a passkey.
@@ -61,12 +62,13 @@ class OpenApi(ServerTest):
             "change_name": {"name": "Cy"},
             "keep_keys": {"root": "http://localhost/", "keys": [ana.key]},
             "restore_keys": {"root": "http://localhost/"},
+            "offer": {"options": {"size": 9}},
             "ban": {"target": "192.0.2.1"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
         names |= {"person": ana.id, "device": device, "report": "x", "id": room}
         order = {"hint": -1, "remove_player": 1, "expel": 2, "close": 3, "erase": 4}
-        order["remove_person"] = 5
+        order |= {"remove_person": 5, "offer": -1}
         page = {"Host": "localhost", "Origin": "http://localhost"}
         operations = [
             (described["operationId"], method, path, described)
@@ -93,7 +95,7 @@ class OpenApi(ServerTest):
             if name in bodies:
                 body = described["requestBody"]["content"]["application/json"]
                 self.check(bodies[name], body["schema"])
-                wrong = {"level": 1} if name == "add_bot" else {}
+                wrong = [] if name in ("add_bot", "offer") else {}
                 self.assertRaises(ValidationError, self.check, wrong, body["schema"])
 
     def test_each_games_schemas_fit_its_states(self):

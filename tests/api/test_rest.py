@@ -78,6 +78,7 @@ class Listing(ServerTest):
             "locked": False,
             "joinable": True,
             "rated": False,
+            "bot": False,
             "host": "Ana",
             "options": {},
         }

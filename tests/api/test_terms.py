@@ -174,7 +174,7 @@ class RatedMatches(TermsTest):
             beat(*[self.ana, self.bo][:: 1 if number % 2 else -1])
         beat(self.cy, self.people[3])
         self.server.store.sql(
-            "INSERT INTO bans VALUES (?, 'person', '', 0, NULL)", self.bo.id
+            "INSERT INTO bans VALUES (?, 'person', '', 0, NULL, NULL)", self.bo.id
         )
         board = self.ana.get("games/go/leaderboard")["people"]
         self.assertEqual([each["name"] for each in board], ["Ana", "Cy", "Di"])

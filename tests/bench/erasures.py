@@ -77,7 +77,7 @@ async def measure(small, runs):
             with closing(sqlite3.connect(file)) as db, db:
                 add_reports(db, reports)
                 rows = ([f"person{n}"] for n in range(waiting))
-                db.executemany("INSERT INTO people VALUES (?, '', 0, 0)", rows)
+                db.executemany("INSERT INTO people VALUES (?, '', 0, 0, 0)", rows)
             server = await servers.gameserv(f"admin.key={KEY}", folder=folder)
             page = await fetch(server.port, "/api/v1/admin/moderation", token=KEY)
             drained = await drain(file, waiting)

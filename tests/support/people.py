@@ -4,11 +4,11 @@ RESIGN = {"type": "resign"}
 
 
 class Person:
-    def __init__(self, server, name="Ana", made=None, headers=(), **origin):
+    def __init__(self, server, name="Ana", made=None, headers=(), bot=False, **origin):
         """`headers`, and an `address` in memory, go with every request."""
         self.server, self.name = server, name
         self._headers, self._origin = dict(headers), origin
-        made = made or self._send("POST", "people", {"name": name}, {}).json
+        made = made or self._send("POST", "people", {"name": name, "bot": bot}, {}).json
         self.id, self.key = made["id"], made["key"]
 
     def call(self, method, path, body=None):

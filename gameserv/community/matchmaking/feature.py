@@ -100,7 +100,8 @@ class Matchmaking(Feature):
             found = await self._candidates(rules, applicant)
             suitable = [room for room in found if _suits(room, wanted)]
             own = [room for room in suitable if applicant.has_seat(room)]
-            others = sorted(filter(_is_open, suitable), key=_rank)
+            alike = [room for room in suitable if _is_alike(room, applicant)]
+            others = sorted(filter(_is_open, alike), key=_rank)
             if wanted.rated and applicant.person:
                 others = await self._closest_first(rules, others, applicant.person)
             for room in own + others:
@@ -192,6 +193,11 @@ def _suits(room: Room, wanted: Wanted) -> bool:
         return bool(room.rules.read_options(wanted.options, unnamed) == meta.options)
     except Refusal:  # they contradict the room's other options
         return False
+
+
+def _is_alike(room: Room, applicant: Applicant) -> bool:
+    """Humans get no outside bots. The room itself keeps those from joining humans."""
+    return applicant.outside_bot or not room.head.meta.players.has_outside_bots()
 
 
 def _is_open(room: Room) -> bool:

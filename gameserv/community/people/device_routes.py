@@ -63,7 +63,7 @@ class DeviceRoutes:
         self._gateway.vet_newcomer(call.address)
         self._rooms.space.check()
         self._rooms.shares.current().stored(_PERSON_BYTES)
-        return await self._identities.create(body.name, body.device)
+        return await self._identities.create(body.name, body.device, body.bot)
 
     @route("POST", "/me/links", Caller.PERSON, status=201)
     async def link_code(self, call: Call) -> m.LinkCode:

@@ -57,7 +57,7 @@ class People(Feature):
         api.add(self.devices)
         api.add(Recovery(identities))
         api.callers.recognise = identities.recognise
-        api.terms_checks.append(self._require_known)
+        api.terms_checks.append(self._check_seats)
 
     def start(self, tasks: PeriodicTasks) -> None:
         self.eraser.start(tasks)
@@ -108,7 +108,7 @@ class People(Feature):
         """What anybody may know of a person."""
         if (found := await self._db.read(partial(people.find, id=person))) is None:
             raise Refusal("not_found", "There is no such person.")
-        return (await self._api.extended(m.Profile(found.id, found.name)))[0]
+        return (await self._api.extended(m.Profile(found.id, found.name, found.bot)))[0]
 
     @route("GET", "/me", Caller.ANY_PERSON, answer=m.Me)
     async def me(self, call: Call) -> dict[str, Any]:
@@ -117,7 +117,9 @@ class People(Feature):
         def read(store: Store) -> m.Me:
             held = seats.rooms_of(store, call.me.id, _MOST_ROOMS)
             invited = invitations.of_person(store, call.me.id, _MOST_ROOMS)
-            return m.Me(call.me.id, call.me.name, tuple(held), tuple(invited))
+            return m.Me(
+                call.me.id, call.me.name, call.me.bot, tuple(held), tuple(invited)
+            )
 
         return (await self._api.extended(await self._db.read(read)))[0]
 
@@ -146,12 +148,17 @@ class People(Feature):
             exported |= await feature.export(call.me.id)
         return exported
 
-    async def _require_known(self, call: Call, terms: Terms) -> None:
-        def all_known(store: Store) -> bool:
-            return all(people.find(store, each) for each in terms.seats)
-
-        if terms.seats and not await self._db.read(all_known):
+    async def _check_seats(self, call: Call, terms: Terms) -> None:
+        if not terms.seats:
+            return
+        found = await self._db.read(
+            lambda it: [people.find(it, e) for e in terms.seats]
+        )
+        if not all(found):
             raise ValidationError("seats", "must be ids of people on this server")
+        if terms.rated and len({each.bot for each in found if each}) > 1:
+            why = "A match between a bot and a human cannot be rated."
+            raise Refusal("not_rateable", why, field="seats")
 
     async def _match_page(self, person: str, after: int) -> dict[str, Any]:
         found = await self._db.read(

@@ -35,9 +35,9 @@ class Identities:
         self._wrong_keys = RateLimiters(clock, "wrong keys", tries, 60)
         self._wrong_codes = RateLimiters(clock, "wrong codes", tries, 60)
 
-    async def create(self, name: str, label: str) -> PersonKey:
+    async def create(self, name: str, label: str, bot: bool = False) -> PersonKey:
         id = credentials.new_room_id(_ID_LENGTH)
-        await self._db.execute(people.add_person(id, name))
+        await self._db.execute(people.add_person(id, name, bot))
         return await self.add_device(id, label)
 
     async def add_device(self, person: str, label: str) -> PersonKey:
@@ -68,7 +68,7 @@ class Identities:
         person, device = found
         if now - device.seen > _SEEN_SECONDS:
             await self._db.run(partial(people.note_use, device=device.id))
-        return SignedIn(person.id, person.name, device.id, key)
+        return SignedIn(person.id, person.name, device.id, key, person.bot)
 
     async def new_link_code(self, person: str, device: str | None) -> str:
         """With no `device`, the operator asks, and needs time to pass the code on."""

@@ -17,6 +17,7 @@ Label = Annotated[str, Length(0, 60), "What to call this device in your list"]
 @frozen
 class NewPerson:
     name: Name = field(converter=clean_name)
+    bot: Annotated[bool, "Whether it is a program. This never changes"] = False
     device: Label = ""
 
 
@@ -35,6 +36,7 @@ class PersonKey:
 class Me:
     id: str
     name: str
+    bot: bool
     rooms: Annotated[tuple[SeatedRoom, ...], "Your turn first; 100 at most"]
     invitations: Annotated[tuple[InvitingRoom, ...], "Rooms that hold a seat for you"]
 
@@ -103,3 +105,4 @@ class Credential:
 class Profile:
     id: str
     name: str
+    bot: Annotated[bool, "Whether it is a program"]

@@ -34,7 +34,13 @@ def _after_event(room: Room, event: Any, change: Change) -> Iterator[Statement]:
             yield seats.vacate(room.id, player)
         case events.MatchEnded(standings=standings):
             people = _people(change)
-            participants = [Participant(e, people.get(e.player)) for e in standings]
+            # A rated match has no stand-ins, so each of these played it all.
+            seated = change.before.meta.players if event.rated else ()
+            levels = {each.id: each.bot for each in seated}
+            participants = [
+                Participant(e, people.get(e.player), levels.get(e.player))
+                for e in standings
+            ]
             if any(each.person for each in participants):
                 yield from matches.add(
                     room.id,

@@ -19,9 +19,9 @@ from gameserv.community.ratings.skill import (
     rate_pending,
     shown,
 )
-from gameserv.engine.catalog import Catalog
+from gameserv.engine.contract.bot import levels_by_name
 from gameserv.engine.errors import Refusal
-from gameserv.store.access import StoreAccess
+from gameserv.rooms.registry import Rooms
 from gameserv.store.sql import Sql
 
 T = TypeVar("T")
@@ -31,11 +31,10 @@ _MOST_POINTS = 200
 
 
 class Ratings(Feature):
-    def __init__(
-        self, api: Api, db: StoreAccess, outbox: Outbox, games: Catalog
-    ) -> None:
-        self._db = db
-        self._games = games
+    def __init__(self, api: Api, rooms: Rooms, outbox: Outbox) -> None:
+        self._db = db = rooms.db
+        self._games = rooms.games
+        self._settings = rooms.settings.games
         outbox.follow_ups.append(partial(rate_pending, db))
         for shape, kind, read in (
             (Me, tuple[m.Rating, ...], lambda it, me: _ratings(it, me.id)),
@@ -60,15 +59,13 @@ class Ratings(Feature):
     async def leaderboard(
         self, call: Call, name: Annotated[str, "A game's name"]
     ) -> m.Leaderboard:
-        """The best people."""
+        """The best humans, and the best bots."""
         if name not in self._games:
             raise Refusal("not_found", "There is no such game.")
-        best = await self._read(
-            lambda store: tables.best(store, name, _MOST_RANKED, PROVISIONAL_GAMES)
-        )
-        return m.Leaderboard(
-            tuple(m.Ranked(id, who, *_figures(skill)) for id, who, skill in best)
-        )
+        rules = self._games[name]
+        settings = self._settings.get(name, rules.default_settings)
+        levels = levels_by_name(rules.game, rules.bot, settings)
+        return await self._read(partial(_leaderboard, name, levels))
 
     async def _read(self, use: Callable[[Sql], T]) -> T:
         await rate_pending(self._db)
@@ -78,6 +75,21 @@ class Ratings(Feature):
         self, read: Callable[[Sql, Any], T], values: Sequence[Any]
     ) -> list[T]:
         return await self._read(lambda store: [read(store, each) for each in values])
+
+
+def _leaderboard(game: str, levels: dict[str, str], store: Sql) -> m.Leaderboard:
+    humans, bots = (
+        tables.best(store, game, are_bots, _MOST_RANKED, PROVISIONAL_GAMES)
+        for are_bots in (False, True)
+    )
+    known = tables.of_levels(store, game)
+    scale = [(None, name, known.get(level, NEWCOMER)) for name, level in levels.items()]
+    ranked = [m.RankedBot(id, name, *_figures(it)) for id, name, it in [*bots, *scale]]
+    ranked.sort(key=lambda each: (each.provisional, not each.games, -each.rating))
+    return m.Leaderboard(
+        tuple(m.Ranked(id, name, *_figures(skill)) for id, name, skill in humans),
+        tuple(ranked),
+    )
 
 
 def _figures(skill: tables.Skill) -> tuple[int, int, bool]:

@@ -31,10 +31,20 @@ class Ranked:
 
 
 @frozen
+class RankedBot:
+    id: Annotated[str | None, "Null for a built-in level"]
+    name: Annotated[str, "An outside bot's, or one of the game's `bot_levels`"]
+    rating: int
+    games: int
+    provisional: bool
+
+
+@frozen
 class Leaderboard:
     people: Annotated[
         tuple[Ranked, ...], "The best 100, and the provisional below the others"
     ]
+    bots: Annotated[tuple[RankedBot, ...], "Likewise, with the built-in levels"]
 
 
 @frozen

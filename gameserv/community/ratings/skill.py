@@ -6,6 +6,7 @@ from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
+from attrs import evolve
 from openskill.models import PlackettLuce
 
 from gameserv.community.people.tables.matches import MatchRecord, Participant
@@ -83,7 +84,22 @@ def _rate(store: Store, match: MatchRecord) -> None:
     people = [each.person for each in match.participants if each.person]
     known = tables.in_game(store, match.game, people)
     before = {person: skill or NEWCOMER for person, skill in known.items()}
-    after = skills_after(match.participants, before)
+    # Each seat of a built-in bot is rated as a person would be, under a made-up id.
+    levels = {
+        _seat_id(each): each.level
+        for each in match.participants
+        if each.level is not None
+    }
+    stored = tables.of_levels(store, match.game) if levels else {}
+    before |= {seat: stored.get(level, NEWCOMER) for seat, level in levels.items()}
+    participants = [
+        each if each.level is None else evolve(each, person=_seat_id(each))
+        for each in match.participants
+    ]
+    after = skills_after(participants, before)
+    by_level = defaultdict(list)
+    for seat in sorted(levels.keys() & after.keys()):
+        by_level[levels[seat]].append(after.pop(seat))
     store.execute(
         tables.mark_counted(match.number),
         *(
@@ -93,4 +109,20 @@ def _rate(store: Store, match: MatchRecord) -> None:
                 person, match.game, match.number, before[person], after[person]
             )
         ),
+        # Only a person's change makes a second count of the match conflict.
+        *(
+            tables.set_level(match.game, level, _mean(skills))
+            for level, skills in by_level.items()
+            if after
+        ),
     )
+
+
+def _seat_id(participant: Participant) -> str:
+    return f"seat {participant.standing.player}"
+
+
+def _mean(skills: Sequence[Skill]) -> Skill:
+    """A level that had several seats in one match."""
+    mu, sigma = fmean(e.mu for e in skills), fmean(e.sigma for e in skills)
+    return Skill(mu, sigma, skills[0].games)

@@ -60,8 +60,22 @@ def of_person(store: Sql, person: str) -> dict[str, Skill]:
     return {game: Skill(*skill) for game, *skill in store.select(query, person)}
 
 
+def of_levels(store: Sql, game: str) -> dict[str, Skill]:
+    """The skills of a game's built-in bots, by level."""
+    query = "SELECT level, mu, sigma, games FROM level_ratings WHERE game = ?"
+    return {level: Skill(*skill) for level, *skill in store.select(query, game)}
+
+
+def set_level(game: str, level: str, skill: Skill) -> Statement:
+    return sql(
+        "INSERT INTO level_ratings VALUES (?,?,?,?,?) ON CONFLICT (game, level) DO "
+        "UPDATE SET mu = excluded.mu, sigma = excluded.sigma, games = excluded.games",
+        *(game, level, skill.mu, skill.sigma, skill.games),
+    )
+
+
 def best(
-    store: Sql, game: str, limit: int, provisional_games: int
+    store: Sql, game: str, bots: bool, limit: int, provisional_games: int
 ) -> list[tuple[str, str, Skill]]:
     """People's ids, names and skills. The provisional come last, and the banned not."""
     found: list[Any] = []
@@ -69,11 +83,11 @@ def best(
         found += store.select(
             "SELECT p.id, p.name, r.mu, r.sigma, r.games "
             "FROM ratings r JOIN people p ON p.id = r.person "
-            f"WHERE r.game = ? AND r.games {games} ? AND p.erased IS NULL "
-            "AND NOT EXISTS ("
+            f"WHERE r.game = ? AND r.games {games} ? AND p.bot = ? "
+            "AND p.erased IS NULL AND NOT EXISTS ("
             "SELECT 1 FROM bans WHERE target = p.id AND (until IS NULL OR until > ?)) "
             "ORDER BY r.mu DESC, r.person LIMIT ?",
-            *(game, provisional_games, NOW, limit - len(found)),
+            *(game, provisional_games, int(bots), NOW, limit - len(found)),
         )
     return [(id, name, Skill(*skill)) for id, name, *skill in found]
 

@@ -17,7 +17,11 @@ def seat_key(person: str) -> str:
 
 
 def why_no_seat(
-    game: Game[Any], meta: RoomMeta, person: str | None = None, bot: bool = False
+    game: Game[Any],
+    meta: RoomMeta,
+    person: str | None = None,
+    bot: bool = False,
+    outside_bot: bool = False,
 ) -> Refusal | None:
     """Why a newcomer cannot join now. The host may add a bot to a closed room."""
     terms, taken = meta.terms, len(meta.players)
@@ -31,11 +35,24 @@ def why_no_seat(
         return Refusal("room_full", f"This room is full with {most}.")
     if meta.status is PLAYING and (terms.need_consent or Joined not in game.hears):
         return Refusal("already_started", "The match has begun; you can watch it.")
+    return None if bot else _why_kept_apart(meta, outside_bot)
+
+
+def _why_kept_apart(meta: RoomMeta, outside_bot: bool) -> Refusal | None:
+    """No bot moves a human's rating, or joins one who waits for a stranger."""
+    terms, players = meta.terms, meta.players
+    if not outside_bot:
+        if terms.rated and players.has_outside_bots():
+            return Refusal("bots_only", "This rated room is for bots; you can watch.")
+    elif (terms.rated or (meta.listed and not terms.seats)) and players.has_humans():
+        why = "A bot cannot join humans in a rated or a public room."
+        return Refusal("humans_only", why)
     return None
 
 
-def why_no_bot(meta: RoomMeta) -> Refusal | None:
-    if meta.terms.rated:
+def why_no_bot(meta: RoomMeta, stand_in: bool = False) -> Refusal | None:
+    """Why a built-in bot cannot play here. It is rated only against outside ones."""
+    if meta.terms.rated and (stand_in or not meta.players.has_outside_bots()):
         return Refusal("rated", "A rated room takes no bots.")
     if len(meta.players.bots) >= MOST_BOTS:
         return Refusal("too_many_bots", f"A room takes {MOST_BOTS} bots at most.")
@@ -51,7 +68,8 @@ def missing_people(meta: RoomMeta) -> list[str]:
 def require_admissible(game: Game[Any], meta: RoomMeta, player: Player) -> None:
     if player.key_hash and player.key_hash in meta.barred.values():
         raise Refusal("removed", "You were removed from this room.")
-    if meta.terms.rated and not player.person and not meta.terms.seats:
+    if meta.terms.rated and player.is_human and not (player.person or meta.terms.seats):
         raise Refusal("person_required", "A rated room needs your Person-Key.")
-    if refusal := why_no_seat(game, meta, player.person, player.hold is Hold.BOT):
+    is_bot = player.hold is Hold.BOT
+    if refusal := why_no_seat(game, meta, player.person, is_bot, player.outside_bot):
         raise refusal

@@ -60,7 +60,7 @@ def why_no_stand_in(
     ):
         why = "Only the host or a partner may call a bot before the player is away."
         return Refusal("not_host", why)
-    return why_no_bot(meta)
+    return why_no_bot(meta, stand_in=True)
 
 
 def stand_in(entry: Entry, by: int, player: int, level: str, connected: bool) -> None:

@@ -24,6 +24,7 @@ class Listing:
     options: Annotated[Any, "Null in a locked room"]
     joinable: Annotated[bool, "False if the host has stopped new joins"] = True
     rated: bool = False
+    bot: Annotated[bool, "Whether an outside bot sits there"] = False
 
 
 @frozen
@@ -37,7 +38,7 @@ class StoredListing(Listing):
 
 def listing_of(id: str, rules: Rulebook, meta: RoomMeta) -> StoredListing:
     # In a crowd, one join must not cost a look at everybody.
-    first_players = islice(meta.players, _PLAYERS_LOOKED_AT)
+    first_players = list(islice(meta.players, _PLAYERS_LOOKED_AT))
     return StoredListing(
         id,
         rules.name,
@@ -49,5 +50,6 @@ def listing_of(id: str, rules: Rulebook, meta: RoomMeta) -> StoredListing:
         meta.options,
         meta.joinable and not meta.terms.seats,
         meta.terms.rated,
+        any(player.outside_bot for player in first_players),
         any(player.hold is Hold.CONNECTION for player in first_players),
     )

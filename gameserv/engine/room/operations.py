@@ -73,8 +73,9 @@ def join_as(
     device: str,
     token_hash: str,
     shown: bool = False,
+    outside_bot: bool = False,
 ) -> None:
-    transaction.join_as(person, name, device, token_hash, shown)
+    transaction.join_as(person, name, device, token_hash, shown, outside_bot)
 
 
 @operation("hide_person")

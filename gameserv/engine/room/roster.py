@@ -44,6 +44,12 @@ class Player:
     """From which `seq` to which a bot last played this seat."""
     shows_person: bool = False
     """Whether the seat has had the name of the person's profile all along."""
+    outside_bot: bool = False
+    """Whether its person is a program. It has a connection and a clock like anybody."""
+
+    @property
+    def is_human(self) -> bool:
+        return not self.outside_bot and self.hold is not Hold.BOT
 
 
 @frozen
@@ -133,6 +139,12 @@ class Roster:
 
     def has_people(self) -> bool:
         return len(self) > sum(self[each].hold is Hold.BOT for each in self.bots)
+
+    def has_humans(self) -> bool:
+        return any(each.is_human for each in self.first())
+
+    def has_outside_bots(self) -> bool:
+        return any(each.outside_bot for each in self.first())
 
     def _bots_with(self, player: Player) -> frozenset[int]:
         others = self.bots - {player.id}

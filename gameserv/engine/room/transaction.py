@@ -81,7 +81,13 @@ class Transaction(Entry):
         return id
 
     def join_as(
-        self, person: str, name: str, device: str, token_hash: str, shown: bool = False
+        self,
+        person: str,
+        name: str,
+        device: str,
+        token_hash: str,
+        shown: bool = False,
+        outside_bot: bool = False,
     ) -> None:
         """Seat a person, or give another of their devices the seat that they have."""
         key, id = admission.seat_key(person), self.meta.next_player
@@ -97,6 +103,7 @@ class Transaction(Entry):
             person=person,
             devices=devices,
             shows_person=shown,
+            outside_bot=outside_bot,
         )
         seating.join(self, player)
         matches.settle(self)

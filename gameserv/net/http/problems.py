@@ -21,6 +21,8 @@ _STATUSES = {
     "muted": 403,
     "person_required": 403,
     "rated": 403,
+    "bots_only": 403,
+    "humans_only": 403,
     "removed": 403,
     "reserved": 403,
     "unknown_code": 403,

@@ -60,6 +60,7 @@ class Applicant:
     device: str = ""
     """With a person, `key` is the key of this device."""
     profile_name: str | None = None
+    outside_bot: bool = False
 
     @property
     def key_hash(self) -> str:
@@ -90,7 +91,7 @@ class Applicant:
         if self.person:
             shown = self.name == self.profile_name
             join = operations.join_as(
-                self.person, self.name, self.device, hashed, shown
+                self.person, self.name, self.device, hashed, shown, self.outside_bot
             )
         else:
             join = operations.join(self.name, hashed, self.key_hash)

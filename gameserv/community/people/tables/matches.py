@@ -21,6 +21,8 @@ _NEWEST_OF_ROOM = (
 class Participant:
     standing: Standing
     person: str | None
+    level: str | None = None
+    """Of a built-in bot, in a rated match."""
 
 
 @frozen
@@ -95,9 +97,10 @@ def _add_standing(room: str, participant: Participant) -> Statement:
     one = participant.standing
     score = None if one.score is None else float(one.score)
     return sql(
-        f"INSERT INTO standings VALUES ({_NEWEST_OF_ROOM},?,?,?,?,?,?,?)",
+        f"INSERT INTO standings VALUES ({_NEWEST_OF_ROOM},?,?,?,?,?,?,?,?)",
         *(room, one.player, participant.person, one.name, one.rank, score),
         *(None if one.team is None else str(one.team), one.departure),
+        participant.level,
     )
 
 
@@ -107,15 +110,25 @@ def read(store: Sql, rows: list[Any]) -> list[MatchRecord]:
     if not numbers:
         return []
     participants: dict[int, list[Participant]] = defaultdict(list)
-    for number, person, departure, player, name, rank, score, team in store.select(
-        "SELECT match, person, departure, player, name, rank, score, team "
+    for (
+        number,
+        person,
+        level,
+        departure,
+        player,
+        name,
+        rank,
+        score,
+        team,
+    ) in store.select(
+        "SELECT match, person, level, departure, player, name, rank, score, team "
         f"FROM standings WHERE match IN {marks(numbers)} ORDER BY rank, player",
         *numbers,
     ):
         if score is not None and score.is_integer() and abs(score) < 2**53:
             score = int(score)
         standing = Standing(player, name, rank, score, team, departure)
-        participants[number].append(Participant(standing, person))
+        participants[number].append(Participant(standing, person, level))
     found = store.select(
         "SELECT m.number, m.room, m.seq, m.game, m.reason, m.rated, m.ended, r.id "
         "FROM matches m LEFT JOIN rooms r ON r.number = m.room_number "

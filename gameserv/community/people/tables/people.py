@@ -1,6 +1,6 @@
 """People, and the devices that hold their keys."""
 
-from attrs import frozen
+from attrs import field, frozen
 
 from gameserv.store.sql import NOW, Sql, Statement, sql
 
@@ -10,6 +10,7 @@ class Person:
     id: str
     name: str
     created: float
+    bot: bool = field(converter=bool)
 
 
 @frozen
@@ -20,8 +21,9 @@ class Device:
     seen: float
 
 
-def add_person(id: str, name: str) -> Statement:
-    return sql("INSERT INTO people VALUES (?,?,?,NULL)", id, name, NOW)
+def add_person(id: str, name: str, bot: bool) -> Statement:
+    query = "INSERT INTO people (id, name, created, bot) VALUES (?,?,?,?)"
+    return sql(query, id, name, NOW, int(bot))
 
 
 def add_device(id: str, person: str, key_hash: str, label: str) -> Statement:
@@ -34,18 +36,18 @@ def add_device(id: str, person: str, key_hash: str, label: str) -> Statement:
 
 
 def find(store: Sql, id: str) -> Person | None:
-    query = "SELECT id, name, created FROM people WHERE id = ? AND erased IS NULL"
+    query = "SELECT id, name, created, bot FROM people WHERE id = ? AND erased IS NULL"
     return next((Person(*row) for row in store.select(query, id)), None)
 
 
 def find_by_key(store: Sql, key_hash: str) -> tuple[Person, Device] | None:
     found = store.select(
-        "SELECT p.id, p.name, p.created, d.id, d.label, d.created, d.seen "
+        "SELECT p.id, p.name, p.created, p.bot, d.id, d.label, d.created, d.seen "
         "FROM devices d JOIN people p ON p.id = d.person "
         "WHERE d.key_hash = ? AND p.erased IS NULL",
         key_hash,
     )
-    return next(((Person(*row[:3]), Device(*row[3:])) for row in found), None)
+    return next(((Person(*row[:4]), Device(*row[4:])) for row in found), None)
 
 
 def rename(store: Sql, id: str, name: str) -> None:

@@ -1,0 +1,1 @@
+"""Which outside bots are online, and what each offers to play."""
