@@ -7,6 +7,7 @@ from attrs import field, frozen
 from gameserv.engine.contract.result import MatchResult
 from gameserv.engine.contract.values import Between, Length
 from gameserv.engine.encoding.codec import ValidationError
+from gameserv.engine.quick import quick_frozen
 from gameserv.engine.room.commands import Name, Password
 from gameserv.engine.room.forfeits import ClaimEffect
 from gameserv.engine.room.listing import Listing
@@ -70,7 +71,7 @@ class NewBot:
     )
 
 
-@frozen
+@quick_frozen
 class Command:
     command: Annotated[Any, "One of the game's `commands`"]
     id: CommandId = None

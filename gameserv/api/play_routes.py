@@ -6,10 +6,11 @@ from twisted.web.resource import IResource
 
 from gameserv.api import messages as m
 from gameserv.api.callers import Call, Caller
+from gameserv.api.offers import choices_of, tagged
 from gameserv.api.poll import LongPoll
 from gameserv.api.routing import After, Rate, route
 from gameserv.api.socket import NativeSocket
-from gameserv.api.state_encoder import StateEncoder, choices_of, tagged
+from gameserv.api.state_encoder import StateEncoder
 from gameserv.engine.room import allowed
 from gameserv.net import http
 from gameserv.rooms.admission.joining import player_for

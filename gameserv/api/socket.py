@@ -7,6 +7,7 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall
 
 from gameserv.api.deltas import Parts, patch_between
+from gameserv.api.members import joined
 from gameserv.api.messages import FROM_CLIENT, Chat, Command, Hello, Ping, Signal
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.api.subscribers import NativeSubscribers
@@ -151,8 +152,11 @@ class NativeSocket(Socket):
         earlier, self._parts = self._parts, parts
         acked = b',"ack":%d' % ack[0] if ack else b""
         patch = None if earlier is None else patch_between(earlier, parts)
-        if patch is None or len(patch) >= sum(map(len, parts)):
-            self.send(b'{"type":"state"%b%b}' % (b"".join(parts), acked))
+        shared, members = parts
+        if patch is None or (
+            len(patch) >= len(shared) and len(patch) >= len(shared + joined(members))
+        ):
+            self.send(b'{"type":"state"%b%b%b}' % (shared, joined(members), acked))
         else:
             self.send(b'{"type":"patch","patch":[%b]%b}' % (patch, acked))
 

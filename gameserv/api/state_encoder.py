@@ -1,13 +1,14 @@
 """A room's state as the JSON that each viewer gets."""
 
-from collections.abc import Iterable
-from itertools import chain, islice
+from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, Protocol
 
 from gameserv.api.deltas import Parts
+from gameserv.api.members import MemberEncoder, Members, joined, remembered
+from gameserv.api.offers import encode_commands
 from gameserv.api.room_fields import absent_players, have_same_fields, shared_fields
 from gameserv.engine.catalog import Rulebook
-from gameserv.engine.contract.choices import CHOICES
 from gameserv.engine.encoding import codec
 from gameserv.engine.errors import LoggableError
 from gameserv.engine.room import allowed
@@ -23,9 +24,12 @@ MOST_COMMANDS = 100
 
 _NOT_MINE = b'"mine":null}'
 _YOU = b'{"player":%d,"last_id":%d}'
-_PROGRESS = b',"seq":%d,"match":%d,"turn":"%d","seconds_left":%b,"absent":%b,"undo":%b'
-_STATE = b'{"type":"state"%b%b,"you":%b,"view":%b%b}'
-_ERROR = b',"error":"game_error"'
+_STATE = (
+    b'{"type":"state"%b,"seq":%b,"match":%b,"turn":%b,"seconds_left":%b,"absent":%b,'
+    b'"undo":%b,"you":%b,"view":%b%b}'
+)
+_BOOLEANS = b"false", b"true"
+_NONE_LEGAL: Members = {"legal": b"[]", "legal_truncated": b"false"}
 
 
 class ViewTooLarge(LoggableError):
@@ -51,8 +55,10 @@ class StateEncoder:
 
     _failed = False
     _public_view: bytes | None = None
+    _public_members: bytes | Members | None = None
+    _members: MemberEncoder | None = None
     _last_own: tuple[object, bytes] | None = None
-    _last_legal: tuple[object, bytes, list[Any]] | None = None
+    _last_legal: tuple[object, Members, list[Any]] | None = None
     for_spectators: bytes | None = None
     """Their state without `legal`, once one of them has been given it."""
 
@@ -69,48 +75,73 @@ class StateEncoder:
         self._presence: int = room.presence.version
         self._shared: bytes
         self._absent: list[int]
+        self._adds_bots: int | None
+        """The host, if they may add a bot."""
+        meta = room_state.meta
         if (
             earlier is not None
             and earlier._presence == self._presence
-            and have_same_fields(earlier._room_state.meta, room_state.meta)
+            and have_same_fields(earlier._room_state.meta, meta)
         ):
             self._shared, self._absent = earlier._shared, earlier._absent
+            self._adds_bots = earlier._adds_bots
         else:
             self._shared = self._shared_part()
-            self._absent = (
-                [] if past else absent_players(room_state.meta, room.presence)
-            )
+            self._absent = [] if past else absent_players(meta, room.presence)
+            adds = allowed.may_add_bot(room.rules.game, meta, meta.host)
+            self._adds_bots = meta.host if adds else None
         seconds_left = b"null"
         if room_state.due is not None:
             now = past.at if past else room.now()
             seconds_left = b"%.3f" % max(room_state.due - now, 0)
-        self._progress = _PROGRESS % (
-            room_state.seq,
-            room_state.meta.match,
-            room_state.turn,
+        self._progress = (
+            b"%d" % room_state.seq,
+            b"%d" % meta.match,
+            b'"%d"' % room_state.turn,
             seconds_left,
             self._absences() if self._absent else b"[]",
             b"null" if room_state.undo is None else self._undo_request(),
         )
-        if earlier is not None and earlier._room_state is room_state:
-            self._public_view, self._failed = earlier._public_view, earlier._failed
-            self._last_own, self._last_legal = earlier._last_own, earlier._last_legal
+        if earlier is not None:
+            self._members = earlier._members
+            if earlier._room_state is room_state:
+                self._public_view, self._failed = earlier._public_view, earlier._failed
+                self._public_members = earlier._public_members
+                self._last_own = earlier._last_own
+                self._last_legal = earlier._last_legal
 
     def state(self, player: int | None, legal: bool, ack: int | None = None) -> bytes:
-        you, view, more = self._own(player, legal)
+        you, view, offers = self._own(player, legal, self._view)
+        more = joined(offers) if offers else b""
         if ack is not None:
             more += b',"ack":%d' % ack
-        state = _STATE % (self._shared, self._progress, you, view, more)
+        state = _STATE % (self._shared, *self._progress, you, view, more)
         if player is None and not legal and ack is None:
             self.for_spectators = state
         return state
 
     def parts(self, player: int | None, legal: bool) -> Parts:
-        """The same state, in groups of members that change or are shared together."""
-        you, view, more = self._own(player, legal)
-        return self._shared, self._progress, b',"you":' + you, b',"view":' + view, more
+        """The same state, in the form that `patch_between` compares."""
+        you, view, offers = self._own(player, legal, self._view_members)
+        seq, match, turn, seconds_left, absent, undo = self._progress
+        return self._shared, {
+            "seq": seq,
+            "match": match,
+            "turn": turn,
+            "seconds_left": seconds_left,
+            "absent": absent,
+            "undo": undo,
+            "you": you,
+            "view": view,
+            **offers,
+        }
 
-    def _own(self, player: int | None, legal: bool) -> tuple[bytes, bytes, bytes]:
+    def _own(
+        self,
+        player: int | None,
+        legal: bool,
+        encode_view: Callable[[int | None], bytes | Members],
+    ) -> tuple[bytes, bytes | Members, Members]:
         """If the game fails, the view is empty, so that players can still leave."""
         room_state = self._room_state
         you, viewer = b"null", None
@@ -128,18 +159,14 @@ class StateEncoder:
                 viewer = player
         else:
             player = None
-        view, more = b"{}", b""
         try:
             if self._failed or self._room.unviewable_match == room_state.meta.match:
-                more = self._after_fault(player, legal)
-            else:
-                view = self._view(viewer)
-                if legal:
-                    more = self._offers(player)
+                return you, b"{}", self._after_fault(player, legal)
+            view = b"{}" if room_state.state is None else encode_view(viewer)
+            return you, view, self._offers(player) if legal else {}
         except BaseException as error:
             self._note(error)
-            view, more = b"{}", self._after_fault(player, legal)
-        return you, view, more
+            return you, b"{}", self._after_fault(player, legal)
 
     def _note(self, error: BaseException) -> None:
         self._room.report(error)
@@ -192,92 +219,95 @@ class StateEncoder:
 
     def _view(self, player: int | None) -> bytes:
         rules, state = self._room.rules, self._room_state.state
-        if state is None:
-            return b"{}"
         if player is not None and "own_view" not in rules.hooks:
             return self._encode_view(rules.game.view(state, player))
         if self._public_view is None:
             self._public_view = self._encode_view(rules.game.view(state, None))
         if player is None:
             return self._public_view
-        mine = rules.game.own_view(state, player)
+        shared = self._public_view.removesuffix(_NOT_MINE)
+        return b'%b"mine":%b}' % (shared, self._mine(player))
+
+    def _view_members(self, player: int | None) -> bytes | Members:
+        rules, state = self._room.rules, self._room_state.state
+        if player is not None and "own_view" not in rules.hooks:
+            return self._encode_members(rules.game.view(state, player))
+        if self._public_members is None:
+            self._public_members = self._encode_members(rules.game.view(state, None))
+        if player is None:
+            return self._public_members
+        if isinstance(self._public_members, bytes):
+            return self._view(player)
+        return {**self._public_members, "mine": self._mine(player)}
+
+    def _mine(self, player: int) -> bytes:
+        mine = self._room.rules.game.own_view(self._room_state.state, player)
         # A crowd's game may hand many players the same object.
         if self._last_own is None or self._last_own[0] is not mine:
-            shared = self._public_view.removesuffix(_NOT_MINE)
-            self._last_own = mine, b'%b"mine":%b}' % (shared, self._encode_view(mine))
+            self._last_own = remembered(mine), self._encode_view(mine)
         return self._last_own[1]
 
     def _encode_view(self, view: object) -> bytes:
         encoded = codec.encode(view)
-        if len(encoded) > (most := self._room.server_settings.limits.view_bytes) > 0:
-            raise ViewTooLarge(
-                f"a view has {len(encoded)} bytes, and limits.view_bytes is {most}"
-            )
+        self._check_size(len(encoded))
         return encoded
 
-    def _offers(self, player: int | None) -> bytes:
+    def _encode_members(self, view: object) -> bytes | Members:
+        encoder = self._members = self._members or MemberEncoder()
+        members = encoder.encode(view)
+        self._check_size(encoder.size)
+        return members
+
+    def _check_size(self, size: int) -> None:
+        if size > (most := self._room.server_settings.limits.view_bytes) > 0:
+            raise ViewTooLarge(
+                f"a view has {size} bytes, and limits.view_bytes is {most}"
+            )
+
+    def _offers(self, player: int | None) -> Members:
         rules, room_state = self._room.rules, self._room_state
         channels = () if player is None else channels_of(rules, room_state, player)
-        legal, choices = self._legal(allowed.legal(rules, room_state, player))
+        legal = allowed.legal(rules, room_state, player)
         may = allowed.may(rules, room_state, player, self._absent)
-        return legal + self._optional(player, may, channels, choices)
+        return self._encode_offers(player, legal, may, channels)
 
-    def _after_fault(self, player: int | None, legal: bool) -> bytes:
+    def _after_fault(self, player: int | None, legal: bool) -> Members:
         """The room's own commands, which need none of the game's code."""
         rules, room_state = self._room.rules, self._room_state
+        error: Members = {"error": b'"game_error"'}
         if not legal:
-            return _ERROR
+            return error
         playing = room_state.meta.status is PLAYING
         awaited = () if playing else (*allowed.legal(rules, room_state, player),)
-        return (
-            _ERROR + self._legal(awaited)[0] + self._optional(player, awaited, (), [])
-        )
+        return error | self._encode_offers(player, awaited, awaited, ())
 
-    def _legal(self, offered: Iterable[Any]) -> tuple[bytes, list[Any]]:
-        # A crowd's game hands everybody the same tuple.
-        if self._last_legal is None or self._last_legal[0] is not offered:
-            commands = tagged(offered, MOST_COMMANDS + 1)
-            fields = b',"legal":%b,"legal_truncated":%b' % (
-                codec.encode(commands[:MOST_COMMANDS]),
-                codec.encode(len(commands) > MOST_COMMANDS),
-            )
-            if not commands:
-                return fields, []
-            self._last_legal = offered, fields, choices_of(commands[:MOST_COMMANDS])
-        return self._last_legal[1:]
-
-    def _optional(
+    def _encode_offers(
         self,
         player: int | None,
+        legal: Iterable[Any],
         may: Iterable[Any],
         channels: tuple[str, ...],
-        choices: list[Any],
-    ) -> bytes:
-        meta, game = self._room_state.meta, self._room.rules.game
-        commands = tagged(may, MOST_COMMANDS)
-        choices = choices + choices_of(commands)
-        return b',"may":%b%b,"channels":%b,"can_add_bot":%b' % (
-            codec.encode(commands),
-            b',"choices":' + codec.encode(choices) if choices else b"",
-            codec.encode(channels),
-            codec.encode(allowed.may_add_bot(game, meta, player)),
-        )
+    ) -> Members:
+        awaited, choices = self._legal(legal) if legal else (_NONE_LEGAL, [])
+        optional, more_choices = encode_commands(list(islice(may, MOST_COMMANDS)))
+        offers = {**awaited, "may": optional}
+        if choices or more_choices:
+            offers["choices"] = codec.encode(choices + more_choices)
+        offers["channels"] = codec.encode(channels) if channels else b"[]"
+        offers["can_add_bot"] = _BOOLEANS[
+            player is not None and player == self._adds_bots
+        ]
+        return offers
 
-
-def tagged(commands: Iterable[Any], most: int) -> list[dict[str, Any]]:
-    return [codec.tagged(each) for each in islice(commands, most)]
-
-
-def choices_of(commands: list[dict[str, Any]]) -> list[Any]:
-    """What may stand in place of the examples in these tagged commands."""
-    if CHOICES.isdisjoint(map(type, chain.from_iterable(map(dict.values, commands)))):
-        return []
-    return [
-        {"command": command, "fields": fields}
-        for command in commands
-        if (
-            fields := {
-                n: v.described() for n, v in command.items() if type(v) in CHOICES
+    def _legal(self, offered: Iterable[Any]) -> tuple[Members, list[Any]]:
+        # A crowd's game hands everybody the same tuple.
+        if self._last_legal is None or self._last_legal[0] is not offered:
+            commands = list(islice(offered, MOST_COMMANDS + 1))
+            text, choices = encode_commands(commands[:MOST_COMMANDS])
+            fields: Members = {
+                "legal": text,
+                "legal_truncated": _BOOLEANS[len(commands) > MOST_COMMANDS],
             }
-        )
-    ]
+            kept = offered if type(offered) is tuple else None
+            self._last_legal = kept, fields, choices
+        return self._last_legal[1:]

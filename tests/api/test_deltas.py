@@ -6,14 +6,19 @@ from copy import deepcopy
 from random import Random
 
 import jsonpatch
+from attrs import frozen
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gameserv import Game, Move, Setup
 from gameserv.api.deltas import patch_between
+from gameserv.api.members import MemberEncoder, text_of
+from gameserv.api.state_encoder import ViewTooLarge
 from gameserv.client.patch import apply_patch
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.encoding import codec
 from gameserv.web.assets import SHELL
-from tests.support.memory import GAMES, ServerTest
+from tests.support.memory import GAMES, MemoryServer, ServerTest
 from tests.support.programs import require
 
 NAMES = st.sampled_from(["a", "b", "~", "/", "~1", "", "-", "__proto__"])
@@ -24,6 +29,10 @@ VALUES = st.recursive(
 )
 POINTS = st.sets(st.integers(0, 361), max_size=4).map(
     lambda taken: [point for point in range(361) if point not in taken]
+)
+# Python finds these equal.
+FLAGS = st.lists(st.sampled_from([1, True]), min_size=2, max_size=2).map(
+    lambda flags: {"a": [*flags, "x" * 200]}
 )
 IN_NODE = """
 const cases = JSON.parse(require("fs").readFileSync(0));
@@ -46,7 +55,90 @@ def edited(draw, value):
     return value if draw(st.integers(0, 3)) else draw(VALUES)
 
 
+@frozen
+class Step:
+    notes: tuple[int, ...]
+
+
+@frozen
+class Count:
+    steps: int = 0
+
+
+class Reuses(Game[Count]):
+    """Fills the same containers again for each viewer."""
+
+    setup = Setup(players=2)
+    commands = (Step,)
+
+    def __init__(self):
+        self.secrets, self.offers = [], []
+        self.shown = {"list": self.secrets, "nested": (Step(self.secrets),)}
+        self.step = Step(self.secrets)
+
+    def start(self, options, seats, random):
+        return Count()
+
+    def decide(self, state, player, command, context):
+        return [Move(player, command)]
+
+    def evolve(self, state, move):
+        return Count(state.steps + 1)
+
+    def view(self, state, player):
+        self.secrets[:] = player, state.steps
+        self.shown["player"] = player
+        return self.shown
+
+    def legal(self, state, player):
+        self.offers[:] = [self.step] * (player + 1)
+        return self.offers
+
+    def result(self, state):
+        return None
+
+
 class Deltas(ServerTest):
+    def test_a_game_that_reuses_its_lists_shows_nothing_stale_or_of_another(self):
+        server = MemoryServer(games={"reuses": Rulebook("reuses", Reuses)})
+        room, tokens = server.table("reuses")
+        sockets = [server.hello(room, each, legal=True, deltas=True) for each in tokens]
+        states = [socket.take()[0] for socket in sockets]
+        for steps in range(1, 4):
+            server.command(room, tokens[0], {"type": "step", "notes": []})
+            for player, (socket, state) in enumerate(zip(sockets, states, strict=True)):
+                for message in socket.take():
+                    apply_patch(state, message["patch"])
+                own = [player, steps]
+                self.assertEqual(
+                    state["view"],
+                    {"list": own, "nested": [{"notes": own}], "player": player},
+                )
+                offers = [{"type": "step", "notes": own}] * (player + 1)
+                self.assertEqual(state["legal"], offers)
+
+    def test_members_are_encoded_as_the_whole_is_whatever_came_before(self):
+        kept = st.sampled_from([1, True, (1, 2), Step((3,)), "é", None, [4]])
+        views = st.dictionaries(st.sampled_from(["a", 'b"', 3]), kept) | kept
+
+        @settings(max_examples=100, derandomize=True, deadline=None, database=None)
+        @given(st.lists(views, min_size=2))
+        def holds(views):
+            encoder = MemberEncoder()
+            encoded = [(encoder.encode(view), encoder.size) for view in views]
+            for view, (members, size) in zip(views, encoded, strict=True):
+                self.assertEqual(text_of(members), codec.encode(view))
+                self.assertEqual(size, len(codec.encode(view)))
+
+        holds()
+
+    def test_the_limit_on_a_view_holds_for_deltas(self):
+        server = MemoryServer("limits.view_bytes=100")
+        room, tokens = server.table("memory", 2)
+        state = server.hello(room, tokens[0], deltas=True).take()[0]
+        self.assertEqual((state["view"], state["error"]), ({}, "game_error"))
+        self.assertEqual(len(self.flushLoggedErrors(ViewTooLarge)), 1)
+
     def test_any_value_is_patched_into_any_other(self):
         cases, expected = [], []
 
@@ -54,10 +146,18 @@ class Deltas(ServerTest):
         @given(
             VALUES.flatmap(lambda old: st.tuples(st.just(old), edited(old)))
             | st.tuples(POINTS, POINTS)
+            | st.tuples(FLAGS, FLAGS),
+            st.booleans(),
         )
-        def holds(pair):
+        def holds(pair, is_shared):
             old, new = (json.loads(json.dumps({"view": each})) for each in pair)
-            parts = ((b"," + codec.encode(each)[1:-1],) for each in (old, new))
+            encode = MemberEncoder().encode
+            parts = (
+                (b"," + codec.encode(each)[1:-1], {})
+                if is_shared
+                else (b"", {"view": encode(each["view"])})
+                for each in (old, new)
+            )
             text = b"[%b]" % patch_between(*parts)
             cases.append((deepcopy(old), json.loads(text)))
             expected.append(new)
@@ -77,7 +177,7 @@ class Deltas(ServerTest):
         printed = subprocess.check_output(script, input=json.dumps(cases), text=True)
         self.assertEqual(json.dumps(json.loads(printed)), json.dumps(expected))
 
-    def test_a_player_and_a_spectator_follow_every_game(self):
+    def test_every_player_and_a_spectator_follow_every_game(self):
         random = Random(1)
         for name, rules in GAMES.items():
             room, tokens = self.server.table(name, max(rules.game.setup.min_players, 2))
@@ -86,7 +186,7 @@ class Deltas(ServerTest):
                     self.server.hello(room, token, legal=True, deltas=d)
                     for d in (False, True)
                 ]
-                for token in (None, tokens[0])
+                for token in (None, *tokens)
             ]
             for _ in range(30):
                 token = random.choice(tokens)

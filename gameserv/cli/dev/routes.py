@@ -7,7 +7,7 @@ from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
 from twisted.web.resource import IResource, Resource
 
-from gameserv.api.state_encoder import choices_of, tagged
+from gameserv.api.offers import choices_of, tagged
 from gameserv.cli.dev.saving import save_test
 from gameserv.cli.dev.session import Session, Table
 from gameserv.cli.dev.snapshot import snapshot

@@ -64,9 +64,9 @@ class Entry(Fold):
         )
 
     def decide(self, player: int | None, command: Any) -> None:
-        for event in list(
-            self.game.decide(self.state, player, command, self.context())
-        ):
+        # The default `decide` does not look at its context.
+        context = self.context() if "decide" in self.rules.hooks else self._context
+        for event in list(self.game.decide(self.state, player, command, context)):
             self.emit(event)
 
     def hears(self, notice: type) -> bool:

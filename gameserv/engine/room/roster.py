@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from itertools import islice
+from operator import attrgetter
 
 from attrs import field, frozen
 
@@ -72,6 +73,7 @@ SMALL_ROOM = 100
 """Work that looks at every player is cut short, or left out, in a larger room."""
 
 _END = -1
+_id_of = attrgetter("id")
 
 
 @frozen
@@ -88,6 +90,7 @@ class Roster:
     # Every move asks for these several times, so they cost no call.
     count: int = field(init=False, eq=False, repr=False)
     get: Callable[[int | None], Player | None] = field(init=False, eq=False, repr=False)
+    _first: tuple[Player, ...] = field(default=(), init=False, eq=False, repr=False)
 
     @count.default
     def _count(self) -> int:
@@ -131,11 +134,15 @@ class Roster:
         return evolve(self, players=players, bots=self._bots_with(player))
 
     def seats(self) -> tuple[int, ...]:
-        return tuple(player.id for player in self)
+        if self.count > SMALL_ROOM:
+            return tuple(player.id for player in self)
+        return tuple(map(_id_of, self.first()))
 
-    def first(self) -> Iterator[Player]:
+    def first(self) -> tuple[Player, ...]:
         """Everybody in a small room, and as many of a crowd."""
-        return islice(self, SMALL_ROOM)
+        if not self._first:
+            object.__setattr__(self, "_first", tuple(islice(self, SMALL_ROOM)))
+        return self._first
 
     def has_people(self) -> bool:
         return len(self) > sum(self[each].hold is Hold.BOT for each in self.bots)

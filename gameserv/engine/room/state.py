@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
@@ -11,6 +10,7 @@ from gameserv.engine.contract.game import Game, Streamed
 from gameserv.engine.contract.result import Reason, Standing
 from gameserv.engine.contract.room_setup import Setup
 from gameserv.engine.contract.values import Map
+from gameserv.engine.quick import quick_frozen
 from gameserv.engine.room.roster import Leaver, Roster
 from gameserv.engine.room.terms import Terms, by_consent
 
@@ -25,7 +25,7 @@ class Status(Enum):
 PLAYING = Status.PLAYING
 
 
-@frozen
+@quick_frozen
 class RoomMeta:
     """The parts of a room that a move does not change."""
 
@@ -66,6 +66,8 @@ class RoomMeta:
     """Likewise of each who left while muted."""
     wins: Map[int, int] = Map()
     """How many matches each seated player has won here. A crowd's are not counted."""
+    # A cache. `cached_property` would make every other field slower to read.
+    _setups: dict[type, Setup] = field(factory=dict, init=False, eq=False, repr=False)
 
     @property
     def in_list(self) -> bool:
@@ -93,13 +95,8 @@ class RoomMeta:
             self._setups[kind] = by_consent(setup) if agreed else setup
         return self._setups[kind]
 
-    @cached_property
-    def _setups(self) -> dict[type, Setup]:
-        """Every move asks for the setup."""
-        return {}
 
-
-@frozen
+@quick_frozen
 class Receipt:
     """A player's last accepted command, kept so that a resend is not done again."""
 
@@ -119,7 +116,7 @@ class UndoState:
     agreed: frozenset[int] = frozenset()
 
 
-@frozen
+@quick_frozen
 class RoomState:
     seq: int = -1
     at: float = 0
@@ -139,7 +136,7 @@ class RoomState:
     """A cache, which `turns.awaited` fills."""
 
 
-@frozen
+@quick_frozen
 class Change:
     """One entry of the journal, with the room's state before and after it."""
 
