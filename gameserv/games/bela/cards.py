@@ -49,10 +49,10 @@ def playable(hand: Cards, trick: Sequence[Card], trump: Suit | None) -> Cards:
 
 
 def duty(
-    card: Card, hand: Cards, trick: Sequence[Card], trump: Suit | None
+    card: Card, allowed: Cards, trick: Sequence[Card], trump: Suit | None
 ) -> tuple[str, str]:
-    """Why a held card is not `playable`: a code, and what must be done instead."""
-    led, needed = trick[0][0], playable(hand, trick, trump)[0][0]
+    """Why a held card is not among the `playable` ones: a code, and what to do."""
+    led, needed = trick[0][0], allowed[0][0]
     if card[0] == needed:
         return "must_beat", f"you must beat {winning(trick, trump)}"
     if needed == led:

@@ -1,6 +1,7 @@
 """Runs and fours (zvanja): finding them in some cards, and ranking them."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from gameserv.games.bela.cards import RANKS, SUITS, Card, Cards, in_order
@@ -14,7 +15,7 @@ _FOUR_POINTS = {"Q": 100, "K": 100, "X": 100, "A": 100, "9": 150, "J": 200}
 
 def declarations_in(cards: Collection[Card]) -> list[Cards]:
     """Strongest first. A run counts at full length, and may share a four's card."""
-    return sorted([*_runs(cards), *_fours(cards)], key=strength, reverse=True)
+    return list(_found_in(frozenset(cards)))
 
 
 def declarable(cards: Collection[Card]) -> Cards:
@@ -32,6 +33,12 @@ def strength(declaration: Cards) -> tuple[int, bool, int, int]:
     four, top = _is_four(declaration), declaration[-1][1]
     height = list(_FOUR_POINTS if four else RANKS).index(top)
     return worth(declaration), four, len(declaration), height
+
+
+@lru_cache(1024)
+def _found_in(cards: frozenset[Card]) -> list[Cards]:
+    """One move asks about the same hand several times."""
+    return sorted([*_runs(cards), *_fours(cards)], key=strength, reverse=True)
 
 
 def _is_four(declaration: Cards) -> bool:

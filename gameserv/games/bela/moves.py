@@ -1,5 +1,6 @@
 """Which moves are legal, and why the others are refused."""
 
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -16,6 +17,7 @@ _AWAITED: dict[Phase, tuple[tuple[type, ...], str]] = {
     Phase.PLAYING: ((m.Play, m.CallBela), "play a card"),
 }
 _NONE_BARRED: Map[str, str] = Map()
+_play = cache(m.Play)
 
 
 def legal_moves(state: m.State, player: int) -> list[Any]:
@@ -37,7 +39,7 @@ def legal_moves(state: m.State, player: int) -> list[Any]:
             return [m.Declare(cards) for cards in choices]
     cards = playable(hand, on_table(deal), deal.trump)
     belas = [m.CallBela(card) for card in cards if _makes_bela(card, hand, state)]
-    return [*belas, *map(m.Play, cards)]
+    return [*belas, *map(_play, cards)]
 
 
 def check(state: m.State, player: int, move: Any) -> None:
@@ -65,8 +67,8 @@ def check(state: m.State, player: int, move: Any) -> None:
                 )
         case m.Play(card) | m.CallBela(card):
             _check_held((card,), hand)
-            if card not in playable(hand, on_table(deal), deal.trump):
-                code, instead = duty(card, hand, on_table(deal), deal.trump)
+            if card not in (allowed := playable(hand, on_table(deal), deal.trump)):
+                code, instead = duty(card, allowed, on_table(deal), deal.trump)
                 raise Refusal(code, f"You cannot play {card}: {instead}.")
             if isinstance(move, m.CallBela) and not state.options.declarations:
                 raise Refusal("no_bela", "This match has no declarations, so no bela.")
@@ -78,13 +80,13 @@ def check(state: m.State, player: int, move: Any) -> None:
 
 def barred(state: m.State, player: int | None) -> Map[str, str]:
     """The refusal code for each card that the player on turn holds but may not play."""
-    if state.phase is not Phase.PLAYING or player != state.turn:
+    if player != state.turn or state.phase is not Phase.PLAYING:
         return _NONE_BARRED
     deal = state.deal
     hand, trick = deal.hands.get(player, ()), on_table(deal)
     allowed = playable(hand, trick, deal.trump)
     return Map(
-        (card, duty(card, hand, trick, deal.trump)[0])
+        (card, duty(card, allowed, trick, deal.trump)[0])
         for card in hand
         if card not in allowed
     )

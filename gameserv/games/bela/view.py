@@ -1,6 +1,7 @@
 """What each player, or a spectator, may know of a match."""
 
 from functools import lru_cache
+from typing import Any
 
 from gameserv.games.bela import model as m
 from gameserv.games.bela.cards import Cards
@@ -11,18 +12,20 @@ from gameserv.games.bela.scoring import beaten, needed
 
 _seat = lru_cache(1024)(m.Seat)
 """A seat that has not changed is the same object, which is cheap to compare."""
+_last_public: tuple[State | None, Any] = None, None
 
 
 def view_of(state: State, player: int | None) -> m.View:
     deal, options = state.deal, state.options
     hand, covered = hand_of(state, player)
+    seats, losers, points, totals, least = _public(state)
     return m.View(
         phase=state.phase,
         target=None if options.deals else state.target,
         deals=options.deals,
         ending=options.ending,
         declarations=options.declarations,
-        seats=_seats(state),
+        seats=seats,
         dealer=deal.dealer,
         turn=state.turn,
         trump=deal.trump,
@@ -32,18 +35,18 @@ def view_of(state: State, player: int | None) -> m.View:
         discards=deal.discards if player == deal.caller else (),
         submitted=deal.submitted.get(player, ()),
         shown=deal.shown,
-        beaten=beaten(deal),
+        beaten=losers,
         bela=deal.bela,
         trick=deal.trick,
         last_trick=state.last_trick,
         tricks=deal.tricks,
-        points=deal.points,
+        points=points,
         outcome=deal.outcome,
         sheet=state.sheet,
-        totals=state.totals,
+        totals=totals,
         winners=state.winners,
         quitter=state.quitter,
-        needed=needed(deal),
+        needed=least,
         summary=state.summary,
         declarable=_declarable(state, player),
         barred=barred(state, player),
@@ -57,8 +60,19 @@ def hand_of(state: State, player: int | None) -> tuple[Cards, int]:
     return deal.hands.get(player, ()), len(deal.covered.get(player, ()))
 
 
+def _public(state: State) -> Any:
+    """What is worked out alike for all viewers, who are shown a state in a row."""
+    global _last_public
+    last, found = _last_public
+    if last is not state:
+        deal = state.deal
+        found = _seats(state), beaten(deal), deal.points, state.totals, needed(deal)
+        _last_public = state, found
+    return found
+
+
 def _declarable(state: State, player: int | None) -> tuple[m.Declaration, ...]:
-    if state.phase is not Phase.DECLARING or player is None or player != state.turn:
+    if player != state.turn or player is None or state.phase is not Phase.DECLARING:
         return ()
     found = declarations_in(state.deal.hands[player])
     return tuple(m.Declaration(player, cards, worth(cards)) for cards in found)

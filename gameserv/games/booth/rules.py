@@ -1,6 +1,7 @@
 """The booth's side of the game contract: setup, and what each player may send."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from gameserv import (
@@ -23,7 +24,7 @@ from gameserv.games.booth import model as m
 from gameserv.games.booth import rounds, views
 from gameserv.games.booth.model import PHASE_SECONDS, Phase, Slot, State
 from gameserv.games.booth.record import record
-from gameserv.games.booth.tiles import BOX, Habitat
+from gameserv.games.booth.tiles import BOX, Habitat, Part
 
 _SETUP = Setup(players=2, min_players=1, start=Start.AT_ONCE, rematch=Rematch.BY_HOST)
 
@@ -89,10 +90,10 @@ class Booth(Game[State]):
         if not _own_sides(state, player):
             return map(m.Join, rounds.free_sides(state, player))
         return [
-            m.Place(number, slot, part)
+            command
             for number, slot, held in _own_slots(state, player)
             if held.part is None
-            for part in BOX[slot]
+            for command in _changes(number, slot, None)
         ]
 
     def may(self, state: State, player: int) -> Iterator[object]:
@@ -103,9 +104,7 @@ class Booth(Game[State]):
         yield from map(m.Join, rounds.free_sides(state, player))
         for number, slot, held in _own_slots(state, player):
             if held.part is not None:
-                yield m.Remove(number, slot)
-                others = (part for part in BOX[slot] if part is not held.part)
-                yield from (m.Place(number, slot, part) for part in others)
+                yield from _changes(number, slot, held.part)
 
     def turn(self, state: State) -> float | None:
         return state.phase_began if state.phase is Phase.IN_PROGRESS else None
@@ -180,6 +179,13 @@ class Booth(Game[State]):
 
     def view(self, state: State, player: int | None) -> m.View:
         return views.view(state, player)
+
+
+@cache
+def _changes(side: int, slot: int, held: Part | None) -> tuple[Any, ...]:
+    """What may be done to a slot that holds this part."""
+    others = [m.Place(side, slot, part) for part in BOX[slot] if part is not held]
+    return (*others,) if held is None else (m.Remove(side, slot), *others)
 
 
 def _own_sides(state: State, player: int) -> list[int]:

@@ -5,6 +5,8 @@ from gameserv.games.booth import model as m
 from gameserv.games.booth.model import PHASE_SECONDS, Phase, Side, Slot, State
 from gameserv.games.booth.tiles import BOX
 
+_EMPTY, _COVERED = Slot(), Slot(covered=True)
+
 
 def seen_by(state: State, viewer: int | None) -> State:
     """The state with other players' picks covered. A station's tiles stay visible."""
@@ -34,5 +36,5 @@ def view(state: State, player: int | None) -> m.View:
 
 
 def _covered(side: Side) -> Side:
-    slots = (Slot(covered=slot != Slot()) for slot in side.slots)
-    return evolve(side, slots=tuple(slots))
+    slots = [_EMPTY if slot == _EMPTY else _COVERED for slot in side.slots]
+    return Side(side.joined, side.player, tuple(slots))

@@ -1,7 +1,7 @@
 """Who may flip, what two cards are worth, and when a turn passes."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from gameserv import (
@@ -181,13 +181,18 @@ class Memory(Game[State]):
         return views.own_view(state, player)
 
 
+_flip_of = cache(m.Flip)
+
+
 @lru_cache(maxsize=256)
 def _flips(
     count: int, scored: Map[int, int], held: tuple[int, ...]
 ) -> tuple[m.Flip, ...]:
     # Players who are handed the very same tuple share its encoding.
     return tuple(
-        m.Flip(card) for card in range(count) if card not in scored and card not in held
+        _flip_of(card)
+        for card in range(count)
+        if card not in scored and card not in held
     )
 
 

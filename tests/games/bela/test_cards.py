@@ -62,7 +62,8 @@ class Tricks(SynchronousTestCase):
             ),
             ("C7", "C8 CK", "C7 CA", ("must_beat", "you must beat CK")),
         ]:
-            self.assertEqual(duty(card, cards(hand), cards(table), "H"), reason)
+            allowed = playable(cards(hand), cards(table), "H")
+            self.assertEqual(duty(card, allowed, cards(table), "H"), reason)
 
     @seeded(500)
     @given(st.randoms(use_true_random=True), st.sampled_from("HCSD"))
