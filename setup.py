@@ -43,6 +43,7 @@ setup(
         "prometheus-client>=0.20",
         "py-vapid>=1.9.4",
         "rpds-py>=0.20",
+        "rustworkx>=0.15",
         "segno>=1.6",
         "standardwebhooks>=1",
         "tqdm>=4.66",

@@ -22,6 +22,7 @@ from gameserv.engine.contract.game import (
     Revealed,
     Streamed,
     Timeout,
+    TimeUp,
 )
 from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.contract.room_setup import RematchPolicy as Rematch
@@ -75,6 +76,7 @@ __all__ = [
     "Size",
     "Start",
     "Streamed",
+    "TimeUp",
     "Timeout",
     "Turn",
     "Turns",

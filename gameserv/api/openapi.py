@@ -98,7 +98,8 @@ def _schemas(api: Api, games: Catalog) -> dict[str, Schema]:
     for body in {route.body for route in api.routes if route.body}:
         if {"game", "options"} <= attrs.fields_dict(body).keys():
             widen(body.__name__, "options", "options", {"type": "null"})
-            schemas[body.__name__]["properties"]["game"]["enum"] = list(games)
+            game = schemas[body.__name__]["properties"]["game"]
+            game.get("anyOf", [game])[0]["enum"] = list(games)
     return schemas
 
 
@@ -138,7 +139,10 @@ def _describe_route(route: Route) -> dict[str, Any]:
         "responses": responses,
     }
     if route.body:
-        described["requestBody"] = {"required": True, **_content(route.body)}
+        described["requestBody"] = {
+            "required": route.needs_body,
+            **_content(route.body),
+        }
     return described
 
 

@@ -1,12 +1,25 @@
 """The QR codes of invitations. Drawing one costs as much as a hundred moves."""
 
+import re
+from typing import Annotated
+
 import segno
 from twisted.internet.interfaces import IReactorTime
 
+from gameserv.engine.contract.values import Length
+from gameserv.engine.encoding.codec import ValidationError
 from gameserv.net.limits import RateLimiters
 from gameserv.ops.settings import Limits
 
 _KEPT = 256
+
+Base = Annotated[str, Length(1, 300), "The server's root as you dial it"]
+
+
+def checked_base(base: str) -> str:
+    if base and not re.fullmatch(r"https?://[!-~]+", base):
+        raise ValidationError("base", "must be an http or https address")
+    return base
 
 
 class QrCodes:

@@ -1,6 +1,5 @@
 """The routes that make, find and join rooms."""
 
-import re
 from typing import Annotated, Literal
 
 from attrs import evolve
@@ -8,11 +7,10 @@ from attrs import evolve
 from gameserv.api import messages as m
 from gameserv.api.app import Api
 from gameserv.api.callers import Call, Caller
-from gameserv.api.qr import QrCodes
+from gameserv.api.qr import Base, QrCodes, checked_base
 from gameserv.api.routing import After, PlayerNumber, Rate, route
 from gameserv.engine.contract.bot import fallback_notice
-from gameserv.engine.contract.values import Between, Length
-from gameserv.engine.encoding.codec import ValidationError
+from gameserv.engine.contract.values import Between
 from gameserv.engine.room import operations
 from gameserv.engine.room.admission import why_no_seat
 from gameserv.engine.room.terms import Terms
@@ -86,13 +84,11 @@ class RoomRoutes:
     def invitation(
         self,
         call: Call,
-        base: Annotated[str, Length(1, 300), "The server's root as you dial it"] = "",
+        base: Base = "",
     ) -> m.Invitation:
         """The link to share, and its QR code."""
-        if base and not re.fullmatch(r"https?://[!-~]+", base):
-            raise ValidationError("base", "must be an http or https address")
         room, meta = call.room, call.room.committed.meta
-        url = self._gateway.page_of(room, call.request, base)
+        url = self._gateway.page_of(room, call.request, checked_base(base))
         applicant = applicant_of(call)
         expected = applicant.is_expected(room)
         refusal = why_no_seat(

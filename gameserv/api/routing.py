@@ -51,6 +51,7 @@ class Route:
     rate: Rate
     parameters: Mapping[str, Any]
     body: type | None
+    needs_body: bool
     answer: Any
     status: int
     refusals: Sequence[int]
@@ -66,7 +67,7 @@ class Route:
         for name, kind in self.parameters.items():
             if text := from_path.get(name) or http.argument(request, name):
                 arguments[name] = _read_parameter(name, kind, text)
-        if self.body is not None:
+        if self.body is not None and (self.needs_body or http.has_body(request)):
             arguments["body"] = http.read_json(request, self.body)
         return arguments
 
@@ -96,6 +97,7 @@ def route(
             kinds.pop("body", None),
             kinds.pop("call"),
         )
+        parameters = inspect.signature(handler).parameters
         handler.route = Route(  # type: ignore[attr-defined]
             handler.__name__,
             method,
@@ -105,6 +107,7 @@ def route(
             rate or (Rate.NONE if has_own_limit else Rate.REQUESTS),
             kinds,
             body,
+            body is not None and parameters["body"].default is inspect.Parameter.empty,
             answer or returned,
             status,
             refusals,

@@ -3,6 +3,7 @@
 from gameserv.client.person import Person
 from gameserv.client.seat import Seat
 from gameserv.client.server import Client
+from gameserv.client.tournament import Tournament
 from gameserv.engine.errors import Refusal
 
-__all__ = ["Client", "Person", "Refusal", "Seat"]
+__all__ = ["Client", "Person", "Refusal", "Seat", "Tournament"]

@@ -2,9 +2,9 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from http.client import HTTPException
-from typing import Any
+from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -57,6 +57,8 @@ def call(
     token: str | None = None,
     headers: Mapping[str, str] | None = None,
     repeatable: bool = False,
+    read: Callable[[IO[bytes]], Any] = json.load,
+    seconds: float = ANSWER_SECONDS,
 ) -> Any:
     """A request whose answer is lost is sent again only if it is `repeatable`."""
     headers = {"Content-Type": "application/json", **(headers or {})}
@@ -67,8 +69,8 @@ def call(
     while True:
         try:
             request = Request(url, data, headers, method=method)
-            with urlopen(request, timeout=ANSWER_SECONDS) as response:
-                return json.load(response)
+            with urlopen(request, timeout=seconds) as response:
+                return read(response)
         except HTTPError as answer:
             with answer:
                 error = error_in(url, answer.code, answer.read())

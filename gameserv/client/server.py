@@ -8,6 +8,7 @@ from urllib.parse import quote
 from gameserv.client.person import Person
 from gameserv.client.rest import call
 from gameserv.client.seat import Seat
+from gameserv.client.tournament import Tournament
 
 
 class Client:
@@ -99,6 +100,23 @@ class Client:
     def leaderboard(self, game: str) -> list[dict[str, Any]]:
         url = f"{self._api}/games/{quote(game, safe='')}/leaderboard"
         return list(call("GET", url, self._patience)["people"])
+
+    def new_tournament(
+        self, organiser: Person, name: str, format: str, **plan: Any
+    ) -> Tournament:
+        """`plan` has the other fields of `POST /tournaments`, such as `game`."""
+        body = {"name": name, "format": format, **plan}
+        url, headers = f"{self._api}/tournaments", {"Person-Key": organiser.key}
+        made = call("POST", url, self._patience, body, None, headers)
+        return self.tournament(made["id"], organiser)
+
+    def tournament(self, id: str, person: Person | None = None) -> Tournament:
+        return Tournament(self._api, self._patience, id, person)
+
+    def tournaments(self) -> list[dict[str, Any]]:
+        """The listed ones that are not over."""
+        found = call("GET", f"{self._api}/tournaments", self._patience)
+        return list(found["tournaments"])
 
     def _ask_for_seat(
         self, url: str, body: Mapping[str, object], person: Person | None

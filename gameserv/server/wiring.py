@@ -15,6 +15,7 @@ from gameserv.community.outbox import Outbox
 from gameserv.community.outside_bots.feature import OutsideBots
 from gameserv.community.people.feature import People
 from gameserv.community.ratings.feature import Ratings
+from gameserv.community.tournaments.feature import Tournaments
 from gameserv.net.http.outgoing import Posts
 from gameserv.net.http.site import Site
 from gameserv.ops.periodic import PeriodicTasks
@@ -53,6 +54,7 @@ class Server:
         add(OutsideBots(rooms))
         matchmaking = add(Matchmaking(rooms, gateway))
         matchmaking.skills = add(Ratings(api, rooms, outbox)).skills
+        add(Tournaments(api, gateway, qr_codes, outbox))
         community.startService()
 
         router = Router(api, gateway, featured)

@@ -32,6 +32,12 @@ class OpenApi(ServerTest):
         beat(Person(self.server), Person(self.server))
         spare = ana.on_another_device().get("me/devices")["devices"]
         device = next(each["id"] for each in spare if each["current"])
+        plan = {"name": "Cup", "format": "swiss", "game": "go", "bots": True}
+        cup = ana.call("POST", "tournaments", plan).json["id"]
+        for name in "AB":
+            ana.call(
+                "POST", f"tournaments/{cup}/entrants", {"name": name, "people": []}
+            )
         # Only a browser can make a passkey.
         refused = {
             "socket": 400,
@@ -63,12 +69,19 @@ class OpenApi(ServerTest):
             "keep_keys": {"root": "http://localhost/", "keys": [ana.key]},
             "restore_keys": {"root": "http://localhost/"},
             "offer": {"options": {"size": 9}},
+            "create_tournament": plan,
+            "enter": {"name": "Cy"},
+            "add_table": {"entrants": [0, 1]},
+            "enter_result": {"ranks": {"0": 1, "1": 2}},
+            "hand_over": {"person": ana.id},
             "ban": {"target": "192.0.2.1"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
-        names |= {"person": ana.id, "device": device, "report": "x", "id": room}
+        names |= {"person": ana.id, "device": device, "report": "x"}
         order = {"hint": -1, "remove_player": 1, "expel": 2, "close": 3, "erase": 4}
         order |= {"remove_person": 5, "offer": -1}
+        order |= {"add_table": 1, "end_tournament": 2, "stop_tournament": 2}
+        names |= {"entrant": 2, "table": 0}
         page = {"Host": "localhost", "Origin": "http://localhost"}
         operations = [
             (described["operationId"], method, path, described)
@@ -79,6 +92,7 @@ class OpenApi(ServerTest):
         operations.sort(key=lambda each: order.get(each[0], 0))
         for name, method, path, described in operations:
             names["player"] = 0 if name == "expel" else 1
+            names["id"] = cup if "/tournaments/" in path else room
             answer = self.server.request(
                 method.upper(),
                 path.format(**names, target="192.0.2.1"),

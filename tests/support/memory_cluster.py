@@ -157,6 +157,7 @@ class MemoryCluster:
             "c AS (DELETE FROM shelf), d AS (DELETE FROM counters), "
             "f AS (DELETE FROM people), g AS (DELETE FROM matches), "
             "h AS (DELETE FROM actions), i AS (DELETE FROM bans), "
+            "j AS (DELETE FROM tournaments), k AS (DELETE FROM outbox), "
             "e AS (DELETE FROM leases WHERE epoch > 0) DELETE FROM rooms"
         )
         self.db.rows("ALTER TABLE rooms ALTER number RESTART")

@@ -103,6 +103,14 @@ class Began:
 
 
 @frozen
+class TimeUp:
+    """The match's time is up, so end it soon, as after this deal. It may come twice.
+
+    If the game does not hear this, the room ends the match at once, by `score`.
+    """
+
+
+@frozen
 class Joined:
     """The player joins the running match. Only a game that hears this allows it."""
 

@@ -167,6 +167,13 @@ class SeatGivenUp:
 
 
 @frozen
+class MovedOn:
+    """The players go on at this page of the server, until another match begins here."""
+
+    to: str
+
+
+@frozen
 class Closed:
     """The last event of a room, which is then deleted."""
 
@@ -207,6 +214,7 @@ STORED_NAMES: dict[type, str] = {
     PersonHidden: "room.person_hidden",
     Anonymised: "room.anonymised",
     SeatGivenUp: "room.seat_given_up",
+    MovedOn: "room.moved_on",
     Closed: "room.closed",
 }
 """Every event of a room, with its name in the journal. A name never changes."""

@@ -165,6 +165,7 @@ def _evolve_meta(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
                 left=(),
                 rated_result=False,
                 changed_options=frozenset(),
+                moved_to="",
             )
         case events.MatchEnded(winners, forfeit, reason, standings, rated):
             return evolve(
@@ -192,6 +193,8 @@ def _evolve_meta(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
             return _configured(evolve(meta, password_hash=password_hash), options)
         case events.JoinableChanged(joinable):
             return evolve(meta, joinable=joinable)
+        case events.MovedOn(to):
+            return evolve(meta, moved_to=to)
         case events.Closed(why):
             return evolve(meta, closed=why)
         case events.UndoAsked() | events.UndoDeclined() | events.Undone():

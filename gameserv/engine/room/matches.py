@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gameserv.engine.contract.game import Began, Game
-from gameserv.engine.contract.result import Reason, Standing, as_result
+from gameserv.engine.contract.game import Began, Game, TimeUp
+from gameserv.engine.contract.result import Reason, Result, Standing, as_result
 from gameserv.engine.contract.room_setup import RematchPolicy, Setup, StartPolicy
+from gameserv.engine.contract.values import evolve
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import admission, events, hosts
 from gameserv.engine.room.entry import Entry
@@ -14,10 +15,13 @@ from gameserv.engine.room.state import PLAYING, RoomMeta, Status
 from gameserv.engine.room.teams import line_up
 
 
-def settle(entry: Entry) -> None:
+def settle(entry: Entry, arrival: int | None = None) -> None:
     """End the match if it is decided, and begin one if nothing else is awaited."""
     end_if_decided(entry)
-    if entry.meta.status is not PLAYING and _starts_itself(entry.meta, entry.setup()):
+    meta = entry.meta
+    if meta.status is not PLAYING and _starts_itself(meta, entry.setup()):
+        if meta.terms.together and not _are_together(entry, arrival):
+            return
         start(entry)
         end_if_decided(entry)
 
@@ -96,6 +100,15 @@ def abort(entry: Entry) -> None:
         entry.emit(events.MatchEnded((), False, Reason.ABORTED, standings))
 
 
+def call_time(entry: Entry, at_once: bool) -> None:
+    """A match that the room cuts short is ranked by score, and is not rated."""
+    if entry.hears(TimeUp) and not at_once:
+        entry.decide(None, TimeUp())
+        end_if_decided(entry)
+    elif entry.meta.status is PLAYING:
+        entry.emit(evolve(match_ended(entry, Result(), Reason.TIMEOUT), rated=False))
+
+
 def ask_for_rematch(entry: Entry, player: int) -> None:
     unanimous = entry.setup().rematch is RematchPolicy.UNANIMOUS
     if not unanimous:
@@ -135,6 +148,12 @@ def configure(
 def _require_enough_players(entry: Entry) -> None:
     if len(entry.meta.players) < (needed := entry.setup().min_players):
         raise Refusal("too_few_players", f"This game needs {needed} players.")
+
+
+def _are_together(entry: Entry, arrival: int | None) -> bool:
+    players = entry.meta.players
+    others = set(players.seats()) - players.bots - {arrival}
+    return entry.setup().correspondence or all(map(entry.is_present, others))
 
 
 def _starts_itself(meta: RoomMeta, setup: Setup) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Concatenate, ParamSpec
 
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room import events
+from gameserv.engine.room import events, matches
 from gameserv.engine.room.roster import Hold
 from gameserv.engine.room.transaction import Transaction
 
@@ -95,6 +95,30 @@ def set_device(
 @operation("give_up_seat")
 def give_up_seat(transaction: Transaction, person: str) -> None:
     transaction.give_up_seat(person)
+
+
+@operation("seat_bots")
+def seat_bots(transaction: Transaction, people: list[str]) -> None:
+    transaction.seat_bots(people)
+
+
+@operation("call_off")
+def call_off(transaction: Transaction, reason: str) -> None:
+    """Close the room, unless a match has begun."""
+    if not transaction.meta.match:
+        transaction.close(reason)
+
+
+@operation("call_time")
+def call_time(transaction: Transaction, at_once: bool) -> None:
+    matches.call_time(transaction, at_once)
+
+
+@operation("move_on")
+def move_on(transaction: Transaction, to: str) -> None:
+    transaction.require_no_match()
+    if not transaction.meta.moved_to:
+        transaction.emit(events.MovedOn(to))
 
 
 @operation("erase")

@@ -57,6 +57,8 @@ def _is_rated(entry: Entry, standings: tuple[Standing, ...]) -> bool:
     meta = entry.meta
     if not (meta.terms.rated and entry.game.rates(meta.options)):
         return False
+    if meta.players.bots and not meta.terms.hosted:  # in the seat of a no-show
+        return False
     sides = {each.team or each.player for each in standings}
     moved = {e.team or e.player for e in standings if e.player in entry.movers}
     # A table that wins or loses together says nothing about who is better.

@@ -68,6 +68,7 @@ class RoomMeta:
     """How many matches each seated player has won here. A crowd's are not counted."""
     # A cache. `cached_property` would make every other field slower to read.
     _setups: dict[type, Setup] = field(factory=dict, init=False, eq=False, repr=False)
+    moved_to: str = ""
 
     @property
     def in_list(self) -> bool:

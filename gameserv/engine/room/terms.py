@@ -18,9 +18,11 @@ class Terms:
     hosted: bool = True
     """Without a host the options are fixed, and the room plays one match."""
     report_to: str = ""
-    """Names whatever opened the room, so that it can pick out its own results."""
+    """Names whatever opened the room, which hears its result and closes it."""
     key_hash: str = ""
     """Of the key that finds this room again."""
+    together: bool = False
+    """The match begins only when somebody sits down while all the others are here."""
 
     @property
     def need_consent(self) -> bool:

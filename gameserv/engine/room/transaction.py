@@ -93,6 +93,8 @@ class Transaction(Entry):
         key, id = admission.seat_key(person), self.meta.next_player
         if (seated := self.meta.players.by_key.get(key)) is not None:
             self.set_device(seated, device, token_hash)
+            if self.meta.terms.together:
+                matches.settle(self, seated)
             return
         devices = Map({device: token_hash})
         player = Player(
@@ -112,6 +114,17 @@ class Transaction(Entry):
         """The person's reserved seat is held no longer, so the others need not wait."""
         seating.give_up_seat(self, person)
         matches.settle(self)
+
+    def seat_bots(self, people: list[str]) -> None:
+        """Bots take the reserved seats that these have not, and any given up before."""
+        if self.meta.status is not Status.WAITING:
+            return
+        for person in admission.missing_people(self.meta):
+            if person in people:
+                seating.give_up_seat(self, person)
+        level = self.rules.read_level(None, self._context.settings)
+        for _ in range(self.meta.terms.seats.count("") - len(self.meta.players.bots)):
+            self._seat_bot(level)
 
     def set_device(self, player: int, device: str, token_hash: str) -> None:
         self.require_seated(player)
@@ -141,6 +154,9 @@ class Transaction(Entry):
         self.require_host(by, "add a bot")
         if refusal := admission.why_no_bot(self.meta):
             raise refusal
+        return self._seat_bot(level)
+
+    def _seat_bot(self, level: str) -> int:
         name = f"Bot {self.meta.next_player}" + (f" ({level})" if level else "")
         return self.join(name, Hold.BOT, may_host=False, bot=level)
 

@@ -40,7 +40,7 @@ class Course:
 
     def __init__(self, state: m.State, context: Context) -> None:
         self.events: list[object] = []
-        # No event changes these.
+        # No event of a course changes these.
         self._options, self._seats, self._after = (
             state.options,
             state.seats,

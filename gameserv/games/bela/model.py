@@ -363,6 +363,11 @@ class Written:
 
 
 @frozen
+class LastDealCalled:
+    """Time is up, so the match ends with this deal."""
+
+
+@frozen
 class Abandoned:
     """The match ends early because of `player`. With no winners it is aborted."""
 

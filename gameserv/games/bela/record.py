@@ -22,6 +22,11 @@ def recorded(state: m.State, event: Any) -> m.State:
             )
         case m.Abandoned(player, winners):
             return evolve(state, quitter=player, winners=winners)
+        case m.LastDealCalled():
+            options = evolve(
+                state.options, deals=min(len(state.sheet) + 1, m.MOST_DEALS)
+            )
+            return evolve(state, options=options)
         case m.ReviewOpened(player):
             return evolve(state, reviewers=(*state.reviewers, player))
         case m.Advised(advice) if state.review:

@@ -18,6 +18,7 @@ from gameserv import (
     Setup,
     Start,
     Timeout,
+    TimeUp,
 )
 from gameserv.games.bela import model as m
 from gameserv.games.bela.course import Course, shuffled_deal
@@ -66,7 +67,7 @@ class Bela(Game[State]):
         m.ReviewDeal,
     )
     anytime = (m.ReviewDeal, m.Advice)
-    hears = (Began, Left, Forfeited)
+    hears = (Began, Left, Forfeited, TimeUp)
     events = (
         m.Dealt,
         m.PhaseSet,
@@ -85,6 +86,7 @@ class Bela(Game[State]):
         m.Abandoned,
         m.ReviewOpened,
         m.Advised,
+        m.LastDealCalled,
     )
 
     def setup_for(self, options: m.Options) -> Setup:
@@ -163,6 +165,8 @@ class Bela(Game[State]):
             course.begin()
         elif isinstance(command, Timeout):
             course.time_out()
+        elif isinstance(command, TimeUp):
+            return [] if state.winners else [m.LastDealCalled()]
         elif isinstance(command, m.Advice):
             return [m.Advised(command)]
         elif player is None:

@@ -74,6 +74,13 @@ def wants_socket(request: Request) -> bool:
     return "websocket" in (header(request, b"upgrade") or "").lower()
 
 
+def has_body(request: Request) -> bool:
+    assert request.content is not None
+    found = bool(request.content.read(1))
+    request.content.seek(0)
+    return found
+
+
 def read_json(request: Request, kind: type[T]) -> T:
     """The body, whatever its Content-Type, which `curl -d` and `fetch` set wrongly."""
     assert request.content is not None

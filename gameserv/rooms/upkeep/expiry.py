@@ -101,6 +101,10 @@ class Expirer:
             info = await rooms.db.run(lambda store: store.room(id))
             if info is None or info.seen >= before or id in rooms.visits.recent:
                 return
+            meta = room.head.meta
+            if meta.terms.report_to and meta.status is not Status.OVER:
+                rooms.visits.add(id)  # whatever awaits its result will close it
+                return
             if self._keeps_for_clock(room, info.seen):
                 return
             # Loading it may have ended its match, and the finished have their own time.

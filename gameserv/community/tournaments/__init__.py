@@ -1,0 +1,1 @@
+"""Tournaments, leagues and game nights, for any game."""
