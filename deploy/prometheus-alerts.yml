@@ -50,6 +50,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The game {{ $labels.game }} has failed; see the log"
+      - alert: GameservDeliveriesFailing
+        expr: >
+          rate(gameserv_failed_deliveries_total[30m]) > rate(gameserv_deliveries_total[30m])
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "Most attempts to deliver a {{ $labels.channel }} fail; see the log"
       - alert: GameservHeavyAddress
         expr: rate(gameserv_over_share_total[5m]) > 1
         for: 15m

@@ -30,6 +30,10 @@ tests:
       - {series: 'gameserv_faults_total{instance="sick", game="go"}', values: 0x30 1x14}
       - {series: 'gameserv_over_share_total{instance="well"}', values: 0+30x45}
       - {series: 'gameserv_over_share_total{instance="sick"}', values: 0+120x45}
+      - {series: 'gameserv_deliveries_total{instance="well", channel="push"}', values: 0+9x45}
+      - {series: 'gameserv_deliveries_total{instance="sick", channel="push"}', values: 0x45}
+      - {series: 'gameserv_failed_deliveries_total{instance="well", channel="push"}', values: 0+1x45}
+      - {series: 'gameserv_failed_deliveries_total{instance="sick", channel="push"}', values: 0+1x45}
     promql_expr_test:
       # At this minute "well" is down too, but has not been for long enough.
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
@@ -43,4 +47,5 @@ tests:
           - {labels: '{alertname="GameservSlowMoves", instance="sick"}', value: 1}
           - {labels: '{alertname="GameservOverloaded", instance="sick"}', value: 1}
           - {labels: '{alertname="GameservGameFaults", instance="sick"}', value: 1}
+          - {labels: '{alertname="GameservDeliveriesFailing", instance="sick"}', value: 1}
           - {labels: '{alertname="GameservHeavyAddress", instance="sick"}', value: 1}

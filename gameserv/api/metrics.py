@@ -46,9 +46,18 @@ class Metrics(Collector):
         yield CounterMetricFamily(
             "gameserv_failed_commits", "Commits that failed", meter.failed_commits
         )
+        leadership = server.rooms.leadership
         yield GaugeMetricFamily(
-            "gameserv_store_healthy", "1 if the last commit worked", journal.healthy
+            "gameserv_store_healthy",
+            "1 if the last commit worked, and a node's lease holds",
+            journal.healthy and leadership.reaches_store(),
         )
+        if server.settings.cluster.relay:
+            yield GaugeMetricFamily(
+                "gameserv_relay_healthy",
+                "1 if Redis answers",
+                leadership.reaches_relay(),
+            )
         yield from self._bounds()
         yield from self._by_channel()
 

@@ -88,15 +88,12 @@ def unserved(store: Store, place: Path | str) -> Iterator[bool]:
 def _open_postgres(url: str, create: bool) -> Store:
     store = connect(url)
     from gameserv.store.postgres.connection import describe
-    from gameserv.store.postgres.schema import migrate, migrations, version_of
+    from gameserv.store.postgres.schema import migrate, version_of
 
     with ExitStack() as on_failure:
         on_failure.callback(store.close)
-        version = version_of(store.db)
-        if not version and not create:
+        if not version_of(store.db) and not create:
             raise CannotStart(f"there is no store in {describe(url)}")
-        if 0 < version < len(migrations()) and store.leases.live():
-            raise _older_server()
         migrate(store.db)
         on_failure.pop_all()
     return store

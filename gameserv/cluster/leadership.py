@@ -49,6 +49,12 @@ class ClusterLeadership:
     def is_healthy(self) -> bool:
         return self._node.is_sound() and self._node.relay.reached
 
+    def reaches_store(self) -> bool:
+        return self._node.is_sound()
+
+    def reaches_relay(self) -> bool:
+        return self._node.relay.works
+
     async def check(self) -> None:
         await self._node.check()
 

@@ -12,8 +12,8 @@ from typing import Any, Protocol
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 
-from gameserv.cluster.messages import FORMAT
 from gameserv.engine.encoding import codec
+from gameserv.store.postgres.schema import MESSAGE_FORMAT
 
 _WINDOW = 256
 """Packets on their way to one peer. Past that, messages gather into larger ones."""
@@ -29,6 +29,9 @@ _log = Logger()
 class Relay(Protocol):
     reached: bool
     """Whether it has ever been connected."""
+
+    @property
+    def works(self) -> bool: ...
 
     def listen(self, channel: str, receive: Callable[[bytes], None]) -> None: ...
 
@@ -143,7 +146,7 @@ class Links:
         link.owed = 0
         head = codec.encode(
             {
-                "format": FORMAT,
+                "format": MESSAGE_FORMAT,
                 "peer": self._epoch,
                 "process": self._process,
                 "confirmed": link.taken,
@@ -175,7 +178,7 @@ class Links:
     def _receive(self, packet: bytes) -> None:
         line, _, body = packet.partition(b"\n")
         head = codec.parse(line)
-        if type(head) is not dict or head["format"] != FORMAT:
+        if type(head) is not dict or head["format"] != MESSAGE_FORMAT:
             if not self._met_stranger:
                 _log.error("A node of another version of gameserv shares this store")
             self._met_stranger = True

@@ -1,7 +1,8 @@
 """What nodes tell each other.
 
 A message is a JSON object with its class's name as `type`. A reader ignores fields that
-it does not know, so a new field needs only a default. Any other change raises `FORMAT`.
+it does not know, so a new field needs only a default. Any other change raises
+`MESSAGE_FORMAT` in `store/postgres/schema.py`, which keeps such nodes apart.
 """
 
 from collections.abc import Sequence
@@ -9,8 +10,6 @@ from typing import Any, NamedTuple
 
 from gameserv.engine.encoding.codec import tag_of
 from gameserv.rooms.live.presence import Who
-
-FORMAT = 3
 
 
 class Subscribe(NamedTuple):

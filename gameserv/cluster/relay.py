@@ -1,5 +1,6 @@
 """Redis publish and subscribe. It is fast, but may lose any message."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -61,6 +62,13 @@ class RedisRelay:
         self._publisher: Any = None
         self._session: Deferred[None] | None = None
         self._last_failure: str | None = None
+        self._failed_at = -math.inf
+
+    @property
+    def works(self) -> bool:
+        """Whether it is connected now, and takes what is published."""
+        lately = self._clock.seconds() - self._failed_at < _ANSWER_SECONDS
+        return self._publisher is not None and not lately
 
     def listen(self, channel: str, receive: Callable[[bytes], None]) -> None:
         """Subscribe to this channel in place of the previous one."""
@@ -104,6 +112,7 @@ class RedisRelay:
                 await self._in_time(each.auth(self._at.password, self._at.username))
         await self._in_time(subscriber.subscribe(channel))
         self._publisher, self._last_failure, self.reached = publisher, None, True
+        self._failed_at = -math.inf
         _log.info("Connected to the relay at {at}", at=str(self._at))
         while True:
             await deferLater(self._clock, _PING_SECONDS)
@@ -115,6 +124,7 @@ class RedisRelay:
 
     def _log_failure(self, failure: Failure) -> None:
         """Once for each cause, since it is tried again four times a second."""
+        self._failed_at = self._clock.seconds()
         why = f"{type(failure.value).__name__}: {failure.value}"
         if self._at.password:  # a server that knows no AUTH quotes its arguments
             why = why.replace(self._at.password, "***")

@@ -26,7 +26,7 @@ _RETRY_SECONDS = 0.1
 
 
 class _NoRelay:
-    reached = True
+    reached = works = True
 
     def listen(self, channel: str, receive: Callable[[bytes], None]) -> None:
         pass
@@ -50,7 +50,7 @@ class PostgresBackend:
         try:
             with closing(Database(url)) as db:
                 if schema.version_of(db):
-                    self._await_turn(Leases(db))
+                    self._await_turn(db)
         except StoreError as error:
             raise CannotStart(f"cannot open the store {self}: {error}") from None
 
@@ -81,13 +81,21 @@ class PostgresBackend:
     def release(self) -> None:
         """A lease ends with its rooms, or by itself."""
 
-    def _await_turn(self, leases: Leases) -> None:
+    def _await_turn(self, db: Database) -> None:
         """The lease of a server that was killed has yet to run out."""
         give_up = time.monotonic() + self._settings.cluster.lease_seconds + 1
-        while any(alone or not self._relay_address for _, alone in leases.live()):
-            if time.monotonic() > give_up:
-                raise self._in_use()
+        while True:
+            try:
+                return self._check_turn(db)
+            except CannotStart:
+                if time.monotonic() > give_up:
+                    raise
             time.sleep(_RETRY_SECONDS)
+
+    def _check_turn(self, db: Database) -> None:
+        schema.check_no_other_format(db)
+        if any(alone or not self._relay_address for _, alone in Leases(db).live()):
+            raise self._in_use()
 
     def _in_use(self) -> CannotStart:
         return CannotStart(

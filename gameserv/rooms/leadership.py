@@ -13,6 +13,11 @@ from gameserv.rooms.live.services import Services
 class Leadership(Protocol):
     def is_healthy(self) -> bool: ...
 
+    def reaches_store(self) -> bool:
+        """As far as its lease shows, which is renewed even while nobody plays."""
+
+    def reaches_relay(self) -> bool: ...
+
     async def check(self) -> None:
         """Refuse unless this server may use the store now."""
 
@@ -59,6 +64,12 @@ class SoleLeadership:
         self._cache = cache
 
     def is_healthy(self) -> bool:
+        return True
+
+    def reaches_store(self) -> bool:
+        return True
+
+    def reaches_relay(self) -> bool:
         return True
 
     async def check(self) -> None:

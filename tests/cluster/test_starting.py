@@ -1,5 +1,6 @@
 """Real processes: PostgreSQL alone, TLS, and what stops a start."""
 
+import re
 import signal
 import sys
 
@@ -93,6 +94,28 @@ class Starting(ProcessTest):
             "a ping",
         )
         self.assertNotIn("fails", one.log + two.log)
+
+    def test_an_idle_node_reports_each_service_that_fails(self):
+        database = Postgres()
+        self.addCleanup(database.remove)
+        cluster = Cluster(self.folder, database.new_database())
+        self.addCleanup(cluster.close)
+        [node] = cluster.start(1)
+
+        def health():
+            said = node.request("GET", "/metrics").body.decode()
+            return dict(re.findall(r"^gameserv_(\w+)_healthy (\d)", said, re.M))
+
+        def await_health(store, relay):
+            wanted = {"store": str(store), "relay": str(relay)}
+            until(lambda: health() == wanted, wanted)
+
+        await_health(1, 1)
+        cluster.redis.stop()
+        await_health(1, 0)
+        cluster.redis.start()
+        database.crash()
+        await_health(0, 1)
 
     def test_a_server_on_sqlite_imports_none_of_it(self):
         server = self.start(

@@ -84,7 +84,7 @@ class Bus:
 
 class BusRelay:
     channel = None
-    reached = True
+    reached = works = True
 
     def __init__(self, bus):
         self._bus = bus

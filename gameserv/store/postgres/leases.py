@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from gameserv.store.postgres.connection import Database
+from gameserv.store.postgres.schema import node_format
 
 _HELD = (
     "SELECT number, epoch, shift, due, ended FROM rooms JOIN leases USING (epoch) "
@@ -44,8 +45,9 @@ class Leases:
         self, seconds: float, alone: bool, now: float, former: int | None = None
     ) -> int | None:
         """A new lease's epoch; None if this node, or a live one, has no relay."""
-        query = "SELECT begin_lease(%s, %s, %s, %s)"
-        epoch: int | None = self._db.value(query, seconds, alone, now, former)
+        query = "SELECT begin_lease(%s, %s, %s, %s, %s)"
+        values = seconds, alone, now, former, node_format()
+        epoch: int | None = self._db.value(query, *values)
         return epoch
 
     def renew(self, epoch: int, seconds: float, now: float) -> set[int]:

@@ -1,0 +1,1 @@
+-- Only PostgreSQL has nodes. This keeps the two stores' versions the same.
