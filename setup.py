@@ -41,6 +41,7 @@ setup(
         "orjson>=3.10",
         "precis-i18n>=1.1",
         "prometheus-client>=0.20",
+        "psutil>=6",
         "py-vapid>=1.9.4",
         "rpds-py>=0.20",
         "rustworkx>=0.15",
@@ -67,7 +68,6 @@ setup(
             "odfpy>=1.4",
             "openapi-spec-validator>=0.7",
             "playwright>=1.48",
-            "psutil>=6",
             "pygame-ce>=2.3",  # PettingZoo's own Go imports it
             "python-socketio>=5.11",
             "schemathesis>=4",

@@ -269,6 +269,7 @@ class PlayerInfo:
     ]
     wins: Annotated[int, "Of the matches in this room"]
     outside_bot: Annotated[bool, "Present if its person is a program"] = False
+    moves_at_random: Annotated[bool, "Present while its bot fails"] = False
 
 
 @frozen

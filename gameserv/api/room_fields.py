@@ -53,6 +53,7 @@ def shared_fields(
                 "wins": meta.wins.get(player.id, 0),
             }
             | ({"outside_bot": True} if player.outside_bot else {})
+            | ({"moves_at_random": True} if player.moves_at_random else {})
             for player in islice(meta.players, most)
         ],
         "player_count": meta.players.count,

@@ -59,7 +59,8 @@ class BackgroundRunner:
 
         try:
             key = self._services.share_key(room)
-            running = self._services.pool.run(work, key=key, seconds=LIMIT_SECONDS)
+            pool = self._services.pool
+            running = pool.run(work, key=key, seconds=LIMIT_SECONDS, patient=True)
             result = await task.wait_for(running)
             await task.wait_for(room.ask(deliver))
         except JobFailed as error:

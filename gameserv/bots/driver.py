@@ -67,6 +67,8 @@ class BotDriver:
         self.notes: Any = None
         self.fallback: str | None = None
         """Why the level `search` last left a move to `bot`."""
+        self.failed = False
+        """Whether a move was a random one, because `bot` failed."""
         self._rules = rules
         self._random = random
         self._report = report
@@ -92,6 +94,7 @@ class BotDriver:
             return self._ask(room_state, turn)
         except Exception as error:
             self._report(error)
+            self.failed = True
             return drawn_from(self._random.choice(legal), self._random)
 
     def remember(self, states: Iterable[Any]) -> None:

@@ -1,6 +1,7 @@
 """A bot's seat in one match of a live room: when it moves, and what it has seen."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
@@ -8,11 +9,12 @@ from twisted.logger import Logger
 
 from gameserv.bots.driver import legal_commands, optional_commands, takes_notes
 from gameserv.bots.live_room import RETRY_SECONDS, BotServices, LiveRoom, RoomTask
-from gameserv.bots.seat_job import Question, SeatJob, States
+from gameserv.bots.seat_job import Answer, Question, SeatJob, States
 from gameserv.engine.contract.bot import Budget
 from gameserv.engine.contract.choices import is_offered
 from gameserv.engine.errors import Refusal
 from gameserv.engine.room import allowed
+from gameserv.engine.room.events import RandomMovesChanged
 from gameserv.engine.room.roster import Hold, Roster
 from gameserv.engine.room.state import PLAYING, RoomMeta, RoomState
 from gameserv.engine.room.transaction import Transaction
@@ -46,6 +48,7 @@ class BotSeat:
         self._task = RoomTask(room, services.clock)
         self._inline = False
         self._explained = False
+        self._warned = False
         self._failures = 0
         self._takes_notes = takes_notes(room.rules.bot)
         self._missed_until = room.committed.seq if resumed else 0
@@ -68,6 +71,10 @@ class BotSeat:
         self._task.stop()
 
     async def _run(self) -> None:
+        with suppress(Refusal):  # the server is stopping, so the next one will move
+            await self._play()
+
+    async def _play(self) -> None:
         while True:
             await self._catch_up()
             if not self._awaited():
@@ -117,22 +124,26 @@ class BotSeat:
         asked = room.committed
         legal = legal_commands(room.rules, asked, self._player)
         if asked.meta.status is not PLAYING:
-            command = legal[0]  # all that is asked of a bot is to agree to a rematch
+            # All that is asked of a bot is to agree to a rematch.
+            command, at_random = legal[0], False
+        elif answer := await self._ask(self._question(asked)):
+            command, at_random = answer.command, answer.at_random
         else:
-            command = await self._ask(self._question(asked))
-        if command is None:
-            command = random.choice(legal)
-        refusal = await self._send(command, asked, legal)
+            command, at_random = random.choice(legal), True
+        refusal = await self._send(command, asked, legal, at_random)
         if refusal and refusal.code != "unavailable" and not is_offered(command, legal):
             room.report(refusal)
-            refusal = await self._send(random.choice(legal), asked, legal)
+            refusal = await self._send(random.choice(legal), asked, legal, True)
         if refusal:
             await self._task.sleep(RETRY_SECONDS)
 
     async def _send(
-        self, command: Any, asked: RoomState, legal: Sequence[Any]
+        self, command: Any, asked: RoomState, legal: Sequence[Any], at_random: bool
     ) -> Refusal | None:
         rules, player = self._room.rules, self._player
+        if at_random and not self._warned:
+            self._warned = True
+            self._warn("makes a random move in place of its own")
 
         def operation(transaction: Transaction) -> None:
             # Meanwhile the game may have moved on, or the seat's owner come back.
@@ -145,6 +156,8 @@ class BotSeat:
                     and is_offered(command, legal_commands(rules, now, player))
                 )
             ):
+                if now.meta.players[player].moves_at_random != at_random:
+                    transaction.emit(RandomMovesChanged(player, at_random))
                 transaction.command(player, command)
 
         try:
@@ -152,6 +165,15 @@ class BotSeat:
         except Refusal as refusal:
             return refusal
         return None
+
+    def _warn(self, what: str) -> None:
+        _log.warn(
+            "The bot of player {player} in {game}, in room {room}, {what}",
+            player=self._player,
+            game=self._room.rules.name,
+            room=self._room.id,
+            what=what,
+        )
 
     def _question(self, room_state: RoomState) -> Question:
         room, services = self._room, self._services
@@ -166,8 +188,8 @@ class BotSeat:
         slim = for_worker(room_state, self._player)
         return Question(slim, may, room.settings, budget)
 
-    async def _ask(self, question: Question | None) -> Any:
-        """Show the bot some unseen states. Its command, or None if it gives none."""
+    async def _ask(self, question: Question | None) -> Answer | None:
+        """Show the bot some unseen states. There is no answer if its job fails."""
         states = self._unseen[:_STATES_IN_A_JOB]
         del self._unseen[:_STATES_IN_A_JOB]
         if self._failures >= MOST_FAILURES:
@@ -188,8 +210,8 @@ class BotSeat:
         except JobFailed as error:
             self._room.report(error)
             self._failures += 1
-            return None
-        except Refusal:  # the server is stopping
+            if self._failures == MOST_FAILURES:
+                self._warn("keeps failing, and moves at random until the match ends")
             return None
         self._failures = 0
         if answer.fault is not None:
@@ -204,15 +226,15 @@ class BotSeat:
             )
         if answer.saved is not None:
             self._saved, self._unsaved = answer.saved, []
-        return answer.command
+        return answer
 
-    async def _do(self, job: SeatJob) -> Any:
+    async def _do(self, job: SeatJob) -> Answer:
         pool, key = self._services.pool, self._services.share_key(self._room)
         seconds = self._services.limit_seconds
         if not self._inline:
             try:
                 return await self._task.wait_for(
-                    pool.run(job, key=key, seconds=seconds)
+                    pool.run(job, key=key, seconds=seconds, patient=True)
                 )
             except JobUnsendable as error:
                 self._room.report(error)

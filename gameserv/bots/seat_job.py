@@ -53,6 +53,8 @@ class Answer:
     """The bot's first error. The job went on without it."""
     fallback: str | None
     """Why the level `search` left this move to the game's own bot, if it did."""
+    at_random: bool
+    """Whether the command is a random one, in place of the bot's own."""
 
 
 @frozen
@@ -92,7 +94,8 @@ class SeatJob:
         else:
             command = driver.move(unseen, question.room_state, question.may)
         fault = Fault.of(errors[0]) if errors else None
-        return Answer(_save(driver), command, fault, driver.fallback)
+        at_random = driver.failed or (driver.fallback is not None and rules.bot is Bot)
+        return Answer(_save(driver), command, fault, driver.fallback, at_random)
 
 
 def _save(driver: BotDriver) -> bytes | None:

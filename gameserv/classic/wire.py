@@ -108,5 +108,5 @@ class ClassicWire:
 
     async def run_in_process(self, job: Callable[[], T], seconds: float) -> T:
         """Run a slow job that can be pickled. A failed one raises `JobFailed`."""
-        # One key, so that all of a wire's jobs together get one share of the workers.
-        return await self._server.pool.run(job, key=self.rules.name, seconds=seconds)
+        share = self._server.rooms.shares.current()
+        return await self._server.pool.uploads.run(job, key=share, seconds=seconds)

@@ -1,5 +1,6 @@
 """What the server and its worker processes say to each other."""
 
+import signal
 import traceback
 from struct import Struct
 
@@ -10,8 +11,11 @@ from gameserv.engine.errors import LoggableError, Refusal
 JOBS_FD, ANSWERS_FD, STACKS_FD = 3, 4, 5
 """The worker's pipes. Standard output stays free for a job that prints."""
 
-JOB_HEADER = Struct("!dQ")
-"""The time limit in seconds, and the length of the pickled job that follows."""
+GIVE_UP = signal.SIGUSR1
+"""It makes a worker write its stack and end."""
+
+JOB_HEADER = Struct("!Q")
+"""The length of the pickled job that follows."""
 ANSWER_HEADER = Struct("!Q")
 """The length of the pickled answer. An empty one means that the job has begun."""
 

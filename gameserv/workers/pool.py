@@ -17,7 +17,7 @@ from gameserv.workers.process import WorkerProcess
 Result = TypeVar("Result")
 
 MOST_WAITING = 32
-"""Jobs of one key."""
+"""Jobs of one key. More are refused, unless they are `patient`."""
 
 
 class Pool(Protocol):
@@ -25,12 +25,22 @@ class Pool(Protocol):
     def load(self) -> float:
         """How many keys are waiting for each worker."""
 
+    @property
+    def uploads(self) -> "Pool":
+        """For what strangers send, which may take all its time, and so no bot's."""
+
     def run(
-        self, job: Callable[[], Result], *, key: Hashable, seconds: float
+        self,
+        job: Callable[[], Result],
+        *,
+        key: Hashable,
+        seconds: float,
+        patient: bool = False,
     ) -> Deferred[Result]:
         """The result of `job`, which may run for `seconds` at the expense of `key`.
 
         A worker first calls the job's `warm_up`, if it has one, outside that limit.
+        A `patient` job waits however many do, so its caller must bound their number.
         It fails with the job's own `Refusal`, or else with `JobFailed`.
         """
 
@@ -40,8 +50,17 @@ class InlinePool:
 
     load = 0.0
 
+    @property
+    def uploads(self) -> "InlinePool":
+        return self
+
     def run(
-        self, job: Callable[[], Result], *, key: Hashable, seconds: float
+        self,
+        job: Callable[[], Result],
+        *,
+        key: Hashable,
+        seconds: float,
+        patient: bool = False,
     ) -> Deferred[Result]:
         return execute(job).addErrback(_as_from_a_worker)
 
@@ -70,17 +89,29 @@ class ProcessPool:
         self._workers: list[WorkerProcess] = []
         self._queue: FairQueue[_Job] = FairQueue()
         self._stopped = False
+        self._uploads: ProcessPool | None = None
 
     @property
     def load(self) -> float:
         return len(self._queue) / self._size
 
+    @property
+    def uploads(self) -> "ProcessPool":
+        if self._uploads is None and not self._stopped:
+            self._uploads = ProcessPool(self._reactor, max(self._size // 2, 1))
+        return self._uploads or self
+
     def run(
-        self, job: Callable[[], Result], *, key: Hashable, seconds: float
+        self,
+        job: Callable[[], Result],
+        *,
+        key: Hashable,
+        seconds: float,
+        patient: bool = False,
     ) -> Deferred[Result]:
         if self._stopped:
             return fail(restarting())
-        if self._queue.count(key) >= MOST_WAITING:
+        if not patient and self._queue.count(key) >= MOST_WAITING:
             return fail(Refusal("unavailable", "The server is busy; try again soon."))
         try:
             queued = _Job(key, pickle.dumps(job), seconds)
@@ -98,7 +129,10 @@ class ProcessPool:
             self._queue.pop().answer.errback(restarting())
         for worker in self._workers:
             worker.kill()
-        return gatherResults([worker.exited for worker in self._workers])
+        ending = [worker.exited for worker in self._workers]
+        return gatherResults(
+            [*ending, self._uploads.stop()] if self._uploads else ending
+        )
 
     def _dispatch(self) -> None:
         while self._queue:

@@ -14,11 +14,12 @@ from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
 from gameserv.workers import jobs
+from gameserv.workers.time_limit import TimeLimit
 
 _START_SECONDS = 60
-"""For a worker to start, import a job and warm it up, even on a busy machine."""
+"""For a worker to start, import a job and warm it up."""
 _GRACE_SECONDS = 2
-"""A worker ends itself at its job's limit. This much later it is killed."""
+"""For a worker that has overrun to write its stack, before it is killed."""
 _IDLE_SECONDS = 600
 _MOST_STACK_BYTES = 16_000
 
@@ -37,6 +38,7 @@ class WorkerProcess(ProcessProtocol):
         self._begun = False
         self._stack = b""
         self._timer: IDelayedCall | None = None
+        self._limit: TimeLimit | None = None
         self._overran = False
         pipes = {jobs.JOBS_FD: "w", jobs.ANSWERS_FD: "r", jobs.STACKS_FD: "r"}
         # The server's own import path, so that a worker finds the same games.
@@ -53,13 +55,13 @@ class WorkerProcess(ProcessProtocol):
 
     @property
     def idle(self) -> bool:
-        return self.usable and self._answer is None
+        return self.usable and not self._overran and self._answer is None
 
     def run(self, job: bytes, seconds: float) -> Deferred[Any]:
         self._answer, self._seconds, self._begun = Deferred(), seconds, False
-        header = jobs.JOB_HEADER.pack(seconds, len(job))
+        header = jobs.JOB_HEADER.pack(len(job))
         self._process.writeToChild(jobs.JOBS_FD, header + job)
-        self._set_timer(_START_SECONDS, self._time_out)
+        self._set_limit(_START_SECONDS)
         return self._answer
 
     def kill(self) -> None:
@@ -75,6 +77,8 @@ class WorkerProcess(ProcessProtocol):
         if childFD == jobs.STACKS_FD:
             self._stack = (self._stack + data)[:_MOST_STACK_BYTES]
             return
+        if self._overran:
+            return
         received, start = self._received, jobs.ANSWER_HEADER.size
         received += data
         while len(received) >= start:
@@ -88,17 +92,16 @@ class WorkerProcess(ProcessProtocol):
                 self._finish(_read(answer))
             else:
                 self._begun = True
-                self._set_timer(self._seconds + _GRACE_SECONDS, self._time_out)
+                self._set_limit(self._seconds)
 
     def processExited(self, reason: Failure) -> None:
         self.kill()
 
     def processEnded(self, reason: Failure) -> None:
-        if self._timer is not None and self._timer.active():
-            self._timer.cancel()
+        self._cancel_timers()
         stack = self._stack.decode(errors="replace").strip()
         error = jobs.JobFailed(f"the worker died: {reason.value}\n{stack}".strip())
-        if self._overran or stack.startswith("Timeout"):
+        if self._overran:
             limit = (
                 f"{self._seconds:g} s"
                 if self._begun
@@ -116,12 +119,23 @@ class WorkerProcess(ProcessProtocol):
 
     def _time_out(self) -> None:
         self._overran = True
-        self.kill()
+        if self._process.pid is not None:
+            self._process.signalProcess(jobs.GIVE_UP)
+        self._set_timer(_GRACE_SECONDS, self.kill)
+
+    def _set_limit(self, seconds: float) -> None:
+        self._cancel_timers()
+        self._limit = TimeLimit(self._reactor, self._pid, seconds, self._time_out)
 
     def _set_timer(self, seconds: float, action: Callable[[], None]) -> None:
+        self._cancel_timers()
+        self._timer = self._reactor.callLater(seconds, action)
+
+    def _cancel_timers(self) -> None:
+        if self._limit is not None:
+            self._limit.cancel()
         if self._timer is not None and self._timer.active():
             self._timer.cancel()
-        self._timer = self._reactor.callLater(seconds, action)
 
 
 def _read(answer: bytes) -> object:

@@ -20,7 +20,10 @@ def main() -> None:
     for fd in jobs.JOBS_FD, jobs.ANSWERS_FD, jobs.STACKS_FD:
         os.set_inheritable(fd, False)
     faulthandler.enable(jobs.STACKS_FD, all_threads=False)
-    inbox: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
+    # Unlike a handler in Python, this also ends a loop inside C code.
+    signal.signal(jobs.GIVE_UP, signal.SIG_DFL)
+    faulthandler.register(jobs.GIVE_UP, jobs.STACKS_FD, chain=True)
+    inbox: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_receive, args=[inbox], daemon=True).start()
     with open(jobs.ANSWERS_FD, "wb") as answers:
 
@@ -29,7 +32,7 @@ def main() -> None:
             answers.flush()
 
         while True:
-            seconds, pickled = inbox.get()
+            pickled = inbox.get()
             try:
                 job = pickle.loads(pickled)
             except Exception as error:
@@ -42,8 +45,6 @@ def main() -> None:
                 send(pickle.dumps(jobs.Fault.of(error)))
                 continue
             send(b"")
-            # Unlike a signal handler, this also ends a loop inside C code.
-            faulthandler.dump_traceback_later(seconds, file=jobs.STACKS_FD, exit=True)
             try:
                 answer = pickle.dumps(job())
             except Refusal as refusal:
@@ -52,17 +53,15 @@ def main() -> None:
                 )
             except BaseException as error:
                 answer = pickle.dumps(jobs.Fault.of(error))
-            faulthandler.cancel_dump_traceback_later()
             send(answer)
 
 
-def _receive(inbox: SimpleQueue[tuple[float, bytes]]) -> None:
+def _receive(inbox: SimpleQueue[bytes]) -> None:
     """Read jobs until the pipe closes, as it does however the server ends."""
     try:
         with open(jobs.JOBS_FD, "rb") as pipe:
             while header := pipe.read(jobs.JOB_HEADER.size):
-                seconds, length = jobs.JOB_HEADER.unpack(header)
-                inbox.put((seconds, pipe.read(length)))
+                inbox.put(pipe.read(*jobs.JOB_HEADER.unpack(header)))
     finally:
         os.killpg(0, signal.SIGKILL)
 

@@ -1,9 +1,14 @@
 from attrs import evolve
+from twisted.internet.defer import fail
+from twisted.logger import capturedLogs
 
 from gameserv import Bot, Rematch
 from gameserv.engine.catalog import Rulebook
+from gameserv.engine.errors import restarting
 from gameserv.engine.room.admission import MOST_BOTS
 from gameserv.rooms.live.presence import LINGER_SECONDS
+from gameserv.workers.jobs import JobTimedOut
+from gameserv.workers.pool import InlinePool
 from tests.support.highcard import HighCard
 from tests.support.memory import GAMES, MemoryServer, ServerTest
 from tests.support.toys import Fingers, Show
@@ -227,6 +232,36 @@ class Running(BotTest):
             self.assertEqual(self.state()["status"], "over")
             self.assertLess(max(self.live().committed.state.shown.values()), 6)
             self.assertEqual(len(self.flushLoggedErrors()), 1)
+            marks = [each.get("moves_at_random") for each in self.state()["players"]]
+            self.assertEqual(marks[1], None if level == "forgets" else True)
+
+    def fail_jobs(self, error):
+        return self.patch(InlinePool, "run", lambda *job, **limits: fail(error))
+
+    def test_the_table_and_the_log_tell_of_random_moves_until_it_works_again(self):
+        self.open("tally")
+        self.bot()
+        self.server.hello(self.room, self.host)
+        failing = self.fail_jobs(JobTimedOut("slow"))
+        with capturedLogs() as logs:
+            self.server.advance(5)
+        self.assertEqual(
+            [each["what"] for each in logs if "what" in each],
+            ["makes a random move in place of its own"],
+        )
+        self.flushLoggedErrors()
+        failing.restore()
+        self.server.restart()
+        self.assertTrue(self.state(self.host)["players"][1]["moves_at_random"])
+        self.server.advance(3)
+        self.assertNotIn("moves_at_random", self.state()["players"][1])
+
+    def test_a_stopping_pool_causes_no_random_move(self):
+        self.open("tally")
+        self.fail_jobs(restarting())
+        self.bot()
+        self.server.advance(5)
+        self.assertEqual(self.state()["view"], {"total": 0})
 
 
 class StandingIn(BotTest):

@@ -9,11 +9,12 @@ from functools import partial
 import psutil
 from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, gatherResults
+from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from gameserv import Refusal
 from gameserv.engine.encoding.codec import ValidationError
-from gameserv.workers import process
+from gameserv.workers import process, time_limit
 from gameserv.workers.fair_queue import FairQueue
 from gameserv.workers.jobs import JobFailed, JobTimedOut, JobUnsendable
 from gameserv.workers.pool import MOST_WAITING, InlinePool, ProcessPool
@@ -28,6 +29,19 @@ def spin():
 
 def spin_in_c():
     re.match("(a+)+b", "a" * 100)
+
+
+def compete():
+    """Compute for 0.3 s beside three rivals. It gives the time that has passed."""
+    began = time.monotonic()
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    rivals = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(3)]
+    end = time.process_time() + 0.3
+    while time.process_time() < end:
+        pass
+    for each in rivals:
+        each.kill()
+    return time.monotonic() - began
 
 
 def crash():
@@ -91,6 +105,9 @@ class Workers(TestCase):
         self.assertIn("in crash", str(await self.failure(crash, JobFailed)))
         self.assertEqual(await self.run_job(partial(abs, -1)), 1)
 
+    async def test_a_job_that_shares_its_core_gets_all_its_time(self):
+        self.assertGreater(await self.run_job(compete, seconds=0.6), 0.8)
+
     async def test_a_warm_up_that_fails_or_hangs_is_named(self):
         error = await self.failure(WarmsUp(quote_a_hand), JobFailed)
         self.assertIn("in quote_a_hand", str(error))
@@ -121,11 +138,19 @@ class Workers(TestCase):
     async def test_waiting_jobs_are_limited_and_can_be_cancelled(self):
         jobs = [self.run_job(int) for _ in range(MOST_WAITING + 1)]
         self.assertEqual((await self.failure(int, Refusal)).code, "unavailable")
+        jobs.append(self.pool.run(int, key="room", seconds=30, patient=True))
         for job in jobs:
             job.cancel()
             self.failureResultOf(job, CancelledError)
         self.assertEqual(self.pool.load, 0)
         self.assertEqual(await self.run_job(int), 0)
+
+    async def test_an_upload_holds_up_no_other_job_and_stops_with_the_pool(self):
+        upload = self.pool.uploads.run(partial(time.sleep, 100), key=0, seconds=100)
+        self.assertEqual(await self.run_job(int), 0)
+        self.assertNoResult(upload)
+        await self.pool.stop()
+        self.failureResultOf(upload, Refusal)
 
     async def test_stopping_refuses_jobs_and_ends_what_they_started(self):
         program = await self.run_job(start_a_program)
@@ -150,6 +175,28 @@ class Workers(TestCase):
             worker = int(server.stdout.readline())
             server.kill()
         assert_ends(worker)
+
+
+class Limits(SynchronousTestCase):
+    def ends_after(self, cores, wants_to_run):
+        """When a job with 3 seconds is ended, if it gets so much of the CPU."""
+        clock, ended = Clock(), []
+
+        def usage(pid, children):
+            return cores * clock.seconds(), wants_to_run
+
+        self.patch(time_limit, "_usage", usage)
+        time_limit.TimeLimit(clock, 0, 3, lambda: ended.append(clock.seconds()))
+        clock.pump([0.05] * 2000)
+        return round(*ended)
+
+    def test_waiting_for_a_busy_machine_does_not_count_but_has_a_bound(self):
+        self.assertEqual(self.ends_after(0.25, True), 12)
+        self.assertIn(self.ends_after(0, True), range(60, 65))
+
+    def test_sleeping_counts_and_more_threads_do_not(self):
+        self.assertEqual(self.ends_after(0, False), 3)
+        self.assertEqual(self.ends_after(8, True), 3)
 
 
 class Inline(SynchronousTestCase):

@@ -52,6 +52,14 @@ class StandInChanged:
 
 
 @frozen
+class RandomMovesChanged:
+    """The player's bot has failed and moves at random, or it works again."""
+
+    player: int
+    at_random: bool
+
+
+@frozen
 class HostChanged:
     host: int | None
     acting: bool = False
@@ -185,6 +193,7 @@ ROSTER_EVENTS = (
     PlayerLeft,
     PlayerRenamed,
     StandInChanged,
+    RandomMovesChanged,
     HostChanged,
     Arranged,
     SeatPicked,
@@ -198,6 +207,7 @@ STORED_NAMES: dict[type, str] = {
     PlayerLeft: "room.player_left",
     PlayerRenamed: "room.player_renamed",
     StandInChanged: "room.stand_in_changed",
+    RandomMovesChanged: "room.random_moves_changed",
     HostChanged: "room.host_changed",
     Arranged: "room.arranged",
     MatchStarted: "room.match_started",

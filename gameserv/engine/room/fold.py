@@ -280,10 +280,15 @@ def _evolve_players(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
             return evolve(meta, players=players.replace(hidden))
         case events.StandInChanged(player, bot):
             since = seq if bot is not None else (players[player].stood_in or (seq,))[0]
-            changed = evolve(players[player], bot=bot, stood_in=(since, seq))
+            changed = evolve(
+                players[player], bot=bot, stood_in=(since, seq), moves_at_random=False
+            )
             return evolve(
                 meta, players=players.replace(changed), away=meta.away - {player}
             )
+        case events.RandomMovesChanged(player, at_random):
+            changed = evolve(players[player], moves_at_random=at_random)
+            return evolve(meta, players=players.replace(changed))
         case events.MuteChanged(player, muted):
             changed = evolve(players[player], muted=muted)
             return evolve(meta, players=players.replace(changed))

@@ -47,6 +47,8 @@ class Player:
     """Whether the seat has had the name of the person's profile all along."""
     outside_bot: bool = False
     """Whether its person is a program. It has a connection and a clock like anybody."""
+    moves_at_random: bool = False
+    """Whether its bot failed at its last move, so that a random one was made."""
 
     @property
     def is_human(self) -> bool:

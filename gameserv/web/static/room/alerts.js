@@ -100,10 +100,11 @@ function changes(room, before) {
   const hasLeft = leaver && leaver.player !== before.left.at(-1)?.player;
 
   /** @param {import("../types.js").Player} player */
-  function change({ player, label: name, bot }) {
+  function change({ player, label: name, bot, moves_at_random }) {
     const was = earlier.get(player);
     if (player === you) return null;
     if (!was) return !bot && t("joined", { name });
+    if (moves_at_random && !was.moves_at_random) return t("bot.failed", { name });
     return was.bot !== bot && t(bot ? "stand_in.began" : "stand_in.ended", { name });
   }
   return [

@@ -52,6 +52,7 @@ function Row({ room, player, place }) {
     player.wins > 0 && t("tag.wins", { count: player.wins }),
     (player.muted || room.hidden.includes(number)) && t("tag.muted"),
     bot ? t(player.stand_in ? "tag.stand_in" : "tag.bot") : !connected && t("tag.away"),
+    player.moves_at_random && t("tag.random"),
   ];
   const standIn = offer("stand_in", { player: number });
   const arranging =
