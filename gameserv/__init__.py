@@ -5,6 +5,7 @@ from random import Random
 from gameserv.engine.contract.bot import Bot, Budget, Turn
 from gameserv.engine.contract.choices import Pick, Range
 from gameserv.engine.contract.clock import FischerClock
+from gameserv.engine.contract.decks import DeckFormat, DeckSummary, Upload
 from gameserv.engine.contract.game import (
     Attended,
     Began,
@@ -48,6 +49,8 @@ __all__ = [
     "Budget",
     "Chat",
     "Context",
+    "DeckFormat",
+    "DeckSummary",
     "Deserted",
     "Dropped",
     "FischerClock",
@@ -80,5 +83,6 @@ __all__ = [
     "Timeout",
     "Turn",
     "Turns",
+    "Upload",
     "evolve",
 ]

@@ -1,5 +1,6 @@
 """The native API of one server: every declared route, behind one Klein app."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import cache
 from inspect import isawaitable
@@ -59,6 +60,14 @@ class Api:
                 for fields, added in zip(found, await read(values), strict=True):
                     fields[name] = added
         return found
+
+    def takes_upload(self, method: str, path: str) -> bool:
+        return any(
+            each.upload
+            and each.method == method
+            and re.fullmatch(re.sub(r"<\w+>", "[^/]+", each.path), path)
+            for each in self.routes
+        )
 
     def app(self) -> Klein:
         """Once all the routes are added."""

@@ -131,6 +131,7 @@ class GameInfo:
     summary: str
     has_table: Annotated[bool, "Whether it brings its own browser table"]
     has_log: Annotated[bool, "Whether it tells what happens in each move"]
+    has_decks: Annotated[bool, "Whether people can save decks for it"]
     min_players: int
     max_players: int
     bot_levels: Annotated[tuple[str, ...], "The default first; empty if it has none"]

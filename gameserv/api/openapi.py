@@ -65,6 +65,7 @@ def _describe(rules: Rulebook, settings: Any) -> m.GameInfo:
         rules.summary,
         rules.table_folder is not None,
         "log" in rules.hooks,
+        rules.deck_format is not None,
         game.setup.min_players,
         game.setup.players,
         offered_levels(game, rules.bot, settings),
@@ -127,7 +128,7 @@ def _describe_route(route: Route) -> dict[str, Any]:
     refusals |= {404} if in_path or route.caller is Caller.OPERATOR else set()
     refusals |= {401} if _SECURITY[route.caller] else set()
     refusals |= {422} if route.parameters else set()
-    refusals |= {413, 422} if route.body else set()
+    refusals |= {413, 422} if route.body or route.upload else set()
     responses = {str(route.status): _response(route.status, route.answer, route.media)}
     for status in sorted(refusals):
         responses[str(status)] = _response(status, Problem, CONTENT_TYPE.decode())
@@ -143,6 +144,9 @@ def _describe_route(route: Route) -> dict[str, Any]:
             "required": route.needs_body,
             **_content(route.body),
         }
+    if route.upload:
+        kinds = {"application/octet-stream": {}, "multipart/form-data": {}}
+        described["requestBody"] = {"required": True, "content": kinds}
     return described
 
 

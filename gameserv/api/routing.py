@@ -56,6 +56,7 @@ class Route:
     status: int
     refusals: Sequence[int]
     media: str
+    upload: bool
 
     @property
     def path_names(self) -> list[str]:
@@ -83,10 +84,12 @@ def route(
     refusals: Sequence[int] = (),
     media: str = "application/json",
     prefix: str = PREFIX,
+    upload: bool = False,
 ) -> Callable[[Method], Method]:
     """`answer` is the shape of a method that returns bytes or extended fields.
 
     `refusals` are the statuses besides those that any such route may give.
+    With `upload`, the body is a file or a form, and may be large.
     """
     has_own_limit = caller in (Caller.PLAYER, Caller.OPERATOR)
 
@@ -112,6 +115,7 @@ def route(
             status,
             refusals,
             media,
+            upload,
         )
         return handler
 

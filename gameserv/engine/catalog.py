@@ -11,6 +11,7 @@ from typing import Any, get_args, get_origin
 import attrs
 
 from gameserv.engine.contract.bot import Bot, read_level
+from gameserv.engine.contract.decks import DeckFormat
 from gameserv.engine.contract.game import Game
 from gameserv.engine.contract.hooks import overridden_hooks
 from gameserv.engine.encoding import codec
@@ -58,6 +59,9 @@ class Rulebook:
         self.signals = codec.Tagged(kind.signals)
         self.events = codec.Tagged(kind.events)
         self.prepare = resolve_name(kind.prepare) if kind.prepare else None
+        self.deck_format: DeckFormat | None = (
+            resolve_name(kind.deck_format)() if kind.deck_format else None
+        )
         self.bot: type[Bot] = resolve_name(kind.bot) if kind.bot else Bot
         if not (isinstance(self.bot, type) and issubclass(self.bot, Bot)):
             raise TypeError(f"{kind.bot} must be a subclass of Bot")

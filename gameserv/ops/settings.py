@@ -70,6 +70,14 @@ class Limits:
     free_megabytes: Annotated[
         float, Between(0), "Disk space to leave free beside a SQLite store"
     ] = 500
+    decks_per_person: Annotated[Count, "Decks that one person may save"] = 50
+    deck_megabytes_per_person: Annotated[
+        float, Between(0), "The size of one person's saved decks"
+    ] = 10
+    deck_megabytes: Annotated[float, Between(0), "The size of all saved decks"] = 500
+    deck_files_per_minute: Annotated[
+        Count, "Previews, saves and downloads of saved decks from one address"
+    ] = 30
     chat_per_minute: Annotated[Count, "Lines of chat that one player may send"] = 30
     signals_per_second: Annotated[Count, "Signals that one player may send"] = 30
     game_seconds: Annotated[

@@ -9,6 +9,7 @@ from twisted.web.resource import IResource, Resource
 
 from gameserv.api.app import Api
 from gameserv.classic.wire import ClassicWire
+from gameserv.engine.contract.decks import MOST_UPLOAD_BYTES
 from gameserv.engine.errors import Refusal
 from gameserv.net import http
 from gameserv.net.http.dispatch import Routes
@@ -60,6 +61,7 @@ class Router(Resource):
             wire: Routes(wire.app) for wire in self._wires.values()
         }
         self._api = Routes(api.app())
+        self._takes_upload = api.takes_upload
         addresses = [
             ClassicAddress(
                 wire.rules.title, "/" if name == featured else f"/{name}/", each
@@ -102,7 +104,10 @@ class Router(Resource):
 
     def body_limit(self, request: Request) -> int:
         wire, path = self._wire_for(request)
-        own = wire.body_limit(request.method.decode(), path) if wire else None
+        method = request.method.decode()
+        own = wire.body_limit(method, path) if wire else None
+        if wire is None and self._takes_upload(method, path):
+            own = MOST_UPLOAD_BYTES
         default = self._settings.limits.body_bytes
         return max(own or 0, default) if default else 0
 

@@ -6,6 +6,7 @@ from gameserv.api.play_routes import PlayRoutes
 from gameserv.api.qr import QrCodes
 from gameserv.api.room_routes import RoomRoutes
 from gameserv.api.server_routes import ServerRoutes
+from gameserv.community.decks.feature import Decks
 from gameserv.community.feature import Community
 from gameserv.community.matchmaking.feature import Matchmaking
 from gameserv.community.moderation.feature import Moderation
@@ -52,6 +53,7 @@ class Server:
         add(Alerts(api, db, outbox, poster, settings))
         add(Webhooks(db, outbox, poster, settings.webhooks))
         add(OutsideBots(rooms))
+        add(Decks(rooms, pool))
         matchmaking = add(Matchmaking(rooms, gateway))
         matchmaking.skills = add(Ratings(api, rooms, outbox)).skills
         add(Tournaments(api, gateway, qr_codes, outbox))

@@ -77,9 +77,11 @@ class OpenApi(ServerTest):
             "ban": {"target": "192.0.2.1"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}
+        files = dict.fromkeys(["preview_deck", "save_deck", "replace_deck"], b"A tuba.")
+        names["deck"] = ana.call("POST", "me/decks?game=cardsity", b"Why?").json["id"]
         names |= {"person": ana.id, "device": device, "report": "x"}
         order = {"hint": -1, "remove_player": 1, "expel": 2, "close": 3, "erase": 4}
-        order |= {"remove_person": 5, "offer": -1}
+        order |= {"remove_person": 5, "offer": -1, "delete_deck": 1}
         order |= {"add_table": 1, "end_tournament": 2, "stop_tournament": 2}
         names |= {"entrant": 2, "table": 0}
         page = {"Host": "localhost", "Origin": "http://localhost"}
@@ -95,8 +97,9 @@ class OpenApi(ServerTest):
             names["id"] = cup if "/tournaments/" in path else room
             answer = self.server.request(
                 method.upper(),
-                path.format(**names, target="192.0.2.1"),
-                bodies.get(name),
+                path.format(**names, target="192.0.2.1")
+                + "?game=cardsity" * (name in files),
+                bodies.get(name) or files.get(name),
                 KEY if "/admin/" in path or name == "metrics" else token,
                 {"Person-Key": ana.key} | (page if "/recovery/" in path else {}),
             )
@@ -105,7 +108,7 @@ class OpenApi(ServerTest):
             content = described["responses"][str(answer.status)]["content"]
             media = answer.headers.get_content_type()
             value = answer.json if "json" in media else answer.body.decode()
-            self.check(value, content[media]["schema"])
+            self.check(value, (content.get(media) or content["*/*"])["schema"])
             if name in bodies:
                 body = described["requestBody"]["content"]["application/json"]
                 self.check(bodies[name], body["schema"])

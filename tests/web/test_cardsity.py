@@ -70,7 +70,7 @@ class Cardsity(BrowserTest):
         expect(pages[1].locator(".cardsity-history li")).to_have_count(5)
         self.review(pages[0], "cardsity-over")
 
-    def test_the_host_sees_a_deck_before_it_counts_and_can_remove_it(self):
+    def test_a_deck_is_previewed_kept_edited_downloaded_and_used_again(self):
         self.expected = "422"
         host, *_ = self.table(600)
 
@@ -110,15 +110,75 @@ class Cardsity(BrowserTest):
         button(host, "Add this deck").dblclick()
         remove = button(host, re.compile("^Delete the deck"))
         expect(remove).to_have_count(1)
-        self.assertEqual(len(decks()), 3)
+        first = decks()
+        self.assertEqual(len(first), 3)
         self.review(host, "cardsity-decks")
+
+        button(host, re.compile("^Edit the deck")).click()
+        host.get_by_label("The deck’s name").fill(MARKUP)
+        button(host, "Why me?").click()
+        button(host, "Change the cards").click()
+        expect(host.get_by_role("textbox", name="Prompts")).to_have_value(
+            "Who is there?"
+        )
+        host.get_by_role("textbox", name="Prompts").fill(
+            "Name two. (pick 2)\n=1+1 is ____."
+        )
+        self.review(host, "cardsity-edit")
+        host.mouse.click(5, 5)
+        button(host, re.compile("^Edit the deck")).click()
+        button(host, "Read these cards").click()
+        expect(host.get_by_text("2 prompts, 4 answers")).to_have_count(1)
+        host.get_by_label("The deck’s name").press("Enter")
+        expect(host.get_by_role("checkbox", name=MARKUP)).to_be_checked()
+        edited = decks()
+        self.assertEqual((len(edited), edited == first), (3, False))
+
+        host.goto(f"{host.url.partition('/r/')[0]}/?decks")
+        expect(host.get_by_text("Decks: 1 of 50. Space: 0 of 10 MB.")).to_be_visible()
+        with host.expect_download() as download:
+            button(host, re.compile("^Download the deck")).click()
+        file = download.value.path().read_bytes()
+        self.assertIn(b'"Name two.",2\r\n"black","\'=1+1 is ____.",1', file)
+        self.review(host, "my-decks")
         remove.click()
         button(host, "Keep it").click()
-        self.assertEqual(len(decks()), 3)
         remove.click()
         button(host, "Delete it").click()
         expect(remove).to_have_count(0)
-        self.assertEqual(decks(), [1, 2])
+        self.assertEqual(decks(), edited)
+        button(host, "Add your own cards").click()
+        choose(again=file)
+        button(host, "Add this deck").click()
+        expect(remove).to_have_count(1)
+
+        host.get_by_label("All games").click()
+        button(host, re.compile("Cardsity")).first.click()
+        host.locator("dialog summary").click()
+        host.get_by_role("checkbox", name="again 2 prompts, 4 answers").check()
+        self.review(host, "cardsity-new-room")
+        host.locator("dialog button.primary").click()
+        host.wait_for_url("**/r/*")
+        self.room = re.search(r"/r/(\w+)", host.url)[1]
+        self.assertEqual(len(decks()), 3)
+
+    def test_a_guest_adds_a_deck_to_the_room_alone(self):
+        server = self.open_server()
+        room = server.create("cardsity")
+        host = self.join(room, "Ana")
+        expect(button(host, "Options")).to_be_visible()
+        host.evaluate("localStorage.setItem('/person', 'null')")
+        button(host, "Options").click()
+        button(host, "Add your own cards").click()
+        host.get_by_label("Or paste the cards").fill("Why?\nA tuba.")
+        button(host, "Read these cards").click()
+        button(host, "Add this deck").click()
+        expect(host.get_by_role("checkbox", name="Our cards")).to_be_checked()
+        self.assertEqual(len(server.state(room)["options"]["decks"]), 3)
+        button(host, "Delete the deck Our cards").click()
+        button(host, "Delete it").click()
+        expect(host.get_by_role("checkbox", name="Our cards")).to_have_count(0)
+        self.assertEqual(server.state(room)["options"]["decks"], [1, 2])
 
     def test_pasted_long_cards_a_joker_two_blanks_and_a_late_friend(self):
         pages = host, *_ = self.table(600, decks=[1], wait_for_players=True)

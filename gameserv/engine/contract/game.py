@@ -209,6 +209,8 @@ class Game(Generic[State]):
 
     It runs outside the rules, so may read the game's key-value store. It may refuse.
     """
+    deck_format: ClassVar[str | None] = None
+    """`module:Class` of a `DeckFormat`, if people may save decks for this game."""
     static: ClassVar[Any] = None
     """Public data that never changes. A table imports it once, as `./static.js`."""
     port: ClassVar[int] = 8080

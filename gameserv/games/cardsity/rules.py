@@ -55,6 +55,7 @@ class Cardsity(Game[State]):
     )
     classic = "gameserv.games.cardsity.classic.wire:CardsityWire"
     prepare = "gameserv.games.cardsity.decks.library:supply_for"
+    deck_format = "gameserv.games.cardsity.decks.saved:Format"
     port = 9012
 
     Options = m.Options

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from werkzeug.http import parse_accept_header, parse_etags, unquote_etag
 
+from gameserv.engine.contract.decks import Upload
 from gameserv.engine.encoding import codec
 from gameserv.net.depth import too_deep
 from gameserv.net.http.request import Request
@@ -38,6 +39,15 @@ def argument(request: Request, name: str) -> str | None:
     """A value from the query. An empty one counts as absent."""
     values = (request.args or {}).get(name.encode())
     return values[0].decode(errors="replace") or None if values else None
+
+
+def read_upload(request: Request) -> Upload:
+    assert request.content is not None
+    query = {
+        name.decode(errors="replace"): [each.decode(errors="replace") for each in given]
+        for name, given in (request.args or {}).items()
+    }
+    return Upload(request.content.read(), header(request, b"content-type") or "", query)
 
 
 def bearer(request: Request) -> str | None:

@@ -19,6 +19,9 @@ async function pageFor(games) {
     const { PeoplePage } = await import("./people/pages.js");
     return html`<${PeoplePage} games=${games} query=${query} />`;
   }
+  if (path === "" && query.has("decks")) {
+    return html`<${(await import("./decks/page.js")).DecksPage} games=${games} />`;
+  }
   if (path === "") return html`<${(await import("./lobby/lobby.js")).Lobby} games=${games} />`;
   const id = path.match(/^r\/([\w-]+)$/)?.[1];
   return id

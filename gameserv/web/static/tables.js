@@ -75,6 +75,7 @@ function guarded(game, table) {
     (error, props) => html`<${Fallback} ...${{ game, error, props }} />`,
   );
   safe.ScoreSheet &&= withBoundary(table.ScoreSheet, Failure);
+  safe.SavedDecks &&= withBoundary(table.SavedDecks, Failure);
   safe.howToPlay &&= table.howToPlay.map((/** @type {unknown} */ step) =>
     typeof step === "function" ? withBoundary(step, Failure) : step,
   );

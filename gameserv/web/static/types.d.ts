@@ -68,12 +68,25 @@ export interface GameInfo {
   summary: string;
   has_table: boolean;
   has_log: boolean;
+  has_decks: boolean;
   bot_levels: string[];
   min_players: number;
   max_players: number;
   options: { properties: Record<string, any> };
   [more: string]: any;
 }
+
+export interface SavedDeck {
+  id: string;
+  game: string;
+  /** Names these cards in a room's options. An edit changes it. */
+  version: number;
+  name: string;
+  counts: Record<string, number>;
+  size: number;
+}
+
+export type SendDeck = (body: Blob | FormData, query: string[][]) => Promise<any>;
 
 export interface Seat {
   token: string;
@@ -212,6 +225,8 @@ export interface TableModule {
   /** The options that are shown without opening "More". */
   mainOptions?: string[];
   /** Options with a field of their own; null hides one. */
+  /** Its part of the page "My decks". */
+  SavedDecks?: () => any;
   fields?: Record<string, ((props: FieldProps) => any) | null>;
   constrain?: (options: Options) => Record<string, Constraint>;
 }

@@ -4,6 +4,7 @@ export { useEffect, useMemo, useRef, useState } from "preact/hooks";
 export { request } from "./client.js";
 export { useChange, useChoice, useLoaded } from "./lib/hooks.js";
 export { classes, html, plural, words } from "./lib/html.js";
+export { savedDecks } from "./lib/saved-decks.js";
 export { sound } from "./lib/sound.js";
 export { duration, useCountdown } from "./lib/time.js";
 export { explain, language, listOf, texts } from "./texts.js";

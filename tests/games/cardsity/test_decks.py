@@ -1,8 +1,9 @@
 import re
 import resource
 
+from gameserv import Upload
 from gameserv.games.cardsity.decks.library import Library
-from gameserv.games.cardsity.decks.upload import Upload
+from gameserv.games.cardsity.decks.upload import read_upload
 from gameserv.games.cardsity.model import Deck, Prompt
 from gameserv.store.keyvalue import KeyValueStore
 from tests.games.cardsity import files
@@ -204,7 +205,7 @@ class Uploads(DeckTest):
             raise ValueError("current limit exceeds maximum limit")
 
         self.patch(resource, "setrlimit", refuse)
-        deck, _ = Upload(FILE, "", "ours.txt", None, None, ()).read()
+        deck, _ = read_upload(Upload(FILE, "", {}))
         self.assertEqual(len(deck.cards), 60)
 
     def test_what_is_refused_stores_nothing(self):

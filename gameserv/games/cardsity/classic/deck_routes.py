@@ -24,11 +24,10 @@ from gameserv.classic.http import Request
 from gameserv.games.cardsity.decks import json_format
 from gameserv.games.cardsity.decks.deck import MOST_SECONDS, too_complex
 from gameserv.games.cardsity.decks.library import Library, no_such_deck
-from gameserv.games.cardsity.decks.upload import Upload
+from gameserv.games.cardsity.decks.upload import preview_upload, read_upload
 from gameserv.games.cardsity.model import (
     FEWEST_PLAYERS,
     MOST_DECKS,
-    Deck,
     Options,
     Settings,
 )
@@ -60,13 +59,7 @@ class DeckRoutes:
     async def public_deck(self, request: Request, asked: str) -> bytes:
         self._wire.count_request(request.address)
         id = _deck_id(asked)
-
-        def read(library: Library) -> Deck:
-            if library.summary(id).room is not None:
-                raise no_such_deck(id)
-            return library.deck(id)
-
-        deck = await self._read(read)
+        deck = await self._read(lambda library: library.public_deck(id))
         return http.answer_json(request, json_format.write(id, deck))
 
     async def room_list(self, request: Request, id: str) -> bytes:
@@ -88,12 +81,12 @@ class DeckRoutes:
             raise Refusal("too_many_decks", f"A room has {MOST_DECKS} decks at most.")
         self._wire.rooms.check_space()
         self._uploads.charge(request.address)
-        upload = _upload_in(request)
+        upload = http.read_upload(request)
         if _is_dry_run(request):
             players = max(len(meta.players), FEWEST_PLAYERS)
-            job = partial(upload.preview, players, meta.options.max_rounds)
+            job = partial(preview_upload, upload, players, meta.options.max_rounds)
             return http.answer(request, await self._in_worker(job))
-        deck, warnings = await self._in_worker(upload.read)
+        deck, warnings = await self._in_worker(partial(read_upload, upload))
         added = await self._with_library(
             lambda library: library.upload(deck, room.id, seat.player, self._megabytes)
         )
@@ -167,19 +160,6 @@ def _deck_id(asked: str) -> int:
     if id is None:
         raise no_such_deck("of that name; use the deck's number")
     return id
-
-
-def _upload_in(request: Request) -> Upload:
-    assert request.content is not None
-    packs = (request.args or {}).get(b"pack", [])
-    return Upload(
-        request.content.read(),
-        http.header(request, b"content-type") or "",
-        http.argument(request, "filename") or "",
-        http.argument(request, "name"),
-        http.argument(request, "encoding"),
-        tuple(pack.decode(errors="replace") for pack in packs if pack),
-    )
 
 
 def _is_dry_run(request: Request) -> bool:

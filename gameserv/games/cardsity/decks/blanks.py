@@ -33,6 +33,14 @@ def read_prompt(text: str, stated: int | None) -> tuple[Prompt, bool]:
 
     Where they do not, the larger number counts, so that every blank gets a card.
     """
+    prompt, agrees = _read_once(text, stated)
+    # Until it is stable, so that a deck's download reads as the same deck.
+    while (again := _read_once(prompt.text, prompt.blanks)[0]) != prompt:
+        prompt = again
+    return prompt, agrees
+
+
+def _read_once(text: str, stated: int | None) -> tuple[Prompt, bool]:
     if note := _NOTE_AT_EDGE.search(text):
         text, stated = _NOTE_AT_EDGE.sub("", text), stated or read_pick(note[0])
     text = _with_long_blanks(text, stated) if "_" in text else text

@@ -1,6 +1,5 @@
 """`gameserv deck`: manages the decks in a store."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
@@ -9,12 +8,11 @@ from pathlib import Path
 
 from gameserv import Refusal
 from gameserv.cli import open_key_values
-from gameserv.games.cardsity.decks import json_format, table_format
 from gameserv.games.cardsity.decks.deck import MOST_BYTES, DeckWarning
 from gameserv.games.cardsity.decks.library import Library, Summary
-from gameserv.games.cardsity.decks.markup import escaped_deck
 from gameserv.games.cardsity.decks.preview import Preview, preview_of
 from gameserv.games.cardsity.decks.reading import File, read_deck
+from gameserv.games.cardsity.decks.saved import file_of
 from gameserv.games.cardsity.model import FEWEST_PLAYERS, Options
 
 
@@ -120,14 +118,10 @@ def _list(arguments: Namespace) -> None:
 
 def _export(arguments: Namespace) -> None:
     with _library(arguments) as library:
-        deck = escaped_deck(library.deck(arguments.id))
+        deck = library.deck(arguments.id)
     path = arguments.file
     implied = "json" if path and path.suffix.lower() == ".json" else "csv"
-    if (arguments.format or implied) == "json":
-        document = json_format.write(arguments.id, deck)
-        data = json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
-    else:
-        data = table_format.write(deck)
+    data = file_of(deck, arguments.format or implied, arguments.id)
     if path is None:
         sys.stdout.buffer.write(data)
     else:

@@ -26,9 +26,9 @@ _DEEPEST_PACK = 4
 _NOT_A_CARD = 'a card is a string, or an object with a string for "text".'
 
 
-def write(id: int, deck: Deck) -> dict[str, Any]:
+def write(id: int | None, deck: Deck) -> dict[str, Any]:
     return {
-        "id": id,
+        **({} if id is None else {"id": id}),
         "name": deck.name,
         "black_cards": [{"text": p.text, "blanks": p.blanks} for p in deck.prompts],
         "white_cards": [{"text": text} for text in deck.cards],

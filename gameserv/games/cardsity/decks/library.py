@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from attrs import frozen
 
-from gameserv import Map, Refusal
+from gameserv import DeckFormat, Map, Refusal
 from gameserv.engine.encoding import codec
 from gameserv.games.cardsity import model as m
 from gameserv.games.cardsity.decks.reading import File, read_deck
@@ -33,7 +33,7 @@ class Summary:
     white: int
     official: bool = False
     room: str | None = None
-    """The room whose host uploaded it; None for a public deck."""
+    """The room whose host uploaded it; None for a public or a saved deck."""
 
 
 class Library:
@@ -77,7 +77,8 @@ class Library:
         summary = self.summary(id)
         if summary.official:
             raise Refusal("forbidden", f"Deck {id} is built in, and stays.")
-        self._key_values.remove(f"deck/{id}")
+        if not self._key_values.remove(f"deck/{id}"):
+            raise Refusal("forbidden", f"Deck {id} is one that a person has saved.")
         self._key_values.remove(f"offer/{summary.room or _EVERYBODY}/{id}")
         self._key_values.remove(f"cards/{id}")
         return summary
@@ -98,6 +99,10 @@ class Library:
                 )
             elif stored := self._key_values.get(f"deck/{id}"):
                 found.append(codec.structure(codec.parse(stored), Summary))
+            elif stored := self._key_values.get(DeckFormat.keys(id)[0]):
+                saved = DeckFormat.summary_in(stored)
+                black, white = saved.counts["black"], saved.counts["white"]
+                found.append(Summary(id, saved.name, black, white))
         return found
 
     def everything(self) -> list[Summary]:
@@ -113,13 +118,17 @@ class Library:
     def deck(self, id: int) -> Deck:
         if id in _BUILT_IN:
             return _built_in(id)
-        stored = self._key_values.get(f"deck/{id}") and self._key_values.get(
-            f"cards/{id}"
-        )
-        if not stored:
+        is_own = self._key_values.get(f"deck/{id}")
+        key = f"cards/{id}" if is_own else DeckFormat.keys(id)[1]
+        if not (stored := self._key_values.get(key)):
             raise no_such_deck(id)
         digest = blake2b(stored).digest()
-        return _LOADED.get(digest) or _LOADED.setdefault(digest, _decode(stored))
+        return _LOADED.get(digest) or _LOADED.setdefault(digest, decode(stored))
+
+    def public_deck(self, id: int) -> Deck:
+        if id in _BUILT_IN or id in self._ids(f"offer/{_EVERYBODY}/"):
+            return self.deck(id)
+        raise no_such_deck(id)
 
     def _ids(self, prefix: str) -> list[int]:
         return [int(key.removeprefix(prefix)) for key in self._key_values.keys(prefix)]
@@ -146,7 +155,7 @@ def _bad_choice(problem: str) -> Refusal:
     return Refusal("invalid", problem, field="options.decks")
 
 
-def _decode(stored: bytes) -> Deck:
+def decode(stored: bytes) -> Deck:
     # The validating codec would hold up the store's thread for a large deck.
     raw = codec.parse(stored)
     prompts = tuple(m.Prompt(**prompt) for prompt in raw["prompts"])

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from gameserv import Upload
 from gameserv.engine.encoding import codec
 from gameserv.games.cardsity.decks.deck import (
     MOST_MEMORY_BYTES,
@@ -20,49 +21,45 @@ from gameserv.games.cardsity.decks.reading import File, Reading, moved, read_dec
 from gameserv.games.cardsity.model import Deck
 
 
-@frozen
-class Upload:
-    body: bytes
-    content_type: str
-    filename: str
-    name: str | None
-    encoding: str | None
-    packs: tuple[str, ...]
+def read_upload(upload: Upload) -> tuple[Deck, tuple[DeckWarning, ...]]:
+    reading = _reading(upload)
+    return reading.deck, reading.warnings
 
-    def read(self) -> tuple[Deck, tuple[DeckWarning, ...]]:
-        reading = self._reading()
-        return reading.deck, reading.warnings
 
-    def preview(self, players: int, rounds: int) -> bytes:
-        """As JSON, since encoding every card would hold up the server."""
-        return codec.encode(preview_of(self._reading(), players, rounds))
+def preview_upload(upload: Upload, players: int, rounds: int) -> bytes:
+    """As JSON, since encoding every card would hold up the server."""
+    return codec.encode(preview_of(_reading(upload), players, rounds))
 
-    def _reading(self) -> Reading:
-        with _memory_limit():
-            files, colours = self._form()
-            reading = read_deck(files, self.name, self.encoding, self.packs)
-            return evolve(reading, deck=moved(reading.deck, colours))
 
-    def _form(self) -> tuple[list[File], dict[str, Colour]]:
-        """The files, and the texts in any fields `black` and `white`."""
-        if not self.content_type.lower().startswith("multipart/form-data"):
-            return [File(self.filename, self.body)], {}
-        head = f"Content-Type: {self.content_type}\r\n\r\n".encode()
-        form = message_from_bytes(head + self.body, policy=policy.HTTP)
-        files, colours = [], {}
-        for part in form.iter_parts():
-            if not isinstance(data := part.get_payload(decode=True), bytes):
-                continue
-            field = part.get_param("name", header="content-disposition")
-            if (filename := part.get_filename()) is not None:
-                files.append(File(filename, data))
-            elif field in ("black", "white"):
-                colours[data.decode(errors="replace")] = Colour(field)
-        if form.defects or not files:
-            raise BadDeck(
-                "form", "The form is incomplete, or has no part with a file name."
-            )
-        return files, colours
+def _reading(upload: Upload) -> Reading:
+    name, encoding = upload.argument("name"), upload.argument("encoding")
+    packs = [pack for pack in upload.query.get("pack", ()) if pack]
+    with _memory_limit():
+        files, colours = _form(upload)
+        reading = read_deck(files, name, encoding, packs)
+        return evolve(reading, deck=moved(reading.deck, colours))
+
+
+def _form(upload: Upload) -> tuple[list[File], dict[str, Colour]]:
+    """The files, and the texts in any fields `black` and `white`."""
+    if not upload.content_type.lower().startswith("multipart/form-data"):
+        return [File(upload.argument("filename") or "", upload.body)], {}
+    head = f"Content-Type: {upload.content_type}\r\n\r\n".encode()
+    form = message_from_bytes(head + upload.body, policy=policy.HTTP)
+    files, colours = [], {}
+    for part in form.iter_parts():
+        if not isinstance(data := part.get_payload(decode=True), bytes):
+            continue
+        field = part.get_param("name", header="content-disposition")
+        if (filename := part.get_filename()) is not None:
+            files.append(File(filename, data))
+        elif field in ("black", "white"):
+            colours[data.decode(errors="replace")] = Colour(field)
+    if form.defects or not files:
+        raise BadDeck(
+            "form", "The form is incomplete, or has no part with a file name."
+        )
+    return files, colours
 
 
 @contextmanager

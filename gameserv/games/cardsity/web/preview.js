@@ -3,7 +3,7 @@
 import { html, texts, useState } from "gameserv";
 import { exampleInWords } from "./problems.js";
 
-/** @typedef {import("./upload.js").Choice} Choice */
+/** @typedef {import("./editor.js").Choice} Choice */
 
 const t = texts("cardsity");
 const PAGE = 100;
@@ -38,8 +38,7 @@ export function Preview({ read, choice, choose }) {
     });
 
   return html`<p role="status">
-      <b><bdi>${read.name}</bdi></b>:
-      ${` ${t("deck.prompts", { count: black.length })}, ${t("deck.answers", { count: white.length })}`}
+      ${t("deck.prompts", { count: black.length })}, ${t("deck.answers", { count: white.length })}
     </p>
     ${warnings.map(
       (/** @type {any} */ { code, count, examples }) => html`<div class="problem">

@@ -21,6 +21,7 @@ export const exampleInWords = (example) => example.replace(/^.*?(?=: )/, placeIn
 /** @param {any} problem */
 export function problemInWords(problem) {
   if (problem.code === "too_large") return t("deck.error.too_large", { most: MOST_MEGABYTES });
+  if (problem.code === "not_found") return t("deck.error.gone");
   const { reason, place } = problem.details ?? {};
   if (!t.has(`deck.error.${reason}`)) return explain(problem, t);
   const words = t(`deck.error.${reason}`);

@@ -10,6 +10,8 @@ import { Television } from "./television.js";
 
 const t = texts("cardsity");
 
+export { SavedDecks } from "./my-decks.js";
+
 export const presets = [
   { id: "friends", options: { wait_for_players: true } },
   { id: "bots", options: { wait_for_players: true }, bots: 3 },

@@ -1,0 +1,1 @@
+"""The decks that people keep, for the games that have a `deck_format`."""
