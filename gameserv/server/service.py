@@ -31,6 +31,7 @@ from gameserv.rooms.live.watchdog import Watchdog
 from gameserv.server.backend import find_backend
 from gameserv.server.wiring import Server
 from gameserv.store.base import StoreError
+from gameserv.store.journal import PAUSE_SECONDS
 from gameserv.store.worker import WorkerThread
 from gameserv.workers.pool import ProcessPool
 
@@ -117,6 +118,7 @@ class GameService(Service):
             )
         except (CannotStart, StoreError) as error:
             raise self._fail_start(error) from None
+        rooms.journal.pause_seconds = PAUSE_SECONDS
         self._server = Server(rooms, self._pool, Poster(self._reactor), self._featured)
         self._gateway, self._factory.site = self._server.gateway, self._server.site
         self._reactor.callWhenRunning(self._begin)

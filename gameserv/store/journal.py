@@ -17,6 +17,9 @@ from gameserv.store.keyvalue import KeyValueStore
 Worker = Callable[[Callable[[], Any]], Deferred[Any]]
 """Runs a blocking function somewhere that keeps the reactor free."""
 
+PAUSE_SECONDS = 0.002
+"""A commit costs as much as two moves, so a busy server lets a few moves gather."""
+
 _PROBE_BYTES = 256 * 1024
 # What an address is charged for a row and its index, and for a line of chat.
 _ROW_BYTES, _CHAT_BYTES = 50, 600
@@ -56,7 +59,11 @@ class Journal:
         self._committing = False
         self._when_drained: list[Deferred[None]] = []
         self._began_at = 0.0
+        self._last_rooms: list[str] = []
+        """Of the last commit's first two writes."""
         self._probe_due = False
+        self.pause_seconds = 0.0
+        """The least time from one commit's start to the next, while moves overlap."""
         self.healthy = True
         """Whether the last commit succeeded."""
         self.recovered = True
@@ -83,9 +90,9 @@ class Journal:
             self.commit_soon()
 
     def commit_soon(self) -> None:
-        """Commit after this turn of the reactor, if only the room time."""
+        """Commit after this turn or a short pause, if only the room time."""
         if self._scheduled is None and not self._committing:
-            self._scheduled = self._clock.callLater(0, self._commit)
+            self._scheduled = self._clock.callLater(self._pause(), self._commit)
 
     async def drained(self) -> None:
         """Return once no write awaits its commit."""
@@ -98,10 +105,18 @@ class Journal:
         await self.drained()
         await self._worker(self._store.close)
 
+    def _pause(self) -> float:
+        """Zero for one table alone, whose next move may be waiting for this one."""
+        writes = self._writes
+        if not writes or self._last_rooms in ([], [writes[0].room]):
+            return 0
+        return max(self._began_at + self.pause_seconds - self._now(), 0)
+
     def _commit(self) -> None:
         writes, writers, now = self._writes, self._writers, self._now()
         probe, self._probe_due = self._probe_due, False
         self._writes, self._writers = [], []
+        self._last_rooms = [write.room for write in writes[:2]]
         self._scheduled, self._committing, self._began_at = None, True, now
 
         def commit() -> tuple[Collection[str], bool]:
