@@ -38,7 +38,8 @@ class Link(Socket):
         self._player.heard(orjson.loads(payload))
 
     def connection_lost(self, error):
-        self.lost.set_result(None)
+        if not self.lost.cancelled():
+            self.lost.set_result(None)
         if not self._upgrade.done():
             self._upgrade.set_exception(ConnectionError())
 
