@@ -10,13 +10,14 @@ def host_of(address: object) -> str | None:
     return getattr(address, "host", None)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def counted_as(host: str | None) -> str | None:
     """What limits count by. One IPv6 subscriber has a whole /64 to choose from."""
     ip = _ip(host or "")
     if isinstance(ip, IPv6Address):
         return str(IPv6Network((int(ip), 64), strict=False))
-    return host if ip is None else str(ip)
+    # The same string, where it can be, since each connection keeps both.
+    return host if ip is None or str(ip) == host else str(ip)
 
 
 class Proxies:
@@ -50,7 +51,7 @@ def _without_port(hop: str) -> str:
     return hop.partition(":")[0] if hop.count(":") == 1 else hop
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _ip(text: str) -> IPv4Address | IPv6Address | None:
     try:
         ip = ip_address(text.partition("%")[0])

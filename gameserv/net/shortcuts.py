@@ -172,6 +172,8 @@ def share_options(kind: type, factory: Any) -> None:
         if not hasattr(kind, name):
             value = getattr(factory, name)
             setattr(kind, name, staticmethod(value) if callable(value) else value)
+    # It also pretty-prints these for every connection, which is half of a handshake.
+    kind.CONFIG_ATTRS = ("maxMessagePayloadSize",)  # type: ignore[attr-defined]
 
 
 class _Defaults:
@@ -265,7 +267,9 @@ class LeanProtocol(WebSocketServerProtocol, _Defaults):  # type: ignore[misc]
 
 def slim(protocol: Any) -> None:
     """Free an open protocol's handshake data, and values that its class also has."""
-    kind, own = type(protocol), vars(protocol)
+    kind, own, transport = type(protocol), vars(protocol), protocol.transport
+    if type(transport) is tcp.Server:  # its names are those of the HTTP channel
+        transport.logstr = transport.repstr = "WebSocket"
     if own.keys() >= _SPARE and not (protocol.send_queue or protocol.inside_message):
         # A new dictionary, since one never shrinks.
         protocol.__dict__ = {

@@ -13,7 +13,7 @@ class Turns(SynchronousTestCase):
     def setUp(self):
         self.clock, self.transport, self.read = Clock(), StringTransport(), b""
         share = Shares(self.clock, Limits()).of("10.0.0.1")
-        self.intake = Intake(share, self.transport, self.read_slowly)
+        self.intake = Intake(share, self.transport, self.read_slowly, lambda: None)
         self.intake.add(FLOOD)
 
     def read_slowly(self, data):

@@ -16,14 +16,19 @@ class Intake:
     One read may hold ten thousand messages, and each costs time even if refused.
     """
 
-    __slots__ = ("_paused", "_read", "_share", "_transport", "unread")
+    __slots__ = ("_emptied", "_paused", "_read", "_share", "_transport", "unread")
 
     def __init__(
-        self, share: Share, transport: Any, read: Callable[[bytes], None]
+        self,
+        share: Share,
+        transport: Any,
+        read: Callable[[bytes], None],
+        emptied: Callable[[], None],
     ) -> None:
         self._share = share
         self._transport = transport
         self._read = read
+        self._emptied = emptied
         self._paused = False
         self.unread = b""
 
@@ -47,6 +52,8 @@ class Intake:
             self._share.later(self._read_slice)
         if data:
             self._read(data)
-        if self._paused and not self.unread:
-            self._paused = False
-            self._transport.resumeProducing()
+        if not self.unread:
+            self._emptied()
+            if self._paused:
+                self._paused = False
+                self._transport.resumeProducing()

@@ -58,6 +58,7 @@ class Socket(shortcuts.LeanProtocol):
     __slots__ = (
         "_begun",
         "_held",
+        "_intake",
         "_limiter",
         "_reads_directly",
         "_silent_sweeps",
@@ -77,7 +78,6 @@ class Socket(shortcuts.LeanProtocol):
 
     _backlog = _held_bytes = 0
     _abort: IDelayedCall | None = None
-    _intake: Intake | None = None
 
     def __init__(self) -> None:
         super().__init__()
@@ -89,6 +89,7 @@ class Socket(shortcuts.LeanProtocol):
         """What the limits count this client by."""
         self._begun = self._reads_directly = False
         self._silent_sweeps = 0
+        self._intake: Intake | None = None
         self._held: list[tuple[bytes, float]] | None = None
 
     def opened(self) -> None:
@@ -198,8 +199,13 @@ class Socket(shortcuts.LeanProtocol):
             share.run_now(self._read, data)
             return
         if intake is None:
-            intake = self._intake = Intake(share, self.transport, self._read)
+            intake = self._intake = Intake(
+                share, self.transport, self._read, self._drop_intake
+            )
         intake.add(data)
+
+    def _drop_intake(self) -> None:
+        self._intake = None
 
     def _read(self, data: bytes) -> None:
         self._silent_sweeps = 0
