@@ -16,8 +16,10 @@ from gameserv.engine.room.terms import Terms
 from gameserv.net import http
 from gameserv.net.http import Request
 from gameserv.rooms.gateway import Gateway
+from gameserv.rooms.live.room import Room
 
 T = TypeVar("T")
+Reserve = Callable[[Call, Terms, Callable[[], Awaitable[Room]]], Awaitable[Room]]
 
 
 class Extension(NamedTuple):
@@ -36,6 +38,8 @@ class Api:
         self.extensions: list[Extension] = []
         self.terms_checks: list[Callable[[Call, Terms], Awaitable[None]]] = []
         """Each may refuse the terms that a client asks for a new room."""
+        self.reserve: Reserve = lambda call, terms, create: create()
+        """Makes the room for a client who asks for reserved seats, or refuses."""
         self._requests = gateway.requests
 
     def add(self, owner: object) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from enum import Enum, auto
+from typing import Protocol
 
 from attrs import define, frozen
 
@@ -15,7 +16,10 @@ from gameserv.rooms.live.room import Room
 
 
 class Caller(Enum):
-    """Who may use a route."""
+    """Who may use a route.
+
+    On a server for members, all but the last four also need a member's key or a token.
+    """
 
     ANYBODY = auto()
     GUEST = auto()
@@ -26,6 +30,10 @@ class Caller(Enum):
     VIEWER = auto()
     """A player of the room, or a spectator who has its password."""
     PLAYER = auto()
+    SOCKET = auto()
+    """A WebSocket. A browser can send no header with it, so its `hello` is checked."""
+    STRANGER = auto()
+    """Anybody, even on a server for members."""
     OPERATOR = auto()
     MONITOR = auto()
     """A program on this machine, or one that has `metrics.key` or `admin.key`."""
@@ -40,6 +48,19 @@ class SignedIn:
     device: str
     key: str
     bot: bool = False
+    is_television: bool = False
+    """Such a key only reads, and not as the person."""
+
+
+class Door(Protocol):
+    """What keeps strangers out of a server for members. Each method may refuse."""
+
+    async def admit(self, request: Request, room: str | None) -> SignedIn | None:
+        """The member whose key it has; or None if it has a token of this room."""
+
+    async def member_for(self, key: str | None, address: str | None) -> SignedIn: ...
+
+    def check_code(self, code: str | None, address: str | None) -> None: ...
 
 
 @define
@@ -80,14 +101,21 @@ class Callers:
         self._gateway = gateway
         self.watchers: list[Callable[[Call], None]] = []
         """Each is given every call that has a person's key."""
+        self.door: Door | None = None
 
     async def identify(
         self, request: Request, caller: Caller, room_id: str | None
     ) -> Call:
         gateway, call, token = self._gateway, Call(request), http.bearer(request)
+        key, member = http.header(request, b"person-key"), None
+        if self.door and _needs_member(request, caller):
+            member = await self.door.admit(request, room_id)
+            if member and caller is not Caller.ANY_PERSON:
+                gateway.vet(person=member.id)
+            if member and member.is_television:
+                key = member = None
         if room_id is not None:
-            call.found_room = await gateway.find_room(room_id, request.address)
-        key = http.header(request, b"person-key")
+            call.found_room = await self._find_room(request, caller, room_id)
         match caller:
             case Caller.GUEST if key is None:
                 room = call.found_room
@@ -95,7 +123,7 @@ class Callers:
                 if request.method == b"POST" and not has_seat:
                     gateway.vet_newcomer(request.address)
             case Caller.GUEST | Caller.PERSON | Caller.ANY_PERSON:
-                call.person = await self.recognise(key, request.address)
+                call.person = member or await self.recognise(key, request.address)
                 for watch in self.watchers:
                     watch(call)
                 if caller is not Caller.ANY_PERSON:
@@ -116,6 +144,14 @@ class Callers:
                 self._require_monitor(token, request.address)
         return call
 
+    async def _find_room(self, request: Request, caller: Caller, id: str) -> Room:
+        try:
+            return await self._gateway.find_room(id, request.address)
+        except Refusal:
+            if self.door and caller is Caller.SOCKET:
+                await self.door.admit(request, None)  # only members hear why
+            raise
+
     def _require_operator(self, token: str | None, address: str | None) -> None:
         if not (key := self._gateway.settings.admin.key):
             raise Refusal("not_found", "There is nothing at this address.")
@@ -131,3 +167,9 @@ class Callers:
         ):
             why = "Ask at localhost, or send metrics.key as Authorization: Bearer."
             raise Refusal("unknown_token", why)
+
+
+def _needs_member(request: Request, caller: Caller) -> bool:
+    if caller is Caller.SOCKET:
+        return not http.wants_socket(request)
+    return caller not in (Caller.STRANGER, Caller.OPERATOR, Caller.MONITOR)

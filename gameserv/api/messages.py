@@ -99,6 +99,7 @@ class Hello:
 
     token: str | None = None
     password: Password = None
+    key: Annotated[str | None, "A spectator's, on a server for members"] = None
     legal: Annotated[bool, "Whether states carry `legal` and `may`"] = False
     deltas: Annotated[bool, "Whether a `patch` may stand for the next state"] = False
     log: Annotated[int | None, Between(0), "Send the game's log after this `seq`"] = (

@@ -27,6 +27,8 @@ _SECURITY: dict[Caller, list[dict[str, list[str]]]] = {
     Caller.ANY_PERSON: [{"person": []}],
     Caller.VIEWER: [{"token": []}, {}],
     Caller.PLAYER: [{"token": []}],
+    Caller.SOCKET: [],
+    Caller.STRANGER: [],
     Caller.OPERATOR: [{"operator": []}],
     Caller.MONITOR: [{"operator": []}, {}],
 }

@@ -5,7 +5,7 @@ from typing import Annotated
 from twisted.web.resource import IResource
 
 from gameserv.api import messages as m
-from gameserv.api.callers import Call, Caller
+from gameserv.api.callers import Call, Caller, Callers
 from gameserv.api.offers import choices_of, tagged
 from gameserv.api.poll import LongPoll
 from gameserv.api.routing import After, Rate, route
@@ -22,7 +22,8 @@ _MOST_LEGAL = 10_000
 
 
 class PlayRoutes:
-    def __init__(self, rooms: Rooms, gateway: Gateway) -> None:
+    def __init__(self, rooms: Rooms, gateway: Gateway, callers: Callers) -> None:
+        self._callers = callers
         self._rooms = rooms
         self._gateway = gateway
 
@@ -92,8 +93,9 @@ class PlayRoutes:
         lines = await self._gateway.talk.read(call.room, call.viewer)
         return m.ChatLog(tuple(map(m.Said.of, lines)))
 
-    @route("GET", f"{_ROOM}/ws", rate=Rate.NONE, status=101)
+    @route("GET", f"{_ROOM}/ws", Caller.SOCKET, rate=Rate.NONE, status=101)
     def socket(self, call: Call) -> IResource:
         """The WebSocket; a client's messages are the schema SocketMessage."""
-        socket = NativeSocket(call.room, self._gateway)
+        key = http.header(call.request, b"person-key")
+        socket = NativeSocket(call.room, self._gateway, self._callers.door, key)
         return self._gateway.sockets.accept(call.request, socket)

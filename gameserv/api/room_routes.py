@@ -1,5 +1,6 @@
 """The routes that make, find and join rooms."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from attrs import evolve
@@ -51,9 +52,10 @@ class RoomRoutes:
         for check in self._api.terms_checks:
             await check(call, terms)
         self._gateway.new_rooms.charge(call.request.address)
-        room = await self._rooms.create(
-            rules, options, body.listed, body.password, terms=terms, key=body.key
-        )
+        details = rules, options, body.listed, body.password
+        create = partial(self._rooms.create, *details, terms=terms, key=body.key)
+        made = self._api.reserve(call, terms, create) if body.seats else create()
+        room = await made
         return m.RoomMade(room.id, self._gateway.page_of(room, call.request))
 
     @route("GET", "/rooms")

@@ -25,7 +25,7 @@ class ServerRoutes:
         self._metrics = Metrics(gateway)
         self._stats = Stats(gateway)
 
-    @route("GET", "/healthz", rate=Rate.NONE, prefix="")
+    @route("GET", "/healthz", Caller.STRANGER, rate=Rate.NONE, prefix="")
     def health(self, call: Call) -> messages.Health:
         """Whether the store works."""
         if not self._rooms.healthy:

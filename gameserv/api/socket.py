@@ -6,6 +6,7 @@ from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
 
+from gameserv.api.callers import Door, SignedIn
 from gameserv.api.deltas import Parts, patch_between
 from gameserv.api.members import joined
 from gameserv.api.messages import FROM_CLIENT, Chat, Command, Hello, Ping, Signal
@@ -41,7 +42,9 @@ class NativeSocket(Socket):
     __slots__ = (
         "_ack",
         "_attached",
+        "_door",
         "_hello_timer",
+        "_key",
         "_logged",
         "_merger",
         "_missed_a_state",
@@ -53,10 +56,17 @@ class NativeSocket(Socket):
         "_wants_deltas",
         "_wants_legal",
         "player",
+        "watcher",
     )
 
-    def __init__(self, room: Room, server: Gateway) -> None:
+    def __init__(
+        self, room: Room, server: Gateway, door: Door | None, key: str | None
+    ) -> None:
+        """`key` is the `Person-Key` that it was opened with, if any."""
         super().__init__()
+        self._door, self._key = door, key
+        self.watcher: SignedIn | None = None
+        """The spectator, on a server for members."""
         self._room = room
         self._token = ""
         self._wants_deltas = False
@@ -72,6 +82,14 @@ class NativeSocket(Socket):
         self._attached = self._wants_legal = self._missed_a_state = False
         self._ack: tuple[int, int] | None = None
         """An id and its `seq`, to ride in the state that is about to be shown."""
+
+    @property
+    def person(self) -> str | None:
+        """Who plays or watches here, as far as that is known."""
+        if self.player is not None:
+            seated = self._room.committed.meta.players.get(self.player)
+            return seated.person if seated else None
+        return self.watcher.id if self.watcher else None
 
     def opened(self) -> None:
         if seconds := self.factory.limits.hello_seconds:
@@ -135,6 +153,8 @@ class NativeSocket(Socket):
     def check_access(self) -> None:
         if self._token:
             self._server.player_for(self._room, self._token)
+        elif self.watcher:
+            self._server.vet(person=self.watcher.id)
 
     def notify(self, message: bytes) -> None:
         """Send what is not about the room, unless the client has yet to say hello."""
@@ -203,6 +223,10 @@ class NativeSocket(Socket):
             # The player may just have joined on another node.
             await self._server.rooms.get(room.id)
             if hello.token is None:
+                if self._door:
+                    key = hello.key or self._key
+                    self.watcher = await self._door.member_for(key, self.address)
+                    self.check_access()
                 await self._server.check_password(room, hello.password, self.address)
             else:
                 self.player, self._token = (

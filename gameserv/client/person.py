@@ -18,7 +18,7 @@ class Person:
         self._patience = patience
 
     def me(self) -> Json:
-        """Your `id`, `name`, `rooms` and `ratings`."""
+        """Your `id`, `name`, `rooms`, `invitations`, `challenges` and `ratings`."""
         return self._call("GET", "")
 
     def rename(self, name: str) -> None:
@@ -31,6 +31,28 @@ class Person:
             page = self._call("GET", f"/matches?after={after}")
             yield from page["matches"]
             after = page["next"]
+
+    def opponents(self) -> list[Json]:
+        """Whom you have played with lately."""
+        return list(self._call("GET", "/opponents")["opponents"])
+
+    def invitations(self) -> list[Json]:
+        """The rooms that hold a seat for you. `Client.accept` takes one."""
+        return list(self.me()["invitations"])
+
+    def decline(self, room: str, reason: str = "") -> None:
+        path = f"/invitations/{quote(room, safe='')}?reason={quote(reason, safe='')}"
+        self._call("DELETE", path)
+
+    def withdraw(self, room: str) -> None:
+        """Call off a challenge that you sent."""
+        self._call("DELETE", f"/challenges/{quote(room, safe='')}")
+
+    def block(self, person: str) -> None:
+        self._call("POST", "/blocks", {"person": person})
+
+    def unblock(self, person: str) -> None:
+        self._call("DELETE", f"/blocks/{quote(person, safe='')}")
 
     def link_code(self) -> str:
         """For `Client.link` on another device."""

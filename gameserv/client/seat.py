@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from copy import deepcopy
 from typing import Any, Self, TypeVar
@@ -36,7 +36,9 @@ class Seat:
         patience: float,
         token: str | None = None,
         password: str | None = None,
+        headers: Mapping[str, str] | None = None,
     ) -> None:
+        self._headers = dict(headers or {})
         self.token = token
         self.room = url.rpartition("/")[2]
         self._url = url
@@ -137,7 +139,9 @@ class Seat:
     def _call(self, method: str, path: str, body: object = None) -> Any:
         headers = {"Room-Password": quote(self._password)} if self._password else {}
         url = f"{self._url}/{path}"
-        return call(method, url, self._patience, body, self.token, headers)
+        return call(
+            method, url, self._patience, body, self.token, self._headers | headers
+        )
 
     def _overtaken(self, state: Json, refusal: Refusal) -> bool:
         """Whether a clock or another player moved on while the bot was thinking."""
@@ -206,7 +210,13 @@ class Seat:
         hello = {"token": self.token, "password": self._password, "legal": True}
         with ExitStack() as opening:
             socket = opening.enter_context(
-                connect(url, max_size=None, max_queue=_QUEUED_MESSAGES, close_timeout=1)
+                connect(
+                    url,
+                    additional_headers=self._headers,
+                    max_size=None,
+                    max_queue=_QUEUED_MESSAGES,
+                    close_timeout=1,
+                )
             )
             wanted = {"deltas": True, "log": self._logged}
             socket.send(json.dumps({"type": "hello", **hello, **wanted}))

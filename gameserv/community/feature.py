@@ -34,6 +34,10 @@ class Feature(Service):
         """All that it stores about a person, as fields of their export."""
         return {}
 
+    async def needs(self, person: str) -> bool:
+        """Whether a person who has never played has something here worth keeping."""
+        return False
+
     async def forget(self, person: str) -> None:
         """Erase that. The person has left their rooms. It may be called twice."""
 

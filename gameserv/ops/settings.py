@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from attrs import field, fields, frozen
 
 from gameserv.engine.catalog import Catalog
-from gameserv.engine.contract.values import Between
+from gameserv.engine.contract.values import Between, Length
 from gameserv.engine.encoding import codec
 from gameserv.engine.encoding.schema import Schema, schema_of
 from gameserv.engine.errors import CannotStart
@@ -135,6 +135,34 @@ class Web:
 
 
 @frozen
+class Site:
+    name: Annotated[
+        str, Length(1, 60), "Shown on the pages, and as the name of the web app"
+    ] = "gameserv"
+    welcome: Annotated[
+        str, Length(0, 2000), "A text for the front page. Strangers can read it too"
+    ] = ""
+    games: Annotated[
+        tuple[str, ...], "The games to serve, in this order; by default all"
+    ] = ()
+    invitation: Annotated[
+        str, Length(0, 200), "A code. If set, the server is for members only"
+    ] = field(default="", repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        if self.invitation.isspace():
+            raise codec.ValidationError("invitation", "must not be blank")
+
+    def served(self, installed: Catalog) -> Catalog:
+        if unknown := [name for name in self.games if name not in installed]:
+            raise CannotStart(
+                f"the setting site.games names {unknown[0]!r}, which is not installed; "
+                f"choose from {', '.join(installed)}"
+            )
+        return {name: installed[name] for name in self.games or installed}
+
+
+@frozen
 class Bots:
     think_seconds: Annotated[float, Between(0), "A bot's delay before each move"] = 1
     workers: Annotated[
@@ -155,6 +183,17 @@ class Expiry:
     finished_hours: Annotated[
         float, Between(0), "A finished room is deleted after so long with nobody"
     ] = 30 * 24
+    contest_hours: Annotated[
+        float,
+        Between(0),
+        "Likewise for a room with a rated or tournament match; 0 is never",
+    ] = 0
+    challenge_hours: Annotated[
+        float, Between(0), "A challenge is called off after so long with no answer"
+    ] = 24
+    unplayed_hours: Annotated[
+        float, Between(0), "A person who never played is erased after so long away"
+    ] = 90 * 24
     standing_matches: Annotated[Count, "Finished matches a standing room keeps"] = 20
     standing_entries: Annotated[
         Count,
@@ -259,6 +298,7 @@ class Settings:
     absence: Absence = Absence()
     store: Storage = Storage()
     web: Web = Web()
+    site: Site = Site()
     bots: Bots = Bots()
     expiry: Expiry = Expiry()
     admin: Admin = Admin()
@@ -321,6 +361,11 @@ def read_settings(
             where = f" ({blamed.where()})" if blamed else ""
             why = f"the setting {error.field} {error.problem}{where}"
             raise CannotStart(why) from None
+    if sections["site"].invitation and sections["web"].client_dir:
+        raise CannotStart(
+            "web.client_dir cannot be used with site.invitation, "
+            "since an original client cannot show that it is a member's"
+        )
     if file:
         sections["web"].check_unserved(file)
     return Settings(

@@ -16,11 +16,12 @@ from gameserv.net.http.dispatch import Routes
 from gameserv.net.http.site import Request
 from gameserv.rooms.gateway import Gateway
 from gameserv.server.client_files import ClientFiles
+from gameserv.server.guard import Guard
 from gameserv.web.pages import ClassicAddress, Pages
 
 _API_SEGMENTS = ("api", "healthz", "metrics")
-_PAGE_SEGMENTS = ("", "r", "web")
-_OPEN_TO_ALL = re.compile(rb"/(|admin|healthz|metrics)$|/(r|web|api/v1/admin)/")
+_PAGE_SEGMENTS = ("", "r", "tv", "web")
+_OPEN_TO_ALL = re.compile(rb"/(|admin|healthz|metrics|tv)$|/(r|web|api/v1/admin)/")
 
 
 class _Answer(Resource):
@@ -60,6 +61,11 @@ class Router(Resource):
         self._resources: dict[ClassicWire, Routes] = {
             wire: Routes(wire.app) for wire in self._wires.values()
         }
+        if door := api.callers.door:
+            self._resources = {
+                wire: Routes(Guard(door, server, routes).app)
+                for wire, routes in self._resources.items()
+            }
         self._api = Routes(api.app())
         self._takes_upload = api.takes_upload
         addresses = [

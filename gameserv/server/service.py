@@ -17,6 +17,7 @@ from twisted.logger import Logger
 from zope.interface import implementer
 
 from gameserv.bots.runner import BotScheduler
+from gameserv.community.members.door import invitation_link
 from gameserv.engine.catalog import Catalog
 from gameserv.engine.errors import CannotStart, Refusal
 from gameserv.net import shortcuts
@@ -158,6 +159,8 @@ class GameService(Service):
             _log.info("In a container, set web.public_url to the address for guests")
         if self._print_qr and not is_local(shared):
             # twistd turns sys.stdout into log lines, which no camera could read.
+            if code := self._settings.site.invitation:
+                shared = invitation_link(shared, code)
             segno.make_qr(shared).terminal(out=sys.__stdout__)
             print(f"Scan this, or open {shared}", file=sys.__stdout__, flush=True)
         elif self._print_qr:

@@ -130,7 +130,7 @@ def make_service(options: Options, command: str, featured: str | None) -> IServi
         port = games[featured].game.port if featured else Game.port
         service = GameService(
             reactor,
-            {featured: games[featured]} if featured else games,
+            {featured: games[featured]} if featured else settings.site.served(games),
             settings,
             parse_listen(options["listen"] or options["port"] or str(port)),
             options["store"] or f"{command}.db",

@@ -6,9 +6,11 @@ from gameserv.api.play_routes import PlayRoutes
 from gameserv.api.qr import QrCodes
 from gameserv.api.room_routes import RoomRoutes
 from gameserv.api.server_routes import ServerRoutes
+from gameserv.community.challenges.feature import Challenges
 from gameserv.community.decks.feature import Decks
 from gameserv.community.feature import Community
 from gameserv.community.matchmaking.feature import Matchmaking
+from gameserv.community.members.feature import Members
 from gameserv.community.moderation.feature import Moderation
 from gameserv.community.notifications.alerts import Alerts
 from gameserv.community.notifications.webhooks import Webhooks
@@ -41,7 +43,7 @@ class Server:
         qr_codes = QrCodes(clock, settings.limits)
         api.add(ServerRoutes(api, rooms, gateway))
         api.add(RoomRoutes(api, rooms, gateway, qr_codes))
-        api.add(PlayRoutes(rooms, gateway))
+        api.add(PlayRoutes(rooms, gateway, api.callers))
         api.add(HintRoutes(rooms, gateway))
 
         tasks = PeriodicTasks(clock, db.works)
@@ -49,8 +51,10 @@ class Server:
         add = community.add
         outbox = add(Outbox(db))
         people = add(People(api, rooms, gateway, qr_codes, community))
+        add(Members(api, gateway, qr_codes, people.identities))
         add(Moderation(api, rooms, gateway, people))
         add(Alerts(api, db, outbox, poster, settings))
+        add(Challenges(api, rooms, people))
         add(Webhooks(db, outbox, poster, settings.webhooks))
         add(OutsideBots(rooms))
         add(Decks(rooms, pool))

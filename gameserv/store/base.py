@@ -18,7 +18,7 @@ SNAPSHOT_STRIDE = 1000
 LARGEST = 2**63 - 1
 
 _INFO = (
-    "SELECT number, id, game, status, seen, base, damage, "
+    "SELECT number, id, game, status, seen, base, damage, kept, "
     "coalesce((SELECT max(seq) FROM entries WHERE room = id), -1) FROM rooms"
 )
 
@@ -78,6 +78,8 @@ class RoomInfo:
     """The last `seq` that was trimmed away, or -1."""
     damage: str | None
     """Why it is set aside."""
+    kept: int
+    """1 if `expiry.contest_hours` applies to it, and else 0."""
     seq: int
     """Of its last entry; -1 if it has none."""
 
@@ -149,7 +151,9 @@ class Store(Sql, ABC):
         """Somebody is in these rooms. Any node may say so; `seen` never goes back."""
 
     @abstractmethod
-    def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
+    def idle(
+        self, game: str, status: str, before: float, limit: int, kept: bool = False
+    ) -> Sequence[str]:
         """Rooms last seen before that room time, the longest idle first."""
 
     @abstractmethod

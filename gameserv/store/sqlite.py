@@ -166,12 +166,14 @@ class SqliteStore(Store):
                     *some,
                 )
 
-    def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
+    def idle(
+        self, game: str, status: str, before: float, limit: int, kept: bool = False
+    ) -> Sequence[str]:
         query = (
             "SELECT id FROM rooms WHERE game = ? AND status = ? AND seen < ? "
-            "AND damage IS NULL ORDER BY seen LIMIT ?"
+            "AND kept = ? AND damage IS NULL ORDER BY seen LIMIT ?"
         )
-        return [id for (id,) in self._rows(query, game, status, before, limit)]
+        return [id for (id,) in self._rows(query, game, status, before, kept, limit)]
 
     def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:
         with self._transaction() as db:

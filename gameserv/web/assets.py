@@ -19,7 +19,6 @@ _TYPES = {
     ".png": b"image/png",
     ".svg": b"image/svg+xml",
     ".txt": b"text/plain; charset=utf-8",
-    ".webmanifest": b"application/manifest+json",
 }
 
 

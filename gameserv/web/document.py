@@ -2,10 +2,12 @@
 
 import hashlib
 from base64 import b64encode
+from html import escape
 
 from gameserv.engine.encoding import codec
 from gameserv.net import http
 from gameserv.net.http.site import Request
+from gameserv.ops.settings import Site
 from gameserv.web.assets import SHELL
 
 _MODULES = {
@@ -24,7 +26,10 @@ _STYLES = [
     "room/television.css",
     "people/people.css",
 ]
-_NOT_IN_A_ROOM = "lobby.js", "new-room.js", "room-lists.js", "worker.js"
+_NOT_IN_A_ROOM = {
+    *("door.js", "lobby.js", "new-room.js", "room-lists.js", "screen.js", "worker.js")
+}
+_NO_SITE = Site()
 # Naming every module spares the browser a round trip for each level of imports.
 _SCRIPTS = sorted(
     file.relative_to(SHELL).as_posix()
@@ -35,11 +40,13 @@ _SCRIPTS = sorted(
 
 # Every address in it is relative, so that it works under a proxy's prefix.
 _PAGE = """<!doctype html>
-<html lang="en" data-home="{home}">
+<html lang="en" data-home="{home}"{members}>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>gameserv</title>
+<title>{name}</title>
+<meta name="application-name" content="{name}">
+<meta name="description" content="{welcome}">
 <link rel="icon" href="{web}icon.svg">
 <link rel="apple-touch-icon" href="{web}icon.png">
 <link rel="manifest" href="{web}app.webmanifest">
@@ -66,6 +73,7 @@ def answer_page(
     request: Request,
     web: str,
     *,
+    site: Site = _NO_SITE,
     main: str | None = None,
     home: str = "",
     footer: str = "",
@@ -94,6 +102,9 @@ def answer_page(
         styles=_links("stylesheet", web, _STYLES),
         preloads=_links("modulepreload", web, _SCRIPTS),
         home=home,
+        name=escape(site.name),
+        welcome=escape(site.welcome),
+        members=" data-members" * bool(site.invitation),
         footer=footer,
     )
     return http.answer(request, page.encode(), status, b"text/html; charset=utf-8")
@@ -101,3 +112,18 @@ def answer_page(
 
 def _links(relation: str, web: str, names: list[str]) -> str:
     return "\n".join(f'<link rel="{relation}" href="{web}{name}">' for name in names)
+
+
+def manifest(site: Site) -> bytes:
+    return codec.encode(
+        {
+            "name": site.name,
+            "description": site.welcome,
+            "start_url": "../",
+            "scope": "../",
+            "display": "standalone",
+            "background_color": "#f7efe2",
+            "theme_color": "#f7efe2",
+            "icons": [{"src": "icon.png", "sizes": "512x512", "type": "image/png"}],
+        }
+    )

@@ -1,6 +1,7 @@
 """The addresses that a browser opens."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from urllib.parse import quote
 
@@ -12,7 +13,7 @@ from gameserv.net.http import problems
 from gameserv.net.http.site import Request
 from gameserv.rooms.gateway import Gateway
 from gameserv.web.assets import Assets
-from gameserv.web.document import answer_page
+from gameserv.web.document import answer_page, manifest
 
 _MOST_LANGUAGES = 20
 _ROOM_SEGMENTS = (b"r", b"room", b"rooms")
@@ -42,7 +43,8 @@ def _refuse(request: Request, refusal: Refusal) -> bytes:
     from_a_person = segments[0] in _ROOM_SEGMENTS or http.wants_page(request)
     if refusal.code != "not_found" or request.method != b"GET" or not from_a_person:
         return http.answer_problem(request, refusal)
-    return answer_page(request, "./" + "../" * (len(segments) - 1) + "web/", status=404)
+    web = "./" + "../" * (len(segments) - 1) + "web/"
+    return answer_page(request, web, site=request.site.settings.site, status=404)
 
 
 class Pages:
@@ -53,7 +55,9 @@ class Pages:
         self._addresses = addresses
         self._assets = Assets(server.rooms.games)
         # An original client takes the root.
-        self._home = "web/" if server.settings.web.client_dir else ""
+        home = "web/" if server.settings.web.client_dir else ""
+        self._site = server.settings.site
+        self._answer = partial(answer_page, site=self._site, home=home)
 
     @app.route("/", methods=["GET"])
     def front(self, request: Request) -> bytes:
@@ -64,6 +68,8 @@ class Pages:
         return self._front(request, "../")
 
     def _front(self, request: Request, root: str) -> bytes:
+        if self._site.invitation:  # no other client can get in
+            return self._answer(request, f"{root}web/")
         base = self._server.public_url(request)
         addresses = "".join(
             f"<li>{escape(each.title)}: <code>{escape(each.url(base))}</code></li>"
@@ -74,16 +80,17 @@ class Pages:
             f'<li>Every game: <a href="{root}api/v1/openapi.json">the native API</a>'
             f"</li>{addresses}</ul></details></footer>"
         )
-        return answer_page(request, f"{root}web/", home=self._home, footer=footer)
+        return self._answer(request, f"{root}web/", footer=footer)
 
     @app.route("/r/<id>", methods=["GET"])
     async def room(self, request: Request, id: str) -> bytes:
         status = 200
         try:
-            await self._server.find_room(id, request.address)
+            if not self._site.invitation:  # or a stranger would learn that it exists
+                await self._server.find_room(id, request.address)
         except Refusal as refusal:
             status = problems.status_of(refusal)  # the page says why
-        return answer_page(request, "../web/", home=self._home, status=status)
+        return self._answer(request, "../web/", status=status)
 
     @app.route("/r/<id>/", methods=["GET"])
     def room_with_a_slash(self, request: Request, id: str) -> bytes:
@@ -93,9 +100,17 @@ class Pages:
     def admin(self, request: Request) -> bytes:
         if not self._server.settings.admin.key:
             raise Refusal("not_found", "There is nothing at this address.")
-        return answer_page(
-            request, "./web/", home=self._home, main="./web/admin/main.js"
-        )
+        return self._answer(request, "./web/", main="./web/admin/main.js")
+
+    @app.route("/tv", methods=["GET"])
+    def television(self, request: Request) -> bytes:
+        """An address that is short enough for a remote control."""
+        return http.answer_redirect(request, "./web/?tv")
+
+    @app.route("/web/app.webmanifest", methods=["GET"])
+    def web_app(self, request: Request) -> bytes:
+        kind = b"application/manifest+json"
+        return http.answer(request, manifest(self._site), 200, kind)
 
     @app.route("/web/texts.json", methods=["GET"])
     def texts(self, request: Request) -> bytes:

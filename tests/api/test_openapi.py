@@ -28,7 +28,9 @@ class OpenApi(ServerTest):
         room, (token, _) = self.server.table("go")
         self.server.create("booth", listed=True)
         ana = Person(self.server, bot=True)
-        beat(ana, Person(self.server, bot=True))
+        beat(ana, rival := Person(self.server, bot=True))
+        for sender in ana, rival:
+            sender.call("POST", "rooms", {"game": "go", "seats": [ana.id, rival.id]})
         beat(Person(self.server), Person(self.server))
         spare = ana.on_another_device().get("me/devices")["devices"]
         device = next(each["id"] for each in spare if each["current"])
@@ -41,11 +43,15 @@ class OpenApi(ServerTest):
         # Only a browser can make a passkey.
         refused = {
             "socket": 400,
+            "members": 404,  # on an open server
+            "invitation_for_members": 404,
             "replace_subscription": 404,
             "sign_in": 403,
             "add_passkey": 403,
             "remove_passkey": 404,
             "dismiss": 404,
+            "decline": 404,
+            "withdraw_challenge": 404,
             "remove_person": 404,  # who has just erased herself
         }
         unknown = Subscriber("https://push.example/unknown").json
@@ -74,6 +80,8 @@ class OpenApi(ServerTest):
             "add_table": {"entrants": [0, 1]},
             "enter_result": {"ranks": {"0": 1, "1": 2}},
             "hand_over": {"person": ana.id},
+            "block": {"person": rival.id},
+            "add_television": {"code": ana.call("POST", "me/televisions").json["code"]},
             "ban": {"target": "192.0.2.1"},
         }
         names = {"room": room, "player": 1, "seq": 1, "name": "go", "passkey": "x"}

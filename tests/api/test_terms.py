@@ -204,9 +204,8 @@ class ReservedSeats(TermsTest):
                 self.server.try_join(room, password="unknown to them"), 403, "reserved"
             )
             for person in order:
-                self.assertEqual(
-                    person.get("me")["invitations"], [{"id": room, "game": "bela"}]
-                )
+                (invited,) = person.get("me")["invitations"]
+                self.assertEqual((invited["id"], invited["game"]), (room, "bela"))
                 token = person.join(room)
                 self.assertEqual(person.get("me")["invitations"], [])
             state = self.server.state(room, token)
@@ -228,7 +227,7 @@ class ReservedSeats(TermsTest):
         )
 
     def test_erasure_gives_up_a_seat_and_leaves_no_trace_of_it(self):
-        room = self.server.create("memory", seats=[e.id for e in self.people[:3]])
+        room = self.server.create("memory", seats=[e.id for e in self.people])
         self.ana.join(room)
         for each in self.ana, self.bo:
             each.call("DELETE", "me")
@@ -238,7 +237,7 @@ class ReservedSeats(TermsTest):
             [e.id in stored for e in self.people[:3]], [False, False, True]
         )
         self.server.restart()
-        self.assertEqual(self.server.state(room)["reserved"], 1)
+        self.assertEqual(self.server.state(room)["reserved"], 2)
 
     def test_wrong_seats_are_refused(self):
         ana, bo, cy = (each.id for each in self.people[:3])

@@ -16,10 +16,11 @@ class People(ProcessTest):
         ):
             self.assertEqual(self.assertRaises(Refusal, black.hint).code, "rated")
             turn = again.state["turn"]
-            again.send({"type": "pass"}, turn)
+            again.send({"type": "vote", "point": 0}, turn)
             late = self.assertRaises(Refusal, white.send, {"type": "pass"}, turn)
             self.assertEqual(late.code, "too_late")
             self.assertEqual([white.say("oops")], black.chat())
+            white.send({"type": "vote", "point": 1})  # or the match would not count
             white.send({"type": "resign"})
         self.assertEqual([each["result"]["winners"] for each in bo.matches()], [[0]])
         self.assertEqual(

@@ -58,7 +58,7 @@ class OnSqlite(SynchronousTestCase):
         store.commit([opening("a"), opening("b", due=3), *later], 2)
         number = store.room("a").number
         self.assertEqual(
-            store.room("a"), RoomInfo(number, "a", "game", "over", 2, -1, None, 2)
+            store.room("a"), RoomInfo(number, "a", "game", "over", 2, -1, None, 0, 2)
         )
         self.assertEqual(store.listed(None, 0, 9, False), [(number, b"y")])
         self.assertEqual(sorted(store.deadlines()), [("a", 7), ("b", 3)])

@@ -70,10 +70,14 @@ class Worker:
         self._jobs.append(waiting := Deferred())
         return waiting.addCallback(lambda _: job())
 
+    def step(self):
+        if self._jobs:
+            self._jobs.pop(0).callback(None)
+
     def release(self):
         self.held = False
         while self._jobs:
-            self._jobs.pop(0).callback(None)
+            self.step()
 
 
 class Poster:

@@ -1,6 +1,5 @@
 """The operator's routes about people."""
 
-from functools import partial
 from typing import Annotated, Any
 
 from gameserv.api.callers import Call, Caller
@@ -8,16 +7,13 @@ from gameserv.api.messages import Done
 from gameserv.api.routing import After, route
 from gameserv.community.moderation.messages import ListedPeople, ListedPerson
 from gameserv.community.moderation.tables.actions import log
-from gameserv.community.people.feature import People
+from gameserv.community.people.feature import People, PersonId
 from gameserv.community.people.messages import LinkCode, NewName
-from gameserv.community.people.tables import people
-from gameserv.engine.errors import Refusal
 from gameserv.engine.room import commands, operations
 from gameserv.rooms.registry import Rooms
 from gameserv.store.sql import Sql, literal
 
 _PAGE_SIZE = 50
-_PersonId = Annotated[str, "A person's id"]
 
 
 class OperatorsPeopleRoutes:
@@ -39,9 +35,9 @@ class OperatorsPeopleRoutes:
         return ListedPeople(found[:_PAGE_SIZE], more)
 
     @route("POST", "/admin/people/<person>", Caller.OPERATOR)
-    async def change_name(self, call: Call, person: _PersonId, body: NewName) -> Done:
+    async def change_name(self, call: Call, person: PersonId, body: NewName) -> Done:
         """Rename a person, and their seats that have the old name."""
-        old, rename = (await self._find(person)).name, commands.Rename(body.name)
+        old, rename = (await self._people.find(person)).name, commands.Rename(body.name)
         for seat in await self._people.rename(person, old, body.name):
             command = operations.command(seat.player, rename)
             await self._rooms.ask_if_open(seat.room, command)
@@ -49,24 +45,19 @@ class OperatorsPeopleRoutes:
         return Done()
 
     @route("DELETE", "/admin/people/<person>", Caller.OPERATOR)
-    async def remove_person(self, call: Call, person: _PersonId) -> dict[str, Any]:
+    async def remove_person(self, call: Call, person: PersonId) -> dict[str, Any]:
         """Erase a person, as they can themselves."""
-        await self._find(person)
+        await self._people.find(person)
         await self._db.execute(log("erase", person))
         await self._people.eraser.erase(person)
         return {"removed": person}
 
     @route("POST", "/admin/people/<person>/links", Caller.OPERATOR, status=201)
-    async def sign_in_code(self, call: Call, person: _PersonId) -> LinkCode:
+    async def sign_in_code(self, call: Call, person: PersonId) -> LinkCode:
         """A link code for a person who has lost their devices."""
-        await self._find(person)
+        await self._people.find(person)
         await self._db.execute(log("link", person))
         return await self._people.devices.new_link(call, person, None)
-
-    async def _find(self, id: str) -> people.Person:
-        if (found := await self._db.read(partial(people.find, id=id))) is None:
-            raise Refusal("not_found", "There is no such person.")
-        return found
 
 
 def _search(store: Sql, text: str, skip: int) -> list[ListedPerson]:

@@ -78,7 +78,7 @@ class Alerts(Feature):
         await self._db.execute(subscriptions.delete(call.me.device))
         return Done()
 
-    @route("POST", "/push/replacements", status=201, refusals=[404])
+    @route("POST", "/push/replacements", Caller.STRANGER, status=201, refusals=[404])
     async def replace_subscription(self, call: Call, body: m.PushReplacement) -> Done:
         """For a service worker, which has no person's key but knows the old secret."""
         old, new = self._read(call, body.old), self._read(call, body.new)

@@ -57,9 +57,11 @@ class DeviceRoutes:
         url = f"{self._gateway.public_url(call.request)}/?me#{code}"
         return m.LinkCode(code, url, self._qr_codes.draw(url, call.address))
 
-    @route("POST", "/people", status=201)
+    @route("POST", "/people", Caller.STRANGER, status=201)
     async def create_person(self, call: Call, body: m.NewPerson) -> m.PersonKey:
         """Make a person."""
+        if door := self._api.callers.door:
+            door.check_code(body.invitation, call.address)
         self._gateway.vet_newcomer(call.address)
         self._rooms.space.check()
         self._rooms.shares.current().stored(_PERSON_BYTES)
@@ -70,7 +72,14 @@ class DeviceRoutes:
         """A code for another device."""
         return await self.new_link(call, call.me.id, call.me.device)
 
-    @route("POST", "/people/link", rate=Rate.NONE, status=201, refusals=[409])
+    @route(
+        "POST",
+        "/people/link",
+        Caller.STRANGER,
+        rate=Rate.NONE,
+        status=201,
+        refusals=[409],
+    )
     async def link(self, call: Call, body: m.Link) -> m.PersonKey:
         """Trade a link code for this device's own key."""
         return await self._identities.link(body.code, body.device, call.address)
@@ -120,14 +129,14 @@ class DeviceRoutes:
             raise Refusal("not_found", "You have no such passkey.")
         return Done()
 
-    @route("POST", "/people/passkey/options", answer=_Options)
+    @route("POST", "/people/passkey/options", Caller.STRANGER, answer=_Options)
     async def sign_in_options(self, call: Call) -> bytes:
         """WebAuthn options for signing in."""
         self._rooms.space.check()
         options = await self._passkeys.request_options(self._origin(call))
         return http.answer(call.request, options.encode())
 
-    @route("POST", "/people/passkey", status=201, refusals=[409])
+    @route("POST", "/people/passkey", Caller.STRANGER, status=201, refusals=[409])
     async def sign_in(self, call: Call, body: m.Credential) -> m.PersonKey:
         """Trade a passkey's signature for this device's own key."""
         person = await self._passkeys.owner_of(body.credential, self._origin(call))

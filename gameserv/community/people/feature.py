@@ -14,6 +14,7 @@ from gameserv.community.people import messages as m
 from gameserv.community.people import projection
 from gameserv.community.people.device_routes import DeviceRoutes
 from gameserv.community.people.erasure import Eraser
+from gameserv.community.people.expiry import Unplayed
 from gameserv.community.people.identity import Identities
 from gameserv.community.people.recovery import Recovery
 from gameserv.community.people.tables import invitations, matches, people, seats
@@ -35,6 +36,9 @@ from gameserv.store.sql import Statement
 
 PAGE_SIZE = 50
 _MOST_ROOMS = 100
+_MOST_OPPONENTS = 20
+
+PersonId = Annotated[str, "A person's id"]
 
 
 class People(Feature):
@@ -52,7 +56,10 @@ class People(Feature):
         self._db = rooms.db
         self._features = features
         self.eraser = Eraser(rooms, features)
-        identities = Identities(rooms.db, rooms.clock, rooms.settings.limits)
+        self._unplayed = Unplayed(rooms, features, self.eraser)
+        self.identities = identities = Identities(
+            rooms.db, rooms.clock, rooms.settings.limits
+        )
         self.devices = DeviceRoutes(api, rooms, gateway, qr_codes, identities)
         api.add(self.devices)
         api.add(Recovery(identities))
@@ -61,6 +68,7 @@ class People(Feature):
 
     def start(self, tasks: PeriodicTasks) -> None:
         self.eraser.start(tasks)
+        self._unplayed.start(tasks)
 
     def project(self, room: Room, change: Change) -> Sequence[Statement]:
         if not change.after.meta.personal:
@@ -88,6 +96,11 @@ class People(Feature):
         while not await self._db.run(forget_some):
             pass
 
+    async def find(self, id: str) -> people.Person:
+        if (found := await self._db.read(partial(people.find, id=id))) is None:
+            raise Refusal("not_found", "There is no such person.")
+        return found
+
     async def rename(self, person: str, old: str, new: str) -> list[seats.Seat]:
         """Returns the seats under the old name. They no longer lead to the profile."""
         if new == old:
@@ -102,13 +115,29 @@ class People(Feature):
         return named
 
     @route("GET", "/people/<person>/profile", answer=m.Profile)
-    async def profile(
-        self, call: Call, person: Annotated[str, "A person's id"]
-    ) -> dict[str, Any]:
+    async def profile(self, call: Call, person: PersonId) -> dict[str, Any]:
         """What anybody may know of a person."""
-        if (found := await self._db.read(partial(people.find, id=person))) is None:
-            raise Refusal("not_found", "There is no such person.")
+        found = await self.find(person)
         return (await self._api.extended(m.Profile(found.id, found.name, found.bot)))[0]
+
+    @route("GET", "/people/<person>/matches", answer=m.Matches)
+    async def their_matches(
+        self, call: Call, person: PersonId, after: After = 0
+    ) -> dict[str, Any]:
+        """A person's past matches; on an open server, the rated and tournament ones."""
+        await self.find(person)
+        is_open = self._api.callers.door is None
+        return await self._match_page(person, after, only_contests=is_open)
+
+    @route("GET", "/me/opponents", Caller.ANY_PERSON)
+    async def opponents(self, call: Call) -> m.Opponents:
+        """Whom you have played with lately, unless they played under a nickname."""
+        found = await self._db.read(
+            lambda store: matches.opponents(store, call.me.id, _MOST_OPPONENTS)
+        )
+        return m.Opponents(
+            tuple(m.Opponent(id, name, bool(bot)) for id, name, bot in found)
+        )
 
     @route("GET", "/me", Caller.ANY_PERSON, answer=m.Me)
     async def me(self, call: Call) -> dict[str, Any]:
@@ -121,7 +150,9 @@ class People(Feature):
                 call.me.id, call.me.name, call.me.bot, tuple(held), tuple(invited)
             )
 
-        return (await self._api.extended(await self._db.read(read)))[0]
+        me = await self._db.read(read)
+        (fields,) = await self._api.extended(me)
+        return fields | {"invitations": await self._api.extended(*me.invitations)}
 
     @route("POST", "/me", Caller.PERSON)
     async def rename_person(self, call: Call, body: m.NewName) -> Done:
@@ -160,9 +191,13 @@ class People(Feature):
             why = "A match between a bot and a human cannot be rated."
             raise Refusal("not_rateable", why, field="seats")
 
-    async def _match_page(self, person: str, after: int) -> dict[str, Any]:
+    async def _match_page(
+        self, person: str, after: int, only_contests: bool = False
+    ) -> dict[str, Any]:
         found = await self._db.read(
-            lambda store: matches.of_person(store, person, after, PAGE_SIZE + 1)
+            lambda store: matches.of_person(
+                store, person, after, PAGE_SIZE + 1, only_contests
+            )
         )
         page = [_as_seen_by(person, each) for each in found[:PAGE_SIZE]]
         return {

@@ -20,7 +20,7 @@ CODE_SECONDS, OPERATORS_CODE_SECONDS = 300, 86400
 MOST_DEVICES = 20
 
 _ID_LENGTH, _CODE_LENGTH = 14, 8
-_SEEN_SECONDS = 3600
+SEEN_SECONDS = 3600
 _LINK = "link"
 
 
@@ -40,14 +40,15 @@ class Identities:
         await self._db.execute(people.add_person(id, name, bot))
         return await self.add_device(id, label)
 
-    async def add_device(self, person: str, label: str) -> PersonKey:
+    async def add_device(self, person: str, label: str, mark: str = "") -> PersonKey:
+        """A key that is stored under a `mark` is not one that `recognise` finds."""
         key, id = credentials.new_secret(), credentials.new_room_id(_ID_LENGTH)
 
         def add(store: Store) -> None:
             if len(people.devices_of(store, person)) >= MOST_DEVICES:
                 why = f"You have {MOST_DEVICES} devices. Revoke one first."
                 raise Refusal("too_many_devices", why)
-            hashed = credentials.hash_secret(key)
+            hashed = mark + credentials.hash_secret(key)
             if store.execute(people.add_device(id, person, hashed, label)) != [1]:
                 raise unknown_person()
 
@@ -56,17 +57,21 @@ class Identities:
 
     async def recognise(self, key: str | None, address: str | None) -> SignedIn:
         """A key is too long to guess, so a right one works even past the limit."""
+        if not (found := key and await self.find(key)):
+            self._wrong_keys.charge(address)
+            raise unknown_person()
+        return found
 
+    async def find(self, key: str, mark: str = "") -> SignedIn | None:
         def find(store: Store) -> tuple[tuple[Person, Device] | None, float]:
-            found = people.find_by_key(store, credentials.hash_secret(key or ""))
+            found = people.find_by_key(store, mark + credentials.hash_secret(key))
             return found, store.wall_clock()
 
         found, now = await self._db.read(find)
-        if found is None or key is None:
-            self._wrong_keys.charge(address)
-            raise unknown_person()
+        if found is None:
+            return None
         person, device = found
-        if now - device.seen > _SEEN_SECONDS:
+        if now - device.seen > SEEN_SECONDS:
             await self._db.run(partial(people.note_use, device=device.id))
         return SignedIn(person.id, person.name, device.id, key, person.bot)
 
@@ -85,10 +90,13 @@ class Identities:
         return code
 
     async def link(self, code: str, label: str, address: str | None) -> PersonKey:
-        """Every try counts, since many may be on their way at once."""
+        return await self.add_device(await self.redeem(code, _LINK, address), label)
+
+    async def redeem(self, code: str, purpose: str, address: str | None) -> str:
+        """Whose code it was. Every try counts, since many may be on their way."""
         self._wrong_codes.charge(address)
         hashed = credentials.hash_secret(re.sub(r"[\s-]", "", code).lower())
-        issuer = await self._db.run(lambda store: codes.take(store, hashed, _LINK))
+        issuer = await self._db.run(lambda store: codes.take(store, hashed, purpose))
         if issuer is None or issuer.person is None:
             raise Refusal("unknown_code", "That code is wrong, used or too old.")
-        return await self.add_device(issuer.person, label)
+        return issuer.person

@@ -19,6 +19,7 @@ class NewPerson:
     name: Name = field(converter=clean_name)
     bot: Annotated[bool, "Whether it is a program. This never changes"] = False
     device: Label = ""
+    invitation: Annotated[str | None, "The code of a server for members"] = None
 
 
 @frozen
@@ -106,3 +107,15 @@ class Profile:
     id: str
     name: str
     bot: Annotated[bool, "Whether it is a program"]
+
+
+@frozen
+class Opponent:
+    id: str
+    name: str
+    bot: bool
+
+
+@frozen
+class Opponents:
+    opponents: Annotated[tuple[Opponent, ...], "The latest first; 20 at most"]

@@ -48,8 +48,11 @@ def _after_event(room: Room, event: Any, change: Change) -> Iterator[Statement]:
                     room.rules.name,
                     event.reason,
                     event.rated,
+                    change.after.meta.terms.is_contest,
                     participants,
                 )
+            if event.rated or not change.after.meta.terms.hosted:
+                yield matches.keep_room(room.id)
         case events.Opened(terms=terms):
             yield from (invitations.add(room.id, each) for each in terms.seats if each)
         case events.SeatGivenUp(place):

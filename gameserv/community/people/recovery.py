@@ -9,7 +9,7 @@ from typing import Annotated
 from attrs import frozen
 from werkzeug.http import dump_cookie, parse_cookie
 
-from gameserv.api.callers import Call
+from gameserv.api.callers import Call, Caller
 from gameserv.api.messages import Done
 from gameserv.api.routing import route
 from gameserv.community.people.identity import Identities
@@ -55,7 +55,7 @@ class Recovery:
     def __init__(self, identities: Identities) -> None:
         self._identities = identities
 
-    @route("POST", "/recovery/keep", refusals=[403])
+    @route("POST", "/recovery/keep", Caller.STRANGER, refusals=[403])
     def keep_keys(self, call: Call, body: KeysToKeep) -> Done:
         """For the server's own page: keep its keys in a cookie."""
         cookie = dump_cookie(
@@ -70,7 +70,7 @@ class Recovery:
         http.set_headers(call.request, {b"Set-Cookie": cookie.encode()})
         return Done()
 
-    @route("POST", "/recovery/restore", refusals=[403])
+    @route("POST", "/recovery/restore", Caller.STRANGER, refusals=[403])
     async def restore_keys(self, call: Call, body: Page) -> Restored:
         """For the server's own page: the keys in its cookie that still work."""
         cookies = parse_cookie(http.header(call.request, b"cookie"))

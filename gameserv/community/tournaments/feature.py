@@ -61,6 +61,9 @@ class Tournaments(Feature):
             exported.append(views.own_part(id, await self._log.read(id), person))
         return {"tournaments": exported}
 
+    async def needs(self, person: str) -> bool:
+        return bool(await self._log.of_person(person, limit=1))
+
     async def forget(self, person: str) -> None:
         for id in await self._log.of_person(person):
             await self._log.erase(id, person)

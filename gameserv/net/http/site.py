@@ -52,6 +52,7 @@ class Site(server.Site):
             root, timeout=None, reactor=clock, parsePOSTFormSubmission=False
         )
         self.router = router
+        self.settings = settings
         self.limits = settings.limits
         self.proxies = Proxies(settings.web.trusted_proxies)
         self.occupancy = occupancy

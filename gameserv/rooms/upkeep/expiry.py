@@ -26,7 +26,7 @@ _ROOMS_AT_ONCE = 200
 _log = Logger()
 
 
-class _Kept(NamedTuple):
+class _Ticking(NamedTuple):
     """An idle room that only its clock keeps."""
 
     seen: float
@@ -40,12 +40,14 @@ class Expirer:
         expiry = rooms.settings.expiry
         self._rooms = rooms
         self._expiry = expiry
-        self._kept: dict[str, _Kept] = {}
+        self._ticking: dict[str, _Ticking] = {}
         self._lives = {
-            Status.WAITING: expiry.abandoned_hours * _HOUR,
-            Status.PLAYING: expiry.abandoned_hours * _HOUR,
-            Status.OVER: expiry.finished_hours * _HOUR,
+            (Status.WAITING, False): expiry.abandoned_hours * _HOUR,
+            (Status.PLAYING, False): expiry.abandoned_hours * _HOUR,
+            (Status.OVER, False): expiry.finished_hours * _HOUR,
+            **{(status, True): expiry.contest_hours * _HOUR for status in Status},
         }
+        """By a room's status, and whether the store marks it as `kept`."""
         shortest = min(filter(None, self._lives.values()), default=math.inf)
         self.sweep_seconds = max(min(shortest / 4, SWEEP_SECONDS), 0.1)
         self._trimmers = {
@@ -61,13 +63,16 @@ class Expirer:
         # Or a crash of an idle server would wind room time back by all its idling.
         rooms.journal.commit_soon()
         for game in rooms.games:
-            await self._for_idle(game, CLOSED, math.inf, rooms.erase)
-            for status, life in self._lives.items():
+            for kept in False, True:
+                await self._for_idle(game, CLOSED, kept, math.inf, rooms.erase)
+            for (status, kept), life in self._lives.items():
                 if life and (before := rooms.now() - life) > 0:
                     expire = partial(self._expire, before=before)
-                    await self._for_idle(game, status.value, before, expire)
+                    await self._for_idle(game, status.value, kept, before, expire)
         stale = rooms.now() - 10 * SWEEP_SECONDS
-        self._kept = {id: kept for id, kept in self._kept.items() if kept.due > stale}
+        self._ticking = {
+            id: each for id, each in self._ticking.items() if each.due > stale
+        }
         for id in self._trimmers:
             await _despite_refusal(self._tend_standing(id))
 
@@ -75,6 +80,7 @@ class Expirer:
         self,
         game: str,
         status: str,
+        kept: bool,
         before: float,
         action: Callable[[str], Awaitable[object]],
     ) -> None:
@@ -82,7 +88,7 @@ class Expirer:
         while True:
             found = await self._rooms.db.run(
                 lambda store: store.idle(
-                    game, status, before, len(stayed) + _ROOMS_AT_ONCE
+                    game, status, before, len(stayed) + _ROOMS_AT_ONCE, kept
                 )
             )
             fresh = [id for id in found if id not in stayed][:_ROOMS_AT_ONCE]
@@ -98,6 +104,7 @@ class Expirer:
 
         async def close_if_still_idle() -> None:
             room = await rooms.get(id, visit=False)
+            await room.settled()
             info = await rooms.db.run(lambda store: store.room(id))
             if info is None or info.seen >= before or id in rooms.visits.recent:
                 return
@@ -108,12 +115,12 @@ class Expirer:
             if self._keeps_for_clock(room, info.seen):
                 return
             # Loading it may have ended its match, and the finished have their own time.
-            life = self._lives[room.head.meta.status]
+            life = self._lives[room.head.meta.status, bool(info.kept)]
             if life and info.seen + life < rooms.now() and not room.presence.attended:
                 await room.ask(close("This room has expired."))
 
         if id in self._trimmers or (
-            id in self._kept and self._kept[id].due > rooms.now()
+            id in self._ticking and self._ticking[id].due > rooms.now()
         ):
             return
         if await rooms.as_leader(id, close_if_still_idle):
@@ -121,13 +128,13 @@ class Expirer:
 
     def _keeps_for_clock(self, room: Room, seen: float) -> bool:
         """A running clock keeps an idle room, unless it plays on alone without end."""
-        head, earlier = room.head, self._kept.pop(room.id, None)
+        head, earlier = room.head, self._ticking.pop(room.id, None)
         first = earlier.seq if earlier and earlier.seen == seen else head.seq
         if head.due is None or head.due < room.now() - self.sweep_seconds:
             return False
         if head.seq - first > MOST_UNATTENDED_ENTRIES:
             return False
-        self._kept[room.id] = _Kept(
+        self._ticking[room.id] = _Ticking(
             seen, first, self._rooms.now() + head.due - room.now()
         )
         return True

@@ -106,14 +106,16 @@ class PostgresStore(Store):
             *(now, list(rooms), now),
         )
 
-    def idle(self, game: str, status: str, before: float, limit: int) -> Sequence[str]:
+    def idle(
+        self, game: str, status: str, before: float, limit: int, kept: bool = False
+    ) -> Sequence[str]:
         """Without the rooms of other live nodes, which see to their own."""
         query = (
             "SELECT id FROM rooms JOIN leases USING (epoch) "
             "WHERE game = %s AND status = %s AND seen < %s AND damage IS NULL "
-            "AND (ended OR epoch = %s) ORDER BY seen LIMIT %s"
+            "AND kept = %s AND (ended OR epoch = %s) ORDER BY seen LIMIT %s"
         )
-        found = self.db.rows(query, game, status, before, self.epoch, limit)
+        found = self.db.rows(query, game, status, before, int(kept), self.epoch, limit)
         return [id for (id,) in found]
 
     def trim(self, room: str, base: int, snapshot: bytes, most: int) -> bool:

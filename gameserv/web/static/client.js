@@ -5,6 +5,18 @@ export const root = new URL("..", import.meta.url);
 /** The front page. It is the root, unless an original client is served there. */
 export const home = new URL(document.documentElement.dataset.home ?? "", root);
 
+/** @param {string} name */
+const meta = (name) => document.querySelector(`meta[name=${name}]`)?.getAttribute("content") ?? "";
+
+/** The operator's `site` settings. On a server for members, `key` goes with every request. */
+export const site = {
+  name: meta("application-name"),
+  welcome: meta("description"),
+  forMembers: "members" in document.documentElement.dataset,
+  /** @type {() => string | undefined} */
+  key: () => undefined,
+};
+
 const DOWNLOAD_MS = 4000;
 
 export class Problem extends Error {
@@ -44,7 +56,8 @@ export async function download(path, options, name = path.split("/").pop()) {
 /** @param {string} path @param {Call} [options] */
 async function respond(path, { method, body, token, password, person, signal } = {}) {
   const headers = new Headers();
-  if (person) headers.set("Person-Key", person);
+  const key = person ?? site.key();
+  if (key) headers.set("Person-Key", key);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   else if (password) headers.set("Room-Password", encodeURIComponent(password));
   let problem;

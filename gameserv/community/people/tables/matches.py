@@ -11,6 +11,7 @@ from gameserv.engine.room.names import ERASED_NAME
 from gameserv.store.base import CLOSED, LARGEST
 from gameserv.store.sql import NOW, Sql, Statement, marks, sql
 
+_RECENT_MATCHES = 50
 _ROOM_NUMBER = "(SELECT number FROM rooms WHERE id = ?)"
 _NEWEST_OF_ROOM = (
     f"(SELECT max(number) FROM matches WHERE room_number = {_ROOM_NUMBER})"
@@ -51,24 +52,46 @@ def add(
     game: str,
     reason: Reason,
     rated: bool,
+    contest: bool,
     participants: Sequence[Participant],
 ) -> list[Statement]:
     match = sql(
         "INSERT INTO matches (room, room_number, seq, game, reason, rated, pending, "
-        f"ended) VALUES (?, {_ROOM_NUMBER}, ?, ?, ?, ?, ?, ?)",
+        f"ended, contest) VALUES (?, {_ROOM_NUMBER}, ?, ?, ?, ?, ?, ?, ?)",
         *(room, room, seq, game, reason.value, int(rated), int(rated), NOW),
+        int(contest),
     )
     return [match, *(_add_standing(room, each) for each in participants)]
 
 
-def of_person(store: Sql, person: str, before: int, limit: int) -> list[MatchRecord]:
+def keep_room(room: str) -> Statement:
+    """The room then lasts for `expiry.contest_hours`, and not the usual time."""
+    return sql("UPDATE rooms SET kept = 1 WHERE id = ?", room)
+
+
+def of_person(
+    store: Sql, person: str, before: int, limit: int, only_contests: bool
+) -> list[MatchRecord]:
     """Newest first, from below the number `before` if that is not 0."""
     found = store.select(
-        "SELECT DISTINCT match FROM standings WHERE person = ? AND match < ? "
-        "ORDER BY match DESC LIMIT ?",
-        *(person, before or LARGEST, limit),
+        "SELECT DISTINCT match FROM standings JOIN matches ON number = match "
+        "WHERE person = ? AND match < ? AND contest >= ? ORDER BY match DESC LIMIT ?",
+        *(person, before or LARGEST, int(only_contests), limit),
     )
     return read(store, found)
+
+
+def opponents(store: Sql, person: str, limit: int) -> list[tuple[str, str, int]]:
+    """Ids, names and `bot`. As in a room, only a rated match leads past a nickname."""
+    return store.select(
+        "SELECT p.id, p.name, p.bot FROM "
+        "(SELECT match FROM standings WHERE person = ? ORDER BY match DESC LIMIT ?) "
+        "AS own JOIN matches m ON m.number = own.match "
+        "JOIN standings s ON s.match = own.match JOIN people p ON p.id = s.person "
+        "WHERE p.id <> ? AND p.erased IS NULL AND (m.rated = 1 OR s.name = p.name) "
+        "GROUP BY p.id ORDER BY max(m.number) DESC, p.id LIMIT ?",
+        *(person, _RECENT_MATCHES, person, limit),
+    )
 
 
 def forget(store: Sql, person: str, limit: int) -> bool:

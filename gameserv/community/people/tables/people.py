@@ -103,3 +103,18 @@ def end_erasure(store: Sql, id: str) -> None:
         sql("DELETE FROM seats WHERE person = ?", id),
         sql("DELETE FROM people WHERE id = ?", id),
     )
+
+
+def unplayed(store: Sql, life: float, after: str, limit: int) -> list[str]:
+    """Those with no match, seat or reserved seat, who have been away for so long."""
+    before = store.wall_clock() - life
+    found = store.select(
+        "SELECT id FROM people p WHERE id > ? AND erased IS NULL AND created < ? "
+        "AND NOT EXISTS (SELECT 1 FROM standings WHERE person = p.id) "
+        "AND NOT EXISTS (SELECT 1 FROM seats WHERE person = p.id) "
+        "AND NOT EXISTS (SELECT 1 FROM invitations WHERE person = p.id) "
+        "AND NOT EXISTS (SELECT 1 FROM devices WHERE person = p.id AND seen >= ?) "
+        "ORDER BY id LIMIT ?",
+        *(after, before, before, limit),
+    )
+    return [id for (id,) in found]

@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import { useState } from "preact/hooks";
+import { site } from "../client.js";
 import { html } from "../lib/html.js";
 import { forgetSecret } from "../lib/remembered.js";
 import { addStyles } from "../tables.js";
@@ -11,7 +12,7 @@ import { Logo } from "../widgets/page.js";
 import { adminKey, call, keepAdminKey, usePages, usePolled } from "./api.js";
 import { Charts, megabytes } from "./charts.js";
 import { Announce, BanDialog, Bans, Log, Reports } from "./moderation.js";
-import { People } from "./people.js";
+import { Invitation, People } from "./people.js";
 import { Rooms } from "./rooms.js";
 import { Listing } from "./table.js";
 
@@ -76,6 +77,7 @@ function Overview({ onSignOut }) {
       ${stats && html`<${Charts} stats=${stats} />`}
       ${lists && html`<${Reports} pages=${pages} act=${act} ban=${ban} />`}
       <${Rooms} version=${version} act=${act} />
+      ${site.forMembers && html`<${Invitation} />`}
       <${People} version=${version} act=${act} ban=${ban} />
       <div class="admin-columns">
         ${stats && html`<${Addresses} nodes=${stats.nodes} ban=${ban} /><${Faults} nodes=${stats.nodes} />`}
@@ -119,6 +121,6 @@ function Faults({ nodes }) {
     rows=${rows} empty="No game has failed." />`;
 }
 
-document.title = "Operator · gameserv";
+document.title = `Operator · ${site.name}`;
 await Promise.all([loadTexts(), addStyles(new URL("admin.css", import.meta.url).href)]);
 render(html`<${Admin} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

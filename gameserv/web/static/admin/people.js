@@ -1,6 +1,7 @@
 // Finding, renaming, banning and removing people, and signing one in again.
 
 import { useState } from "preact/hooks";
+import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { QrCode } from "../room/invite.js";
 import { Dialog } from "../widgets/dialog.js";
@@ -50,6 +51,21 @@ export function People({ version, act, ban }) {
     <${Pager} pages=${pages} />
     ${dialog}
   <//>`;
+}
+
+export function Invitation() {
+  const { value: link } = useLoaded(() => call("invitation"), []);
+  return html`<details class="panel">
+    <summary>Invite members</summary>
+    ${
+      link &&
+      html`<div class="link-code">
+        <${QrCode} rows=${link.qr} />
+        <p>Whoever scans this, or opens the link, can become a member.</p>
+        <a href=${link.url}>${link.url}</a>
+      </div>`
+    }
+  </details>`;
 }
 
 /** @param {{name: string, action: (fields: any) => Promise<unknown>, onClose: () => void}} props */

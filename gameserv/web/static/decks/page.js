@@ -3,9 +3,10 @@
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { person } from "../lib/person.js";
+import { SiteBar } from "../lobby/site.js";
 import { loadTable } from "../tables.js";
 import { texts } from "../texts.js";
-import { LanguageMenu, Logo, MessagePage } from "../widgets/page.js";
+import { MessagePage } from "../widgets/page.js";
 
 /** @import { GameInfo } from "../types.js" */
 
@@ -14,8 +15,7 @@ const t = texts("decks");
 /** @param {{games: GameInfo[]}} props */
 export function DecksPage({ games }) {
   if (!person()) return html`<${MessagePage} title=${t("title")}><p>${t("no_profile")}</p><//>`;
-  return html`<header class="bar"><${Logo} /><strong>gameserv</strong><${LanguageMenu} /></header>
-    <main class="lobby">
+  return html`<${SiteBar} /><main class="lobby">
       <h1>${t("title")}</h1>
       <p>${t("help")}</p>
       ${games.filter((game) => game.has_decks).map((game) => html`<${OfGame} game=${game} />`)}

@@ -5,7 +5,7 @@ import { home, request, roomPath, root } from "../client.js";
 import { withPassword } from "../lib/codes.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { asAnybody } from "../lib/person.js";
+import { asAnybody, asPerson } from "../lib/person.js";
 import {
   forgetSeat,
   keepWatchingPassword,
@@ -13,13 +13,14 @@ import {
   seatAt,
   watchingPassword,
 } from "../lib/remembered.js";
+import { nameWithTag } from "../people/name.js";
 import { Room } from "../room/room.js";
 import { about, explain, listOf, t } from "../texts.js";
 import { checkedName, Form, NameField, TextField } from "../widgets/forms.js";
 import { termsInWords } from "../widgets/options.js";
 import { Picture } from "../widgets/page.js";
 import { Lost } from "./lost.js";
-import { hasUnansweredJoin, takeSeat } from "./seating.js";
+import { decline, hasUnansweredJoin, takeSeat } from "./seating.js";
 
 /** @import { Credentials, GameInfo, Invitation, State } from "../types.js" */
 /** @import { Problem } from "../client.js" */
@@ -86,6 +87,8 @@ export function Gate({ id, games }) {
 function JoinForm({ id, game, invitation, note, watching, onEnter }) {
   const { closed, rated, expected } = invitation;
   const locked = invitation.locked && (watching || !expected);
+  const { value: me } = useLoaded(async () => (expected ? asPerson("api/v1/me") : null), []);
+  const challenge = me?.invitations.find((/** @type {any} */ each) => each.id === id)?.challenge;
   /** @type {{value?: State | null}} */
   const { value: state } = useLoaded(
     async () => (invitation.locked ? null : request(roomPath(id))),
@@ -105,6 +108,7 @@ function JoinForm({ id, game, invitation, note, watching, onEnter }) {
 
   /** @param {string} name @param {string | undefined} password @param {string} button */
   async function enter(name, password, button) {
+    if (button === "decline") return decline(id).then(() => location.assign(home));
     if (joining && button !== "watch") {
       onEnter({ token: await takeSeat(id, checkedName(name), password) });
       return;
@@ -116,8 +120,9 @@ function JoinForm({ id, game, invitation, note, watching, onEnter }) {
   }
 
   const buttons = joining
-    ? html`<button class="primary">${t("join")}</button>
-        ${locked === invitation.locked && html`<button value="watch" formnovalidate>${t("just_watch")}</button>`}`
+    ? html`<button class="primary">${t(challenge ? "challenge.accept" : "join")}</button>
+        ${challenge && html`<button value="decline" formnovalidate>${t("challenge.decline")}</button>`}
+        ${!challenge && locked === invitation.locked && html`<button value="watch" formnovalidate>${t("just_watch")}</button>`}`
     : html`<button class="primary">${t("just_watch")}</button>`;
 
   return html`<main class="gate panel stack">
@@ -126,6 +131,7 @@ function JoinForm({ id, game, invitation, note, watching, onEnter }) {
     <p class="quiet gate-about">
       ${names.length > 0 ? t("at_the_table", { names: listOf(names) }) : about(game, "summary")}
     </p>
+    ${joining && challenge?.by && html`<p>${t("challenge.by", { name: nameWithTag(challenge.by) })}</p>`}
     <p class="gate-terms">
       <b>${termsInWords(game, invitation)}</b> ${rated && joining && html`<small>${t("rated.help")}</small>`}
     </p>

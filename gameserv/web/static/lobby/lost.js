@@ -4,6 +4,7 @@ import { home, pageOf, request, roomPath } from "../client.js";
 import { roomIdIn } from "../lib/codes.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
+import { asPerson, person } from "../lib/person.js";
 import { explain, t } from "../texts.js";
 import { Form, TextField } from "../widgets/forms.js";
 import { MessagePage } from "../widgets/page.js";
@@ -14,9 +15,10 @@ async function findRoom(text) {
   return pageOf(roomIdIn(text));
 }
 
-export function JoinByCode() {
+/** @param {{query?: string}} props `query` goes with the room's address */
+export function JoinByCode({ query = "" }) {
   /** @param {Record<string, string>} fields */
-  const go = async ({ code }) => location.assign(await findRoom(code));
+  const go = async ({ code }) => location.assign((await findRoom(code)) + query);
   return html`<${Form} action=${go}>
     <div class="row end">
       <${TextField} label=${t("room_code")} name="code" required autocomplete="off"
@@ -54,6 +56,15 @@ export function Lost({ problem, id, closed }) {
 /** Somebody who was away when it was closed has to ask. @param {{id?: string, closed?: boolean}} props */
 function NoRoom({ id, closed }) {
   const { value } = useLoaded(async () => id && request(`api/v1/closed-rooms/${id}`), []);
+  const { value: me } = useLoaded(async () => id && person() && asPerson("api/v1/me"), []);
+  const sent = me?.challenges?.find(
+    (/** @type {any} */ each) => each.id === id && !["open", "accepted"].includes(each.status),
+  );
+  if (sent) {
+    return html`<${MessagePage} title=${t(`challenge.${sent.status}`, { name: sent.to.name })}>
+      ${sent.reason && html`<p><bdi>${sent.reason}</bdi></p>`}
+    <//>`;
+  }
   return html`<${MessagePage} title=${t("no_room")}>
     <p>${t(closed || value?.closed ? "no_room.closed" : "no_room.help")}</p>
     <${JoinByCode} />

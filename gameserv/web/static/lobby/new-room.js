@@ -5,25 +5,30 @@ import { pageOf } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html, words } from "../lib/html.js";
 import { constrained, defaultOptions, schemasOf } from "../lib/options.js";
-import { asAnybody } from "../lib/person.js";
+import { asAnybody, person } from "../lib/person.js";
 import { loadTable } from "../tables.js";
 import { about, lookUp, t, texts } from "../texts.js";
 import { BotLevel } from "../widgets/bot-level.js";
 import { Dialog } from "../widgets/dialog.js";
 import { checkedName, Form, NameField, Option } from "../widgets/forms.js";
 import { OptionFields } from "../widgets/options.js";
-import { quickPlay, startWithBots, takeSeat } from "./seating.js";
+import { fillWithBots, quickPlay, startWithBots, takeSeat } from "./seating.js";
 
 /** @import { GameInfo, Options, Preset, TableModule } from "../types.js" */
 
-/** @param {{game: GameInfo, onClose: () => void}} props */
-export function NewRoom({ game, onClose }) {
+/** @typedef {{id: string, name: string}} Opponent */
+
+/** With an `opponent`, the room is a challenge.
+ * @param {{game: GameInfo, opponent?: Opponent, onClose: () => void}} props
+ */
+export function NewRoom({ game, opponent, onClose }) {
   const { value: table, error } = useLoaded(() => loadTable(game), [game]);
   if (!table && !error) return null;
-  return html`<${Dialog} title=${about(game, "title")} onClose=${onClose}>
+  const title = about(game, "title");
+  return html`<${Dialog} title=${opponent ? t("challenge.title", { title, name: opponent.name }) : title} onClose=${onClose}>
     ${
       table
-        ? html`<${NewRoomForm} game=${game} table=${table} />`
+        ? html`<${NewRoomForm} game=${game} table=${table} opponent=${opponent} />`
         : html`<p class="problem" role="alert">${t("table_failed")}</p>`
     }
   <//>`;
@@ -54,9 +59,11 @@ function chosenOptions(game, table, preset, changed) {
 const differences = (values, before) =>
   Object.fromEntries(Object.entries(values).filter(([key, value]) => value !== before[key]));
 
-/** @param {{game: GameInfo, table: TableModule}} props */
-function NewRoomForm({ game, table }) {
-  const presets = presetsOf(game, table);
+/** @param {{game: GameInfo, table: TableModule, opponent?: Opponent}} props */
+function NewRoomForm({ game, table, opponent }) {
+  const all = presetsOf(game, table);
+  // The others may be for a crowd, or for one player.
+  const presets = opponent ? [all.find(({ bots }) => !bots) ?? { id: "friend" }] : all;
   const [{ preset, changed }, setChoice] = useState(() => choiceOf(presets[0], {}));
   const options = chosenOptions(game, table, preset, changed);
   const bots = typeof preset.bots === "function" ? preset.bots(options) : (preset.bots ?? 0);
@@ -98,11 +105,13 @@ function NewRoomForm({ game, table }) {
         password,
         listed: Boolean(listed),
         rated: Boolean(rated),
+        seats: opponent && [person()?.id, opponent.id],
       });
       const token = await takeSeat(id, name, password);
       // The seat is taken, and whatever is missing can be done in the waiting room.
       if (bots > 0) await startWithBots(id, token, bots, level).catch(() => {});
-      location.assign(pageOf(id) + (bots > 0 ? "" : "#invite"));
+      if (opponent) await fillWithBots(id, token).catch(() => {});
+      location.assign(pageOf(id) + (bots > 0 || opponent ? "" : "#invite"));
     }
     await leaving();
   }
@@ -115,8 +124,11 @@ function NewRoomForm({ game, table }) {
     onChange: (/** @type {Options} */ values) =>
       setChoice({ preset, changed: { ...changed, ...differences(values, options) } }),
   };
-  const buttons = html`<button class="primary">${t(bots > 0 ? "play" : "create_room")}</button>
-    ${bots === 0 && !password && html`<button value="quick" title=${t("quick_play.help")}>${t("quick_play")}</button>`}`;
+  const ratedOption = html`<${Option} label=${t("rated")} help=${t("rated.help")}>
+    <input type="checkbox" name="rated" />
+  <//>`;
+  const buttons = html`<button class="primary">${t(opponent ? "challenge.send" : bots > 0 ? "play" : "create_room")}</button>
+    ${bots === 0 && !opponent && !password && html`<button value="quick" title=${t("quick_play.help")}>${t("quick_play")}</button>`}`;
 
   return html`<${Form} action=${begin} gameTexts=${texts(game.name)} buttons=${buttons}>
     <${Presets} game=${game} presets=${presets} chosen=${preset}
@@ -124,16 +136,12 @@ function NewRoomForm({ game, table }) {
     <${NameField} />
     ${bots > 0 && html`<${BotLevel} game=${game} />`}
     <${OptionFields} ...${form} only=${isMain} />
+    ${opponent && (game.min_players > 2 ? html`<p class="quiet">${t("challenge.bots")}</p>` : ratedOption)}
     <details>
       <summary>${t("more")}</summary>
       <div class="stack">
         <${OptionFields} ...${form} only=${(/** @type {string} */ key) => !isMain(key)} />
-        ${
-          bots === 0 &&
-          html`<${Option} label=${t("rated")} help=${t("rated.help")}>
-            <input type="checkbox" name="rated" />
-          <//>`
-        }
+        ${bots === 0 && !opponent && ratedOption}
         <${Option} label=${t("public")} help=${t("public.help")}>
           <input type="checkbox" name="listed" />
         <//>

@@ -41,13 +41,23 @@ export async function quickPlay(game, name, options, rated) {
   return id;
 }
 
+/** @param {string} id @param {string} token @param {number} count @param {string} [level] */
+async function addBots(id, token, count, level) {
+  for (let added = 0; added < count; added++) {
+    await request(`${roomPath(id)}/bots`, { body: { level }, token });
+  }
+}
+
+/** For a challenge, in a game that needs more than two. @param {string} id @param {string} token */
+export async function fillWithBots(id, token) {
+  await addBots(id, token, (await request(roomPath(id), { token })).min_players - 2);
+}
+
 /** Adds bots to a new room, and starts the match.
  * @param {string} id @param {string} token @param {number} count @param {string} [level]
  */
 export async function startWithBots(id, token, count, level) {
-  for (let added = 0; added < count; added++) {
-    await request(`${roomPath(id)}/bots`, { body: { level }, token });
-  }
+  await addBots(id, token, count, level);
   /** @type {State} */
   const state = await request(roomPath(id), { token });
   const command = state.status === "waiting" && state.legal.find(({ type }) => type === "start");
@@ -56,3 +66,6 @@ export async function startWithBots(id, token, count, level) {
 
 /** If so, the seat that makes the room full may be this player's own. @param {string} id */
 export const hasUnansweredJoin = (id) => recall("join", { purpose: "" }).purpose === id;
+
+/** @param {string} id */
+export const decline = (id) => asAnybody(`api/v1/me/invitations/${id}`, { method: "DELETE" });

@@ -1,12 +1,13 @@
 // A person's devices: adding one, signing in on one, and revoking one.
 
 import { useState } from "preact/hooks";
-import { home, request, root } from "../client.js";
+import { home, request, root, site } from "../client.js";
 import { codeIn } from "../lib/codes.js";
 import { html } from "../lib/html.js";
 import { asPerson, deviceLabel, nameOf, otherProfiles, person, switchTo } from "../lib/person.js";
 import { QrCode } from "../room/invite.js";
 import { texts } from "../texts.js";
+import { Dialog } from "../widgets/dialog.js";
 import { Form, TextField } from "../widgets/forms.js";
 import { IconButton } from "../widgets/icons.js";
 import { dateOf } from "./matches.js";
@@ -17,6 +18,8 @@ const t = texts("people");
 /** @param {{listed: {devices: any[], passkeys: any[]}, act: (work: Promise<unknown>) => void}} props */
 export function Devices({ listed: { devices, passkeys }, act }) {
   const [link, setLink] = useState(/** @type {any} */ (null));
+  /** @param {string} kind */
+  const askFor = (kind) => act(asPerson(`api/v1/me/${kind}`, { method: "POST" }).then(setLink));
   /** @param {string} path @param {string} name @param {string} note @param {boolean} [own] */
   const row = (path, name, note, own) =>
     html`<li key=${path}>
@@ -43,21 +46,27 @@ export function Devices({ listed: { devices, passkeys }, act }) {
         row(`passkeys/${id}`, t("passkey", { label }), dateOf(created)),
       )}
     </ul>
-    ${
-      link &&
-      html`<div class="link-code">
-        <${QrCode} rows=${link.qr} />
-        <p>${t("link.help")}</p>
-        <code role="status">${link.code.replace(/^..../, "$&-")}</code>
-      </div>`
-    }
+    ${link && html`<${LinkCode} link=${link} onClose=${() => act(Promise.resolve(setLink(null)))} />`}
     <div class="row actions">
-      <button onClick=${() => act(asPerson("api/v1/me/links", { method: "POST" }).then(setLink))}>${t("link")}</button>
+      <button onClick=${() => askFor("links")}>${t("link")}</button>
+      ${site.forMembers && html`<button onClick=${() => askFor("televisions")}>${t("television")}</button>`}
       ${allowsPasskeys && html`<button onClick=${() => act(addPasskey())}>${t("passkey.add")}</button>`}
     </div>
     ${allowsPasskeys && passkeys.length === 0 && html`<small>${t("passkey.help")}</small>`}
   </section>`;
 }
+
+/** A television's has no QR code.
+ * @param {{link: {code: string, url: string, qr?: string[]}, onClose: () => void}} props
+ */
+const LinkCode = ({ link: { code, url, qr }, onClose }) =>
+  html`<${Dialog} title=${t(qr ? "link" : "television")} onClose=${onClose}>
+    <div class="link-code">
+      <code role="status">${code.replace(/^..../, "$&-")}</code>
+      ${qr && html`<${QrCode} rows=${qr} />`}
+      <p>${qr ? t("link.help") : t("television.help", { url })}</p>
+    </div>
+  <//>`;
 
 /** @param {import("../lib/person.js").Profile} profile */
 async function enterAs(profile) {

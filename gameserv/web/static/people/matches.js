@@ -18,26 +18,30 @@ const MOST_STANDINGS = 8;
 export const dateOf = (seconds) =>
   new Date(seconds * 1000).toLocaleDateString(language, { dateStyle: "medium" });
 
-/** @param {{games: GameInfo[]}} props */
-export function PastMatches({ games }) {
-  const { value: first } = useLoaded(async () => person() && asPerson("api/v1/me/matches"), []);
+/** Your own, or else those of the person with this `id`.
+ * @param {{games: GameInfo[], id?: string, atFirst?: number}} props
+ */
+export function PastMatches({ games, id, atFirst = SHOWN_AT_FIRST }) {
+  const isOwn = !id || id === person()?.id;
+  const path = `api/v1/${isOwn ? "me" : `people/${encodeURIComponent(id)}`}/matches`;
+  const { value: first } = useLoaded(() => asPerson(path), []);
   const [later, setLater] = useState(/** @type {any[] | null} */ (null));
   if (!first?.matches.length) return null;
   const pages = [first, ...(later ?? [])];
   const all = pages.flatMap((page) => page.matches);
-  const shown = later ? all : all.slice(0, SHOWN_AT_FIRST);
+  const shown = later ? all : all.slice(0, atFirst);
   const { next } = pages.at(-1);
   const more = async () =>
-    setLater(later ? [...later, await asPerson(`api/v1/me/matches?after=${next}`)] : []);
+    setLater(later ? [...later, await asPerson(`${path}?after=${next}`)] : []);
   return html`<section class="panel">
-    <h2>${t("past_games")}</h2>
-    <ul class="people-list">${shown.map((match) => html`<${Match} match=${match} games=${games} />`)}</ul>
+    <h2>${t(isOwn ? "past_games" : "recent_games")}</h2>
+    <ul class="people-list">${shown.map((match) => html`<${Match} match=${match} games=${games} isOwn=${isOwn} />`)}</ul>
     ${(shown.length < all.length || next) && html`<button onClick=${more}>${t("older")}</button>`}
   </section>`;
 }
 
-/** @param {{match: any, games: GameInfo[]}} props */
-function Match({ match, games }) {
+/** @param {{match: any, games: GameInfo[], isOwn: boolean}} props */
+function Match({ match, games, isOwn }) {
   const { result, player, room, seq } = match;
   const game = games.find(({ name }) => name === match.game);
   const won = result.winners.includes(player);
@@ -57,7 +61,7 @@ function Match({ match, games }) {
       <b>${game ? about(game, "title") : match.game} · ${t(`outcome.${outcome}`)}</b>
       ${change && ` · ${ratingChange(change)}`}
       <small class="places">${result.standings.slice(0, MOST_STANDINGS).map(place)}</small>
-      <small>${[dateOf(match.ended), earlyEnd(result, { nameOf, you: player })].filter(Boolean).join(" · ")}</small>
+      <small>${[dateOf(match.ended), earlyEnd(result, { nameOf, you: isOwn ? player : null })].filter(Boolean).join(" · ")}</small>
     </span>
     ${match.replayable && html`<a href=${`${pageOf(room)}?review=${seq}`}>${t("review")}</a>`}
   </li>`;

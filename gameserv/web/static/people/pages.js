@@ -1,4 +1,4 @@
-// The pages of people: your own, somebody else's, and a leaderboard.
+// The pages of people: your own, somebody else's, the members, and a leaderboard.
 
 import { useState } from "preact/hooks";
 import { download, home } from "../client.js";
@@ -6,13 +6,15 @@ import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { asPerson, keepPerson, person } from "../lib/person.js";
 import { remember } from "../lib/remembered.js";
+import { SiteBar } from "../lobby/site.js";
 import { explain, texts } from "../texts.js";
 import { Dialog } from "../widgets/dialog.js";
 import { checkedName, Form, NameField } from "../widgets/forms.js";
-import { LanguageMenu, Logo } from "../widgets/page.js";
+import { Blocked } from "./challenges.js";
 import { Devices, SignIn } from "./devices.js";
+import { Members } from "./members.js";
 import { TurnAlerts } from "./push.js";
-import { Leaderboard, Profile } from "./ratings.js";
+import { BigLeaderboard, Leaderboard, Profile } from "./ratings.js";
 
 /** @import { GameInfo } from "../types.js" */
 
@@ -22,11 +24,13 @@ const t = texts("people");
 export function PeoplePage({ games, query }) {
   let page = html`<${Own} games=${games} />`;
   if (query.has("person")) page = html`<${Profile} games=${games} id=${query.get("person")} />`;
+  if (query.has("members")) page = html`<${Members} games=${games} />`;
   if (query.has("leaderboard")) {
-    page = html`<${Leaderboard} games=${games} game=${query.get("leaderboard")} />`;
+    const game = query.get("leaderboard") || games[0].name;
+    if (query.has("tv")) return html`<${BigLeaderboard} games=${games} game=${game} />`;
+    page = html`<${Leaderboard} games=${games} game=${game} />`;
   }
-  return html`<header class="bar"><${Logo} /><strong>gameserv</strong><${LanguageMenu} /></header>
-    <main class="lobby people">${page}</main>`;
+  return html`<${SiteBar} /><main class="lobby people">${page}</main>`;
 }
 
 /** @param {{games: GameInfo[]}} props */
@@ -60,11 +64,13 @@ function Own({ games }) {
 
   return html`<${Profile} key=${changes} games=${games} id=${own.id} />
     ${banner}
+    ${games.some((game) => game.has_decks) && html`<a class="button" href="?decks">${texts("decks")("title")}</a>`}
     <${Devices} listed=${listed} act=${act} />
     <section class="panel">
       <h2>${t("alerts")}</h2>
       <${TurnAlerts} />
     </section>
+    <${Blocked} />
     <section class="panel stack">
       <h2>${t("your_data")}</h2>
       <${Form} action=${rename} buttons=${html`<button>${t("rename")}</button>`}><${NameField} /><//>

@@ -1,17 +1,22 @@
 // A game's leaderboard, and a person's ratings over time.
 
-import { request } from "../client.js";
+import { request, site } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { person } from "../lib/person.js";
+import { useRefreshed } from "../lobby/refresh.js";
 import { ratingOf } from "../room/wording.js";
 import { about, explain, texts } from "../texts.js";
-import { dateOf } from "./matches.js";
+import { ProfileActions } from "./challenges.js";
+import { dateOf, PastMatches } from "./matches.js";
+import { Name } from "./name.js";
 
 /** @import { GameInfo } from "../types.js" */
 
 const t = texts("people");
 const START = 1500;
+const MOST_ON_TELEVISION = 16;
+const MATCHES_AT_FIRST = 5;
 
 /** @param {GameInfo[]} games @param {string} name */
 function titleOf(games, name) {
@@ -19,28 +24,56 @@ function titleOf(games, name) {
   return game ? about(game, "title") : name;
 }
 
+/** @param {string} game @returns {{value?: any[], error?: any}} */
+const useLeaders = (game) =>
+  useRefreshed(
+    async () => (await request(`api/v1/games/${encodeURIComponent(game)}/leaderboard`)).people,
+  );
+
 /** @param {{games: GameInfo[], game: string}} props */
 export function Leaderboard({ games, game }) {
-  const path = `api/v1/games/${encodeURIComponent(game)}/leaderboard`;
-  const { value, error } = useLoaded(() => request(path), []);
-  if (error) return html`<p class="problem" role="alert">${explain(error)}</p>`;
-  if (!value) return null;
+  const { value: people, error } = useLeaders(game);
+  if (!people) return error && html`<p class="problem" role="alert">${explain(error)}</p>`;
   return html`<h1>${t("leaderboard", { title: titleOf(games, game) })}</h1>
+    <nav class="chips" aria-label=${t("leaderboard.games")}>
+      ${games.map(
+        ({ name }) => html`<a class="button" href=${`?leaderboard=${name}`}
+          aria-current=${name === game ? "page" : undefined}>${titleOf(games, name)}</a>`,
+      )}
+    </nav>
     <section class="panel stack">
       <ol class="people-list">
-        ${value.people.map(
-          (/** @type {any} */ each, /** @type {number} */ index) => html`<li>
+        ${people.map(
+          (each, index) => html`<li key=${each.id}>
             <b>${index + 1}</b>
             <span>
-              <a href=${`?person=${each.id}`} aria-current=${each.id === person()?.id || undefined}><bdi>${each.name}</bdi></a>
+              <a href=${`?person=${each.id}`} aria-current=${each.id === person()?.id || undefined}><${Name} of=${each} /></a>
               <small>${t("games", { count: each.games })}</small>
             </span>
             <b>${ratingOf(each)}</b>
           </li>`,
         )}
       </ol>
-      <small>${t(value.people.length > 0 ? "provisional" : "leaderboard.empty")}</small>
-    </section>`;
+      <small>${t(people.length > 0 ? "provisional" : "leaderboard.empty")}</small>
+    </section>
+    <a href=${`?leaderboard=${game}&tv`}>${t("leaderboard.tv")}</a>`;
+}
+
+/** For a television. @param {{games: GameInfo[], game: string}} props */
+export function BigLeaderboard({ games, game }) {
+  const { value: people, error } = useLeaders(game);
+  if (!people) return error && html`<p class="problem" role="alert">${explain(error)}</p>`;
+  return html`<main class="room big tv-leaders">
+    <h1>${t("leaderboard", { title: titleOf(games, game) })} <small>${site.name}</small></h1>
+    <ol>
+      ${people.slice(0, MOST_ON_TELEVISION).map(
+        (each, index) => html`<li key=${each.id} class="panel">
+          <b>${index + 1}</b><span><${Name} of=${each} /></span><b>${ratingOf(each)}</b>
+        </li>`,
+      )}
+    </ol>
+    ${people.length === 0 && html`<p>${t("leaderboard.empty")}</p>`}
+  </main>`;
 }
 
 /** @param {{games: GameInfo[], id: string}} props */
@@ -49,7 +82,8 @@ export function Profile({ games, id }) {
   const { value, error } = useLoaded(() => request(path), [id]);
   if (error) return html`<p class="problem" role="alert">${explain(error)}</p>`;
   if (!value) return null;
-  return html`<h1><bdi>${value.name}</bdi></h1>
+  return html`<h1><${Name} of=${value} /></h1>
+    ${person() && person()?.id !== id && html`<${ProfileActions} games=${games} other=${value} />`}
     ${value.ratings.length === 0 && html`<p class="quiet">${t("no_ratings")}</p>`}
     ${value.ratings.map(
       (/** @type {any} */ each) => html`<section class="panel stack">
@@ -57,7 +91,8 @@ export function Profile({ games, id }) {
         <${Chart} rating=${each} />
         <small>${t("games", { count: each.games })}. ${each.provisional && t("provisional")}</small>
       </section>`,
-    )}`;
+    )}
+    <${PastMatches} games=${games} id=${id} atFirst=${MATCHES_AT_FIRST} />`;
 }
 
 /** One step for each match. @param {{rating: {games: number, history: any[]}}} props */

@@ -1,6 +1,6 @@
 // A room's WebSocket, which resends commands and reconnects.
 
-import { Problem, request, roomPath, root } from "../client.js";
+import { Problem, request, roomPath, root, site } from "../client.js";
 import { applyPatch } from "../lib/patch.js";
 
 /** @import { ChatLine, Command, Credentials, LogLine, State } from "../types.js" */
@@ -28,7 +28,15 @@ const STALE_TAP_MS = 15000;
  * @property {(problem: Problem) => void} reject
  */
 
-const FINAL = ["unknown_token", "wrong_password", "kicked", "left", "no_such_room", "banned"];
+const FINAL = [
+  "unknown_token",
+  "wrong_password",
+  "kicked",
+  "left",
+  "no_such_room",
+  "banned",
+  "invitation_required",
+];
 
 export class RoomSocket {
   /** @type {WebSocket | undefined} */ #socket;
@@ -122,6 +130,7 @@ export class RoomSocket {
         legal: true,
         deltas: true,
         log: this.#logged,
+        key: site.key(),
         ...this.#credentials,
       });
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));

@@ -1,0 +1,1 @@
+"""Challenges: reserved seats that a client asks for, their limits, and blocking."""

@@ -1,0 +1,1 @@
+"""A server for members only: its door, who is online, and televisions."""
