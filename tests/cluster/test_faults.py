@@ -4,6 +4,7 @@ import signal
 import time
 from contextlib import closing, contextmanager
 
+from gameserv.store.postgres.schema import migrations
 from gameserv.store.postgres.store import PostgresStore
 from tests.support import postgres, redis
 from tests.support.audit import audit
@@ -41,7 +42,8 @@ class UnderPlay(ProcessTest):
         self.cluster = cluster = Cluster(self.folder, store, *settings)
         self.addCleanup(cluster.close)
         cluster.start(3)
-        self.assertEqual(sql(store, "SELECT version FROM migrations"), [(1,), (2,)])
+        done = sql(store, "SELECT count(*) FROM migrations")
+        self.assertEqual(done, [(len(migrations()),)])
         self.front = cluster.front()
 
         with Party(self.front.url) as self.party:

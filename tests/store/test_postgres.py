@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib.resources import files
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -138,6 +139,14 @@ class Schema(PostgresTest):
         sql(self.url, "INSERT INTO migrations VALUES (99)")
         with self.assertRaisesRegex(CannotStart, "version 99, newer"):
             self.migrate()
+
+    def test_both_stores_number_their_migrations_with_no_gap_or_double(self):
+        for package in "gameserv.store", "gameserv.store.postgres":
+            names = sorted(
+                each.name for each in (files(package) / "migrations").iterdir()
+            )
+            numbers = [int(name[:3]) for name in names]
+            self.assertEqual(numbers, [*range(1, len(schema.migrations()) + 1)], names)
 
     def test_another_programs_schema_is_left_alone(self):
         sql(self.url, "CREATE SCHEMA gameserv; CREATE TABLE gameserv.rooms ()")

@@ -128,7 +128,8 @@ class MemoryNode(MemoryServer):
             bots=BotScheduler(self.clock, settings.bots.think_seconds, random).for_room,
         )
         self.leadership_class(Cluster(self.node, self.rooms, self.store)).start()
-        self._serve(Poster(), featured)
+        self.poster = Poster()
+        self._serve(self.poster, featured)
         self.frozen = False
         cluster.nodes.append(self)
         self.settle()
