@@ -11,35 +11,49 @@ from gameserv.net import shortcuts
 # Most objects of a batch of moves are freed by its commit, so collect less often.
 # Full collections are left to `FullCollections`.
 _THRESHOLDS = 5000, 3, 2**30
-_GROWTH = 1.25
-_LOOK_SECONDS, _LONGEST_SECONDS = 1, 600
+_STEP_BLOCKS, _GROWTH = 25_000, 2
+_LOOK_SECONDS, _LONGEST_SECONDS = 0.5, 600
 
 
 def tune(reactor: Any) -> None:
     shortcuts.dispatch_directly(reactor)
-    # Objects made at start-up are never freed, so the collector can skip them.
+    # The collector skips frozen objects, and those of the start-up are never freed.
     gc.freeze()
     gc.set_threshold(*_THRESHOLDS)
     FullCollections(reactor).look()
 
 
 class FullCollections:
-    """Runs a full collection when memory grows by a quarter, or after ten minutes.
+    """Collects what is new as memory grows, and everything rarely.
 
-    Each one blocks the reactor for about 10 ms per thousand sockets. Python would run
-    one whenever enough objects reach the oldest generation. A crowd's votes cause that
-    often, although they only replace each other and leave no garbage.
+    Looking at everything blocks the reactor for 50 ms, and 10 more for each thousand
+    sockets. So survivors are frozen until memory doubles, or for ten minutes. Python
+    would look whenever enough objects reach the oldest generation. A crowd's votes
+    cause that often, although they only replace each other and leave no garbage.
     """
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
-        self._blocks, self._last_at = sys.getallocatedblocks(), clock.seconds()
+        # The least memory since the last collection, and since the last of everything.
+        self._after_any = self._after_all = sys.getallocatedblocks()
+        self._all_at = clock.seconds()
 
     def look(self) -> None:
         self._clock.callLater(_LOOK_SECONDS, self.look)
         blocks, now = sys.getallocatedblocks(), self._clock.seconds()
-        if blocks > _GROWTH * self._blocks or now - self._last_at > _LONGEST_SECONDS:
-            gc.collect()
-            self._blocks, self._last_at = sys.getallocatedblocks(), now
+        if blocks > _GROWTH * self._after_all or now - self._all_at > _LONGEST_SECONDS:
+            gc.unfreeze()
+            self._after_any = self._after_all = _collect()
+            self._all_at = now
+        elif blocks > self._after_any + _STEP_BLOCKS:
+            self._after_any = _collect()
         else:
-            self._blocks = min(self._blocks, blocks)
+            self._after_any = min(self._after_any, blocks)
+            self._after_all = min(self._after_all, blocks)
+
+
+def _collect() -> int:
+    """The blocks of memory that are left."""
+    gc.collect()
+    gc.freeze()
+    return sys.getallocatedblocks()

@@ -10,12 +10,17 @@ import gc, sys
 from twisted.internet.task import Clock
 from gameserv.net.tuning import tune
 
-def full_collections(work, times):
+unfreeze, thaws = gc.unfreeze, []
+gc.unfreeze = lambda: thaws.append(unfreeze())
+
+def collections(work, times):
+    # Of the oldest generation, and of the frozen objects too.
     before = gc.get_stats()[2]["collections"]
+    thaws.clear()
     for _ in range(times):
         work()
         clock.advance(1)
-    return gc.get_stats()[2]["collections"] - before
+    return [gc.get_stats()[2]["collections"] - before, len(thaws)]
 
 def vote():
     global votes
@@ -23,26 +28,28 @@ def vote():
     votes = [[] for _ in range(30_000)]
 
 def abandon():
+    # The rooms of the last call, which have survived a collection, become garbage.
+    global rooms
     rooms = [[] for _ in range(30_000)]
     for room in rooms:
         room.append(room)
 
 crowd = [str(n) for n in range(300_000)]
-gc.collect()
-tune(clock := Clock())
 vote()
 gc.collect()
-steady = full_collections(vote, 20)
-late = full_collections(lambda: clock.advance(60), 15)
+tune(clock := Clock())
+steady = collections(vote, 20)
+late = collections(lambda: clock.advance(60), 15)
 blocks = sys.getallocatedblocks()
-full_collections(abandon, 40)
-print([steady, late, sys.getallocatedblocks() / blocks])
+growing = collections(abandon, 3)
+collections(abandon, 40)
+print([steady, late, growing, sys.getallocatedblocks() / blocks])
 """
 
 
 class Collecting(SynchronousTestCase):
-    def test_churn_causes_no_full_collection_but_garbage_and_time_do(self):
+    def test_only_time_and_doubled_memory_cause_a_look_at_everything(self):
         printed = subprocess.check_output([sys.executable, "-c", SCRIPT], timeout=300)
-        steady, late, growth = json.loads(printed)
-        self.assertEqual((steady, late), (0, 1))
-        self.assertLess(growth, 1.5)
+        steady, late, growing, growth = json.loads(printed)
+        self.assertEqual((steady, late, growing), ([0, 0], [1, 1], [3, 0]))
+        self.assertLess(growth, 2)
