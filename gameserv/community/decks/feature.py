@@ -12,7 +12,12 @@ from gameserv.api.callers import Call, Caller
 from gameserv.api.messages import Done
 from gameserv.api.routing import route
 from gameserv.community.decks import tables
-from gameserv.community.decks.messages import Quota, SavedDeck, SavedDecks
+from gameserv.community.decks.messages import (
+    NewlySavedDeck,
+    Quota,
+    SavedDeck,
+    SavedDecks,
+)
 from gameserv.community.feature import Feature
 from gameserv.engine.contract.decks import MOST_READING_SECONDS, DeckFormat
 from gameserv.engine.encoding import codec
@@ -101,14 +106,14 @@ class Decks(Feature):
     @route("POST", "/me/decks", Caller.PERSON, status=201, refusals=[409], upload=True)
     async def save_deck(
         self, call: Call, game: GameName = "", name: Name = ""
-    ) -> SavedDeck:
+    ) -> NewlySavedDeck:
         """Save a deck from its files."""
         return await self._save(call, game, None)
 
     @route("POST", "/me/decks/<deck>", Caller.PERSON, refusals=[409], upload=True)
     async def replace_deck(
         self, call: Call, deck: DeckId, name: Name = ""
-    ) -> SavedDeck:
+    ) -> NewlySavedDeck:
         """Replace a deck's name and cards. Rooms that chose it keep the old ones."""
         game = _among(await self._of(call.me.id), deck).game
         return await self._save(call, game, deck)
@@ -147,10 +152,12 @@ class Decks(Feature):
         await self._tidy(call.me.id)
         return Done()
 
-    async def _save(self, call: Call, game: str, replaced: str | None) -> SavedDeck:
+    async def _save(
+        self, call: Call, game: str, replaced: str | None
+    ) -> NewlySavedDeck:
         job = partial(self._format(game).read, http.read_upload(call.request))
         self._rooms.space.check()
-        summary, content = await self._in_worker(call, game, job)
+        summary, content, warnings = await self._in_worker(call, game, job)
         id, version = replaced or secrets.token_hex(8), secrets.choice(_VERSIONS)
         deck = SavedDeck(id, game, version, summary.name, summary.counts, len(content))
 
@@ -166,7 +173,7 @@ class Decks(Feature):
         await self._db.run(save)
         self._rooms.shares.current().stored(deck.size)
         await self._tidy(call.me.id)
-        return deck
+        return NewlySavedDeck(**codec.fields_of(deck), warnings=tuple(warnings))
 
     def _check_quota(
         self, kept: list[SavedDeck], old: SavedDeck | None, new: SavedDeck

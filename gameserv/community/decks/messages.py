@@ -1,6 +1,6 @@
 """What the routes of saved decks answer."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from attrs import frozen
 
@@ -13,6 +13,11 @@ class SavedDeck:
     name: str
     counts: Annotated[dict[str, int], "How many cards it has of each kind"]
     size: Annotated[int, "In bytes, as the quota counts it"]
+
+
+@frozen
+class NewlySavedDeck(SavedDeck):
+    warnings: Annotated[tuple[Any, ...], "Such as of cards that were left out"]
 
 
 @frozen

@@ -37,8 +37,8 @@ class DeckFormat:
     media: ClassVar[Mapping[str, str]]
     """The types of the files that it writes, by suffix. The first is the default."""
 
-    def read(self, upload: Upload) -> tuple[DeckSummary, bytes]:
-        """The summary, and the content as JSON; or raise `Refusal`."""
+    def read(self, upload: Upload) -> tuple[DeckSummary, bytes, Sequence[Any]]:
+        """The summary, the content as JSON, and any warnings; or raise `Refusal`."""
         raise NotImplementedError
 
     def preview(self, upload: Upload) -> bytes:

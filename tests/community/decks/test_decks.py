@@ -24,6 +24,10 @@ def cards(word, count=60):
     return "\n".join([f"{word} is ____.", *answers]).encode()
 
 
+def without_warnings(deck):
+    return {key: value for key, value in deck.items() if key != "warnings"}
+
+
 class DeckTest(ServerTest):
     settings = (f"admin.key={KEY}",)
 
@@ -38,7 +42,7 @@ class DeckTest(ServerTest):
     def save(self, *arguments, **named):
         answer = self.try_save(*arguments, **named)
         self.assertEqual(answer.status, 201, answer.body)
-        return answer.json
+        return without_warnings(answer.json)
 
     def replace(self, deck, body, name="Ours"):
         return self.ana.call("POST", f"me/decks/{deck['id']}?name={name}", body)
@@ -71,7 +75,9 @@ class Keeping(DeckTest):
         self.ana = self.ana.on_another_device()
         before = self.listed()
         self.assertCountEqual(before, [first, second])
-        edited = self.replace(before[0], cards("New", 5), "%C5%BDuti").json
+        edited = self.replace(before[0], b"A.\n" + b"x" * 1001, "%C5%BDuti").json
+        self.assertEqual([each["code"] for each in edited["warnings"]], ["too_long"])
+        edited = without_warnings(edited)
         self.assertEqual((edited["id"], edited["name"]), (before[0]["id"], "Žuti"))
         self.assertEqual((self.listed(), self.stored()), ([edited, before[1]], 2))
         self.assertProblem(self.replace(edited, b"type,text\nred,A"), 422, "invalid")
@@ -228,7 +234,7 @@ class RoundTrip(SynchronousTestCase):
     def test_a_download_reads_as_the_same_deck(self, black, white):
         def read(body, suffix):
             query = {"filename": [f"Ours.{suffix}"]}
-            return Format().read(Upload(body, "", query))
+            return Format().read(Upload(body, "", query))[:2]
 
         prompts = [{"text": text} | ({"pick": n} if n else {}) for text, n in black]
         document = {"black": prompts, "white": [*white, "A tuba."]}
