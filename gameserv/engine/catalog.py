@@ -32,6 +32,7 @@ _RESERVED = {
     "metrics",
     "r",
     "store",
+    "t",
     "web",
     "webhooks",
     "webpush",

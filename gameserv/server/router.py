@@ -20,8 +20,8 @@ from gameserv.server.guard import Guard
 from gameserv.web.pages import ClassicAddress, Pages
 
 _API_SEGMENTS = ("api", "healthz", "metrics")
-_PAGE_SEGMENTS = ("", "r", "tv", "web")
-_OPEN_TO_ALL = re.compile(rb"/(|admin|healthz|metrics|tv)$|/(r|web|api/v1/admin)/")
+_PAGE_SEGMENTS = ("", "r", "t", "tv", "web")
+_OPEN_TO_ALL = re.compile(rb"/(|admin|healthz|metrics|tv)$|/(r|t|web|api/v1/admin)/")
 
 
 class _Answer(Resource):

@@ -25,6 +25,7 @@ _STYLES = [
     "room/parts.css",
     "room/television.css",
     "people/people.css",
+    "tournaments/tournaments.css",
 ]
 _NOT_IN_A_ROOM = {
     *("door.js", "lobby.js", "new-room.js", "room-lists.js", "screen.js", "worker.js")

@@ -92,6 +92,10 @@ class Pages:
             status = problems.status_of(refusal)  # the page says why
         return self._answer(request, "../web/", status=status)
 
+    @app.route("/t/<id>", methods=["GET"])
+    def tournament(self, request: Request, id: str) -> bytes:
+        return self._answer(request, "../web/")
+
     @app.route("/r/<id>/", methods=["GET"])
     def room_with_a_slash(self, request: Request, id: str) -> bytes:
         return http.answer_redirect(request, f"../{quote(id, safe='')}")

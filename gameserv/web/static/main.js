@@ -27,6 +27,11 @@ async function pageFor(games) {
     return html`<${(await import("./lobby/screen.js")).ScreenChoice} games=${games} />`;
   }
   if (path === "") return html`<${(await import("./lobby/lobby.js")).Lobby} games=${games} />`;
+  const cup = path.match(/^t\/(\w+)$/)?.[1];
+  if (cup) {
+    const { TournamentPage } = await import("./tournaments/page.js");
+    return html`<${TournamentPage} id=${cup.toLowerCase()} games=${games} />`;
+  }
   const id = path.match(/^r\/([\w-]+)$/)?.[1];
   return id
     ? html`<${Gate} id=${id.toLowerCase()} games=${games} />`

@@ -77,6 +77,7 @@ export const lookUp = (game, key, values) =>
 export function explain(problem, game) {
   const { code, details, message } = problem;
   if (game?.has(`error.${code}`)) return game(`error.${code}`, details);
+  if (game?.has(`invalid.${details?.field}`)) return game(`invalid.${details.field}`);
   // A game with no catalogue can give its reasons only in the refusal itself.
   if (game && !game.exists && ["illegal_move", "invalid"].includes(code)) return message;
   const option = details?.field?.match(/^options\.(\w+)/)?.[1];

@@ -9,6 +9,7 @@ import { Invitations, SentChallenges } from "../people/challenges.js";
 import { PastMatches } from "../people/matches.js";
 import { Nearby } from "../people/members.js";
 import { about, t } from "../texts.js";
+import { RunningTournaments, Tournaments } from "../tournaments/list.js";
 import { Icon } from "../widgets/icons.js";
 import { Announcement, Picture } from "../widgets/page.js";
 import { JoinByCode } from "./lost.js";
@@ -36,6 +37,7 @@ export function Lobby({ games }) {
       <div class="finder">
         ${(me !== undefined || error) && html`<${YourRooms} games=${games} me=${me} />`}
         <${Invitations} games=${games} me=${me} onChange=${refresh} />
+        <${RunningTournaments} games=${games} me=${me} />
         <${Nearby} games=${games} />
         <${OpenRooms} games=${games} />
         <${SentChallenges} games=${games} me=${me} onChange=${refresh} />
@@ -60,6 +62,7 @@ export function Lobby({ games }) {
       </ul>
       <div class="finder">
         <section class="panel"><h2>${t("got_a_code")}</h2><${JoinByCode} /></section>
+        <${Tournaments} games=${games} me=${me} />
         ${person() && html`<${PastMatches} games=${games} />`}
       </div>
     </main>

@@ -1,6 +1,7 @@
 // A room's socket as component state.
 
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { root } from "../client.js";
 import { RoomSocket } from "./socket.js";
 
 /** @import { Credentials, LogLine, State } from "../types.js" */
@@ -42,9 +43,11 @@ export function useConnection(id, credentials, refused, ended) {
     const [chat, signals] = [topic(), topic()];
     /** @type {State["players"]} */
     let players = [];
+    let opener = "";
     const socket = new RoomSocket(id, credentials, {
       state(state, lines) {
         players = state.players;
+        opener = state.report_to;
         const receivedAt = performance.now();
         setLatest((old) => {
           const unchanged = lines.length === 0 && state.match === old.state?.match;
@@ -58,8 +61,13 @@ export function useConnection(id, credentials, refused, ended) {
       announcement: announce,
       refused,
       link,
-      ended: (problem) =>
-        ended(problem, players.find(({ player }) => player === problem.details.by)?.label),
+      ended(problem) {
+        if (opener && problem.code === "no_such_room") {
+          location.replace(
+            new URL(location.search.includes("tv") ? opener.replace(/#|$/, "?tv#") : opener, root),
+          );
+        } else ended(problem, players.find(({ player }) => player === problem.details.by)?.label);
+      },
     });
     return { socket, onChat: chat.subscribe, onSignal: signals.subscribe };
   }, []);

@@ -29,7 +29,7 @@ export function Invite({ room: { id, invitation } }) {
     ${local_only ? html`<${LocalOnly} />` : html`<${QrCode} rows=${qr} />`}
     <div class="invite-code">
       <p>${t(invitation.expected ? "invite.reserved" : "invite.help")}</p>
-      <p class="quiet">${t("room_code")} <code>${id}</code></p>
+      ${id && html`<p class="quiet">${t("room_code")} <code>${id}</code></p>`}
       <a href="?tv" target="_blank">${t("big_screen")}</a>
     </div>
     <div class="row">

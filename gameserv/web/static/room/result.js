@@ -6,6 +6,7 @@ import { asPerson } from "../lib/person.js";
 import { formatNumber, listOf, t } from "../texts.js";
 import { Scores } from "../widgets/status.js";
 import { saveRecord } from "./menu.js";
+import { Onward } from "./onward.js";
 import { ChangedOptions } from "./waiting.js";
 import {
   awaitedBetweenMatches,
@@ -40,6 +41,7 @@ export function Result({ room, compact }) {
     <${ChangedOptions} room=${room} />
     <div class="next">
       <${PlayAgain} room=${room} />
+      <${Onward} room=${room} />
       <button onClick=${() => room.open("result")}>${t("details")}</button>
     </div>
   </section>`;

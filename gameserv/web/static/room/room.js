@@ -16,6 +16,7 @@ import { useConnection } from "./connection.js";
 import { useHint } from "./hint.js";
 import { Log, useSpokenLog } from "./log.js";
 import { Notices } from "./notices.js";
+import { Onward } from "./onward.js";
 import { Players } from "./players.js";
 import { Replay } from "./replay.js";
 import { Result } from "./result.js";
@@ -175,9 +176,10 @@ function Layout(props) {
   if (big) {
     return html`<${Television} room=${room} lines=${chat.lines} notices=${notices} banners=${banners}>
       <${Live} room=${room} wide />
-    <//>`;
+    <//><${Onward} room=${room} />`;
   }
   const news = html`${notices}
+    ${state.status !== "over" && html`<${Onward} room=${room} />`}
     ${state.status === "over" && (wide || !replaying) && html`<${Result} room=${room} compact=${!wide} />`}`;
 
   return html`<div class=${classes("room", wide && "wide")}>

@@ -18,7 +18,7 @@ export function Waiting({ room, wide }) {
     <h2 aria-live="polite">${agrees ? t("agree.ask") : start ? t("ready") : awaitedBetweenMatches(room)}</h2>
     ${agrees && html`<${ChangedOptions} room=${room} />`}
     <div class="stack scrolls" tabindex="0">
-      <${Invite} room=${room} />
+      ${!room.state.report_to && html`<${Invite} room=${room} />`}
       <${SeatPicker} room=${room} />
       ${!wide && html`<${Players} room=${room} />`}
     </div>
