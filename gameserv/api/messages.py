@@ -334,6 +334,7 @@ class State:
     reserved: Annotated[int | None, "If seats are reserved: how many are still empty"]
     hosted: Annotated[bool, "False where the options are fixed and there is one match"]
     report_to: Annotated[str, "What opened the room; empty for a player"]
+    moved_to: Annotated[str, "The page where its players have gone on; or empty"]
     unagreed: Annotated[tuple[int, ...], "Who has yet to agree to the first match"]
     changed_options: Annotated[tuple[str, ...], "Since the opening or the last start"]
     has_seat: Annotated[bool, "Whether a new player could join now"]

@@ -65,6 +65,7 @@ def shared_fields(
         "reserved": len(missing_people(meta)) if meta.terms.seats else None,
         "hosted": meta.terms.hosted,
         "report_to": meta.terms.report_to,
+        "moved_to": meta.moved_to,
         "unagreed": _unagreed(meta),
         "changed_options": meta.changed_options,
         "has_seat": why_no_seat(rules.game, meta) is None,

@@ -4,9 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import TV_720, BrowserTest, button, result
+from tests.support.browser import TV_720, BrowserTest, button, long_name, result
 from tests.support.people import RESIGN, Person
 from tests.support.process import until
+from tests.web import outside
 
 PAIRS = [
     "Ana",
@@ -143,3 +144,60 @@ class Evenings(BrowserTest):
             button(organiser, "Download standings").click()
         self.assertIn("Nina & Oto", saved.value.path().read_text())
         self.review(organiser, "cup-over")
+
+    def test_a_night_of_three_games_for_eight_needs_no_tap_but_the_hosts(self):
+        self.open_server(env=outside.installed(self.folder))
+        room = self.server.create("party")
+        host, guest = self.join(room, "Ana"), self.join(room, "Bo")
+        friends = [Person(self.server, long_name(n)) for n in range(6)]
+        self.people = {each.id: each for each in friends}
+        tokens = [self.token(host), self.token(guest), *(e.join(room) for e in friends)]
+        tv = self.television(room)
+        self.server.command(room, tokens[0], "start")
+
+        def play(title, round):
+            button(result(host), "Play something else").click()
+            host.get_by_role("radio", name=title).check()
+            if round == 2:
+                self.review(host, "night-choose")
+            else:
+                host.get_by_text("Options of the game").click()
+                host.get_by_role("spinbutton", name="Pairs").fill("1")
+            button(host, f"Play {title}").click()
+            until(lambda: self.server.state(room)["moved_to"], "the night")
+            self.path = self.server.state(room)["moved_to"].replace(
+                "t/", "tournaments/"
+            )
+            tables = self.tables(round)
+            seated = {each["room"]: self.seat_the_rest(each) for each in tables}
+            for entrant, phone in enumerate([host, guest]):
+                (own,) = (
+                    each["room"] for each in tables if entrant in each["entrants"]
+                )
+                expect(phone).to_have_url(f"{self.base}/r/{own}")
+                expect(phone.locator("main[data-status=playing]")).to_be_visible()
+            return seated
+
+        self.server.command(room, tokens[0], "go_home")
+        expect(button(result(host), "Play something else")).to_be_visible()
+        self.review(host, "night-result")
+        for table, seats in play("Bela", 2).items():
+            expect(tv.locator(".cup-table")).to_have_count(2)
+            self.assert_television(tv, "night-tv-tables")
+            self.server.command(table, seats[0], RESIGN)
+        ((table, seats),) = play("Memory", 3).items()
+        expect(tv).to_have_url(f"{self.base}/r/{table}?tv")
+        expect(tv.locator("main[data-status=playing]")).to_be_visible()
+        for token in [self.token(host), self.token(guest), *seats]:
+            while legal := self.server.state(table, token)["legal"]:
+                self.server.command(table, token, legal[0])
+        result(host).get_by_role("link", name="Standings").click()
+        button(host, "End").click()
+        button(host.get_by_role("dialog"), "End").click()
+        for screen in guest, tv:
+            expect(screen.locator("main[data-status=over] .ui-podium")).to_be_visible()
+            expect(screen).to_have_url(re.compile("/t/"))
+        self.assert_television(tv, "night-tv-podium")
+        standings = self.state()["standings"]
+        self.assertEqual([each["played"] for each in standings], [3] * 8)
+        self.assertAlmostEqual(sum(each["points"] for each in standings), 12)
