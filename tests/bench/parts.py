@@ -28,6 +28,7 @@ from tests.bench import (
     relay,
     restart,
     shares,
+    tournaments,
 )
 
 PARTS = {
@@ -47,6 +48,7 @@ PARTS = {
     "bots": bots,
     "environment": environment,
     "people": people,
+    "tournaments": tournaments,
     "restart": restart,
     "cluster": cluster,
     "handover": handover,
