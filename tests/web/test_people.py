@@ -206,7 +206,7 @@ class SecureContext(BrowserTest):
         menu(page, "Turn alerts")
         expect(button(page, "Turn alerts on")).to_be_visible()
 
-    def test_the_manifest_is_valid_and_the_worker_shows_a_push(self):
+    def test_the_manifest_is_valid_and_the_worker_serves_alerts(self):
         page = self.ana
         manifest = self.devtools.send("Page.getAppManifest")
         self.assertEqual(
@@ -225,3 +225,12 @@ class SecureContext(BrowserTest):
         self.assertEqual(
             (shown[0], shown[1]["data"]), ("Ti si na redu", f"{self.base}/r/abc")
         )
+        ana = Person(self.server, made=page.evaluate(WHO))
+        old, new = (Subscriber(f"https://push.example/{n}").json for n in (1, 2))
+        ana.call("POST", "me/push", old)
+        worker.evaluate(
+            "(change) => new Promise((waitUntil) => "
+            "onpushsubscriptionchange({ ...change, waitUntil }))",
+            {"oldSubscription": old, "newSubscription": new},
+        )
+        self.assertEqual(ana.get("me/export")["push_endpoints"], [new["endpoint"]])

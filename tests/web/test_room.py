@@ -198,6 +198,22 @@ class Party(BrowserTest):
         expect(ana.get_by_text("2 cheers")).to_be_visible()
 
 
+class Bots(BrowserTest):
+    expects_tracebacks = True
+
+    def test_the_table_says_that_a_broken_bot_moves_at_random(self):
+        server = self.open_server("go.engine=false", "bots.think_seconds=0.01")
+        room = server.create("go", options={"duel": True})
+        token = self.token(page := self.join(room, "Ana"))
+        server.bot(room, token, level="engine")
+        server.command(room, token, {"type": "vote", "point": 40})
+        expect(page.locator(".toast")).to_contain_text("so a random one was played")
+        self.screenshot(page, "random-bot")
+        sheet = open_sheet(page, "Players")
+        expect(sheet).to_contain_text("moves at random")
+        self.assertIn("makes a random move in place of its own", server.log)
+
+
 class Absence(BrowserTest):
     def test_a_countdown_leads_to_a_claim_or_a_stand_in(self):
         self.open_server(
