@@ -190,6 +190,39 @@ class AddedFields(SynchronousTestCase):
         self.assertEqual(server.state(room)["view"]["position"], 3)
 
 
+class DefaultValues(SynchronousTestCase):
+    """A checksum leaves these out, which must not hide an edit."""
+
+    def game(self, pile=16, bonus=0):
+        Round = make_class(
+            "Round", {"pile": field(default=pile, type=int)}, frozen=True
+        )
+        fields = {
+            "rounds": field(type=tuple[Round, ...]),
+            "bonus": field(default=0, type=int),
+        }
+        State = make_class("State", fields, frozen=True)
+
+        class Piles(RuledRace, Game[State]):
+            def start(self, options, seats, random):
+                return State(())
+
+            def evolve(self, state, event):
+                return State((*state.rounds, Round()), bonus)
+
+        return {"race": Rulebook("race", Piles)}
+
+    def test_an_edited_default_or_a_field_that_leaves_its_default_is_noticed(self):
+        for edit, status in ({}, 200), ({"pile": 12}, 410), ({"bonus": 5}, 410):
+            server = MemoryServer(games=self.game())
+            room, (ana, _) = server.table("race")
+            server.command(room, ana, "step")
+            server.games = self.game(**edit)
+            server.restart()
+            answer = server.request("GET", f"/api/v1/rooms/{room}")
+            self.assertEqual(answer.status, status, edit)
+
+
 @frozen
 class Pace:
     seconds: float = 1

@@ -4,7 +4,8 @@
 """
 
 import re
-from typing import Any
+from functools import cache
+from typing import Any, get_args, get_origin
 from zlib import crc32
 
 import attrs
@@ -40,10 +41,39 @@ def checksum_of(change: Change) -> int | None:
     return crc32(_without_points(codec.encode_sparsely(after.state)))
 
 
-def check_state(change: Change, checksum: int, sparse: bool) -> None:
+@cache
+def layout_of(kind: type) -> tuple[int, int]:
+    """Checksums of the fields' names and of their defaults, at any depth.
+
+    A state's own checksum leaves out the fields that have their default.
+    """
+    names, defaults, kinds = [], [], [kind]
+    for each in kinds:  # which grows
+        inner = get_args(each)
+        if isinstance(held := get_origin(each) or each, type) and attrs.has(held):
+            fields = attrs.fields(held)
+            names.append([field.name for field in fields])
+            defaults.append([_default_of(field.default) for field in fields])
+            inner = (*inner, *(field.type for field in fields))
+        kinds += [found for found in inner if found not in kinds]
+    return crc32(codec.encode(names)), crc32(_without_points(codec.encode(defaults)))
+
+
+def _default_of(default: Any) -> Any:
+    is_plain = default is not attrs.NOTHING and not hasattr(default, "factory")
+    return default if is_plain else None
+
+
+def check_state(
+    change: Change, checksum: int, layout: list[int] | None, sparse: bool
+) -> None:
     """Fields that the state's class has got since, at its end, make no difference."""
     state = change.after.state
     kind: type = type(state)
+    names, defaults = layout_of(kind)
+    same_fields = layout is not None and layout[0] == names
+    if same_fields and layout != [names, defaults]:
+        raise RulesChanged(change.seq, "a field of the state has another default")
     fields = codec.sparse_fields_of(kind)(state) if sparse else codec.fields_of(state)
     for last in (*reversed(attrs.fields(kind)), None):
         body = _without_points(codec.encode_sparsely(fields))
@@ -51,7 +81,7 @@ def check_state(change: Change, checksum: int, sparse: bool) -> None:
         # field cannot be told from a new rule, and the match must open.
         if crc32(body) == checksum or (not sparse and body != codec.encode(fields)):
             return
-        if last is None or last.default is attrs.NOTHING:
+        if same_fields or last is None or last.default is attrs.NOTHING:
             raise RulesChanged(change.seq, "the same move gives another state")
         fields.pop(last.name, None)
 

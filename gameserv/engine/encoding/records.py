@@ -37,6 +37,8 @@ def write_entry(rules: Rulebook, change: Change) -> bytes:
         entry["movers"] = change.after.movers
     if (checksum := drift.checksum_of(change)) is not None:
         entry["checksum"] = checksum
+        kind: type = type(change.after.state)
+        entry["layout"] = drift.layout_of(kind)
     return codec.encode(entry)
 
 
@@ -136,7 +138,9 @@ def read_change(
     change = Change(room_state, stored, after, seq, receipt, entry.get("undo"))
     # `upcast` changes the state's form, so an older version's checksum cannot match.
     if check and "checksum" in entry and version == rules.game.version:
-        drift.check_state(change, entry["checksum"], sparse=not is_old)
+        drift.check_state(
+            change, entry["checksum"], entry.get("layout"), sparse=not is_old
+        )
     return change
 
 
@@ -145,6 +149,7 @@ def without_credentials(body: bytes) -> dict[str, Any]:
     entry: dict[str, Any] = codec.parse(body)
     entry.pop("receipt", None)
     entry.pop("checksum", None)  # it would help to guess hidden cards
+    entry.pop("layout", None)
     for raw in entry["events"]:
         kind = _OURS_BY_TAG.get(raw["type"])
         if kind in (events.Opened, events.Configured):
