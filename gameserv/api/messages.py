@@ -290,6 +290,7 @@ class AbsenceInfo:
     player: int
     awaited: bool
     seconds_left: Annotated[float, "Until the others may act; 0 once they may"]
+    stalling: Annotated[bool, "Whether they have been warned for not moving"]
     claimable: Annotated[bool, "Whether the match can then be claimed"]
     claim: Annotated[ClaimEffect | None, "What a claim does to the match"]
 

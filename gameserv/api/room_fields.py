@@ -88,6 +88,7 @@ def have_same_fields(one: RoomMeta, other: RoomMeta) -> bool:
         and one.password_hash == other.password_hash
         and one.left == other.left
         and one.wins is other.wins
+        and one.stalling is other.stalling
     )
 
 
@@ -96,7 +97,8 @@ def absent_players(meta: RoomMeta, presence: Presence) -> list[int]:
     return [
         player.id
         for player in meta.players.first()
-        if not presence.connected(player.id) and can_be_away(meta, player.id)
+        if (not presence.connected(player.id) or player.id in meta.stalling)
+        and can_be_away(meta, player.id)
     ]
 
 

@@ -201,12 +201,15 @@ class StateEncoder:
         rules, meta = room.rules, room_state.meta
         playing = meta.status is PLAYING and room.unviewable_match != meta.match
         passed = room.presence.absent_seconds(player) or 0
-        left = max(room.server_settings.absence.seconds - passed, 0.001)
+        left = room.server_settings.absence.seconds - passed
+        if (until := meta.stalling.get(player)) is not None:
+            left = min(left, until - room.now())
         claimable = playing and why_no_claim(rules, room_state, player) is None
         return {
             "player": player,
             "awaited": playing and is_awaited(rules.game, room_state, player),
-            "seconds_left": 0 if player in meta.away else round(left, 3),
+            "seconds_left": 0 if player in meta.away else round(max(left, 0.001), 3),
+            "stalling": until is not None,
             "claimable": claimable,
             "claim": claim_effect(rules, room_state, player) if claimable else None,
         }

@@ -2,6 +2,8 @@
 
 from itertools import permutations
 
+from gameserv import Game
+from gameserv.games.go.rules import Go
 from tests.store.writes import everything
 from tests.support.memory import ServerTest
 from tests.support.people import (
@@ -59,6 +61,7 @@ class Options(TermsTest):
             ("go", {}),
             ("memory", {"pairs": 1}),
             ("memory", {"turn_seconds": 0}),
+            ("memory", {"layout": "stack"}),
             ("bela", {"turn_seconds": 0.01}),
             ("cardsity", {"wait_for_players": True}),
         ]:
@@ -195,6 +198,98 @@ class RatedMatches(TermsTest):
         self.assertIn(b'"match.ended"', self.server.poster.posts[-1][2])
 
 
+class Tricks(TermsTest):
+    def claims(self, room, token):
+        may = self.server.state(room, token)["may"]
+        return [each["player"] for each in may if each["type"] == "claim"]
+
+    def test_with_no_clock_a_loser_cannot_stall_by_staying(self):
+        for game, count in ("go", 2), ("bela", 3):
+            room, tokens = self.start(game, count)
+            everybody_moves(self.server, room, tokens)
+            sockets = [self.server.hello(room, token) for token in tokens]
+            self.server.advance(590)
+            self.assertEqual(self.server.state(room)["absent"], [])
+            self.server.advance(70)
+            (absent,) = sockets[0].take()[-1]["absent"]
+            loser = absent["player"]
+            staller, rival = tokens[loser], tokens[loser - 1]
+            self.assertEqual((absent["stalling"], self.claims(room, rival)), (True, []))
+            self.server.command(room, staller, {"type": "rename", "name": "Slow"})
+            self.server.restart()
+            sockets = [self.server.hello(room, token) for token in tokens]
+            self.server.advance(125)
+            sockets[loser].drop()
+            self.server.hello(room, staller)
+            self.server.command(room, rival, {"type": "claim", "player": loser})
+            self.assertTrue(self.result(room)["rated"], game)
+            self.assertNotIn(loser, self.result(room)["winners"])
+
+    def test_a_move_ends_stalling_and_other_rooms_have_none(self):
+        rooms = [
+            duel(self.server, self.ana, self.bo, **terms)
+            for terms in ({}, {"rated": False}, {"clock_seconds": 1800})
+        ]
+        for room, *tokens in rooms:
+            for token in tokens:
+                self.server.hello(room, token)
+        self.server.advance(721)
+        self.assertEqual([self.claims(e[0], e[2]) for e in rooms], [[0], [], []])
+        room, black, white = rooms[0]
+        open_the_game(self.server, room, black, white)
+        state = self.server.state(room)
+        self.assertEqual((state["absent"], self.claims(room, white)), ([], []))
+        self.assertTrue(state["players"][0]["host"])
+
+    def test_a_silent_partner_neither_loses_the_match_nor_calls_it_off(self):
+        room, tokens = self.start("go", 4, duel=False, teams=True)
+        sockets = {n: self.server.hello(room, tokens[n]) for n in (0, 1, 3)}
+        self.server.advance(130)
+        for player, point in (0, 0), (1, 1), (3, 1):
+            self.server.command(room, tokens[player], {"type": "vote", "point": point})
+        claim = {"type": "claim", "player": 2}
+        for token in tokens[:2]:
+            refused = self.server.try_command(room, token, claim)
+            self.assertProblem(refused, 409, "partner_present")
+        sockets[0].drop()
+        self.server.advance(160)
+        self.server.command(room, tokens[1], claim)
+        result = self.result(room)
+        self.assertEqual((result["winners"], result["rated"]), ([1, 3], True))
+
+    def test_a_setting_is_no_move(self):
+        room, tokens = self.start("memory")
+        self.server.command(room, tokens[0], {"type": "flip", "card": 0})
+        self.server.command(room, tokens[1], {"type": "recolour", "colour": "#123"})
+        self.leave(room, tokens, 1)
+        self.assertFalse(self.result(room)["rated"])
+
+    def test_in_rated_memory_one_can_resign_but_not_shuffle(self):
+        room, tokens = self.start("memory")
+        drag = {"type": "drag", "card": 0, "x": 0, "y": 0}
+        refused = self.server.try_command(room, tokens[1], drag)
+        self.assertProblem(refused, 403, "forbidden")
+        for _ in "12":
+            everybody_moves(self.server, room, tokens)
+        self.server.command(room, tokens[0], RESIGN)
+        self.assertLess(self.ana.rating(), 1500)
+
+    def test_new_partners_need_consent_again(self):
+        room, tokens = self.start("bela")
+        self.server.command(room, tokens[0], RESIGN)
+        for token in tokens[1:]:
+            self.server.command(room, token, "rematch")
+        self.server.command(room, tokens[0], {"type": "arrange", "seats": [0, 2, 1, 3]})
+        self.server.command(room, tokens[0], "rematch")
+        self.assertEqual(self.server.state(room)["rematch"]["agreed"], [0])
+
+    def test_a_game_that_does_not_say_rates_only_its_defaults(self):
+        self.patch(Go, "rates", Game.rates)
+        self.assertEqual(self.try_create("go", rated=True).status, 201)
+        odd = self.try_create("go", rated=True, options={"handicap": 9})
+        self.assertProblem(odd, 422, "not_rateable")
+
+
 class ReservedSeats(TermsTest):
     def test_each_gets_their_place_whoever_comes_first(self):
         ids = [each.id for each in self.people]
@@ -283,6 +378,20 @@ class Absence(TermsTest):
                 self.server.try_command(room, tokens[1], stand_in).status, 409
             )
             self.assertEqual(state["turn"], turn, game)
+
+    def test_half_a_turn_of_slow_memory_changes_nothing_about_that(self):
+        room, tokens = self.server.table("memory", 2, turn_seconds=86400)
+        self.server.hello(room, tokens[1])
+        self.server.advance(200)
+        self.server.command(room, tokens[0], {"type": "flip", "card": 0})
+        self.server.hello(room, tokens[0])
+        self.server.connections[0].drop()
+        self.server.advance(200)
+        self.server.command(room, tokens[0], {"type": "recolour", "colour": "#123"})
+        self.assertEqual(self.server.state(room)["absent"], [])
+        self.assertProblem(
+            self.server.try_bot(room, tokens[0], player=1), 409, "clock_decides"
+        )
 
     def test_a_host_who_sent_the_link_and_left_loses_nothing(self):
         room, (host,) = self.server.table("go", 1, duel=True)

@@ -350,8 +350,11 @@ class Game(Generic[State]):
         return None
 
     def rates(self, options: Any) -> bool:
-        """Whether a match with these options is a fair test of skill."""
-        return True
+        """Whether a match with these options is a fair test of skill.
+
+        Any option could be a handicap, so by default only the usual ones are.
+        """
+        return bool(options == self.Options())
 
     def setup_for(self, options: Any) -> Setup:
         return self.setup

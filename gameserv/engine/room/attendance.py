@@ -1,5 +1,7 @@
 """Players who are away, the bots that stand in for them, and their return."""
 
+import math
+
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Returned
 from gameserv.engine.errors import Refusal
@@ -7,9 +9,12 @@ from gameserv.engine.room import events, hosts
 from gameserv.engine.room.admission import why_no_bot
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.roster import SMALL_ROOM, Hold
-from gameserv.engine.room.sides import partners_of
+from gameserv.engine.room.sides import has_sides, partners_of
 from gameserv.engine.room.state import PLAYING, Change, RoomMeta, RoomState
-from gameserv.engine.room.turns import is_correspondence
+from gameserv.engine.room.turns import awaited, clock_decides, is_correspondence
+
+STALL_SECONDS = 600
+"""With no clock, a rated player who thinks for longer is treated as absent."""
 
 
 def can_be_away(meta: RoomMeta, player: int) -> bool:
@@ -36,9 +41,24 @@ def mark_away(entry: Entry, player: int) -> None:
         hosts.settle(entry)
 
 
+def warn_stallers(entry: Entry, seconds: float) -> None:
+    """Or a loser could stay connected until the winner gives up and goes."""
+    meta, before = entry.meta, entry.before
+    if (
+        meta.status is PLAYING
+        and not clock_decides(entry.rules, before)
+        and not is_correspondence(entry.game, meta, before)
+        and has_sides(entry.rules, meta, entry.state)
+        and (players := awaited(entry.game, before))
+    ):
+        entry.emit(events.Stalled(tuple(sorted(players)), entry.at + seconds))
+
+
 def mark_back(entry: Entry, player: int) -> None:
     """The player is here again, so any stand-in goes."""
     meta = entry.meta
+    if meta.stalling.get(player, math.inf) <= entry.at:
+        return  # only a move brings them back
     if player in meta.away:
         entry.emit(events.AwayChanged(player, False))
     elif player in meta.players.bots and meta.players[player].hold is not Hold.BOT:

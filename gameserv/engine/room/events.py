@@ -99,6 +99,14 @@ class RematchAgreed:
 
 
 @frozen
+class Stalled:
+    """These players are away from `until` on, unless the game moves."""
+
+    players: tuple[int, ...]
+    until: float
+
+
+@frozen
 class AwayChanged:
     """The player has been absent for so long that the others may act, or is back."""
 
@@ -213,6 +221,7 @@ STORED_NAMES: dict[type, str] = {
     MatchStarted: "room.match_started",
     MatchEnded: "room.match_ended",
     RematchAgreed: "room.rematch_agreed",
+    Stalled: "room.stalled",
     AwayChanged: "room.away_changed",
     JoinableChanged: "room.joinable_changed",
     SeatPicked: "room.seat_picked",

@@ -49,8 +49,12 @@ class Fold:
             self.state = self.game.evolve(self.state, rewound(event))
             if not isinstance(event, Streamed):
                 self.moved, self.undo = True, None
+                if self.meta.stalling:
+                    self.meta = _without_stalling(self.meta)
             return
         self.meta = _evolve_meta(self.meta, event, self.before.seq + 1)
+        if self.meta.stalling and isinstance(event, (events.Undone, events.MatchEnded)):
+            self.meta = _without_stalling(self.meta)
         if self.undo is not None:
             self.undo = _evolve_undo(self.undo, event)
         if isinstance(event, (events.MatchStarted, events.Undone)):
@@ -178,6 +182,8 @@ def _evolve_meta(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
                 rated_result=rated,
                 wins=_wins_after(meta, winners),
             )
+        case events.Stalled(players, until):
+            return evolve(meta, stalling=Map((each, until) for each in players))
         case events.RematchAgreed(player):
             return evolve(meta, agreed=meta.agreed | {player})
         case events.Opened(options, listed, password_hash, standing, terms):
@@ -200,6 +206,10 @@ def _evolve_meta(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
         case events.UndoAsked() | events.UndoDeclined() | events.Undone():
             return meta
     return _evolve_players(meta, event, seq)
+
+
+def _without_stalling(meta: RoomMeta) -> RoomMeta:
+    return evolve(meta, stalling=Map(), away=meta.away.difference(meta.stalling))
 
 
 def _configured(meta: RoomMeta, options: Any) -> RoomMeta:
@@ -302,5 +312,8 @@ def _evolve_players(meta: RoomMeta, event: Any, seq: int) -> RoomMeta:
             absent = meta.host if meta.absent_host is None else meta.absent_host
             return evolve(meta, host=host, absent_host=absent if acting else None)
         case events.Arranged(seats):
+            # The order can decide who is whose partner in a rated rematch.
+            if meta.terms.rated and meta.match and seats != players.seats():
+                meta = evolve(meta, agreed=frozenset())
             return evolve(meta, players=Roster.of(players[seat] for seat in seats))
     raise TypeError(f"{event!r} is not a room's event")

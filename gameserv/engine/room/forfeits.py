@@ -12,7 +12,7 @@ from gameserv.engine.room.roster import SMALL_ROOM
 from gameserv.engine.room.sides import has_sides, opponents_of, partners_of, side_of
 from gameserv.engine.room.standings import match_ended
 from gameserv.engine.room.state import RoomState
-from gameserv.engine.room.turns import is_awaited, is_correspondence
+from gameserv.engine.room.turns import clock_decides, is_awaited, is_correspondence
 
 ClaimEffect = Literal["win", "end", "abort"]
 
@@ -31,11 +31,7 @@ def why_no_claim(rules: Rulebook, room_state: RoomState, absent: int) -> Refusal
     meta, state = room_state.meta, room_state.state
     if side_of(rules, meta, state, absent) is None:
         return Refusal("no_sides", "This match has no sides, so nobody can claim it.")
-    if (
-        rules.game.clock_decides(state)
-        if "clock_decides" in rules.hooks
-        else room_state.due is not None
-    ):
+    if clock_decides(rules, room_state):
         return Refusal("clock_decides", "A clock is running, and it decides.")
     if is_correspondence(rules.game, meta, room_state):
         return Refusal("clock_decides", "Being away is normal with so long for a move.")
@@ -46,13 +42,18 @@ def why_no_claim(rules: Rulebook, room_state: RoomState, absent: int) -> Refusal
     present = partners_of(rules, room_state, absent) - meta.away - meta.players.bots
     if present and not meta.terms.rated:
         return Refusal("partner_present", "Their partner is here, and can call a bot.")
+    if any(is_awaited(rules.game, room_state, each) for each in present):
+        return Refusal("partner_present", "Their partner is here, and can still move.")
     return None
 
 
 def claim_effect(rules: Rulebook, room_state: RoomState, absent: int) -> ClaimEffect:
     """With more than two sides, whoever leads may win, and not whoever claims."""
     meta = room_state.meta
-    if absent not in room_state.movers and meta.players.count <= SMALL_ROOM:
+    side = {absent}
+    if meta.terms.is_contest:  # or a silent partner would be a way out of any loss
+        side |= partners_of(rules, room_state, absent)
+    if side.isdisjoint(room_state.movers) and meta.players.count <= SMALL_ROOM:
         return "abort"
     return "end" if has_sides(rules, meta, room_state.state, 3) else "win"
 

@@ -31,7 +31,9 @@ def replace_leaver(entry: Entry) -> None:
 def _is_missed(entry: Entry, player: int) -> bool:
     meta = entry.meta
     return player in meta.players.bots or (
-        player in meta.away and not is_correspondence(entry.game, meta, entry.before)
+        player in meta.away
+        and player not in meta.stalling
+        and not is_correspondence(entry.game, meta, entry.before)
     )
 
 

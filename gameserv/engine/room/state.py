@@ -69,6 +69,8 @@ class RoomMeta:
     # A cache. `cached_property` would make every other field slower to read.
     _setups: dict[type, Setup] = field(factory=dict, init=False, eq=False, repr=False)
     moved_to: str = ""
+    stalling: Map[int, float] = Map()
+    """Who has been warned to move, and the room time at which they are away."""
 
     @property
     def in_list(self) -> bool:

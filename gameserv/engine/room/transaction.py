@@ -173,6 +173,14 @@ class Transaction(Entry):
         """The player has been absent for so long that the others may act."""
         attendance.mark_away(self, player)
 
+    def warn_stallers(self, seconds: float) -> None:
+        """The awaited players are away in `seconds`, unless the game moves on."""
+        attendance.warn_stallers(self, seconds)
+
+    def mark_stallers_away(self) -> None:
+        for player in self.meta.stalling:
+            attendance.mark_away(self, player)
+
     def tell(self, player: int | None, notice: object) -> None:
         """Give the game a notice about presence, if it hears that."""
         if attendance.tell(self, player, notice):
@@ -257,6 +265,7 @@ class Transaction(Entry):
             player not in self.movers
             and self.moved
             and player is not None
+            and type(command) not in self.game.anytime
             and meta.players.count <= SMALL_ROOM
         ):
             self.movers |= {player}

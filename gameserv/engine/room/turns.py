@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.game import Game
 from gameserv.engine.room.entry import Entry
 from gameserv.engine.room.events import Undone
@@ -41,6 +42,13 @@ def is_correspondence(game: Game[Any], meta: RoomMeta, room_state: RoomState) ->
     setup, due = meta.setup(game), room_state.due
     seconds = max(setup.turn_seconds or 0, due - room_state.moved_at if due else 0)
     return setup.correspondence or seconds >= CORRESPONDENCE_SECONDS
+
+
+def clock_decides(rules: Rulebook, room_state: RoomState) -> bool:
+    """Whether a clock deals with a player who does not move."""
+    if "clock_decides" in rules.hooks:
+        return rules.game.clock_decides(room_state.state)
+    return room_state.due is not None
 
 
 def has_passed(entry: Entry) -> bool:

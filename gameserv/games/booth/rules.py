@@ -70,6 +70,9 @@ class Booth(Game[State]):
         m.RoundFinished,
     )
 
+    def rates(self, options: m.Options) -> bool:
+        return True
+
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random
     ) -> State:

@@ -69,6 +69,11 @@ class Options:
     ] = 60
     wait_for_host: Annotated[bool, "Deal only when the host starts the match"] = False
 
+    @property
+    def is_grid(self) -> bool:
+        """Whether every card can be reached without moving another."""
+        return self.layout in (Layout.TIGHT, Layout.LOOSE)
+
     def __attrs_post_init__(self) -> None:
         if 0 < self.turn_seconds < _SHORTEST_TURN:
             raise ValueError(f"must have turn_seconds 0, or at least {_SHORTEST_TURN}")
@@ -212,6 +217,11 @@ class ClockSet:
 
 
 @frozen
+class ContestBegan:
+    pass
+
+
+@frozen
 class Won:
     """The last pair is found. The classic wire names `player` as the only winner."""
 
@@ -273,6 +283,8 @@ class State:
     """Those who left after they had scored."""
     removed: frozenset[int] = frozenset()
     """Which of `departed` did not choose to leave, and so can still win."""
+    contest: bool = False
+    """Whether the result counts outside the room."""
 
     @property
     def rush(self) -> bool:

@@ -24,6 +24,8 @@ def record(state: State, event: Any) -> State:
             return evolve(state, turn=taker)
         case m.ClockSet(due):
             return evolve(state, due=due)
+        case m.ContestBegan():
+            return evolve(state, contest=True)
         case m.Won(player):
             return evolve(state, winner=player)
         case m.Seated(player, colour):

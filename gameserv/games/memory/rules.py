@@ -68,6 +68,7 @@ class Memory(Game[State]):
         m.Dragged,
         m.ClockSet,
         m.Won,
+        m.ContestBegan,
     )
 
     def setup_for(self, options: m.Options) -> Setup:
@@ -76,12 +77,15 @@ class Memory(Game[State]):
             players=options.max_players or m.MOST_PLAYERS,
             start=Start.BY_HOST if options.wait_for_host else Start.AT_ONCE,
             skip_absent=options.turn_seconds > 0,
+            correspondence=options.mode is m.Mode.CLASSIC
+            and options.turn_seconds >= 3600,
         )
 
     def rates(self, options: m.Options) -> bool:
-        """Few pairs are luck, and with no clock a loser could stall for ever."""
+        """Few pairs are luck, no clock lets a loser stall, and a heap needs drags."""
         timed = options.mode is not m.Mode.CLASSIC or options.turn_seconds >= 5
-        return timed and options.pairs >= 5 and options.max_players != 1
+        is_skill = options.pairs >= 5 and options.max_players != 1
+        return timed and is_skill and options.is_grid
 
     def start(
         self, options: m.Options, seats: tuple[int, ...], random: Random
@@ -121,15 +125,17 @@ class Memory(Game[State]):
 
     def may(self, state: State, player: int) -> Iterable[m.Drag | m.Recolour]:
         """One example of each, which changes nothing."""
-        place = state.places[0]
-        return m.Drag(0, place.x, place.y), m.Recolour(state.seats[player].colour)
+        place, recolour = state.places[0], m.Recolour(state.seats[player].colour)
+        return (
+            (recolour,) if _is_fixed(state) else (m.Drag(0, place.x, place.y), recolour)
+        )
 
     def turn(self, state: State) -> int | None:
         return state.turn
 
     def side(self, state: State, player: int) -> int | None:
         """A room that deals at once is open: people come and go, and nobody resigns."""
-        return player if state.options.wait_for_host else None
+        return player if state.options.wait_for_host or state.contest else None
 
     def score(self, state: State, player: int) -> int:
         seat: m.Seat | None = state.seats.get(player) or state.departed.get(player)
@@ -200,6 +206,8 @@ def _events(
     state: State, player: int | None, command: Any, context: Context
 ) -> Iterable[object]:
     """What a command does, apart from the clock."""
+    if isinstance(command, Began) and context.contest:
+        return [m.ContestBegan()]
     if isinstance(command, Began | Attended):
         return ()
     if isinstance(command, Timeout) and state.turn is not None:
@@ -251,7 +259,14 @@ def _after(state: State, player: int) -> int:
     return state.order[(state.order.index(player) + 1) % len(state.order)]
 
 
+def _is_fixed(state: State) -> bool:
+    """Or a player could win by shuffling the cards that the others remember."""
+    return state.contest and state.winner is None and state.options.is_grid
+
+
 def _drag(state: State, drag: m.Drag) -> m.Dragged:
+    if _is_fixed(state):
+        raise Refusal("forbidden", "This match counts, so the cards stay in place.")
     _require_card(state, drag.card)
     angle = state.places[drag.card].angle if drag.angle is None else drag.angle
     return m.Dragged(drag.card, clamp(state.board, drag.x, drag.y, angle))

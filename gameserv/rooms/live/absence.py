@@ -1,9 +1,12 @@
 """What follows when players come and go without saying so."""
 
+from functools import partial
+
 from twisted.internet.interfaces import IReactorTime
 
 from gameserv.engine.contract.game import Attended, Deserted, Dropped, Returned
-from gameserv.engine.room.attendance import can_be_away
+from gameserv.engine.room.attendance import STALL_SECONDS, can_be_away
+from gameserv.engine.room.operations import Operation
 from gameserv.engine.room.roster import SMALL_ROOM, Hold
 from gameserv.engine.room.state import PLAYING, RoomMeta
 from gameserv.engine.room.transaction import Transaction
@@ -69,6 +72,33 @@ class Absence:
         if meta.players.count <= SMALL_ROOM:
             for player in meta.players:
                 self._watch(player.id)
+        self.watch_stalling()
+
+    def watch_stalling(self) -> None:
+        room, key = self._room, "stalling"
+        head, meta = room.head, room.head.meta
+        if not meta.terms.rated:
+            return
+        self._timers.cancel(key)
+        if meta.status is not PLAYING or not room.presence.attended:
+            return
+        step: Operation
+        if not meta.stalling:
+            at, seconds = (
+                head.moved_at + STALL_SECONDS,
+                room.server_settings.absence.seconds,
+            )
+            step = partial(Transaction.warn_stallers, seconds=seconds)
+        elif meta.away.issuperset(meta.stalling):
+            return
+        else:
+            at, step = max(meta.stalling.values()), Transaction.mark_stallers_away
+
+        def ring() -> None:
+            if room.head.moved_at == head.moved_at:
+                room.propose(step)
+
+        self._timers.later(max(at - room.now(), 0), ring, key)
 
     def watch_afresh(self) -> None:
         for player in self._room.head.meta.players.first():

@@ -119,8 +119,14 @@ class Leader:
     def changed(self, change: Change) -> None:
         if change.after.meta is not change.before.meta:
             before, after = change.before.meta, change.after.meta
-            if after.players is not before.players or after.host != before.host:
+            if (
+                after.players is not before.players
+                or after.host != before.host
+                or after.stalling is not before.stalling
+            ):
                 self._absence.watch_all()
+        if change.after.meta.terms.rated:
+            self._absence.watch_stalling()
         self._bots.follow(change)
 
     def presence_changed(self, player: Who) -> None:

@@ -9,7 +9,7 @@ import { IconButton } from "../widgets/icons.js";
 import { namesOf } from "./wording.js";
 
 /** @import { RoomContext } from "../types.js" */
-/** @typedef {{player: number, awaited: boolean, seconds_left: number, claimable: boolean, claim: string | null}} Absence */
+/** @typedef {{player: number, awaited: boolean, seconds_left: number, claimable: boolean, claim: string | null, stalling: boolean}} Absence */
 
 /** A reload is over sooner than this, and should not make the table jump. */
 const QUIET_MS = 2500;
@@ -41,10 +41,26 @@ function Missed({ room }) {
 function Awaited({ room }) {
   const { state, you } = room;
   if (state.status !== "playing") return null;
-  if (state.undo) return html`<${UndoRequest} room=${room} />`;
   /** @type {Absence[]} */
-  const absent = (state.absent ?? []).filter((/** @type {Absence} */ each) => each.player !== you);
+  const all = state.absent ?? [];
+  // A request to undo must not hide the warning, or the claim.
+  if (state.undo && !all.some((each) => each.stalling))
+    return html`<${UndoRequest} room=${room} />`;
+  const own = all.find((each) => each.player === you && each.stalling);
+  if (own) return html`<${Hurry} room=${room} absence=${own} />`;
+  const absent = all.filter((each) => each.player !== you);
   return absent.length > 0 && html`<${Away} room=${room} absent=${absent} />`;
+}
+
+/** @param {{room: RoomContext, absence: Absence}} props */
+function Hurry({ room, absence }) {
+  const left = useCountdown(absence.seconds_left, room.receivedAt);
+  return html`<section class="room-notice">
+    <p>
+      <b role="alert">${t("stalling.you")}</b>
+      ${` ${left > 0 ? t("stalling.soon", { time: clockFace(left) }) : t("stalling.now")}`}
+    </p>
+  </section>`;
 }
 
 /** @param {{room: RoomContext}} props */
@@ -93,7 +109,7 @@ function Away({ room, absent }) {
 
   return html`<section class="room-notice">
     <p>
-      <b role="status">${t(names.length > 1 ? "away.many" : "away.one", { names })}</b>
+      <b role="status">${t(first.stalling ? "stalling.others" : names.length > 1 ? "away.many" : "away.one", { names })}</b>
       ${!claim && left > 0 && !standIn && (willClaim || !state.rated) && ` ${t(state.rated && later === "away.claim_later" ? "away.only_claim_later" : later, values)}`}
       ${standIn && left > 0 && willClaim && ` ${t("away.only_claim_later", values)}`}
     </p>
