@@ -83,6 +83,8 @@ class ReleasedStores(ProcessTest, CommandTest):
                 for device in answer["devices"]:
                     del device["seen"]
             self.assertEqual(limited_to(ana.get(path), answer), answer, path)
+        rated = [each for each in ana.get("me/matches")["matches"] if each["rated"]]
+        self.assertEqual(bo.get(f"people/{ana.id}/matches")["matches"], rated)
         self.assertEqual(banned.try_join("go").json["code"], "banned")
 
         room, (black, white) = then["room"], then["tokens"]
@@ -119,11 +121,14 @@ class ReleasedStores(ProcessTest, CommandTest):
             admin("POST", "bans", {"target": reported.id})["kind"], "person"
         )
 
-    def test_a_migration_keeps_the_outbox_and_the_reports(self):
+    def test_a_migration_keeps_the_outbox_the_reports_and_rated_rooms(self):
         Path("old.db").write_bytes(read(self.releases[1], "sqlite.db"))
         query = "SELECT id, body FROM outbox UNION SELECT id, details FROM reports"
         with closing(sqlite3.connect("old.db")) as old:
             before = old.execute(query).fetchall()
         with closing(SqliteStore("old.db")) as store:
             self.assertEqual(store.select(query), before)
+            kept = store.select("SELECT id FROM rooms WHERE kept = 1")
+            rated = store.select("SELECT room FROM matches WHERE rated = 1")
+        self.assertEqual((set(kept), bool(kept)), (set(rated), True))
         self.assertGreater(len(before), 3)

@@ -12,6 +12,7 @@ from websockets.exceptions import InvalidStatus
 from tests.limits.visitors import SOCKET_IO, Visitor, answer_on, close_of, head
 from tests.support.nginx import Nginx
 from tests.support.paths import BIN, ROOT
+from tests.support.people import Person
 from tests.support.process import Process, ProcessTest, environment, until
 from tests.support.programs import require
 from tests.support.tls import tls_on_loopback
@@ -189,9 +190,8 @@ class NginxForACluster(ProcessTest):
 
 
 class BehindCaddy(UnitTest):
-    def test_the_unit_behind_the_caddyfile(self):
+    def caddy_for(self, server):
         require("caddy", "caddy")
-        server = self.start_unit(environment(GAMESERV_LOG_ACCESS="true"))
         _, tls = tls_on_loopback(self.folder)
         url, pem = (
             f"https://127.0.0.1:{self.reserve_port()}",
@@ -210,8 +210,48 @@ class BehindCaddy(UnitTest):
         self.addCleanup(caddy.stop)
         until(lambda: caddy.check_alive() or "serving initial" in caddy.log, "Caddy")
         caddy.url, caddy.tls = url, tls
+        return caddy
 
-        visitor = Visitor(self, caddy)
+    def club_settings(self):
+        """What the page's own commands write, as systemd would read it."""
+        page = adapted("docs/operators/club.md", {"/etc/gameserv.env": "club.env"})
+        commands = re.search(r"(?s)sudo install -m 600.*?\nEND\n", page)[0]
+        self.run_to_end("sh", "-ec", commands.replace("sudo ", ""))
+        lines = shlex.split((self.folder / "club.env").read_text())
+        return dict(each.split("=", 1) for each in lines)
+
+    def test_the_page_for_a_club(self):
+        settings = self.club_settings()
+        env = environment(GAMESERV_LOG_ACCESS="true", **settings)
+        server = self.start_unit(env)
+        visitor = Visitor(self, caddy := self.caddy_for(server))
+        self.assertIn(b"<title>Thursday Games<", visitor.request("GET", "/").body)
+        self.assertEqual(visitor.request("GET", "/api/v1/games").status, 403)
+        key = settings["GAMESERV_ADMIN_KEY"]
+        link = visitor.request("GET", "/api/v1/admin/invitation", token=key).json["url"]
+        code = link.removeprefix("https://games.example.org/#invitation=")
+        body = {"name": "Ana", "invitation": code}
+        ana = Person(visitor, made=visitor.request("POST", "/api/v1/people", body).json)
+        games = [each["name"] for each in ana.get("games")["games"]]
+        self.assertEqual(games, ["bela", "go", "cardsity"])
+        room = ana.call("POST", "rooms", {"game": "go"}).json["id"]
+        self.assertEqual(visitor.hello(room, ana.join(room)).receive()["type"], "state")
+
+        self.run_to_end(*self.command_of("gameserv-backup.service"))
+        server.stop(signal.SIGTERM)
+        for secret in code, key, ana.key:
+            self.assertNotIn(secret, server.log + caddy.log)
+        (store := self.folder / "gameserv").rename(self.folder / "gameserv-before")
+        store.mkdir()
+        (backup,) = (self.folder / "gameserv-backups").iterdir()
+        backup.rename(store / "gameserv.db")
+        self.start_unit(env)
+        self.assertEqual(ana.get("me")["rooms"][0]["id"], room)
+
+    def test_the_unit_behind_the_caddyfile(self):
+        server = self.start_unit(environment(GAMESERV_LOG_ACCESS="true"))
+        visitor = Visitor(self, caddy := self.caddy_for(server))
+        url = caddy.url
         lies = {"X-Forwarded-For": "127.9.9.9", "X-Forwarded-Prefix": "/elsewhere"}
         made = visitor.request("POST", "/api/v1/rooms", {"game": "go"}, headers=lies)
         self.assertEqual(made.json["url"], f"{url}/r/{made.json['id']}")

@@ -159,6 +159,7 @@ class MemoryCluster:
             "f AS (DELETE FROM people), g AS (DELETE FROM matches), "
             "h AS (DELETE FROM actions), i AS (DELETE FROM bans), "
             "j AS (DELETE FROM tournaments), k AS (DELETE FROM outbox), "
+            "z AS (DELETE FROM challenges), "
             "e AS (DELETE FROM leases WHERE epoch > 0) DELETE FROM rooms"
         )
         self.db.rows("ALTER TABLE rooms ALTER number RESTART")

@@ -1,5 +1,4 @@
 import re
-from urllib.parse import quote
 
 from playwright.sync_api import expect
 
@@ -8,11 +7,13 @@ from tests.support.browser import TV_720, BrowserTest, button, long_name
 from tests.support.people import RESIGN
 
 CODE = "žuti limun & 42"
+ADMIN = "the key of the operator"
 SETTINGS = (
     "site.name=Klub <Zagreb> za društvene igre",
     "site.welcome=Thursdays at seven.\nBring a friend.",
     "site.games=go,bela",
     f"site.invitation={CODE}",
+    f"admin.key={ADMIN}",
 )
 
 
@@ -28,7 +29,11 @@ class Club(BrowserTest):
         self.client = Client(self.open_server(*SETTINGS).url)
 
     def invited(self, name):
-        page = self.page(f"/#invitation={quote(CODE)}")
+        page = self.page("/admin")
+        page.get_by_label("admin.key").fill(ADMIN)
+        page.keyboard.press("Enter")
+        page.get_by_text("Invite members").click()
+        link(page, "#invitation=").click()
         page.get_by_label("Your name").fill(name)
         self.assertEqual(page.url, f"{self.base}/")
         button(page, "Become a member").click()

@@ -95,6 +95,7 @@ class People(BrowserTest):
         phone.goto(self.base)
         expect(link(phone, f"Your turn · {MARKUP}")).to_be_visible()
         expect(phone.get_by_text("Go · Lost")).to_be_visible()
+        expect(button(phone, re.compile(f"^Challenge {MARKUP} #"))).to_be_visible()
         expect(phone.get_by_text("You resigned.")).to_be_visible()
         link(phone, "Review").last.scroll_into_view_if_needed()
         self.review(phone, "people-lobby")
