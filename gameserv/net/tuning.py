@@ -11,7 +11,7 @@ from gameserv.net import shortcuts
 # Most objects of a batch of moves are freed by its commit, so collect less often.
 # Full collections are left to `FullCollections`.
 _THRESHOLDS = 5000, 3, 2**30
-_STEP_BLOCKS, _GROWTH = 25_000, 2
+_STEP_BLOCKS, _GROWTH = 25_000, 1.5
 _LOOK_SECONDS, _LONGEST_SECONDS = 0.5, 600
 
 
@@ -27,9 +27,9 @@ class FullCollections:
     """Collects what is new as memory grows, and everything rarely.
 
     Looking at everything blocks the reactor for 50 ms, and 10 more for each thousand
-    sockets. So survivors are frozen until memory doubles, or for ten minutes. Python
-    would look whenever enough objects reach the oldest generation. A crowd's votes
-    cause that often, although they only replace each other and leave no garbage.
+    sockets. So survivors are frozen until memory grows by half, or for ten minutes.
+    Python would look whenever enough objects reach the oldest generation. A crowd's
+    votes cause that often, although they only replace each other and leave no garbage.
     """
 
     def __init__(self, clock: IReactorTime) -> None:

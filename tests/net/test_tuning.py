@@ -48,8 +48,8 @@ print([steady, late, growing, sys.getallocatedblocks() / blocks])
 
 
 class Collecting(SynchronousTestCase):
-    def test_only_time_and_doubled_memory_cause_a_look_at_everything(self):
+    def test_only_time_and_much_growth_cause_a_look_at_everything(self):
         printed = subprocess.check_output([sys.executable, "-c", SCRIPT], timeout=300)
         steady, late, growing, growth = json.loads(printed)
         self.assertEqual((steady, late, growing), ([0, 0], [1, 1], [3, 0]))
-        self.assertLess(growth, 2)
+        self.assertLess(growth, 1.6)

@@ -9,6 +9,7 @@ from tests.support.telltale import Telltale
 
 class Census(Telltale):
     def view(self, state, player):
+        gc.unfreeze()  # the server freezes what survives a collection
         gc.collect()
         blocks = sys.getallocatedblocks()
         kinds = Counter(type(each).__name__ for each in gc.get_objects())
