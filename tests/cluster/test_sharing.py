@@ -153,6 +153,7 @@ class Rooms(ClusterTest):
         self.two.state(room)
         for _ in range(4):
             for node in self.one, self.two:
+                node.run(node.rooms.checkpoints.save_the_resting())
                 gc.collect()
                 node.rooms.cache.age()
                 node.rooms.leadership.unsubscribe_from_unloaded()

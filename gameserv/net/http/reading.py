@@ -27,9 +27,10 @@ def root_of(request: Request) -> str:
 def origin_of(url: str) -> str:
     """As a browser writes it: in lower case and ASCII, and with no default port."""
     parts = urlsplit(url)
-    if not parts.hostname or not parts.hostname.isprintable():
+    if not (host := parts.hostname) or not host.isprintable():
         raise ValueError("it has no host")
-    host = parts.hostname.encode("idna").decode()
+    if not host.isascii():
+        host = host.encode("idna").decode()
     default = parts.port in (None, 443 if parts.scheme == "https" else 80)
     port = "" if default else f":{parts.port}"
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"

@@ -168,6 +168,11 @@ class Pushes(PeopleTest):
         self.assertFalse(self.bo.get("me/devices")["devices"][0]["push"])
         self.assertFalse(self.bo.get("me/push")["subscribed"])
 
+    def test_an_endpoint_with_an_impossible_name_is_no_fault_of_the_servers(self):
+        self.subscribe("https://push..example/")
+        self.begin_turn()
+        self.assertEqual(self.shown(), ["turn.began"])
+
     def test_only_a_public_https_endpoint_is_taken(self):
         for endpoint in [
             *("http://push.example/", "https:///x", "https://a:b@push.example/"),
