@@ -180,7 +180,7 @@ class Invitation:
     local_only: Annotated[bool, "Whether `url` works on the server's machine alone"]
     closed: Annotated[str | None, "The code that a new player would be refused with"]
     rated: bool
-    options: Annotated[Object | None, "Null in a locked room"]
+    options: Annotated[Object | None, "Null in a locked, unrated room"]
     expected: Annotated[bool, "Whether a seat is reserved for you"]
     yours: Annotated[bool, "Whether the person of `Person-Key` has a seat here"]
 

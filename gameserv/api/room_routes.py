@@ -96,6 +96,8 @@ class RoomRoutes:
         refusal = why_no_seat(
             room.rules.game, meta, applicant.person, outside_bot=applicant.outside_bot
         )
+        # Joining a rated room agrees to its options.
+        shown = expected or meta.terms.rated or not meta.password_hash
         return m.Invitation(
             game=room.rules.name,
             locked=bool(meta.password_hash),
@@ -104,7 +106,7 @@ class RoomRoutes:
             local_only=is_local(url),
             closed=refusal.code if refusal else None,
             rated=meta.terms.rated,
-            options=meta.options if expected or not meta.password_hash else None,
+            options=meta.options if shown else None,
             expected=applicant.person in meta.terms.seats,
             yours=applicant.has_seat(room),
         )

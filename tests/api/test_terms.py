@@ -85,6 +85,13 @@ class Options(TermsTest):
         self.assertNotEqual(found, trap)
         self.assertEqual(self.cy.call("POST", "quick-play", asked).json["id"], found)
 
+    def test_a_password_does_not_hide_what_a_rated_join_agrees_to(self):
+        for rated in True, False:
+            options = {"duel": True, "clock_seconds": 60}
+            room = self.server.create("go", options=options, rated=rated, password="x")
+            shown = self.bo.get(f"rooms/{room}/invitation")["options"]
+            self.assertEqual(shown and shown["clock_seconds"], 60 if rated else None)
+
     def test_options_that_changed_before_a_join_need_consent(self):
         room = self.server.create("go", options={"duel": True}, rated=True)
         host = self.ana.join(room)

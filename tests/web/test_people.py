@@ -32,11 +32,12 @@ PushManager.prototype.subscribe = async () => localStorage.refuses ? null() : he
 class People(BrowserTest):
     def test_a_guest_sees_the_terms_and_agrees_to_a_change(self):
         server = self.open_server()
-        options = {"duel": True, "size": 13}
+        options = {"duel": True, "size": 13, "clock_seconds": 75}
         room = server.create("go", options=options, rated=True, listed=True)
         host = Person(server, "Bo").join(room)
-        phone = self.page()
-        expect(link(phone, re.compile("Rated.*13"))).to_be_visible()
+        phone, sent = self.page(), []
+        phone.on("websocket", lambda it: it.on("framesent", lambda f: sent.append(f)))
+        expect(link(phone, re.compile("Rated.*13.*75 seconds"))).to_be_visible()
         phone.goto(f"{self.base}/r/{room}")
         expect(phone.locator(".gate-terms")).to_contain_text(re.compile("Rated.*13"))
         self.review(phone, "terms-join")
@@ -44,8 +45,11 @@ class People(BrowserTest):
         self.enter(phone, "Ana")
         expect(phone.get_by_text(re.compile("changed this.*19"))).to_be_visible()
         self.review(phone, "terms-agree")
+        seen = server.state(room)["turn"]
         button(phone, "I agree").click()
         expect(phone.locator(".go-board")).to_be_visible()
+        taps = [each for each in map(json.loads, sent) if "command" in each]
+        self.assertEqual([each.get("turn") for each in taps], [seen])
 
     def test_a_rated_game_goes_on_from_a_second_device_and_into_history(self):
         self.expected = "401|403"

@@ -92,8 +92,11 @@ export function useCommands(socket, state, warn, acted) {
    * @param {Command} command @param {boolean} [isMove] by default, whether `legal` has its type
    */
   function turnFor(command, isMove) {
-    const { status, legal, turn } = current.current;
-    isMove ??= status === "playing" && legal.some(({ type }) => type === command.type);
+    const { status, legal, turn, rated, reserved, players, you } = current.current;
+    // Consent is to the options that were on the screen, which only the host changes.
+    const isHost = players.some(({ player, host }) => host && player === you?.player);
+    const agrees = (rated || typeof reserved === "number") && !isHost;
+    isMove ??= (status === "playing" || agrees) && legal.some(({ type }) => type === command.type);
     return isMove ? turn : undefined;
   }
 

@@ -3,6 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { html, words } from "../lib/html.js";
 import { constrained, defaultOptions, schemasOf } from "../lib/options.js";
+import { duration } from "../lib/time.js";
 import { formatNumber, t, texts } from "../texts.js";
 import { Option } from "./forms.js";
 
@@ -31,10 +32,11 @@ function wordsFor(name, gameTexts) {
   /** @param {string} suffix */
   const own = (suffix) =>
     gameTexts.has(`option.${name}${suffix}`) ? gameTexts(`option.${name}${suffix}`) : undefined;
+  const inFigures = name.endsWith("seconds") ? duration : formatNumber;
   /** @param {unknown} choice */
   const nameOf = (choice) =>
     own(`.${choice}`) ??
-    (typeof choice === "number" ? formatNumber(choice) : words(choice ?? t("option.none")));
+    (typeof choice === "number" ? inFigures(choice) : words(choice ?? t("option.none")));
   return { own, nameOf };
 }
 
