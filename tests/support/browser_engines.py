@@ -32,6 +32,9 @@ _CENTRE = """(() => {
     const { x, y, width, height } = found.getBoundingClientRect();
     return [Math.round(x + width / 2), Math.round(y + height / 2)];
 })()"""
+_UNSEEN_ANIMATION = """document.body.animate(
+    { opacity: [1, 0.999] },
+    { duration: 1000, iterations: Infinity, easing: "steps(4)" })"""
 
 
 class _Engine:
@@ -155,7 +158,10 @@ class WebKit(_Engine):
         webdriver.ActionChains(self._driver).send_keys(keys).perform()
 
     def save_picture(self, path):
+        """WebKit waits for the next frame, and a page at rest draws none."""
+        self.evaluate(f"void (window.stir = {_UNSEEN_ANIMATION})")
         self._driver.save_screenshot(path)
+        self.evaluate("stir.cancel()")
 
 
 def _start_display(test):
