@@ -41,8 +41,6 @@ DeckId = Annotated[str, "A saved deck's id"]
 GameName = Annotated[str, "The game that the deck is for"]
 Name = Annotated[str, "The deck's name; by default the one in the file, or of it"]
 
-# Too long to guess, but short enough for JavaScript to count exactly.
-_VERSIONS = range(10**14, 10**15)
 _SWEEP_SECONDS = 60
 _AT_ONCE = 5
 
@@ -68,12 +66,12 @@ class Decks(Feature):
         tasks.with_store_every(_SWEEP_SECONDS, sweep)
 
     def project(self, room: Room, change: Change) -> Sequence[Statement]:
-        if (format := room.rules.deck_format) and any(
+        if room.rules.deck_format and any(
             isinstance(each, events.Opened | events.Configured)
             for each in change.events
         ):
-            chosen = format.chosen(change.after.meta.options)
-            return tables.choose(room.id, [n for n in chosen if n in _VERSIONS])
+            options = change.after.meta.options
+            return tables.choose_for_room(room.id, room.rules, options)
         return ()
 
     async def export(self, person: str) -> dict[str, Any]:
@@ -101,7 +99,7 @@ class Decks(Feature):
     async def preview_deck(self, call: Call, game: GameName = "") -> bytes:
         """What a game reads in a deck's files. Nothing is saved."""
         job = partial(self._format(game).preview, http.read_upload(call.request))
-        return http.answer(call.request, await self._in_worker(call, game, job))
+        return http.answer(call.request, await self._in_worker(call, job))
 
     @route("POST", "/me/decks", Caller.PERSON, status=201, refusals=[409], upload=True)
     async def save_deck(
@@ -139,7 +137,7 @@ class Decks(Feature):
         if suffix not in writer.media:
             raise ValidationError("format", f"must be {' or '.join(writer.media)}")
         job = partial(writer.write, content, suffix)
-        file = await self._in_worker(call, found.game, job)
+        file = await self._in_worker(call, job)
         saved_as = f"attachment; filename*=UTF-8''{quote(found.name, '')}.{suffix}"
         http.set_headers(call.request, {b"Content-Disposition": saved_as.encode()})
         return http.answer(call.request, file, 200, writer.media[suffix].encode())
@@ -157,8 +155,8 @@ class Decks(Feature):
     ) -> NewlySavedDeck:
         job = partial(self._format(game).read, http.read_upload(call.request))
         self._rooms.space.check()
-        summary, content, warnings = await self._in_worker(call, game, job)
-        id, version = replaced or secrets.token_hex(8), secrets.choice(_VERSIONS)
+        summary, content, warnings = await self._in_worker(call, job)
+        id, version = replaced or secrets.token_hex(8), secrets.choice(tables.VERSIONS)
         deck = SavedDeck(id, game, version, summary.name, summary.counts, len(content))
 
         def save(store: Store) -> None:
@@ -193,11 +191,13 @@ class Decks(Feature):
             raise ValidationError("game", "must be a game here that has decks")
         return rules.deck_format
 
-    async def _in_worker(self, call: Call, game: str, job: Callable[[], T]) -> T:
+    async def _in_worker(self, call: Call, job: Callable[[], T]) -> T:
         self._files.charge(call.address)
+        share = self._rooms.shares.current()
         try:
-            # The key of the game's wire too, so all its decks get one share together.
-            return await self._pool.run(job, key=game, seconds=MOST_READING_SECONDS)
+            return await self._pool.uploads.run(
+                job, key=share, seconds=MOST_READING_SECONDS
+            )
         except JobFailed as failure:
             _log.warn("A deck could not be read: {failure}", failure=failure)
             raise Refusal(

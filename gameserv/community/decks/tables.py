@@ -1,21 +1,26 @@
-"""Each version of a saved deck, and the rooms that have chosen it.
+"""Each version of a saved deck, and the rooms and tournaments that have chosen it.
 
 A version never changes. One that is edited or deleted is retired, and stays for as
-long as a room has it in its options. Its cards are in the game's key-value store.
+long as one of them has chosen it. Its cards are in the game's key-value store.
 """
 
-from collections.abc import Collection
+from typing import Any
 
 from gameserv.community.decks.messages import SavedDeck
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.decks import DeckFormat, DeckSummary
 from gameserv.engine.encoding import codec
 from gameserv.store.base import Store
 from gameserv.store.keyvalue import KeyValueStore
 from gameserv.store.sql import NOW, Sql, Statement, marks, sql
 
+VERSIONS = range(10**14, 10**15)
+"""Too long to guess, but short enough for JavaScript to count exactly."""
+
 _UNUSED = (
     "retired = 1 AND NOT EXISTS "
-    "(SELECT 1 FROM room_decks r WHERE r.version = decks.version)"
+    "(SELECT 1 FROM room_decks r WHERE r.version = decks.version) AND NOT EXISTS "
+    "(SELECT 1 FROM tournament_decks t WHERE t.version = decks.version)"
 )
 
 
@@ -63,16 +68,26 @@ def retire(id: str) -> Statement:
     return sql("UPDATE decks SET retired = 1 WHERE id = ? AND retired = 0", id)
 
 
-def choose(room: str, versions: Collection[int]) -> list[Statement]:
-    """Numbers that are not of a saved deck are passed over."""
+def choose_for_room(id: str, game: Rulebook, options: Any) -> list[Statement]:
     return [
-        sql("DELETE FROM room_decks WHERE room = ?", room),
-        sql(
-            "INSERT INTO room_decks SELECT ?, version FROM decks "
-            f"WHERE version IN {marks(versions)}",
-            *(room, *versions),
-        ),
+        sql("DELETE FROM room_decks WHERE room = ?", id),
+        _choose("room_decks", id, game, options),
     ]
+
+
+def choose_for_tournament(id: str, game: Rulebook, options: Any) -> Statement:
+    return _choose("tournament_decks", id, game, options)
+
+
+def _choose(table: str, id: str, game: Rulebook, options: Any) -> Statement:
+    """Numbers that are not of a saved deck are passed over."""
+    chosen = game.deck_format.chosen(options) if game.deck_format else ()
+    versions = [each for each in chosen if each in VERSIONS]
+    return sql(
+        f"INSERT INTO {table} SELECT ?, version FROM decks "
+        f"WHERE version IN {marks(versions)}",
+        *(id, *versions),
+    )
 
 
 def delete_unused(store: Sql, limit: int) -> bool:

@@ -55,10 +55,13 @@ class Log:
             del self._cache[next(iter(self._cache))]
         return state
 
-    async def create(self, id: str, created: e.Created, events: Events = ()) -> None:
+    async def create(
+        self, id: str, created: e.Created, events: Events, *also: Statement
+    ) -> None:
         query = "INSERT INTO tournaments VALUES (?, ?, ?, 'waiting', 0, NULL)"
         row = sql(query, id, NOW, int(created.plan.listed))
-        await self._db.execute(row, *self._appending(id, None, [created, *events])[1])
+        _, appended = self._appending(id, None, [created, *events])
+        await self._db.execute(row, *appended, *also)
 
     async def change(self, id: str, decide: Decision, *also: Statement) -> Tournament:
         """Store what `decide` gives. It is asked again if another node was first."""

@@ -10,6 +10,7 @@ from gameserv.api.callers import Call, Caller
 from gameserv.api.messages import Done
 from gameserv.api.qr import Base, QrCodes, checked_base
 from gameserv.api.routing import Rate, route
+from gameserv.community.decks.tables import choose_for_tournament
 from gameserv.community.people.tables import people
 from gameserv.community.tournaments import events as e
 from gameserv.community.tournaments import messages as m
@@ -86,13 +87,17 @@ class TournamentRoutes:
         created = e.Created(
             Member(call.me.name, call.me.id), plan, credentials.new_secret()
         )
+        held = []
+        if game and plan.seating:
+            options = game.read_options(plan.seating.options)
+            held.append(choose_for_tournament(id, game, options))
         if body.room is None:
-            await self._log.create(id, created)
+            await self._log.create(id, created, (), *held)
         else:
             room = await self._gateway.find_room(body.room, call.address)
             events = planning.night_from(room, created)
             if not room.committed.meta.moved_to:
-                await self._log.create(id, created, events)
+                await self._log.create(id, created, events, *held)
                 await room.ask(operations.move_on(reports.PAGE + id))
             id = room.committed.meta.moved_to.removeprefix(reports.PAGE)
         return m.TournamentMade(id, self._page_of(call, id))

@@ -108,6 +108,20 @@ class Keeping(DeckTest):
         self.server.advance(61)
         self.assertEqual(self.stored(), 1)
 
+    def test_a_tournament_keeps_its_deck_before_it_has_a_room(self):
+        deck = self.save(cards("Old"))
+        plan = {"name": "Cup", "format": "swiss", "game": "cardsity"}
+        plan["options"] = {"decks": [deck["version"]]}
+        path = f"tournaments/{self.ana.call('POST', 'tournaments', plan).json['id']}"
+        self.delete(deck)
+        for person in self.ana, Person(self.server, "Bo"), Person(self.server, "Cy"):
+            person.call("POST", f"{path}/entrants", {"name": person.name})
+        self.ana.call("POST", f"{path}/rounds", {})
+        self.server.advance(2)
+        (table,) = self.ana.get(path)["rounds"][0]["tables"]
+        options = self.server.state(table["room"])["options"]
+        self.assertEqual(options["decks"], [deck["version"]])
+
     def test_an_export_has_the_cards_and_an_erasure_takes_them_from_rooms_too(self):
         deck = self.save(cards("Old"))
         room, (host, *_) = self.server.table("cardsity", 3, decks=[deck["version"]])
@@ -166,6 +180,13 @@ class Guards(DeckTest):
             self.assertProblem(answer, 403, "banned")
         self.assertEqual(self.listed(), [deck])
         self.assertEqual(self.ana.call("GET", f"me/decks/{deck['id']}").status, 200)
+
+    def test_a_person_with_a_deck_does_not_expire_for_never_playing(self):
+        deck, idle = self.save(cards("Old")), Person(self.server, "Bo")
+        self.server.store.wall_clock = lambda: 2e9
+        self.server.advance(3601)
+        self.assertProblem(idle.call("GET", "me"), 401, "unknown_person")
+        self.assertEqual(self.listed(), [deck])
 
     def test_the_quotas(self):
         large = self.save(cards("Large", 200))
