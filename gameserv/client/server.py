@@ -158,11 +158,11 @@ class Client:
         return self.tournament(made["id"], organiser)
 
     def tournament(self, id: str, person: Person | None = None) -> Tournament:
-        return Tournament(self._api, self._patience, id, person)
+        return Tournament(self._api, self._patience, id, self._headers(person))
 
     def tournaments(self) -> list[dict[str, Any]]:
         """The listed ones that are not over."""
-        found = call("GET", f"{self._api}/tournaments", self._patience)
+        found = self._get(f"{self._api}/tournaments")
         return list(found["tournaments"])
 
     def _ask_for_seat(

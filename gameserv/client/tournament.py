@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from gameserv.client.person import Json, Person
+from gameserv.client.person import Json
 from gameserv.client.rest import call
+from gameserv.engine.errors import Refusal
 
 _POLL_SECONDS = 40
 
@@ -14,12 +15,13 @@ class Tournament:
     """Made by a `Client`."""
 
     def __init__(
-        self, api: str, patience: float, id: str, person: Person | None
+        self, api: str, patience: float, id: str, headers: Mapping[str, str]
     ) -> None:
         self.id = id
+        self._api = api
         self._url = f"{api}/tournaments/{quote(id, safe='')}"
         self._patience = patience
-        self._headers = {"Person-Key": person.key} if person else {}
+        self._headers = headers
 
     def state(self, after: int = 0) -> Json:
         """With `after`, it waits up to 25 s for a later `version`."""
@@ -29,16 +31,9 @@ class Tournament:
         """Wait until you have a table, and give its room. None once it is all over."""
         state = self.state()
         while state["status"] != "over":
-            if room := (state["you"] or {}).get("room"):
-                table = f"{self._url.rpartition('/tournaments/')[0]}/rooms/{room}"
-                # The tournament hears of a result a moment after the players do.
-                if (
-                    call("GET", table, self._patience, None, None, self._headers)[
-                        "status"
-                    ]
-                    != "over"
-                ):
-                    return str(room)
+            room = (state["you"] or {}).get("room")
+            if room and self._is_open(room):
+                return str(room)
             state = self.state(after=state["version"])
         return None
 
@@ -96,6 +91,17 @@ class Tournament:
 
     def end(self) -> None:
         self._call("POST", "/end")
+
+    def _is_open(self, room: str) -> bool:
+        """The tournament hears of a room's end a moment after its players do."""
+        url = f"{self._api}/rooms/{room}"
+        try:
+            state = call("GET", url, self._patience, None, None, self._headers, True)
+        except Refusal as refusal:
+            if refusal.code != "no_such_room":
+                raise
+            return False
+        return bool(state["status"] != "over")
 
     def _get(self, path: str, **how: Any) -> Any:
         url, headers = self._url + path, self._headers

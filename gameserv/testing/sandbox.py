@@ -217,7 +217,7 @@ class Sandbox:
         return self._enter(lambda transaction: transaction.command(None, outcome))
 
     def tell(self, player: int | None, news: object) -> list[Any]:
-        """Pass on `Dropped` or `Returned`, or with None `Attended` or `Deserted`."""
+        """Pass on `Dropped` or `Returned`, or with None one such as `TimeUp`."""
         self.steps.append(Tell(player, news))
         if isinstance(news, Attended | Deserted):
             self._attended = isinstance(news, Attended)

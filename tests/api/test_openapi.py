@@ -90,7 +90,12 @@ class OpenApi(ServerTest):
         names |= {"person": ana.id, "device": device, "report": "x"}
         order = {"hint": -1, "remove_player": 1, "expel": 2, "close": 3, "erase": 4}
         order |= {"remove_person": 5, "offer": -1, "delete_deck": 1}
-        order |= {"add_table": 1, "end_tournament": 2, "stop_tournament": 2}
+        order |= {
+            "add_table": 1,
+            "tournament": 2,
+            "end_tournament": 2,
+            "stop_tournament": 2,
+        }
         names |= {"entrant": 2, "table": 0}
         page = {"Host": "localhost", "Origin": "http://localhost"}
         operations = [

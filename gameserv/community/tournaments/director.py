@@ -30,6 +30,7 @@ GRACE_SECONDS = 60
 _PAIRING_SECONDS = 60
 _AT_ONCE = 16
 """Rooms that share a commit. More would keep other rooms waiting."""
+_RULED = "This table has its result."
 _PASSING = "unavailable", "server_full", "store_full"
 
 _log = Logger()
@@ -147,7 +148,9 @@ class Director:
             if alerts := [alert(each, news, life=life) for each in missing]:
                 await self._rooms.db.execute(*alerts)
         elif duty == "close":
-            await room.ask(operations.close("This table has its result."))
+            await room.ask(operations.close(_RULED))
+        elif duty == "call off":
+            await room.ask(operations.call_off(_RULED))
         elif duty in ("cap", "stop"):
             await room.ask(operations.call_time(duty == "stop"))
         else:

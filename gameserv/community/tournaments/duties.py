@@ -57,6 +57,10 @@ def duties(state: Tournament) -> Iterator[Duty]:
 def _at_table(state: Tournament, table: Table) -> Iterator[Duty]:
     if table.room is None:
         yield Duty(0, "open", table)
+    elif table.result and state.plan.rated:
+        # A rated match plays on, or an organiser could void their own loss.
+        yield Duty(0, "call off", table)
+        yield Duty(state.changed_at + IDLE_SECONDS, "close", table)
     elif table.result:
         yield Duty(0, "close", table)
     else:

@@ -11,7 +11,6 @@ from gameserv.api.messages import Done
 from gameserv.api.qr import Base, QrCodes, checked_base
 from gameserv.api.routing import Rate, route
 from gameserv.community.decks.tables import choose_for_tournament
-from gameserv.community.people.tables import people
 from gameserv.community.tournaments import events as e
 from gameserv.community.tournaments import messages as m
 from gameserv.community.tournaments import planning, reports, rules, seating, views
@@ -239,12 +238,7 @@ class TournamentRoutes:
     @route("POST", f"{_T}/organiser", Caller.PERSON)
     async def hand_over(self, call: Call, id: Id, body: m.NewOrganiser) -> Done:
         """Make somebody else the organiser."""
-        heir = await self._rooms.db.read(partial(people.find, id=body.person))
-        if heir is None:
-            raise ValidationError("person", "must be the id of a person on this server")
-        await self._organise(
-            call, id, partial(rules.hand_over, heir=Member(heir.name, heir.id))
-        )
+        await self._organise(call, id, partial(rules.hand_over, person=body.person))
         return Done()
 
     @route("POST", f"{_T}/end", Caller.PERSON)

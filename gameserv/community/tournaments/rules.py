@@ -34,7 +34,7 @@ def may(state: Tournament, person: str | None) -> Iterator[Action]:
     out = own is None or state.entrants[own].out
     if out and out != "removed" and not _why_closed(state):
         yield "enter"
-    if not out and not is_over:
+    if out in (None, "absent") and not is_over:
         yield "withdraw"
     if person and person == state.organiser.person:
         yield "organise"
@@ -62,7 +62,9 @@ def enter(state: Tournament, member: Member, partner: int | None) -> list[e.Even
         if is_same or records(state)[own].rounds or not entrant.out:
             if partner not in (None, own):
                 raise Refusal("already_entered", "You have entered already.")
-            return readmit(state, own)
+            if entrant.out and (refusal := _why_closed(state)):
+                raise refusal
+            return _returned(state, own)
         entries = (
             each for each in state.entrants if member.person in _people(each.members)
         )
@@ -87,12 +89,19 @@ def most_entrants(state: Tournament) -> int:
 
 
 def readmit(state: Tournament, number: int) -> list[e.Event]:
+    """Even if that reopens a tournament which had run out of entrants."""
     _require_entrant(state, number)
+    if state.ended:
+        raise _over()
+    if state.entrants[number].out == "withdrew":
+        raise Refusal("forbidden", "One who has withdrawn must come back themselves.")
+    return _returned(state, number)
+
+
+def _returned(state: Tournament, number: int) -> list[e.Event]:
     entrant = state.entrants[number]
     if not entrant.out:
         return []
-    if refusal := _why_closed(state):
-        raise refusal
     if any(state.entrant_of[each] != number for each in _people(entrant.members)):
         raise Refusal("already_entered", "One of that team has entered with another.")
     if entrant.returns >= _MOST_CHANGES:
@@ -107,8 +116,7 @@ def withdraw(state: Tournament, person: str, number: int) -> list[e.Event]:
         require_organiser(state, person)
     if status(state) == "over":
         raise _over()
-    out = state.entrants[number].out
-    if out == "removed" or (out and is_own):
+    if state.entrants[number].out in ("removed", "withdrew"):
         return []
     return [e.Withdrew(number, "withdrew" if is_own else "removed")]
 
@@ -172,10 +180,14 @@ def rule(state: Tournament, number: int, result: Result) -> list[e.Event]:
     return [e.Ruled(number, result)]
 
 
-def hand_over(state: Tournament, heir: Member) -> list[e.Event]:
+def hand_over(state: Tournament, person: str) -> list[e.Event]:
+    """Only to one who has entered, so that nobody is handed a stranger's tournament."""
+    members = (member for each in state.entrants for member in each.members)
+    if (heir := next((m for m in members if m.person == person), None)) is None:
+        raise ValidationError("person", "must be the id of somebody who has entered")
     if state.handovers >= _MOST_CHANGES:
         raise _too_often()
-    return [] if heir.person == state.organiser.person else [e.HandedOver(heir)]
+    return [] if person == state.organiser.person else [e.HandedOver(heir)]
 
 
 def end(state: Tournament) -> list[e.Event]:

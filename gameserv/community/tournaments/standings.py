@@ -116,6 +116,8 @@ def has_more_rounds(state: Tournament) -> bool:
     field = active(state)
     if state.plan.format == "knockout":
         return len(field) > 1
+    if len(field) < 2:  # the others may only be late
+        return any(each.out == "absent" for each in state.entrants)
     everybody, known = set(field), records(state)
     return bool(state.plan.rounds) or any(
         everybody - {each, *known[each].met} for each in field

@@ -292,6 +292,37 @@ class Organisers(TournamentTest):
             (self.table()["result"]["kind"], self.table()["replaced"]), ("entered", [])
         )
 
+    def test_voiding_a_table_spares_nobody_a_rated_loss(self):
+        self.create(2, rated=True)
+        (table,) = self.round()
+        everybody_moves(self.server, table["room"], tokens := self.sit(table))
+        self.organise("tables/0/result", method="DELETE")
+        self.server.command(table["room"], tokens[0], RESIGN)
+        self.server.advance(2)
+        self.assertTrue(self.server.state(table["room"])["result"]["rated"])
+        self.assertEqual(self.points(), {0: 0, 1: 0})
+
+    def test_a_round_that_nobody_could_reach_can_be_played_again(self):
+        for format in "knockout", "round_robin":
+            self.create(2, format)
+            self.round()
+            self.leap(300)
+            self.organise("tables/0/result", method="DELETE")
+            for entrant in 0, 1:
+                self.assertEqual(self.organise(f"entrants/{entrant}").status, 200)
+            self.play(self.organise("tables", {"entrants": [0, 1]}).json)
+            self.assertEqual(
+                (self.get()["status"], self.points()), ("over", {0: 1, 1: 0})
+            )
+
+    def test_nobody_is_drawn_in_against_their_will(self):
+        self.create(1)
+        self.people[0].call("DELETE", f"{self.path}/entrants/0")
+        self.organise("entrants/0", method="DELETE")
+        self.assertProblem(self.organise("entrants/0"), 403, "forbidden")
+        stranger = {"person": Person(self.server).id}
+        self.assertProblem(self.organise("organiser", stranger), 422, "invalid")
+
     def test_a_latecomer_can_be_given_the_entrant_with_the_bye(self):
         self.create(3)
         (table,) = self.round()

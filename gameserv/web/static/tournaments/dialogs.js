@@ -70,7 +70,7 @@ export function TableDetails({ cup, table, live, done, onClose }) {
               <input type="number" step="any" name=${`score${n}`} aria-label=${t("score")} placeholder=${t("score")} />
             </div>`,
           )}
-          ${room && !result && html`<p class="quiet">${t("closes_room")}</p>`}
+          ${room && !result && !cup.rated && html`<p class="quiet">${t("closes_room")}</p>`}
         <//>`
       }
     </div>
@@ -94,8 +94,8 @@ export function Entrants({ cup, refresh, done, onClose }) {
           const toggle = () => act(cup, `entrants/${entrant}`, {}, out ? "POST" : "DELETE");
           return html`<li key=${entrant}>
             <span><${Name} cup=${cup} entrant=${entrant} />${out && html`<small>${t("out")}</small>`}</span>
-            ${heir && !out && heir !== person()?.id && html`<${Button} action=${() => act(cup, "organiser", { person: heir }).then(done)}>${t("hand_over")}<//>`}
-            <${Button} action=${() => toggle().then(refresh)}>${t(out ? "readmit" : "take_out")}<//>
+            ${heir && out !== "removed" && heir !== person()?.id && html`<${Button} action=${() => act(cup, "organiser", { person: heir }).then(done)}>${t("hand_over")}<//>`}
+            ${out !== "withdrew" && html`<${Button} action=${() => toggle().then(refresh)}>${t(out ? "readmit" : "take_out")}<//>`}
           </li>`;
         })}
       </ul>

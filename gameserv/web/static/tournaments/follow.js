@@ -14,6 +14,8 @@ import { texts } from "../texts.js";
 
 const RETRY_MS = 2000;
 const LIVE_MS = 3000;
+/** Pauses grow with the field, so that all its phones together ask 50 times a second. */
+const MS_FOR_EACH = 20;
 
 export const t = texts("tournaments");
 
@@ -61,6 +63,7 @@ export function useTournament(id, whole = false) {
           for (const table of tables) table.number = table.table - tables[0].table + 1;
         }
         setLatest({ cup: { ...cup, receivedAt: performance.now() } });
+        await pause(MS_FOR_EACH * cup.entrants.length);
       }
     },
     [whole, asked],
@@ -69,7 +72,7 @@ export function useTournament(id, whole = false) {
 }
 
 /** The scores at the open tables, by table. @param {Cup} cup @returns {Map<number, any>} */
-export function useLive(cup) {
+export function useLive(cup, big = false) {
   const [live, setLive] = useState(new Map());
   const isOn = openTables(cup).some(({ room }) => room);
   useLoop(
@@ -78,7 +81,7 @@ export function useLive(cup) {
         const { tables } = await asAnybody(`${pathOf(cup.id)}/live`, { signal });
         setLive(new Map(tables.map((/** @type {any} */ each) => [each.table, each])));
       }
-      await pause(LIVE_MS);
+      await pause(Math.max(LIVE_MS, big ? 0 : 10 * MS_FOR_EACH * cup.entrants.length));
     },
     [isOn, cup.version],
   );

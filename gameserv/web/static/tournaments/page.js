@@ -112,6 +112,7 @@ function Overview({ cup, games, link, refresh, showAll }) {
     ${cup.status !== "over" && html`<section class="panel"><${Invite} room=${{ invitation: link }} /></section>`}
     <div class="row actions">
       ${hasBegun && html`<button onClick=${() => download(`${pathOf(cup.id)}/standings.csv`, {})}>${t("download")}</button>`}
+      ${cup.status === "over" && cup.may.includes("organise") && html`<button onClick=${() => open("entrants")}>${t("entrants")}</button>`}
       ${cup.may.includes("withdraw") && html`<button onClick=${() => open("withdraw")}>${t("withdraw")}</button>`}
     </div>
     <p class="quiet centred">${t("organised_by", { name: cup.organiser })}</p>

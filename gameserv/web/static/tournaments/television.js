@@ -63,7 +63,7 @@ function Gathering({ cup, link }) {
     <${ScaleToFit} most=${1.6} class="stack">
       <h2>${t("entered", { count: entered.length })}</h2>
       <ul class="tv-roster">
-        ${usePaged(entered, MOST_GATHERED / cup.team_size).map(
+        ${usePaged(entered, Math.floor(MOST_GATHERED / cup.team_size)).map(
           ({ entrant, name, needs_partner }) => html`<li style=${{ "--hue": entrant * 67 + 15 }}>
             <bdi>${name}</bdi> ${needs_partner && html`<small>${t("needs_partner")}</small>`}
           </li>`,
@@ -75,7 +75,7 @@ function Gathering({ cup, link }) {
 
 /** @param {{cup: Cup, link: any}} props */
 function Round({ cup, link }) {
-  const live = useLive(cup);
+  const live = useLive(cup, true);
   const open = openTables(cup);
   const { tables, byes } = cup.rounds.at(-1);
   const playing = open.filter(({ table }) => live.get(table)?.playing);
