@@ -91,6 +91,7 @@ setup(
         "gameserv.commands": [
             "arena = gameserv.cli.arena.command:add_to",
             "backup = gameserv.cli.backup:add_to",
+            "bot = gameserv.cli.bot:add_to",
             "check = gameserv.cli.check:add_to",
             "deck = gameserv.games.cardsity.decks.commands:add_to",
             "dev = gameserv.cli.dev.command:add_to",

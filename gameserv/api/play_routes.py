@@ -11,7 +11,9 @@ from gameserv.api.poll import LongPoll
 from gameserv.api.routing import After, Rate, route
 from gameserv.api.socket import NativeSocket
 from gameserv.api.state_encoder import StateEncoder
+from gameserv.engine.catalog import Rulebook
 from gameserv.engine.room import allowed
+from gameserv.engine.room.state import RoomState
 from gameserv.net import http
 from gameserv.rooms.admission.joining import player_for
 from gameserv.rooms.gateway import Gateway
@@ -19,6 +21,12 @@ from gameserv.rooms.registry import Rooms
 
 _ROOM = "/rooms/<room>"
 _MOST_LEGAL = 10_000
+
+
+def all_legal(rules: Rulebook, room_state: RoomState, player: int | None) -> m.Legal:
+    commands = tagged(allowed.legal(rules, room_state, player), _MOST_LEGAL + 1)
+    listed = commands[:_MOST_LEGAL]
+    return m.Legal((*listed,), listed != commands, (*choices_of(listed),))
 
 
 class PlayRoutes:
@@ -43,10 +51,7 @@ class PlayRoutes:
         room = call.room
         await room.settled()
         with room.calling_game():
-            offered = allowed.legal(room.rules, room.committed, call.player)
-            commands = tagged(offered, _MOST_LEGAL + 1)
-        listed = commands[:_MOST_LEGAL]
-        return m.Legal((*listed,), listed != commands, (*choices_of(listed),))
+            return all_legal(room.rules, room.committed, call.player)
 
     @route(
         "GET", f"{_ROOM}/history/<seq>", Caller.VIEWER, answer=m.State, refusals=[410]

@@ -4,6 +4,7 @@ from typing import Any
 
 from twisted.internet.task import Clock
 
+from gameserv.api.play_routes import all_legal
 from gameserv.api.state_encoder import StateEncoder
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.encoding import codec
@@ -12,10 +13,15 @@ from gameserv.ops.settings import Settings
 from gameserv.rooms.live.presence import Presence
 
 
-def native_state(rules: Rulebook, room_state: RoomState, player: int | None) -> Any:
-    """This raises whatever the game's code raises."""
+def native_state(
+    rules: Rulebook, room_state: RoomState, player: int | None, whole: bool = False
+) -> Any:
+    """`whole` leaves `legal` uncut. This raises whatever the game's code raises."""
     encoder = StateEncoder(_OfflineRoom(rules, room_state))
-    return codec.parse(encoder.state(player, legal=True))
+    state = codec.parse(encoder.state(player, legal=True))
+    if whole and state["legal_truncated"]:
+        state |= codec.parse(codec.encode(all_legal(rules, room_state, player)))
+    return state
 
 
 class _OfflineRoom:

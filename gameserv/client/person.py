@@ -48,6 +48,14 @@ class Person:
         """Call off a challenge that you sent."""
         self._call("DELETE", f"/challenges/{quote(room, safe='')}")
 
+    def offer(self, game: str, options: Json) -> Json:
+        """As a bot, be listed as online for a while. `stay_online` repeats it."""
+        path = f"/offers/{quote(game, safe='')}"
+        return self._call("POST", path, {"options": options})
+
+    def end_offers(self) -> None:
+        self._call("DELETE", "/offers")
+
     def block(self, person: str) -> None:
         self._call("POST", "/blocks", {"person": person})
 

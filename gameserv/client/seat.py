@@ -97,14 +97,28 @@ class Seat:
             if state["status"] == "over":
                 break
             if state.get("legal"):
-                waiting = state["status"] == "waiting"
-                command = {"type": "start"} if waiting else bot(state)
-                try:
-                    self.send(command, state.get("turn"))
-                except Refusal as refusal:
-                    if not self._overtaken(state, refusal):
-                        raise
+                self.move(bot)
         return self.state
+
+    def move(self, bot: Callable[[Json], Json]) -> None:
+        """One step of `play`. The bot gets the match's `log`, and all of `legal`."""
+        state = self.state
+        if state["status"] == "waiting":
+            self.try_send({"type": "start"}, state)
+            return
+        state["log"] = [each for each in self.log if each["match"] == state["match"]]
+        if state["legal_truncated"]:
+            state |= self._call("GET", "legal", repeatable=True)
+        if state["legal"]:
+            self.try_send(bot(state), state)
+
+    def try_send(self, command: Json, state: Json) -> None:
+        """Send a command for a state, and ignore a refusal if the room has moved on."""
+        try:
+            self.send(command, state.get("turn"))
+        except Refusal as refusal:
+            if not self._overtaken(state, refusal):
+                raise
 
     def say(self, text: str, channel: str | None = None) -> Json:
         """Write a chat message, and get it as it is stored."""
@@ -136,12 +150,12 @@ class Seat:
         self._closed = True
         self._hang_up()
 
-    def _call(self, method: str, path: str, body: object = None) -> Any:
+    def _call(
+        self, method: str, path: str, body: object = None, repeatable: bool = False
+    ) -> Any:
         headers = {"Room-Password": quote(self._password)} if self._password else {}
-        url = f"{self._url}/{path}"
-        return call(
-            method, url, self._patience, body, self.token, self._headers | headers
-        )
+        url, headers = f"{self._url}/{path}", self._headers | headers
+        return call(method, url, self._patience, body, self.token, headers, repeatable)
 
     def _overtaken(self, state: Json, refusal: Refusal) -> bool:
         """Whether a clock or another player moved on while the bot was thinking."""
@@ -184,10 +198,10 @@ class Seat:
 
     def _persist(self, action: Callable[[ClientConnection], T]) -> T:
         """Do it on a live connection, again and again until it is done or refused."""
-        if self._closed:
-            raise ValueError("this seat is closed")
         retries = None
         while True:
+            if self._closed:  # perhaps by another thread, to end a wait
+                raise ValueError("this seat is closed")
             socket = None
             try:
                 socket = self._socket or self._connect()

@@ -110,9 +110,11 @@ class Client:
         """A spectator's seat."""
         return self._seat(room, None, password=password)
 
-    def new_person(self, name: str, invitation: str | None = None) -> Person:
+    def new_person(
+        self, name: str, invitation: str | None = None, bot: bool = False
+    ) -> Person:
         """`invitation` is the code of a server for members."""
-        body = {"name": name, "invitation": invitation}
+        body = {"name": name, "invitation": invitation, "bot": bot}
         made = call("POST", f"{self._api}/people", self._patience, body)
         return self.person(made["key"])
 
@@ -129,9 +131,9 @@ class Client:
         url = f"{self._api}/people/{quote(person, safe='')}/profile"
         return dict(self._get(url))
 
-    def leaderboard(self, game: str) -> list[dict[str, Any]]:
+    def leaderboard(self, game: str, bots: bool = False) -> list[dict[str, Any]]:
         url = f"{self._api}/games/{quote(game, safe='')}/leaderboard"
-        return list(self._get(url)["people"])
+        return list(self._get(url)["bots" if bots else "people"])
 
     def members(self) -> list[dict[str, Any]]:
         """The people of a server for members, and who is online."""

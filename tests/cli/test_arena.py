@@ -35,6 +35,11 @@ class Race(Game[State]):
 """
 
 
+def resigns(state):
+    STATES.append(state)
+    return {"type": "resign"}
+
+
 def first(state):
     STATES.append(state)
     return state["legal"][0]
@@ -125,8 +130,12 @@ class Arena(SynchronousTestCase):
         status, _, err = self.arena("booth --bot HERE:first --games 2")
         self.assertEqual((status, err), (0, ""))
         self.assertEqual({state["you"]["player"] for state in STATES}, {0, 1})
+        self.assertEqual(STATES[-1].pop("log")[0]["entry"]["type"], "habitat")
         validate(STATES[-1], schema_of(State))
         self.assertEqual(STATES[-1]["legal"][0]["type"], "place")
+        STATES.clear()
+        self.arena("go --bot HERE:resigns --games 1 --option size=13")
+        self.assertGreater(len(STATES[0]["legal"]), 160)
 
     def test_a_failing_function_is_shown_once_and_fails_the_run(self):
         for name, cause in (

@@ -29,7 +29,7 @@ class Seats(BotTest):
         self.server.restart()
         (seat,) = self.server.state(room)["players"]
         marks = [seat[each] for each in ("bot", "outside_bot", "stand_in")]
-        self.assertEqual(marks, [True, True, False])
+        self.assertEqual((marks, seat["label"]), ([True, True, False], "Bot Ana"))
         self.assertTrue(self.ana.get("rooms")["rooms"][0]["bot"])
         self.assertTrue(self.robo.get("me")["bot"])
         self.assertTrue(self.ana.get(f"people/{self.robo.id}/profile")["bot"])
@@ -44,6 +44,15 @@ class Seats(BotTest):
         self.assertEqual(state["view"], before)
         self.server.command(room, ana, {"type": "claim", "player": 0})
         self.assertEqual(self.server.state(room)["status"], "over")
+
+    def test_a_challenger_is_the_host_even_if_the_bot_sits_down_first(self):
+        room = self.server.create("go", options=DUEL, seats=[self.ana.id, self.robo.id])
+        token = self.robo.join(room)
+        self.ana.join(room)
+        hosts = [e["name"] for e in self.server.state(room)["players"] if e["host"]]
+        self.assertEqual(hosts, ["Anastazija"])
+        self.server.remove(room, token, 0)
+        self.assertEqual(self.server.state(room)["left"][0]["label"], "Bot Robo")
 
     def test_quick_play_keeps_bots_and_humans_apart(self):
         for first, second in (self.robo, self.ana), (self.bo, self.tin):

@@ -132,7 +132,7 @@ def _play(contest: Contest, seeds: range, jobs: int) -> list[Played]:
 
 def _contest(arguments: Namespace) -> Contest:
     rules = find_game(arguments.game)
-    given = dict(map(_option, arguments.option))
+    given = dict(map(read_option, arguments.option))
     options, players = read_table(rules, given, arguments.players, "--players")
     read = read_settings({rules.name: rules}, assignments=arguments.set)
     settings = read.games[rules.name]
@@ -155,7 +155,7 @@ def _contest(arguments: Namespace) -> Contest:
     )
 
 
-def _option(assignment: str) -> tuple[str, Any]:
+def read_option(assignment: str) -> tuple[str, Any]:
     key, equals, text = assignment.partition("=")
     if not equals:
         raise Refusal("invalid", f"--option {key} needs a value, as in {key}=VALUE")

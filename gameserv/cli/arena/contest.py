@@ -10,7 +10,7 @@ from typing import Any
 from attrs import field, frozen
 
 from gameserv.bots.driver import BotDriver, legal_commands, optional_commands
-from gameserv.cli.arena.entrants import Report, entrant_named
+from gameserv.cli.arena.entrants import FunctionDriver, Report, entrant_named
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import Budget
 from gameserv.engine.contract.choices import drawn_from
@@ -90,6 +90,9 @@ class Contest:
             (contender if seat in own else rival)(seat, random, errors.append)
             for seat in seats
         ]
+        for driver in drivers:
+            if isinstance(driver, FunctionDriver):
+                driver.changes = match.changes
         moves = 0
         for _ in range(MOST_STEPS):
             if (ending := match.ending) is not None:

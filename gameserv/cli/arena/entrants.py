@@ -1,7 +1,7 @@
 """Who can play in the arena: chance, a game's own bot, or a user's function."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,8 +13,10 @@ from gameserv.bots.levels import driver_for
 from gameserv.cli.native_state import native_state
 from gameserv.engine.catalog import Rulebook
 from gameserv.engine.contract.bot import SEARCH, Bot, Budget, Turn, levels_by_name
+from gameserv.engine.encoding import codec
 from gameserv.engine.errors import Refusal
-from gameserv.engine.room.state import RoomState
+from gameserv.engine.room.log import ChangeLog
+from gameserv.engine.room.state import Change, RoomState
 
 Report = Callable[[Exception], None]
 Entrant = Callable[[int, Random, Report], BotDriver]
@@ -28,7 +30,7 @@ def is_function(name: str) -> bool:
 
 def entrant_named(name: str, rules: Rulebook, settings: Any, budget: Budget) -> Entrant:
     if is_function(name):
-        return partial(_FunctionDriver, rules, _load(name))
+        return partial(FunctionDriver, rules, load_function(name))
     levels = levels_by_name(rules.game, rules.bot, settings)
     names = dict.fromkeys(["random", "own", *levels, SEARCH])
     if name not in names:
@@ -45,12 +47,18 @@ def entrant_named(name: str, rules: Rulebook, settings: Any, budget: Budget) -> 
     return partial(driver_for, rules, level, settings, budget)
 
 
-def _load(name: str) -> Function:
-    # As `python -m` would, so that a file beside the user is found.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.insert(0, here)
+def load_function(name: str) -> Function:
+    """From `module:function`, or from `path/file.py:function`."""
+    module, _, attribute = name.rpartition(":")
+    # As Python itself would, so that a file beside the user is found.
+    folder, importable = Path.cwd(), name
+    if module.endswith(".py"):
+        folder = Path(module).resolve().parent
+        importable = f"{Path(module).stem}:{attribute}"
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
     try:
-        function: Function = resolve_name(name)
+        function: Function = resolve_name(importable)
     except Exception as error:
         raise Refusal("invalid", f"the bot {name} does not load: {error!r}") from None
     if not callable(function):
@@ -58,8 +66,11 @@ def _load(name: str) -> Function:
     return function
 
 
-class _FunctionDriver(BotDriver):
-    """Shows a function the very state that the native API would send."""
+class FunctionDriver(BotDriver):
+    """Shows a function the very state that the Python client would."""
+
+    changes: Sequence[Change] = ()
+    """Those of the match so far, for its log."""
 
     def __init__(
         self,
@@ -71,7 +82,15 @@ class _FunctionDriver(BotDriver):
     ) -> None:
         super().__init__(rules, Bot(player), random, report)
         self._function = function
+        self._log: list[Any] = []
+        self._logged = 0
 
     def _ask(self, room_state: RoomState, turn: Turn) -> Any:
-        command = self._function(native_state(self._rules, room_state, self.player))
-        return self._rules.commands.structure(command, "command")
+        rules = self._rules
+        for change in self.changes[self._logged :] if "log" in rules.hooks else ():
+            lines = ChangeLog(rules.game, change).lines(self.player)
+            self._log += codec.parse(codec.encode(lines))
+        self._logged = len(self.changes)
+        state = native_state(rules, room_state, self.player, whole=True)
+        command = self._function(state | {"log": [*self._log]})
+        return rules.commands.structure(command, "command")

@@ -24,7 +24,13 @@ def room_labels(meta: RoomMeta) -> dict[int, str]:
     played |= {each.player: each.name for each in meta.left if each.played}
     named = played | {each.id: each.name for each in meta.players.first()}
     others = [(e.player, e.name) for e in meta.left if e.player not in named]
-    return labels([*sorted(named.items()), *others])
+    bots = {each.id for each in meta.players.first() if each.outside_bot}
+    bots |= {each.player for each in meta.left if each.outside_bot}
+    # So every table shows the mark, even one that cuts a long name short.
+    return labels(
+        (player, f"Bot {name}" if player in bots else name)
+        for player, name in [*sorted(named.items()), *others]
+    )
 
 
 def labels(names: Iterable[tuple[int, str]]) -> dict[int, str]:

@@ -69,6 +69,7 @@ class Leaver:
     score: float | None = None
     team: str | None = None
     person: str | None = None
+    outside_bot: bool = False
 
 
 SMALL_ROOM = 100

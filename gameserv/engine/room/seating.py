@@ -121,7 +121,14 @@ def _remove(
     meta, heard = entry.meta, entry.hears(Left)
     cause = Reason.ABORTED if kicked else cause
     seated = meta.players[player]
-    leaver = Leaver(player, seated.name, kicked, by, person=seated.person)
+    leaver = Leaver(
+        player,
+        seated.name,
+        kicked,
+        by,
+        person=seated.person,
+        outside_bot=seated.outside_bot,
+    )
     opponents: list[int] = []
     if meta.status is PLAYING:
         team = team_of(entry.rules, meta, entry.state, player)

@@ -101,6 +101,8 @@ class Transaction(Entry):
             id,
             name,
             Hold.TOKEN,
+            # A challenger keeps the room, even if the bot is quicker to sit down.
+            may_host=not (outside_bot and self.meta.terms.seats),
             key_hash=key,
             person=person,
             devices=devices,

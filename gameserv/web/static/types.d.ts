@@ -25,6 +25,14 @@ export interface Player {
   [more: string]: any;
 }
 
+/** An outside bot that takes challenges now. */
+export interface OnlineBot {
+  id: string;
+  name: string;
+  /** Those that a room must have. */
+  options: Options;
+}
+
 export interface Standing {
   player: number;
   name: string;

@@ -1,11 +1,11 @@
 // The dialog that creates a room.
 
 import { useRef, useState } from "preact/hooks";
-import { pageOf } from "../client.js";
+import { pageOf, request } from "../client.js";
 import { useLoaded } from "../lib/hooks.js";
 import { html, words } from "../lib/html.js";
 import { constrained, defaultOptions, schemasOf } from "../lib/options.js";
-import { asAnybody, person } from "../lib/person.js";
+import { asAnybody } from "../lib/person.js";
 import { loadTable } from "../tables.js";
 import { about, lookUp, t, texts } from "../texts.js";
 import { BotLevel } from "../widgets/bot-level.js";
@@ -14,32 +14,40 @@ import { checkedName, Form, NameField, Option } from "../widgets/forms.js";
 import { OptionFields } from "../widgets/options.js";
 import { fillWithBots, quickPlay, startWithBots, takeSeat } from "./seating.js";
 
-/** @import { GameInfo, Options, Preset, TableModule } from "../types.js" */
+/** @import { GameInfo, OnlineBot, Options, Preset, TableModule } from "../types.js" */
 
-/** @typedef {{id: string, name: string}} Opponent */
+/** @typedef {{id: string, name: string, bot?: boolean}} Opponent */
 
 /** With an `opponent`, the room is a challenge.
  * @param {{game: GameInfo, opponent?: Opponent, onClose: () => void}} props
  */
 export function NewRoom({ game, opponent, onClose }) {
   const { value: table, error } = useLoaded(() => loadTable(game), [game]);
-  if (!table && !error) return null;
+  const { value: online } = useLoaded(() => onlineBots(game), [game]);
+  if (!(table && online) && !error) return null;
   const title = about(game, "title");
   return html`<${Dialog} title=${opponent ? t("challenge.title", { title, name: opponent.name }) : title} onClose=${onClose}>
     ${
       table
-        ? html`<${NewRoomForm} game=${game} table=${table} opponent=${opponent} />`
+        ? html`<${NewRoomForm} game=${game} table=${table} opponent=${opponent} online=${online} />`
         : html`<p class="problem" role="alert">${t("table_failed")}</p>`
     }
   <//>`;
 }
 
-/** @param {GameInfo} game @param {TableModule} table @returns {Preset[]} */
-function presetsOf(game, table) {
+/** A room can be made without them. @param {GameInfo} game @returns {Promise<OnlineBot[]>} */
+const onlineBots = (game) =>
+  request(`api/v1/games/${game.name}/bots`).then(
+    ({ bots }) => bots,
+    () => [],
+  );
+
+/** @param {GameInfo} game @param {TableModule} table @param {OnlineBot[]} online @returns {Preset[]} */
+function presetsOf(game, table, online) {
   if (table.presets) return table.presets;
   const bots = Math.max(game.min_players - 1, 1);
   const friends = { id: game.max_players === 2 ? "friend" : "friends" };
-  const hasBots = game.bot_levels.length > 0 && game.max_players > 1;
+  const hasBots = game.bot_levels.length + online.length > 0 && game.max_players > 1;
   return hasBots ? [friends, { id: bots > 1 ? "bots" : "bot", bots }] : [friends];
 }
 
@@ -59,13 +67,16 @@ function chosenOptions(game, table, preset, changed) {
 const differences = (values, before) =>
   Object.fromEntries(Object.entries(values).filter(([key, value]) => value !== before[key]));
 
-/** @param {{game: GameInfo, table: TableModule, opponent?: Opponent}} props */
-function NewRoomForm({ game, table, opponent }) {
-  const all = presetsOf(game, table);
+/** @param {{game: GameInfo, table: TableModule, opponent?: Opponent, online: OnlineBot[]}} props */
+function NewRoomForm({ game, table, opponent, online }) {
+  const all = presetsOf(game, table, online);
   // The others may be for a crowd, or for one player.
   const presets = opponent ? [all.find(({ bots }) => !bots) ?? { id: "friend" }] : all;
   const [{ preset, changed }, setChoice] = useState(() => choiceOf(presets[0], {}));
-  const options = chosenOptions(game, table, preset, changed);
+  const [outsideBot, setOutsideBot] = useState(online.find(({ id }) => id === opponent?.id));
+  const challenged = opponent ?? outsideBot;
+  const fixed = outsideBot?.options ?? {};
+  const options = { ...chosenOptions(game, table, preset, changed), ...fixed };
   const bots = typeof preset.bots === "function" ? preset.bots(options) : (preset.bots ?? 0);
   const created = useRef({ request: "", id: "" });
   const [password, setPassword] = useState("");
@@ -99,24 +110,32 @@ function NewRoomForm({ game, table, opponent }) {
         pageOf(await quickPlay(game.name, name, Object.fromEntries(wanted), Boolean(rated))),
       );
     } else {
+      const me = challenged && (await asAnybody("api/v1/me", undefined, name));
       const id = await create({
         game: game.name,
         options,
         password,
         listed: Boolean(listed),
         rated: Boolean(rated),
-        seats: opponent && [person()?.id, opponent.id],
+        seats: challenged && [me.id, challenged.id],
       });
       const token = await takeSeat(id, name, password);
       // The seat is taken, and whatever is missing can be done in the waiting room.
-      if (bots > 0) await startWithBots(id, token, bots, level).catch(() => {});
-      if (opponent) await fillWithBots(id, token).catch(() => {});
+      if (challenged) await fillWithBots(id, token).catch(() => {});
+      else if (bots > 0) await startWithBots(id, token, bots, level || undefined).catch(() => {});
       location.assign(pageOf(id) + (bots > 0 || opponent ? "" : "#invite"));
     }
     await leaving();
   }
 
   const isMain = (/** @type {string} */ key) => table.mainOptions?.includes(key) ?? false;
+  /** @param {boolean} main */
+  const shown = (main) => (/** @type {string} */ key) => isMain(key) === main && !(key in fixed);
+  /** @param {Preset} next */
+  function choosePreset(next) {
+    setOutsideBot(undefined);
+    setChoice(choiceOf(next, changed));
+  }
   const form = {
     game,
     table,
@@ -132,15 +151,15 @@ function NewRoomForm({ game, table, opponent }) {
 
   return html`<${Form} action=${begin} gameTexts=${texts(game.name)} buttons=${buttons}>
     <${Presets} game=${game} presets=${presets} chosen=${preset}
-      onChoose=${(/** @type {Preset} */ next) => setChoice(choiceOf(next, changed))} />
+      onChoose=${choosePreset} />
     <${NameField} />
-    ${bots > 0 && html`<${BotLevel} game=${game} />`}
-    <${OptionFields} ...${form} only=${isMain} />
-    ${opponent && (game.min_players > 2 ? html`<p class="quiet">${t("challenge.bots")}</p>` : ratedOption)}
+    ${bots > 0 && html`<${BotLevel} key=${preset.id} game=${game} online=${online} onChoose=${setOutsideBot} />`}
+    <${OptionFields} ...${form} only=${shown(true)} />
+    ${opponent && (game.min_players > 2 ? html`<p class="quiet">${t("challenge.bots")}</p>` : !opponent.bot && ratedOption)}
     <details>
       <summary>${t("more")}</summary>
       <div class="stack">
-        <${OptionFields} ...${form} only=${(/** @type {string} */ key) => !isMain(key)} />
+        <${OptionFields} ...${form} only=${shown(false)} />
         ${bots === 0 && !opponent && ratedOption}
         <${Option} label=${t("public")} help=${t("public.help")}>
           <input type="checkbox" name="listed" />

@@ -34,6 +34,7 @@ export function OpenRooms({ games, query }) {
       ) => html`<${RoomLink} key=${room.id} id=${room.id} games=${games} game=${room.game} query=${query}>
         ${room.locked && html`<${Icon} name="lock" /> ${t("password")} · `}
         ${room.host && html`<bdi>${room.host}</bdi> · `}
+        ${room.bot && `${t("tag.bot")} · `}
         ${`${t("players.count", { count: room.player_count })} · ${t(`status.${room.status}`)}`}
         <br />${termsOf(room)}
       <//>`,

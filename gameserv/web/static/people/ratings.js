@@ -6,7 +6,8 @@ import { html } from "../lib/html.js";
 import { person } from "../lib/person.js";
 import { useRefreshed } from "../lobby/refresh.js";
 import { ratingOf } from "../room/wording.js";
-import { about, explain, texts } from "../texts.js";
+import { about, explain, t as shell, texts } from "../texts.js";
+import { levelName } from "../widgets/bot-level.js";
 import { ProfileActions } from "./challenges.js";
 import { dateOf, PastMatches } from "./matches.js";
 import { Name } from "./name.js";
@@ -24,16 +25,15 @@ function titleOf(games, name) {
   return game ? about(game, "title") : name;
 }
 
-/** @param {string} game @returns {{value?: any[], error?: any}} */
+/** @param {string} game @returns {{value?: {people: any[], bots: any[]}, error?: any}} */
 const useLeaders = (game) =>
-  useRefreshed(
-    async () => (await request(`api/v1/games/${encodeURIComponent(game)}/leaderboard`)).people,
-  );
+  useRefreshed(() => request(`api/v1/games/${encodeURIComponent(game)}/leaderboard`));
 
 /** @param {{games: GameInfo[], game: string}} props */
 export function Leaderboard({ games, game }) {
-  const { value: people, error } = useLeaders(game);
-  if (!people) return error && html`<p class="problem" role="alert">${explain(error)}</p>`;
+  const { value, error } = useLeaders(game);
+  if (!value) return error && html`<p class="problem" role="alert">${explain(error)}</p>`;
+  const { people, bots } = value;
   return html`<h1>${t("leaderboard", { title: titleOf(games, game) })}</h1>
     <nav class="chips" aria-label=${t("leaderboard.games")}>
       ${games.map(
@@ -42,27 +42,44 @@ export function Leaderboard({ games, game }) {
       )}
     </nav>
     <section class="panel stack">
-      <ol class="people-list">
-        ${people.map(
-          (each, index) => html`<li key=${each.id}>
-            <b>${index + 1}</b>
-            <span>
-              <a href=${`?person=${each.id}`} aria-current=${each.id === person()?.id || undefined}><${Name} of=${each} /></a>
-              <small>${t("games", { count: each.games })}</small>
-            </span>
-            <b>${ratingOf(each)}</b>
-          </li>`,
-        )}
-      </ol>
+      <${Ranking} game=${game} ranked=${people} />
       <small>${t(people.length > 0 ? "provisional" : "leaderboard.empty")}</small>
     </section>
+    ${
+      bots.some((each) => each.games > 0) &&
+      html`<section class="panel stack">
+        <h2>${t("leaderboard.bots")}</h2>
+        <${Ranking} game=${game} ranked=${bots.map((each) => ({ ...each, bot: true }))} />
+        <small>${t("leaderboard.bots.help")}</small>
+      </section>`
+    }
     <a href=${`?leaderboard=${game}&tv`}>${t("leaderboard.tv")}</a>`;
 }
 
+/** A built-in level has no id. @param {{game: string, ranked: any[]}} props */
+const Ranking = ({ game, ranked }) =>
+  html`<ol class="people-list">
+    ${ranked.map(
+      (each, index) => html`<li key=${each.id ?? each.name}>
+        <b>${index + 1}</b>
+        <span>
+          ${
+            each.id
+              ? html`<a href=${`?person=${each.id}`} aria-current=${each.id === person()?.id || undefined}><${Name} of=${each} /></a>`
+              : html`${levelName(game, each.name)} <span class="tag">${shell("bot.built_in")}</span>`
+          }
+          <small>${t("games", { count: each.games })}</small>
+        </span>
+        <b>${each.games > 0 ? ratingOf(each) : "–"}</b>
+      </li>`,
+    )}
+  </ol>`;
+
 /** For a television. @param {{games: GameInfo[], game: string}} props */
 export function BigLeaderboard({ games, game }) {
-  const { value: people, error } = useLeaders(game);
-  if (!people) return error && html`<p class="problem" role="alert">${explain(error)}</p>`;
+  const { value, error } = useLeaders(game);
+  if (!value) return error && html`<p class="problem" role="alert">${explain(error)}</p>`;
+  const { people } = value;
   return html`<main class="room big tv-leaders">
     <h1>${t("leaderboard", { title: titleOf(games, game) })} <small>${site.name}</small></h1>
     <ol>

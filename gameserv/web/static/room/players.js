@@ -45,13 +45,15 @@ function Row({ room, player, place }) {
   const { state, you, hosting, offer, send, open } = room;
   const { player: number, host, bot, connected } = player;
   const name = room.nameOf(number);
+  // An outside bot's label says what it is, and it can be away or rude like anybody.
+  const serverPlays = player.stand_in || (bot && !player.outside_bot);
   const facts = [
     sideOf(room, player),
     number === you && t("tag.you"),
     host && t("tag.host"),
     player.wins > 0 && t("tag.wins", { count: player.wins }),
     (player.muted || room.hidden.includes(number)) && t("tag.muted"),
-    bot ? t(player.stand_in ? "tag.stand_in" : "tag.bot") : !connected && t("tag.away"),
+    serverPlays ? t(player.stand_in ? "tag.stand_in" : "tag.bot") : !connected && t("tag.away"),
     player.moves_at_random && t("tag.random"),
   ];
   const standIn = offer("stand_in", { player: number });
@@ -86,7 +88,7 @@ function Row({ room, player, place }) {
     }
     ${
       number !== you &&
-      !bot &&
+      !serverPlays &&
       html`<${IconButton} icon="flag" label=${t("moderate", { name })} onClick=${() => open("moderate", number)} />`
     }
     ${arranging && place > 0 && html`<${IconButton} icon="up" label=${t("move_up", { name })} onClick=${moveUp} />`}

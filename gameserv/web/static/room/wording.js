@@ -141,7 +141,8 @@ export function awaitedBetweenMatches(room) {
   }
   if (state.rematch?.by === "all") {
     const undecided = state.players
-      .filter(({ player, bot }) => !bot && !state.rematch.agreed.includes(player))
+      .filter(({ bot, outside_bot }) => !bot || outside_bot)
+      .filter(({ player }) => !state.rematch.agreed.includes(player))
       .map(({ player }) => player);
     return t("awaiting.rematch", { names: namesOf(room, undecided), count: undecided.length });
   }

@@ -1,0 +1,1 @@
+"""Keeping a function online as an outside bot. See docs/clients/bots.md."""
