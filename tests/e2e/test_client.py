@@ -41,7 +41,7 @@ class Clients(ProcessTest):
 
     def test_the_bot_in_the_guide_plays_across_a_restart_and_under_the_limit(self):
         page = (ROOT / "docs/clients/python.md").read_text()
-        (code,) = re.findall(r"```python\n(.*?)```", page, re.S)
+        code = re.search(r"```python\n(.*?)```", page, re.S)[1]
         self.assertLessEqual(len([line for line in code.splitlines() if line]), 15)
         (self.folder / "mybot.py").write_text(code)
         env = install_game(self.folder, "highcard", "tests.support.highcard:HighCard")
