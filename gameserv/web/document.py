@@ -27,10 +27,10 @@ _STYLES = [
     "people/people.css",
     "tournaments/tournaments.css",
 ]
-_NOT_IN_A_ROOM = {
-    *("door.js", "lobby.js", "new-room.js", "room-lists.js", "screen.js", "worker.js")
-}
-_NO_SITE = Site()
+_NOT_IN_A_ROOM = (
+    *("door.js", "lobby.js", "new-room.js", "refresh.js", "room-lists.js"),
+    *("screen.js", "site.js", "worker.js"),
+)
 # Naming every module spares the browser a round trip for each level of imports.
 _SCRIPTS = sorted(
     file.relative_to(SHELL).as_posix()
@@ -50,7 +50,7 @@ _PAGE = """<!doctype html>
 <meta name="description" content="{welcome}">
 <link rel="icon" href="{web}icon.svg">
 <link rel="apple-touch-icon" href="{web}icon.png">
-<link rel="manifest" href="{web}app.webmanifest">
+{manifest}
 {styles}
 <script type="importmap">{imports}</script>
 {preloads}
@@ -74,7 +74,7 @@ def answer_page(
     request: Request,
     web: str,
     *,
-    site: Site = _NO_SITE,
+    site: Site | None = None,
     main: str | None = None,
     home: str = "",
     footer: str = "",
@@ -84,6 +84,7 @@ def answer_page(
     """`web` is the relative address of the client's files, and `main` of the script.
 
     `home` is the front page's address, from the server's root.
+    Without a `site`, the page cannot be installed as a web app.
     With `frames`, pages of this server may be shown inside each other.
     """
     imports = codec.encode({"imports": {k: web + v for k, v in _MODULES.items()}})
@@ -96,12 +97,15 @@ def answer_page(
             b"Referrer-Policy": b"no-referrer",
         },
     )
+    manifests = ["app.webmanifest"] if site else []
+    site = site or Site()
     page = _PAGE.format(
+        manifest=_links("manifest", web, manifests),
         web=web,
         main=main or f"{web}main.js",
         imports=imports.decode(),
         styles=_links("stylesheet", web, _STYLES),
-        preloads=_links("modulepreload", web, _SCRIPTS),
+        preloads=_links("modulepreload", web, [*_SCRIPTS, "people/name.js"]),
         home=home,
         name=escape(site.name),
         welcome=escape(site.welcome),

@@ -11,7 +11,7 @@ ADMIN = "the key of the operator"
 SETTINGS = (
     "site.name=Klub <Zagreb> za društvene igre",
     "site.welcome=Thursdays at seven.\nBring a friend.",
-    "site.games=go,bela",
+    "site.games=go,cardsity",
     f"site.invitation={CODE}",
     f"admin.key={ADMIN}",
 )
@@ -65,7 +65,7 @@ class Club(BrowserTest):
 
         button(bo, re.compile("^Challenge Ana #")).click()
         self.review(bo, "club-games")
-        self.send(bo, "Bela")
+        self.send(bo, "Cardsity")
         self.review(bo, "club-waiting")
         button(ana, "Decline").click()
         expect(bo.get_by_role("heading")).to_have_text("Ana declined your challenge")

@@ -253,6 +253,7 @@ class TheSite(ServerTest):
         for path in "/", "/r/nosuchroom", "/room/x":
             page = self.server.request("GET", path).body.decode()
             self.assertIn("<title>Klub &quot;Ž&quot; &lt;b&gt;</title>", page)
+            self.assertIn('<link rel="manifest"', page)
             self.assertIn('content="Hi &amp; {bye}"', page)
         manifest = self.server.request("GET", "/web/app.webmanifest").json
         self.assertEqual(manifest["name"], 'Klub "Ž" <b>')

@@ -20,13 +20,9 @@ import { Name, nameWithTag } from "./name.js";
 const t = texts("people");
 const MOST_SENT = 3;
 
-/** Bots fill a game that needs more than two. @param {GameInfo} game */
-const suitsTwo = (game) =>
-  game.max_players >= 2 && (game.min_players <= 2 || game.bot_levels.length > 0);
-
 /** @param {{games: GameInfo[], opponent: Named, onClose: () => void}} props */
 export function Challenge({ games, opponent, onClose }) {
-  const offered = games.filter(suitsTwo);
+  const offered = games.filter((each) => each.max_players > 1);
   const [game, choose] = useState(offered.length === 1 ? offered[0] : null);
   if (game) return html`<${NewRoom} game=${game} opponent=${opponent} onClose=${onClose} />`;
   return html`<${Dialog} title=${t("challenge.whom", { name: nameWithTag(opponent) })} onClose=${onClose}>
