@@ -2,6 +2,7 @@
 
 import { html } from "../lib/html.js";
 import { about, t } from "../texts.js";
+import { RunningTournaments } from "../tournaments/list.js";
 import { JoinByCode } from "./lost.js";
 import { OpenRooms } from "./room-lists.js";
 import { SiteBar } from "./site.js";
@@ -12,6 +13,7 @@ export const ScreenChoice = ({ games }) =>
     <main class="lobby">
       <h1>${t("screen")}</h1>
       <div class="finder">
+        <${RunningTournaments} games=${games} query="?tv" />
         <${OpenRooms} games=${games} query="?tv" />
         <section class="panel"><h2>${t("got_a_code")}</h2><${JoinByCode} query="?tv" /></section>
         <section class="panel stack">
