@@ -68,6 +68,7 @@ class OutsideBots(Feature):
         if len(encoded := codec.encode(options)) > _LARGEST_OPTIONS:
             why = f"The options of an offer may have {_LARGEST_OPTIONS} bytes."
             raise Refusal("too_large", why)
+        self._rooms.shares.current().stored(len(encoded))
         await self._db.execute(tables.renew(call.me.id, name, encoded, OFFER_SECONDS))
         return Offered(options, OFFER_SECONDS)
 
