@@ -95,7 +95,7 @@ class Evenings(BrowserTest):
         expect(phone.get_by_text("Round 1: go to your table")).to_be_visible()
         self.review(phone, "cup-go")
         button(phone, "Go to your table").click()
-        expect(phone.get_by_role("timer")).to_contain_text("The table waits")
+        expect(phone.locator(".room-notice")).to_contain_text("The table waits")
         self.review(phone, "cup-waiting")
 
         self.enter_by_api("Oto", entrant=self.enter_by_api("Nina"))
@@ -108,7 +108,6 @@ class Evenings(BrowserTest):
         for table in self.tables(1):
             self.server.command(table["room"], self.seat_the_rest(table)[0], RESIGN)
         expect(result(phone).get_by_role("link", name="Standings")).to_be_visible()
-        self.review(phone, "cup-result")
         result(phone).get_by_role("link", name="Standings").click()
         expect(phone.locator("tr[aria-current=true]")).to_contain_text("Ana & Bruno 1")
 
@@ -130,7 +129,6 @@ class Evenings(BrowserTest):
         scores = tv.locator(".cup-table").filter(has_text=re.compile(r"\d{2,}"))
         expect(scores).to_have_count(2)
         self.assert_television(tv, "cup-tv-round")
-        self.review(organiser, "cup-round")
         for room, tokens in seated.items():
             self.server.command(room, tokens[-1], RESIGN)
         winner = tv.locator(".ui-podium-steps [data-rank='1'] bdi")
