@@ -34,8 +34,11 @@ def merge_key(room: Room, command: Any) -> Hashable:
         return Rename
     if "merge_key" not in room.rules.hooks or type(command) in room.rules.room_commands:
         return None
-    with room.calling_game():
+    try:
         return room.rules.game.merge_key(command)
+    except BaseException:
+        with room.calling_game():  # only now, since entering it costs each move
+            raise
 
 
 class NativeSocket(Socket):

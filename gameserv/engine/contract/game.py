@@ -12,12 +12,13 @@ from gameserv.engine.contract.choices import example_of, is_offered, wrong_choic
 from gameserv.engine.contract.result import Reason, Result
 from gameserv.engine.contract.room_setup import Seats, Setup
 from gameserv.engine.errors import Refusal
+from gameserv.engine.quick import quick_frozen
 from gameserv.engine.room.roster import Hold, Roster
 
 State = TypeVar("State")
 
 
-@frozen
+@quick_frozen
 class Context:
     """All that `decide` may know besides the state."""
 

@@ -156,6 +156,8 @@ class Position:
         return _Prospects(playable, captures)
 
     def _repeats(self, point: int) -> bool:
+        if self.vacated is not None and point not in self.vacated:
+            return False
         stones = self._stones_after(point, self.captures(point))
         return _fingerprint(stones) in self.seen
 
