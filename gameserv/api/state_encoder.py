@@ -21,6 +21,7 @@ from gameserv.rooms.live.presence import Presence
 from gameserv.rooms.live.watchdog import GameTimeout
 
 MOST_COMMANDS = 100
+_FEW_PLAYERS = 10
 
 _NOT_MINE = b'"mine":null}'
 _YOU = b'{"player":%d,"last_id":%d}'
@@ -311,6 +312,7 @@ class StateEncoder:
                 "legal": text,
                 "legal_truncated": _BOOLEANS[len(commands) > MOST_COMMANDS],
             }
-            kept = offered if type(offered) is tuple else None
+            is_shared = self._room_state.meta.players.count > _FEW_PLAYERS
+            kept = remembered(offered) if is_shared and type(offered) is tuple else None
             self._last_legal = kept, fields, choices
         return self._last_legal[1:]

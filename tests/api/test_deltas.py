@@ -68,13 +68,14 @@ class Count:
 class Reuses(Game[Count]):
     """Fills the same containers again for each viewer."""
 
-    setup = Setup(players=2)
+    setup = Setup(players=12)
     commands = (Step,)
 
     def __init__(self):
         self.secrets, self.offers = [], []
         self.shown = {"list": self.secrets, "nested": (Step(self.secrets),)}
         self.step = Step(self.secrets)
+        self.fixed = (self.step,)
 
     def start(self, options, seats, random):
         return Count()
@@ -92,7 +93,7 @@ class Reuses(Game[Count]):
 
     def legal(self, state, player):
         self.offers[:] = [self.step] * (player + 1)
-        return self.offers
+        return self.offers if state.steps % 2 else self.fixed
 
     def result(self, state):
         return None
@@ -101,7 +102,7 @@ class Reuses(Game[Count]):
 class Deltas(ServerTest):
     def test_a_game_that_reuses_its_lists_shows_nothing_stale_or_of_another(self):
         server = MemoryServer(games={"reuses": Rulebook("reuses", Reuses)})
-        room, tokens = server.table("reuses")
+        room, tokens = server.table("reuses", 12)
         sockets = [server.hello(room, each, legal=True, deltas=True) for each in tokens]
         states = [socket.take()[0] for socket in sockets]
         for steps in range(1, 4):
@@ -114,7 +115,7 @@ class Deltas(ServerTest):
                     state["view"],
                     {"list": own, "nested": [{"notes": own}], "player": player},
                 )
-                offers = [{"type": "step", "notes": own}] * (player + 1)
+                offers = [{"type": "step", "notes": own}] * (1 + player * (steps % 2))
                 self.assertEqual(state["legal"], offers)
 
     def test_members_are_encoded_as_the_whole_is_whatever_came_before(self):
