@@ -25,6 +25,8 @@ from gameserv.rooms.live.room import Outcome, Room
 
 _MESSAGES = codec.Tagged(FROM_CLIENT)
 _MERGE_SECONDS = 0.1
+_PACKET_BYTES = 1400
+"""A state that fits in one packet is cheaper to send whole than to compare."""
 _shared_frame = lru_cache(1)(frame)
 
 
@@ -47,6 +49,7 @@ class NativeSocket(Socket):
         "_attached",
         "_door",
         "_hello_timer",
+        "_is_small",
         "_key",
         "_logged",
         "_merger",
@@ -72,7 +75,7 @@ class NativeSocket(Socket):
         """The spectator, on a server for members."""
         self._room = room
         self._token = ""
-        self._wants_deltas = False
+        self._wants_deltas = self._is_small = False
         self._logged: int | None = None
         """The `seq` up to which the client has the log, if it wants that."""
         self._parts: Parts | None = None
@@ -137,10 +140,11 @@ class NativeSocket(Socket):
             self.flush(_shared_frame(shared))
             return
         ack, self._ack = self._ack, None
-        if not self.backed_up and self._wants_deltas:
+        if not self.backed_up and self._wants_deltas and not self._is_small:
             self._show_patch(encoder.parts(self.player, self._wants_legal), ack)
         elif not self.backed_up:
             state = encoder.state(self.player, self._wants_legal, ack and ack[0])
+            self._is_small = len(state) <= _PACKET_BYTES
             self.send_frames(frame(state))
         elif ack is not None:
             self._send_ack(*ack)
@@ -179,7 +183,10 @@ class NativeSocket(Socket):
         if patch is None or (
             len(patch) >= len(shared) and len(patch) >= len(shared + joined(members))
         ):
-            self.send(b'{"type":"state"%b%b%b}' % (shared, joined(members), acked))
+            state = b'{"type":"state"%b%b%b}' % (shared, joined(members), acked)
+            if len(state) <= _PACKET_BYTES:
+                self._is_small, self._parts = True, None
+            self.send(state)
         else:
             self.send(b'{"type":"patch","patch":[%b]%b}' % (patch, acked))
 

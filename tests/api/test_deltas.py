@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gameserv import Game, Move, Setup
+from gameserv.api import socket as native_socket
 from gameserv.api.deltas import patch_between
 from gameserv.api.members import MemberEncoder, text_of
 from gameserv.api.state_encoder import ViewTooLarge
@@ -100,6 +101,21 @@ class Reuses(Game[Count]):
 
 
 class Deltas(ServerTest):
+    def test_a_small_state_goes_whole_until_it_grows(self):
+        room, _ = self.server.table("tally", 1, seats=20)
+        whole, deltas = (self.server.hello(room, deltas=d) for d in (False, True))
+        for _ in range(10):
+            self.server.join(room)
+        messages, state = deltas.take(), None
+        for message, expected in zip(messages, whole.take(), strict=True):
+            if message["type"] == "patch":
+                apply_patch(state, message["patch"])
+            else:
+                state = message
+            self.assertEqual(state, expected)
+        kinds = [each["type"] for each in messages]
+        self.assertEqual((kinds[:2], kinds[-2:]), (["state"] * 2, ["patch"] * 2))
+
     def test_a_game_that_reuses_its_lists_shows_nothing_stale_or_of_another(self):
         server = MemoryServer(games={"reuses": Rulebook("reuses", Reuses)})
         room, tokens = server.table("reuses", 12)
@@ -179,6 +195,7 @@ class Deltas(ServerTest):
         self.assertEqual(json.dumps(json.loads(printed)), json.dumps(expected))
 
     def test_every_player_and_a_spectator_follow_every_game(self):
+        self.patch(native_socket, "_PACKET_BYTES", 0)
         random = Random(1)
         for name, rules in GAMES.items():
             room, tokens = self.server.table(name, max(rules.game.setup.min_players, 2))
