@@ -27,6 +27,8 @@ class Tampered:
         if room != self._room:
             return stored
         entries = self._change([codec.parse(body) for _, body in stored.entries])
+        for entry in entries:  # or the room would not load, and the audit not run
+            entry.pop("checksum", None)
         return evolve(stored, entries=list(enumerate(map(codec.encode, entries))))
 
 

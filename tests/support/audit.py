@@ -10,7 +10,11 @@ from gameserv.engine.room.events import HostChanged, Opened, PlayerJoined
 from gameserv.engine.room.state import RoomState
 from tests.support.party import lasting
 
-_NEWS_OF_PRESENCE = {"go": ("clock_set",), "memory": ("absence_noted", "clock_set")}
+_NEWS_OF_PRESENCE = {
+    "cardsity": ("connection_noted",),
+    "go": ("clock_set",),
+    "memory": ("absence_noted", "clock_set"),
+}
 """How an entry begins when a game answers a drop or a return."""
 
 
