@@ -151,8 +151,8 @@ class Races(ClusterTest):
     def test_looking_for_orphans_reads_no_room_of_a_live_node(self):
         db, store, plans = self.cluster.db, self.two.store, []
         db.rows(
-            "INSERT INTO leases (expires, ended) "
-            "SELECT now(), true FROM generate_series(1, 20)"
+            "INSERT INTO leases (expires, ended, format) "
+            "SELECT now(), true, format FROM cluster, generate_series(1, 20)"
         )
         db.rows(
             "INSERT INTO rooms (id, game, status, due, seen, epoch) SELECT 'r' || n, "

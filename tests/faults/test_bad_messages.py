@@ -345,8 +345,8 @@ class Wires(FuzzTest):
         kind, outcomes = type(kind.__name__, (kind,), variant), Counter()
 
         def begin():
-            while self.gateway.sockets:
-                self.gateway.sockets.pop().connection.close()
+            while self.server.sockets:
+                self.server.sockets.pop().connection.close()
             self.forget_rooms()
             return kind(self.server)
 

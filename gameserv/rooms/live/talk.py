@@ -49,6 +49,11 @@ class Talk:
         return echo.message
 
     async def read(self, room: Room, player: int | None) -> list[ChatMessage]:
+        meta = room.committed.meta
+        # Profiles lead to such rooms, so a spectator may be nobody's guest.
+        on_profiles = meta.terms.is_contest or self._rooms.settings.site.invitation
+        if player is None and on_profiles and not meta.password_hash:
+            return []
         stored = await self._rooms.db.read(partial(chat.read, room=room.id))
         return [each for each in stored if each.is_for(player)]
 

@@ -36,6 +36,22 @@ class Lists(HistoryTest):
         self.assertEqual([each["room"] for each in found], [table, casual, rated])
         self.assertEqual(self.bo.call("GET", "people/nobody/matches").status, 404)
 
+    def test_whoever_follows_a_profile_to_a_room_reads_no_earlier_chat(self):
+        def lines(room, **how):
+            path = f"/api/v1/rooms/{room}/chat"
+            return len(self.server.request("GET", path, **how).json["messages"])
+
+        rated, casual = (
+            duel(self.server, self.ana, self.bo, rated=each) for each in (True, False)
+        )
+        for room, token, _ in rated, casual:
+            path = f"/api/v1/rooms/{room}/chat"
+            self.server.request("POST", path, {"text": "Call me"}, token=token)
+        self.assertEqual(lines(rated[0], token=rated[2]), 1)
+        self.assertEqual([lines(rated[0]), lines(casual[0])], [0, 1])
+        self.server.restart("site.invitation=a code for the club")
+        self.assertEqual(lines(casual[0], headers={"Person-Key": self.bo.key}), 0)
+
     def test_an_opponents_nickname_hides_them_unless_it_was_rated(self):
         cy, di, ed = (Person(self.server, name) for name in ("Cy", "Di", "Ed"))
         cy.name = di.name = "Nick"

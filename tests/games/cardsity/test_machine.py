@@ -73,7 +73,8 @@ class Party(RuleBasedStateMachine):
         player, lobby = self.someone(n), self.table.room_state.meta
         self.reached["left in", self.table.state.phase] += 1
         by = lobby.host if kicked else player
-        self.table.leave(player, by)
+        with contextlib.suppress(Refusal):  # an acting host cannot remove the host
+            self.table.leave(player, by)
 
     @precondition(seated)
     @rule(n=SOMEONE, away=st.booleans())
