@@ -40,7 +40,7 @@ def fill(file, people, matches):
     with closing(sqlite3.connect(file)) as db, db:
         db.execute("PRAGMA cache_size = -500000")
         for table, values, rows in [
-            ("people", "?, 'A name', 0, NULL", ([f"p{n}"] for n in range(people))),
+            ("people", "?, 'A name', 0, NULL, 0", ([f"p{n}"] for n in range(people))),
             (
                 "devices",
                 f"?1, ?1, ?2, '', 0, {now}",
@@ -48,10 +48,10 @@ def fill(file, people, matches):
             ),
             (
                 "matches",
-                "?1, 'gone', -?1, 9, 'go', 'played', 1, 0, 0",
+                "?1, 'gone', -?1, 9, 'go', 'played', 1, 0, 0, 1",
                 ([n] for n in range(1, matches + 1)),
             ),
-            ("standings", "?, ?, ?, 'A name', ?, 40, NULL, NULL", standings()),
+            ("standings", "?, ?, ?, 'A name', ?, 40, NULL, NULL, NULL", standings()),
             ("rating_changes", "?, 'go', ?, ?, 25, 26, 3", changes),
             (
                 "ratings",
