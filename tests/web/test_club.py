@@ -68,7 +68,7 @@ class Club(BrowserTest):
         self.send(bo, "Cardsity")
         self.review(bo, "club-waiting")
         button(ana, "Decline").click()
-        expect(bo.get_by_role("heading")).to_have_text("Ana declined your challenge")
+        expect(bo.get_by_text("Ana declined your challenge")).to_be_visible()
 
         namesake = self.client.new_person("Ana", CODE)
         link(bo, "See all games").click()

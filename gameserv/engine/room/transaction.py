@@ -260,7 +260,8 @@ class Transaction(Entry):
             self.require_playing()
         if not self.events:
             self._mover = player
-        if "undoable" in self.rules.hooks or self.setup().free_undo:
+        is_small = meta.players.count <= SMALL_ROOM
+        if is_small and ("undoable" in self.rules.hooks or self.setup().free_undo):
             self.random = undo.WatchedRandom(self.random)
         self.decide(player, example_of(command))
         if (
@@ -268,7 +269,7 @@ class Transaction(Entry):
             and self.moved
             and player is not None
             and type(command) not in self.game.anytime
-            and meta.players.count <= SMALL_ROOM
+            and is_small
         ):
             self.movers |= {player}
 
