@@ -76,13 +76,14 @@ def _without(state: State, player: int) -> State:
 def _next_turn(
     state: State, position: Position, last: m.LastMove, tally: m.Tally | None
 ) -> State:
+    line = " ".join(map(str, (last.team, last.move, *last.captured)))
     return evolve(
         state,
         position=position,
         last=last,
         tally=tally,
         moves=state.moves + 1,
-        record=None if state.record is None else (*state.record, last),
+        record=None if state.record is None else f"{state.record}{line}\n",
         votes=Map(),
         turnout=0,
         clock=None,

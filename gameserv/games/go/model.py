@@ -413,9 +413,14 @@ class State:
     """Under Japanese rules: the stones played since the last marking, a point each."""
     turnout: int = 0
     """How many votes everybody has been told of in this round."""
-    record: tuple[LastMove, ...] | None = None
-    """Every move. None in a match that was stored without them."""
+    record: str | None = None
+    """A line for each move, as text is quick to store. None if none were kept."""
     review: Review | None = None
+
+    @property
+    def recorded(self) -> list[LastMove]:
+        lines = [map(int, line.split()) for line in (self.record or "").splitlines()]
+        return [LastMove(next(each), next(each), tuple(each)) for each in lines]
 
     @property
     def markings_left(self) -> int:

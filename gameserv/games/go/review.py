@@ -39,9 +39,10 @@ def decide(state: State, player: int | None, command: m.Show) -> list[m.ReviewSe
         raise Refusal("no_review", "Only a finished game with moves can be reviewed.")
     if command.move is None:
         return [m.ReviewSet(None)] if state.review else []
-    if not 0 <= command.move <= len(state.record):
-        raise Refusal("no_such_move", f"The game has {len(state.record)} moves.")
-    position, trial = _position_at(state, command.move), []
+    record = state.recorded
+    if not 0 <= command.move <= len(record):
+        raise Refusal("no_such_move", f"The game has {len(record)} moves.")
+    position, trial = _position_at(state.options, record, command.move), []
     for point in command.trial:
         if point != PASS:
             moves.require_open(position, point)
@@ -53,10 +54,11 @@ def decide(state: State, player: int | None, command: m.Show) -> list[m.ReviewSe
 def view_of(state: State) -> ReviewView | None:
     if (review := state.review) is None:
         return None
-    position = _position_at(state, review.move)
+    record = state.recorded
+    position = _position_at(state.options, record, review.move)
     for move in review.trial:
         position = _after(position, move)
-    played = (*(state.record or ())[: review.move], *review.trial)
+    played = (*record[: review.move], *review.trial)
     numbers, captures = [0] * position.size**2, m.Sides()
     for number, move in enumerate(played, 1):
         if move.move != PASS:
@@ -77,9 +79,8 @@ def view_of(state: State) -> ReviewView | None:
     )
 
 
-def _position_at(state: State, count: int) -> Position:
+def _position_at(options: m.Options, record: list[LastMove], count: int) -> Position:
     """It remembers one earlier board, for a ko. A long game's all would be slow."""
-    record, options = state.record or (), state.options
     position = Position.with_handicap(options.size, options.handicap_stones)
     if count:
         *earlier, last = record[:count]

@@ -75,7 +75,7 @@ class Go(Game[State]):
         self, options: m.Options, seats: tuple[int, ...], random: Random
     ) -> State:
         position = Position.with_handicap(options.size, options.handicap_stones)
-        state = State(options, position, time=clocks.clock_for(options), record=())
+        state = State(options, position, time=clocks.clock_for(options), record="")
         if options.duel and _guest_is_black(options, random):
             seats = seats[::-1]
         for player in seats if options.has_teams else ():

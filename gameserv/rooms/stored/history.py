@@ -90,10 +90,12 @@ class History:
 
 
 def _replay(room: Room, state: RoomState, bodies: Sequence[bytes]) -> list[Change]:
-    changes = []
-    for body in bodies:
+    changes, checked = [], archive.last_checkable(list(enumerate(bodies)))
+    for index, entry in enumerate(map(codec.parse, bodies)):
         try:
-            changes.append(records.read_change(room.rules, state, codec.parse(body)))
+            changes.append(
+                records.read_change(room.rules, state, entry, index == checked)
+            )
         except RulesChanged:
             raise archive.rules_changed() from None
         state = changes[-1].after
