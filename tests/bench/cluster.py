@@ -25,9 +25,9 @@ PATIENT = "cluster.lease_seconds=600"
 """For a small run, whose nodes may have to wait for a busy machine."""
 _NAMES = "one", "two"
 _RING = Ring(_NAMES)
-_OWNER = _RING.owner_of("go")
+_LEADER = _RING.owner_of("go")
 _METERS = {
-    "owner": "owner",
+    "leader": "leader",
     "other": "other node",
     "postgres": "PostgreSQL",
     "redis": "Redis",
@@ -35,7 +35,7 @@ _METERS = {
 
 
 class Nodes:
-    """`owner` is the one to which the ring gives the standing room of Go."""
+    """`leader` is the one to which the ring gives the standing room of Go."""
 
     _asked = 0
 
@@ -53,16 +53,16 @@ class Nodes:
             *settings,
             options=[f"--store={self._store}"],
         )
-        (other,) = set(_NAMES) - {_OWNER}
-        self.owner = await start(f"cluster.name={_OWNER}")
-        await fetch(self.owner.port, ROOM)
+        (other,) = set(_NAMES) - {_LEADER}
+        self.leader = await start(f"cluster.name={_LEADER}")
+        await fetch(self.leader.port, ROOM)
         self.other = await start(f"cluster.name={other}")
         servers.callback(lambda: sys.stderr.writelines(self.ended_leases()))
         return self
 
     def cpu(self):
         return {
-            "owner": self.owner.cpu,
+            "leader": self.leader.cpu,
             "other": self.other.cpu,
             "postgres": _family_cpu(self._postgres.process.pid),
             "redis": cpu_seconds(self._redis.process.pid),
@@ -86,7 +86,9 @@ class Nodes:
         return int(re.search(rb"total_net_input_bytes:(\d+)", answer)[1]) - self._asked
 
     def ended_leases(self):
-        return re.findall(r".*Lease \d+ has ended.*\n", self.owner.log + self.other.log)
+        return re.findall(
+            r".*Lease \d+ has ended.*\n", self.leader.log + self.other.log
+        )
 
 
 def _family_cpu(pid):
@@ -111,11 +113,11 @@ async def _sample(tables, seconds, cpu, stored=dict):
     return found | load.percentiles(latencies)
 
 
-async def _tables(owner, node, rooms):
+async def _tables(leader, node, rooms):
     async def open_(_):
-        room = await seats.Native.make_room(owner.port)
-        while _RING.owner_of(room[0].rpartition("/")[2]) != _OWNER:
-            room = await seats.Native.make_room(owner.port)
+        room = await seats.Native.make_room(leader.port)
+        while _RING.owner_of(room[0].rpartition("/")[2]) != _LEADER:
+            room = await seats.Native.make_room(leader.port)
         table = load.Table(seats.Native, room)
         for _ in range(2):
             await table.seat(node.port)
@@ -132,23 +134,23 @@ async def _moves(nodes, small, runs):
         alone = await servers.gameserv()
         shared = nodes.cpu, nodes.stored
         ways = {
-            "one node on SQLite": (alone, alone, lambda: {"owner": alone.cpu}),
-            "players on the owner": (nodes.owner, nodes.owner, *shared),
-            "players on the other node": (nodes.owner, nodes.other, *shared),
+            "one node on SQLite": (alone, alone, lambda: {"leader": alone.cpu}),
+            "players on the leader": (nodes.leader, nodes.leader, *shared),
+            "players on the other node": (nodes.leader, nodes.other, *shared),
         }
         contenders = {
-            way: partial(_sample, await _tables(owner, node, rooms), seconds, *meters)
-            for way, (owner, node, *meters) in ways.items()
+            way: partial(_sample, await _tables(leader, node, rooms), seconds, *meters)
+            for way, (leader, node, *meters) in ways.items()
         }
         return await interleaved(runs, contenders)
 
 
 async def _crowd(nodes, wire, voters, runs):
     # The wires have the one room in turn, so the last crowd must have left it.
-    while (await fetch(nodes.owner.port, ROOM))["player_count"]:
+    while (await fetch(nodes.leader.port, ROOM))["player_count"]:
         await asyncio.sleep(0.2)
     with ExitStack() as stack:
-        voting = crowd.Crowd(stack, [nodes.owner.port, nodes.other.port], voters)
+        voting = crowd.Crowd(stack, [nodes.leader.port, nodes.other.port], voters)
         await voting.gather(wire)
         round_ = partial(voting.round, nodes.cpu, relayed=nodes.relayed)
         return await interleaved(runs, {wire: round_})

@@ -11,21 +11,18 @@ from gameserv.classic import events
 from gameserv.games.go import model as m
 from gameserv.games.go.board import BLACK, WHITE, handicap_points
 from gameserv.games.go.clocks import clock_for, periods_left
-from gameserv.games.go.evolution import apply
 
 _LETTERS = {BLACK: "B", WHITE: "W"}
 _MOST_NAMED = 4
 
 
-def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
-    """`game` has a match's events, from its start."""
+def write(game: Sequence[Any], names: Mapping[int, str], scored: m.State | None) -> str:
+    """`game` has a match's events. `scored` is its state before the count, if any."""
     state: m.State = game[0].state
     size, teams = state.options.size, dict(state.teams)
     root = _rules_of(state.options)
     moves: list[str] = []
     for event in game:
-        if isinstance(event, m.EVENTS):
-            state = apply(state, event)
         match event:
             case m.Dated(unix_time):
                 root["DT"] = datetime.fromtimestamp(unix_time, UTC).date()
@@ -39,12 +36,11 @@ def write(game: Sequence[Any], names: Mapping[int, str]) -> str:
                 mover = BLACK if moves[-1].startswith(";B") else WHITE
                 moves[-1] += _time_left(mover, time.remaining[mover], state.options)
             case events.Undone():
-                state = event.state
-                del moves[state.moves :]
+                del moves[event.state.moves :]
             case m.Scored(score, owners):
                 root["RE"] = _margin(score)
-                if state.options.duel:
-                    moves[-1] += _territories(state, owners)
+                if scored and state.options.duel:
+                    moves[-1] += _territories(scored, owners)
             case m.Resigned(team, reason):
                 root["RE"] = (
                     f"{_LETTERS[-team]}+{'T' if reason is Reason.TIMEOUT else 'R'}"

@@ -37,16 +37,16 @@ class GoWire(ClassicWire):
             raise codec.ValidationError(
                 "back", f"must be from 0 to {room.committed.meta.match - 1}"
             )
-        text = sgf.write(*await self._game(room, back))
+        text = await self._sgf(room, back)
         saved_as = f'attachment; filename="{room.id}.sgf"'
         http.set_headers(request, {b"Content-Disposition": saved_as.encode()})
         return http.answer(request, text.encode(), 200, b"application/x-go-sgf")
 
-    async def _game(self, room: Room, back: int) -> tuple[list[Any], dict[int, str]]:
-        """A game's events without the votes, and the names of all who were there."""
+    async def _sgf(self, room: Room, back: int) -> str:
         # The first and the last change may also hold parts of the neighbouring games.
         games: list[list[Any]] = [[]]
         names: dict[int, str] = {}
+        scored = None
         async for change in self.rooms.match_changes(room, back):
             if not names:
                 names = {each.id: each.name for each in change.after.meta.players}
@@ -56,9 +56,11 @@ class GoWire(ClassicWire):
                         continue
                     case events.MatchStarted():
                         games.append([])
+                    case m.Scored():
+                        scored = change.before.state
                     case events.PlayerJoined(player):
                         names[player.id] = player.name
                     case events.PlayerRenamed(player, name):
                         names[player] = name
                 games[-1].append(event)
-        return games[1], names
+        return sgf.write(games[1], names, scored)
