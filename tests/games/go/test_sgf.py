@@ -99,10 +99,10 @@ class Records(ServerTest):
         self.assertEqual(self.get(room).body, record)
 
     def test_the_date_is_that_of_the_games_start(self):
-        self.server.advance(2 * DAY)
+        self.server.clock.advance(2 * DAY)
         today = datetime.fromtimestamp(self.server.clock.seconds(), UTC).date()
         rooms = [self.server.table("go", duel=duel)[0] for duel in (True, False)]
-        self.server.advance(DAY)
+        self.server.clock.advance(DAY)
         for room in rooms:
             self.assertEqual(self.read(room)[0].get("DT"), today.isoformat())
 
