@@ -17,6 +17,8 @@ class Hints(ServerTest):
         self.assertEqual(done.status, 200, hint)
 
     def test_a_hint_can_be_played_in_each_game_that_has_a_bot_or_a_search(self):
+        # A search that gets no time on a busy machine gives no hint.
+        self.server.restart("bots.budget_seconds=1")
         for game, players, options in [
             ("go", 2, {"duel": True, "size": 9}),
             ("bela", 4, {}),
