@@ -63,7 +63,7 @@ class Memory(ProcessTest):
             self.assertEqual(server.state(room, tokens[0])["view"], before["view"])
             state = play_by_rest(server, room, tokens)
             points = [seat["points"] for seat in state["view"]["seats"]]
-            (winner,) = state["result"]["winners"]
+            winner = min(state["result"]["winners"])
             self.assertEqual(state["view"]["pairs_left"], 0)
             self.assertEqual(points[winner], max(points))
 
@@ -118,7 +118,8 @@ class Memory(ProcessTest):
             if not memory.attempt(flippers[0]):
                 flippers.reverse()
         winner = int(expect(page, "end")["winner"])
-        self.assertEqual(server.state(game)["result"]["winners"], [winner])
+        # The shuffle may give a tie, of which this wire names the lowest number.
+        self.assertEqual(min(server.state(game)["result"]["winners"]), winner)
 
     def test_a_rush_under_the_prefix(self):
         server = self.serve("gameserv")
